@@ -1,0 +1,95 @@
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DEFAULT_GOAL := help
+
+DEFAULT_K8S_VERSION := 1.34
+GOLANGCI_LINT_VERSION := 2.12.2
+
+K8S_VERSION ?= $(DEFAULT_K8S_VERSION)
+PROCS ?= 4
+FUZZTIME ?= 30s
+SOAK_SEEDS ?= 20
+
+TOOLS := .tools$(if $(filter-out $(DEFAULT_K8S_VERSION),$(K8S_VERSION)),/k8s-$(K8S_VERSION))
+TOOLS_STAMP := $(TOOLS)/cluster-$(K8S_VERSION).fetched
+LINTER_STAMP := .tools/linter-$(GOLANGCI_LINT_VERSION).fetched
+
+# Binaries with the race detector have their own folder, so that `make bench` never measures one.
+RACE_FLAG := $(if $(filter 1,$(RACE)),-race)
+BIN := bin$(if $(RACE_FLAG),/race)
+
+TEST_ENV := NETBIRD_TEST_TOOLS="$(or $(NETBIRD_TEST_TOOLS),$(CURDIR)/$(TOOLS)/bin)" \
+	NETBIRD_OPERATOR_BINARY="$(CURDIR)/$(BIN)/netbird-operator" \
+	NETBIRD_SIM_BINARY="$(CURDIR)/$(BIN)/netbird-sim"
+GINKGO := go tool ginkgo $(RACE_FLAG) --procs=$(PROCS) $(if $(FOCUS),--focus="$$FOCUS")
+export FOCUS SOAK_SEEDS SOAK_SEED
+
+.PHONY: help tools linter build test-binaries generate verify-generated lint vet
+.PHONY: test test-packages test-e2e soak bench fuzz demo dev
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+tools: $(if $(NETBIRD_TEST_TOOLS),,$(TOOLS_STAMP)) ## Fetch the control plane, kubectl and helm (K8S_VERSION=1.34)
+
+$(TOOLS_STAMP):
+	hack/fetch-tools.sh cluster $(TOOLS) $(K8S_VERSION)
+	@touch $@
+
+linter: $(LINTER_STAMP) ## Fetch golangci-lint
+
+$(LINTER_STAMP):
+	hack/fetch-tools.sh linter .tools $(GOLANGCI_LINT_VERSION)
+	@touch $@
+
+build: ## Build the commands into bin/
+	go build $(RACE_FLAG) -o $(BIN)/ ./cmd/...
+
+test-binaries:
+	go build $(RACE_FLAG) -o $(BIN)/ ./cmd/netbird-operator ./test/cmd/netbird-sim
+
+generate: ## Regenerate code, CRDs and RBAC
+	go generate ./...
+
+verify-generated: ## Fail if `make generate` changes a file
+	@checksums() { git ls-files -z --cached --others --exclude-standard | { xargs -0 cksum 2>/dev/null || true; } | sort; }; \
+	before=$$(checksums); \
+	go generate ./...; \
+	diff <(echo "$$before") <(checksums) || { echo "These files were out of date and are now regenerated: commit them." >&2; exit 1; }
+
+lint: linter ## Run golangci-lint
+	.tools/bin/golangci-lint run
+
+vet: ## Run go vet
+	go vet ./...
+
+test: $(if $(FOCUS),,test-packages) test-e2e ## Run all tests (RACE=1, PROCS=4, FOCUS=regexp, NETBIRD_TEST_SERVER=binary)
+
+# Go's test cache cannot see that a prebuilt binary has changed, hence -count=1.
+test-packages: tools test-binaries ## Run every test but the end-to-end suite
+	$(TEST_ENV) go test $(RACE_FLAG) -count=1 -timeout=30m $$(go list ./... | grep -v '/test/e2e$$')
+
+test-e2e: tools test-binaries ## Run the end-to-end suite
+	$(TEST_ENV) $(GINKGO) --label-filter='!soak' --fail-on-empty ./test/e2e
+
+soak: tools test-binaries ## Run the random test at length (SOAK_SEEDS=20, or SOAK_SEED=n to repeat one)
+	$(TEST_ENV) $(GINKGO) --label-filter=soak --fail-on-empty --timeout=24h ./test/e2e
+
+bench: tools test-binaries ## Measure requests, time and memory (ARGS are passed on)
+	$(TEST_ENV) go run ./test/cmd/bench $(ARGS)
+
+fuzz: ## Run each fuzz test (FUZZTIME=30s)
+	@git grep --untracked -Eo '^func Fuzz[A-Za-z0-9_]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
+		echo "$$name ($$file)"; \
+		go test -run='^$$' -fuzz="^$$name$$" -fuzztime=$(FUZZTIME) "./$$(dirname "$$file")"; \
+	done
+
+demo: tools test-binaries ## Apply examples/ to a local cluster and a simulated NetBird, show the result, clean up
+	@go build -o bin/ ./test/cmd/demo
+	@$(TEST_ENV) bin/demo
+
+dev: tools test-binaries ## Like demo, but keep running until Ctrl-C
+	@go build -o bin/ ./test/cmd/demo
+	@$(TEST_ENV) exec bin/demo -dev
+
+-include hack/release.mk

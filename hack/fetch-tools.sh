@@ -1,0 +1,87 @@
+#!/usr/bin/env bash
+# Fetches the programs that the tests and the linter need into DIR/bin: from conda-forge where
+# micromamba is on the PATH, otherwise from their makers, checked against the published checksums.
+#
+#   hack/fetch-tools.sh cluster DIR KUBERNETES_VERSION    etcd, kube-apiserver, kube-controller-manager, kubectl, helm
+#   hack/fetch-tools.sh linter DIR GOLANGCI_LINT_VERSION  golangci-lint
+set -euo pipefail
+
+readonly etcd_version=v3.6.4 helm_version=v4.2.0
+
+die() {
+  echo "fetch-tools: $*" >&2
+  exit 1
+}
+
+# from_conda_forge ENVIRONMENT "PROGRAM..." PACKAGE...
+from_conda_forge() {
+  local prefix=$dir/$1 programs=$2 program
+  shift 2
+  rm -rf "$prefix"
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@"
+  for program in $programs; do
+    [[ -x $prefix/bin/$program ]] || die "the packages $* did not provide $program"
+    ln -sf "../${prefix##*/}/bin/$program" "$dir/bin/$program"
+  done
+}
+
+get() {
+  curl --fail --silent --show-error --location --retry 3 "$@"
+}
+
+sha256() {
+  if command -v sha256sum >/dev/null; then sha256sum "$1"; else shasum -a 256 "$1"; fi | cut -d' ' -f1
+}
+
+# download URL CHECKSUMS_URL saves the file in $scratch. The checksums are a list, or one bare digest.
+download() {
+  local name=${1##*/} published
+  get --output "$scratch/$name" "$1"
+  published=$(get "$2" | awk -v name="$name" 'NF == 1 || $2 == name { print $1 }')
+  [[ $(sha256 "$scratch/$name") == "$published" ]] || die "$1 does not match its published checksum"
+}
+
+# unpack URL CHECKSUMS_URL MEMBER installs one program from a tarball.
+unpack() {
+  download "$1" "$2"
+  tar -xzf "$scratch/${1##*/}" -C "$scratch" "$3"
+  install -m 0755 "$scratch/$3" "$dir/bin/"
+}
+
+cluster_from_makers() {
+  [[ $os == linux ]] || die "Kubernetes publishes its servers for Linux only: install micromamba and run this again"
+  local release=v$version program url
+  [[ $version == *.*.* ]] || release=$(get "https://dl.k8s.io/release/stable-$version.txt")
+  for program in kube-apiserver kube-controller-manager kubectl; do
+    url=https://dl.k8s.io/release/$release/bin/$os/$arch/$program
+    download "$url" "$url.sha256"
+    install -m 0755 "$scratch/$program" "$dir/bin/"
+  done
+
+  local etcd=etcd-$etcd_version-$os-$arch
+  url=https://github.com/etcd-io/etcd/releases/download/$etcd_version
+  unpack "$url/$etcd.tar.gz" "$url/SHA256SUMS" "$etcd/etcd"
+
+  url=https://get.helm.sh/helm-$helm_version-$os-$arch.tar.gz
+  unpack "$url" "$url.sha256sum" "$os-$arch/helm"
+}
+
+linter_from_makers() {
+  local url=https://github.com/golangci/golangci-lint/releases/download/v$version name=golangci-lint-$version
+  unpack "$url/$name-$os-$arch.tar.gz" "$url/$name-checksums.txt" "$name-$os-$arch/golangci-lint"
+}
+
+[[ $# == 3 && $1 =~ ^(cluster|linter)$ ]] || die "usage: $0 cluster|linter DIR VERSION"
+mkdir -p "$2/bin"
+what=$1 dir=$(cd "$2" && pwd) version=${3#v}
+
+if ! command -v micromamba >/dev/null; then
+  os=$(go env GOHOSTOS) arch=$(go env GOHOSTARCH) scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  "${what}_from_makers"
+elif [[ $what == cluster ]]; then
+  from_conda_forge cluster "etcd kube-apiserver kube-controller-manager kubectl helm" \
+    "kubernetes-server=$version" "kubernetes-client=$version" etcd kubernetes-helm
+else
+  from_conda_forge linter golangci-lint "golangci-lint=$version"
+fi
