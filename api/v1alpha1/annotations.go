@@ -1,0 +1,31 @@
+package v1alpha1
+
+// Annotations on a Service, which get it a NetworkResource.
+const (
+	// NetworkRouterAnnotation names the router as <namespace>/<name>, or as <name> in the Service's namespace.
+	NetworkRouterAnnotation = "netbird.io/network-router"
+	// AccessFromAnnotation lists the groups that may reach the Service's ports.
+	AccessFromAnnotation = "netbird.io/access-from"
+	// DNSAliasesAnnotation lists more names for the Service.
+	DNSAliasesAnnotation = "netbird.io/dns-aliases"
+)
+
+// Annotations on a Namespace, which limit what its objects may do.
+const (
+	// AllowedSourceGroupsAnnotation lists the groups that the namespace may grant access to.
+	AllowedSourceGroupsAnnotation = "netbird.io/allowed-source-groups"
+	// AllowedMemberGroupsAnnotation lists the groups that the namespace may create, own, join or open up.
+	AllowedMemberGroupsAnnotation = "netbird.io/allowed-member-groups"
+	// AllowedAddressesAnnotation lists the CIDRs and domains that the namespace may route or name.
+	AllowedAddressesAnnotation = "netbird.io/allowed-addresses"
+)
+
+// What a SetupKey's Secret holds.
+const (
+	// SetupKeySecretKey is the entry with the key itself.
+	SetupKeySecretKey = "setup-key"
+	// SetupKeyIDAnnotation records the key's id in NetBird.
+	SetupKeyIDAnnotation = "netbird.io/setup-key-id"
+	// SetupKeyDigestAnnotation records the key's SHA-256, because NetBird shows only its first five characters.
+	SetupKeyDigestAnnotation = "netbird.io/setup-key-sha256"
+)

@@ -1,0 +1,186 @@
+package v1alpha1
+
+import (
+	"cmp"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// Via says by which address a Service is reached.
+// +kubebuilder:validation:Enum=ClusterIP;LoadBalancer;DNS
+type Via string
+
+// The ways to reach a Service.
+const (
+	ViaClusterIP    Via = "ClusterIP"
+	ViaLoadBalancer Via = "LoadBalancer"
+	ViaDNS          Via = "DNS"
+)
+
+// NetworkResourceSpec describes a Service or an address to reach through a router.
+// +kubebuilder:validation:XValidation:rule="has(self.serviceRef) != has(self.address)",message="give exactly one of serviceRef and address"
+// +kubebuilder:validation:XValidation:rule="!has(self.via) || has(self.serviceRef)",message="via applies to serviceRef only"
+// +kubebuilder:validation:XValidation:rule="!has(self.address) || !has(self.access) || self.access.all(a, has(a.ports))",message="access to an address needs ports; only a Service has default ports"
+type NetworkResourceSpec struct {
+	Lifecycle `json:",inline"`
+
+	// NetworkRouterRef is the router that carries the traffic. Changing it moves the resource, which keeps its id.
+	NetworkRouterRef RouterReference `json:"networkRouterRef"`
+
+	// ServiceRef names a Service in the same namespace.
+	// +optional
+	ServiceRef *LocalReference `json:"serviceRef,omitempty"`
+
+	// Address is an IP, a CIDR, a domain or *.domain.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=300
+	// +optional
+	Address string `json:"address,omitempty"`
+
+	// Via is ClusterIP, LoadBalancer or DNS. The default is ClusterIP, and DNS for a Service without a cluster IP.
+	// +optional
+	Via Via `json:"via,omitempty"`
+
+	// Name is the name that laptops see, unique in the account. The default is <cluster>/<namespace>/<name>.
+	// +kubebuilder:validation:MaxLength=255
+	// +optional
+	Name string `json:"name,omitempty"`
+
+	// DNSAliases are more names. One label goes in the router's zone, a full name in the longest zone that matches.
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=300
+	// +optional
+	DNSAliases []string `json:"dnsAliases,omitempty"`
+
+	// Groups are the groups that the resource joins, for policies that name a group as their destination.
+	// +kubebuilder:validation:MaxItems=256
+	// +optional
+	Groups []GroupReference `json:"groups,omitempty"`
+
+	// Access says who may reach the resource. It is shorthand for an AccessPolicy.
+	// +kubebuilder:validation:MaxItems=64
+	// +optional
+	Access []Access `json:"access,omitempty"`
+}
+
+// Access grants some groups access to the resource.
+type Access struct {
+	// From are the groups that get access.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=64
+	From []Source `json:"from"`
+
+	// Ports are what they may reach. The default is the Service's TCP and UDP ports.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=256
+	// +optional
+	Ports []Port `json:"ports,omitempty"`
+
+	// PostureChecks must all pass on a peer for it to get access.
+	// +kubebuilder:validation:MaxItems=32
+	// +optional
+	PostureChecks []PostureCheckReference `json:"postureChecks,omitempty"`
+}
+
+// NetworkResourceStatus is the observed state of a NetworkResource.
+type NetworkResourceStatus struct {
+	Progress `json:",inline"`
+
+	// NetworkID is the id of the router's network in NetBird.
+	// +optional
+	NetworkID string `json:"networkID,omitempty"`
+
+	// ResourceID is the id of the first resource in NetBird.
+	// +optional
+	ResourceID string `json:"resourceID,omitempty"`
+
+	// ResourceIDs are the ids of all its resources, one for each address.
+	// +optional
+	ResourceIDs []string `json:"resourceIDs,omitempty"`
+
+	// Addresses are the addresses that are routed. A withdrawn resource has none.
+	// +optional
+	Addresses []string `json:"addresses,omitempty"`
+
+	// GroupIDs are the groups that the resource is in.
+	// +optional
+	GroupIDs []string `json:"groupIDs,omitempty"`
+
+	// ServiceName is the Service that the addresses belong to.
+	// +optional
+	ServiceName string `json:"serviceName,omitempty"`
+
+	// ServiceDNSName is the Service's own name in the router's zone, which no alias may take.
+	// +optional
+	ServiceDNSName string `json:"serviceDNSName,omitempty"`
+
+	// DNSNames are the names that resolve to the resource.
+	// +optional
+	DNSNames []string `json:"dnsNames,omitempty"`
+
+	// DNSZoneID is the zone of the first record.
+	// +optional
+	DNSZoneID string `json:"dnsZoneID,omitempty"`
+
+	// DNSRecordID is the id of the first record.
+	// +optional
+	DNSRecordID string `json:"dnsRecordID,omitempty"`
+
+	// Records are all its DNS records.
+	// +optional
+	Records []RecordStatus `json:"records,omitempty"`
+}
+
+// RouterKey returns the namespace and name of the resource's router.
+func (in *NetworkResource) RouterKey() types.NamespacedName {
+	ref := in.Spec.NetworkRouterRef
+	return types.NamespacedName{Namespace: cmp.Or(ref.Namespace, in.Namespace), Name: ref.Name}
+}
+
+// NetworkResource makes a Service or an address reachable through a NetworkRouter.
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=nbresource,categories=netbird
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Router",type=string,JSONPath=`.spec.networkRouterRef.name`
+// +kubebuilder:printcolumn:name="Addresses",type=string,JSONPath=`.status.addresses`
+// +kubebuilder:printcolumn:name="Names",type=string,JSONPath=`.status.dnsNames`
+// +kubebuilder:printcolumn:name="Reachable",type=string,JSONPath=`.status.conditions[?(@.type=="Reachable")].status`
+// +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type NetworkResource struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec is the desired state.
+	// +required
+	Spec NetworkResourceSpec `json:"spec"`
+
+	// Status is what the operator last saw.
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status NetworkResourceStatus `json:"status,omitzero"`
+}
+
+// NetworkResourceList is a list of NetworkResource objects.
+// +kubebuilder:object:root=true
+type NetworkResourceList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []NetworkResource `json:"items"`
+}
+
+// GetLifecycle returns the spec fields that every kind has.
+func (in *NetworkResource) GetLifecycle() Lifecycle { return in.Spec.Lifecycle }
+
+// GetProgress returns the status fields that every kind has.
+func (in *NetworkResource) GetProgress() *Progress { return &in.Status.Progress }
+
+// GetConditions returns the status conditions.
+func (in *NetworkResource) GetConditions() []metav1.Condition { return in.Status.Conditions }
+
+// SetConditions replaces the status conditions.
+func (in *NetworkResource) SetConditions(conditions []metav1.Condition) { in.Status.Conditions = conditions }

@@ -1,0 +1,204 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// RouterMode says which rights the routing peers run with.
+// +kubebuilder:validation:Enum=Privileged;NetAdmin;Rootless
+type RouterMode string
+
+// The router modes.
+const (
+	RouterModePrivileged RouterMode = "Privileged"
+	RouterModeNetAdmin   RouterMode = "NetAdmin"
+	RouterModeRootless   RouterMode = "Rootless"
+)
+
+// NetworkRouterSpec describes a NetBird network and the pods that route it.
+type NetworkRouterSpec struct {
+	Lifecycle `json:",inline"`
+
+	// DNSZoneRef is the zone in which this router's Services get their names.
+	// +optional
+	DNSZoneRef *ZoneReference `json:"dnsZoneRef,omitempty"`
+
+	// NetworkName is the network's name in NetBird. The default is the object's name.
+	// +kubebuilder:validation:MaxLength=255
+	// +optional
+	NetworkName string `json:"networkName,omitempty"`
+
+	// Mode is Privileged, NetAdmin or Rootless. The default is the operator's --router-mode.
+	// +optional
+	Mode RouterMode `json:"mode,omitempty"`
+
+	// Masquerade makes traffic come from the routing pod's address. Rootless always masquerades.
+	// +kubebuilder:default=true
+	// +optional
+	Masquerade *bool `json:"masquerade,omitempty"`
+
+	// Metric ranks this router among others in the network; the lowest is preferred.
+	// +kubebuilder:default=9999
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=9999
+	// +optional
+	Metric int32 `json:"metric,omitempty"`
+
+	// Groups are more groups for the routing peers. A change rolls the pods.
+	// +kubebuilder:validation:MaxItems=256
+	// +optional
+	Groups []GroupReference `json:"groups,omitempty"`
+
+	// AllowedNamespaces selects the other namespaces that may attach resources. Unset, every namespace may.
+	// +optional
+	AllowedNamespaces *metav1.LabelSelector `json:"allowedNamespaces,omitempty"`
+
+	// Image is the NetBird client image, 0.67 or later. The default is the operator's --netbird-client-image.
+	// +optional
+	Image string `json:"image,omitempty"`
+
+	// LogLevel is the client's log level: panic, fatal, error, warn, warning, info, debug or trace.
+	// +kubebuilder:validation:MaxLength=16
+	// +kubebuilder:validation:XValidation:rule="self.lowerAscii() in ['', 'panic', 'fatal', 'error', 'warn', 'warning', 'info', 'debug', 'trace']",message="must be panic, fatal, error, warn, warning, info, debug or trace"
+	// +optional
+	LogLevel string `json:"logLevel,omitempty"`
+
+	// WorkloadOverride changes the Deployment.
+	// +kubebuilder:default={}
+	// +optional
+	WorkloadOverride *WorkloadOverride `json:"workloadOverride,omitempty"`
+}
+
+// WorkloadOverride changes a router's Deployment.
+type WorkloadOverride struct {
+	// Replicas is the number of routing pods. Above one, they get a PodDisruptionBudget.
+	// +kubebuilder:default=3
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	Replicas *int32 `json:"replicas,omitempty"`
+
+	// Labels are added to the Deployment and the PodDisruptionBudget. The selector labels cannot be overridden.
+	// +optional
+	Labels map[string]string `json:"labels,omitempty"`
+
+	// Annotations are added to the Deployment and the PodDisruptionBudget.
+	// +optional
+	Annotations map[string]string `json:"annotations,omitempty"`
+
+	// PodTemplate is merged into the pod template as a strategic merge patch. The client's container is named netbird.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	// +optional
+	PodTemplate *runtime.RawExtension `json:"podTemplate,omitempty"`
+}
+
+// RoutingPeer is one routing pod, as NetBird sees it.
+type RoutingPeer struct {
+	// Pod is the pod's name.
+	Pod string `json:"pod"`
+
+	// ID is the peer's id in NetBird, once the pod has enrolled.
+	// +optional
+	ID string `json:"id,omitempty"`
+
+	// Connected is whether NetBird shows the peer as connected.
+	Connected bool `json:"connected"`
+}
+
+// NetworkRouterStatus is the observed state of a NetworkRouter.
+type NetworkRouterStatus struct {
+	Progress `json:",inline"`
+
+	// NetworkID is the network's id in NetBird.
+	// +optional
+	NetworkID string `json:"networkID,omitempty"`
+
+	// RoutingPeerID is the id of the network's router entry in NetBird.
+	// +optional
+	RoutingPeerID string `json:"routingPeerID,omitempty"`
+
+	// DNSZoneID is the id of the zone that dnsZoneRef matches.
+	// +optional
+	DNSZoneID string `json:"dnsZoneID,omitempty"`
+
+	// DNSDomain is the domain of that zone.
+	// +optional
+	DNSDomain string `json:"dnsDomain,omitempty"`
+
+	// Mode is the mode in effect.
+	// +optional
+	Mode RouterMode `json:"mode,omitempty"`
+
+	// Replicas is the number of routing pods.
+	// +optional
+	Replicas int32 `json:"replicas"`
+
+	// ReadyReplicas is the number of them that are ready.
+	// +optional
+	ReadyReplicas int32 `json:"readyReplicas"`
+
+	// ConnectedPeers is the number of them that NetBird shows as connected.
+	// +optional
+	ConnectedPeers int32 `json:"connectedPeers"`
+
+	// Peers lists the routing pods.
+	// +optional
+	Peers []RoutingPeer `json:"peers,omitempty"`
+
+	// Selector selects the routing pods, for the scale subresource.
+	// +optional
+	Selector string `json:"selector,omitempty"`
+
+	// RolledOut is a digest of the last Deployment that became fully available.
+	// +optional
+	RolledOut string `json:"rolledOut,omitempty"`
+}
+
+// NetworkRouter keeps a NetBird network and runs its routing peers.
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=nbrouter,categories=netbird
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:subresource:scale:specpath=.spec.workloadOverride.replicas,statuspath=.status.replicas,selectorpath=.status.selector
+// +kubebuilder:printcolumn:name="Replicas",type=integer,JSONPath=`.spec.workloadOverride.replicas`
+// +kubebuilder:printcolumn:name="Connected",type=integer,JSONPath=`.status.connectedPeers`
+// +kubebuilder:printcolumn:name="Mode",type=string,JSONPath=`.status.mode`
+// +kubebuilder:printcolumn:name="Zone",type=string,JSONPath=`.status.dnsDomain`
+// +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type NetworkRouter struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec is the desired state.
+	// +kubebuilder:default={}
+	// +optional
+	Spec NetworkRouterSpec `json:"spec"`
+
+	// Status is what the operator last saw.
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status NetworkRouterStatus `json:"status,omitzero"`
+}
+
+// NetworkRouterList is a list of NetworkRouter objects.
+// +kubebuilder:object:root=true
+type NetworkRouterList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []NetworkRouter `json:"items"`
+}
+
+// GetLifecycle returns the spec fields that every kind has.
+func (in *NetworkRouter) GetLifecycle() Lifecycle { return in.Spec.Lifecycle }
+
+// GetProgress returns the status fields that every kind has.
+func (in *NetworkRouter) GetProgress() *Progress { return &in.Status.Progress }
+
+// GetConditions returns the status conditions.
+func (in *NetworkRouter) GetConditions() []metav1.Condition { return in.Status.Conditions }
+
+// SetConditions replaces the status conditions.
+func (in *NetworkRouter) SetConditions(conditions []metav1.Condition) { in.Status.Conditions = conditions }

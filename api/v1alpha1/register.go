@@ -1,0 +1,37 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// GroupVersion is the API group and version of every kind in this package.
+var GroupVersion = schema.GroupVersion{Group: "netbird.io", Version: "v1alpha1"}
+
+// SchemeGroupVersion is the name under which generated code expects GroupVersion.
+var SchemeGroupVersion = GroupVersion
+
+// The kinds that the operator serves.
+const (
+	AccessPolicyKind    = "AccessPolicy"
+	DNSZoneKind         = "DNSZone"
+	GroupKind           = "Group"
+	NetworkResourceKind = "NetworkResource"
+	NetworkRouterKind   = "NetworkRouter"
+	SetupKeyKind        = "SetupKey"
+)
+
+// AddToScheme registers the kinds.
+func AddToScheme(scheme *runtime.Scheme) error {
+	scheme.AddKnownTypes(GroupVersion,
+		&AccessPolicy{}, &AccessPolicyList{},
+		&DNSZone{}, &DNSZoneList{},
+		&Group{}, &GroupList{},
+		&NetworkResource{}, &NetworkResourceList{},
+		&NetworkRouter{}, &NetworkRouterList{},
+		&SetupKey{}, &SetupKeyList{},
+	)
+	metav1.AddToGroupVersion(scheme, GroupVersion)
+	return nil
+}

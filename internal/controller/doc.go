@@ -1,0 +1,23 @@
+// Package controller holds the reconcilers: the only place where Kubernetes and NetBird meet.
+package controller
+
+//go:generate go tool controller-gen rbac:roleName=netbird-operator paths=. output:rbac:dir=../../config/rbac
+
+// The operator's rights. The chart's and Kustomize's RBAC are generated from these lines.
+//
+// +kubebuilder:rbac:groups=netbird.io,resources=networkrouters;dnszones,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=netbird.io,resources=groups;setupkeys;networkresources;accesspolicies,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=netbird.io,resources=groups/status;setupkeys/status;networkrouters/status;networkresources/status;accesspolicies/status;dnszones/status,verbs=patch
+// +kubebuilder:rbac:groups=netbird.io,resources=setupkeys/finalizers;networkrouters/finalizers;networkresources/finalizers,verbs=update
+// +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups="",resources=secrets,verbs=get;list;watch;create;update;patch;delete
+// +kubebuilder:rbac:groups="",resources=pods;services;namespaces,verbs=get;list;watch
+// +kubebuilder:rbac:groups="",resources=events,verbs=create;patch
+//
+// Kinds of NetBird's own operator that are not served, listed only to warn about them.
+// +kubebuilder:rbac:groups=netbird.io,resources=networkegresses;sidecarprofiles;clusterproxies;nbgroups;nbpolicies;nbresources;nbroutingpeers;nbsetupkeys,verbs=list
+//
+// +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=create,namespace=netbird,roleName=netbird-operator-leader-election
+// +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=operator.netbird.io,verbs=get;update,namespace=netbird,roleName=netbird-operator-leader-election
+// +kubebuilder:rbac:groups="",resources=events,verbs=create;patch,namespace=netbird,roleName=netbird-operator-leader-election
