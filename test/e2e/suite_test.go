@@ -1,0 +1,18 @@
+// Package e2e_test checks the operator's binary from the outside, on a real control plane.
+package e2e_test
+
+import (
+	"testing"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/netbird-operator/netbird-operator/test/world"
+)
+
+var _ = world.SetUpSuite()
+
+func TestEndToEnd(t *testing.T) {
+	RegisterFailHandler(Fail)
+	RunSpecs(t, "End to end")
+}

@@ -1,0 +1,64 @@
+package world
+
+import (
+	"encoding/json"
+	"os"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/netbird-operator/netbird-operator/test/cluster"
+	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/operator"
+)
+
+// Timeout is the default of Eventually. It allows for several specs on a small machine with the race detector.
+const Timeout = time.Minute
+
+var controlPlane *cluster.Cluster
+
+// shared is what the first Ginkgo process hands to the others.
+type shared struct {
+	ClusterDir, OperatorBinary, ServerBinary string
+}
+
+// SetUpSuite gives a suite one control plane, which its parallel processes share:
+//
+//	var _ = world.SetUpSuite()
+func SetUpSuite() bool {
+	return SynchronizedBeforeSuite(startShared, attachToShared)
+}
+
+// ControlPlane returns the suite's cluster, for a spec that needs no World.
+func ControlPlane() *cluster.Cluster {
+	GinkgoHelper()
+	Expect(controlPlane).NotTo(BeNil(), "the suite must call world.SetUpSuite")
+	return controlPlane
+}
+
+func startShared(ctx SpecContext) []byte {
+	operatorBinary := must(operator.Binary())
+	serverBinary := must(netbirdserver.Binary(ctx))
+	started := must(cluster.Start(ctx, cluster.Options{}))
+	// Ginkgo runs this only once every process has finished.
+	DeferCleanup(started.Stop)
+	return must(json.Marshal(shared{started.Dir, operatorBinary, serverBinary}))
+}
+
+func attachToShared(encoded []byte) {
+	var s shared
+	Expect(json.Unmarshal(encoded, &s)).To(Succeed())
+	Expect(os.Setenv(operator.BinaryVariable, s.OperatorBinary)).To(Succeed())
+	Expect(os.Setenv(netbirdserver.EnvSimulatorBinary, s.ServerBinary)).To(Succeed())
+	controlPlane = must(cluster.Attach(s.ClusterDir))
+	SetDefaultEventuallyTimeout(Timeout)
+	SetDefaultEventuallyPollingInterval(100 * time.Millisecond)
+	SetDefaultConsistentlyPollingInterval(100 * time.Millisecond)
+}
+
+func must[T any](value T, err error) T {
+	GinkgoHelper()
+	Expect(err).NotTo(HaveOccurred())
+	return value
+}

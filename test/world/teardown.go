@@ -1,0 +1,67 @@
+package world
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/netbird-operator/netbird-operator/test/cluster"
+)
+
+// removeNamespace does what the stopped operator and node no longer can. The rest is left to Kubernetes.
+func (w *World) removeNamespace(name string) error {
+	if err := w.Client.Delete(w.Ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	if err := w.Wipe(name); err != nil {
+		return err
+	}
+	return w.Client.DeleteAllOf(w.Ctx, &corev1.Pod{}, client.InNamespace(name), client.GracePeriodSeconds(0))
+}
+
+// Wipe removes the operator's objects from a namespace, finalizers and all, as the loss of a cluster
+// would. The operator must be stopped. Their children follow by garbage collection.
+func (w *World) Wipe(namespace string) error {
+	objects, err := w.Cluster.OperatorObjects(w.Ctx, namespace)
+	if err != nil {
+		return err
+	}
+	noFinalizers := client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))
+	for _, object := range objects {
+		err := w.Client.Patch(w.Ctx, &object, noFinalizers)
+		if err == nil {
+			err = w.Client.Delete(w.Ctx, &object)
+		}
+		if client.IgnoreNotFound(err) != nil {
+			return fmt.Errorf("remove %s %s: %w", object.GetKind(), object.GetName(), err)
+		}
+	}
+	return nil
+}
+
+func (w *World) reportIfFailed() {
+	const logLines = 150
+	if !CurrentSpecReport().Failed() {
+		return
+	}
+	for i, replica := range w.operators {
+		lines := slices.Collect(strings.Lines(replica.Logs()))
+		tail := lines[max(0, len(lines)-logLines):]
+		GinkgoWriter.Printf("--- operator %d, last %d of %d lines\n%s", i+1, len(tail), len(lines), strings.Join(tail, ""))
+	}
+	for _, namespace := range w.Namespaces {
+		GinkgoWriter.Printf("--- namespace %s\n", namespace)
+		objects := must(w.Cluster.OperatorObjects(w.Ctx, namespace))
+		for _, object := range objects {
+			GinkgoWriter.Printf("%s %s (deleting: %t), %s\n",
+				object.GetKind(), object.GetName(), object.GetDeletionTimestamp() != nil, must(cluster.ReadStatus(&object)))
+		}
+		GinkgoWriter.Print(w.Kubectl("get", "pods,events", "--namespace", namespace))
+	}
+}
