@@ -1,0 +1,159 @@
+// Package account keeps a view of a NetBird account, so that reconcilers spend no requests on
+// reading. One poller lists each collection in use, and every write goes through the view.
+package account
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/go-logr/logr"
+
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/wake"
+)
+
+// Collection is what one account-wide request lists.
+type Collection string
+
+// The collections.
+const (
+	Groups        Collection = "groups"
+	Networks      Collection = "networks"
+	Routers       Collection = "routers"
+	Resources     Collection = "resources"
+	SetupKeys     Collection = "setup-keys"
+	Zones         Collection = "zones"
+	Policies      Collection = "policies"
+	PostureChecks Collection = "posture-checks"
+	Peers         Collection = "peers"
+)
+
+// Options configure an Account. A reader that never calls Run needs only ClusterName.
+type Options struct {
+	ClusterName string
+	// Installation tells this cluster from another with the same name.
+	Installation string
+	SyncInterval time.Duration
+	Hub          *wake.Hub
+	Log          logr.Logger
+	// Synced is called whenever a poll has read every collection in use.
+	Synced func()
+}
+
+// Account is the view. It is safe for concurrent use.
+type Account struct {
+	client  *netbird.Client
+	options Options
+	cluster Owner
+	// rescheduled tells the poller that a listing has become due.
+	rescheduled chan struct{}
+
+	mu       sync.RWMutex
+	listings []*listing
+
+	groups        *table[Group]
+	networks      *table[Network]
+	children      *table[Child]
+	routers       *table[Router]
+	resources     *table[Resource]
+	setupKeys     *table[SetupKey]
+	zones         *table[Zone]
+	records       *table[Record]
+	policies      *table[Policy]
+	postureChecks *table[PostureCheck]
+	peers         *table[Peer]
+}
+
+// New returns an empty view. Each collection is read when it is first needed.
+func New(client *netbird.Client, options Options) *Account {
+	if options.Hub == nil {
+		options.Hub = wake.NewHub()
+	}
+	a := &Account{
+		client:      client,
+		options:     options,
+		cluster:     NewOwner(options.ClusterName, "", "", ""),
+		rescheduled: make(chan struct{}, 1),
+
+		groups:        newTable[Group](string(Groups)),
+		networks:      newTable[Network](string(Networks)),
+		children:      newTable[Child]("children"),
+		routers:       newTable[Router](string(Routers)),
+		resources:     newTable[Resource](string(Resources)),
+		setupKeys:     newTable[SetupKey](string(SetupKeys)),
+		zones:         newTable[Zone](string(Zones)),
+		records:       newTable[Record]("records"),
+		policies:      newTable[Policy](string(Policies)),
+		postureChecks: newTable[PostureCheck](string(PostureChecks)),
+		peers:         newTable[Peer](string(Peers)),
+	}
+	// What others refer to comes first, so that a poll's repairs see current ids.
+	a.listings = []*listing{
+		newListing(Groups, fetchInto(a.groups, client.Groups, newGroup)),
+		newListing(PostureChecks, fetchInto(a.postureChecks, client.PostureChecks, newPostureCheck)),
+		newListing(Networks, a.fetchNetworks),
+		newListing(Routers, fetchInto(a.routers, client.Routers, newRouter)),
+		newListing(Resources, fetchInto(a.resources, client.Resources, newResource)),
+		newListing(SetupKeys, fetchInto(a.setupKeys, client.SetupKeys, newSetupKey)),
+		newListing(Zones, a.fetchZones),
+		newListing(Policies, fetchInto(a.policies, client.Policies, newPolicy)),
+		newListing(Peers, fetchInto(a.peers, client.Peers, newPeer)),
+	}
+	return a
+}
+
+// Owner returns the owner that stands for an object of this cluster.
+func (a *Account) Owner(kind, namespace, name string) Owner {
+	return NewOwner(a.options.ClusterName, kind, namespace, name)
+}
+
+// IsOurs says whether a marker is of this cluster.
+func (a *Account) IsOurs(marker Marker) bool { return marker.Cluster == a.cluster.Cluster }
+
+// A fetcher lists a collection, and returns the step that stores the result while Account.mu is held.
+type (
+	fetcher func(context.Context) (storer, error)
+	storer  func(startedAt time.Time) []wake.Topic
+)
+
+func fetchInto[Wire any, T row](into *table[T], list func(context.Context) ([]Wire, error), convert func(Wire) T) fetcher {
+	return func(ctx context.Context) (storer, error) {
+		items, err := list(ctx)
+		rows := make([]T, len(items))
+		for i, item := range items {
+			rows[i] = convert(item)
+		}
+		return func(startedAt time.Time) []wake.Topic { return into.replace(rows, startedAt) }, err
+	}
+}
+
+func (a *Account) fetchNetworks(ctx context.Context) (storer, error) {
+	items, err := a.client.Networks(ctx)
+	var networks []Network
+	var children []Child
+	for _, item := range items {
+		networks = append(networks, a.newNetwork(item))
+		for _, id := range append(item.Routers, item.Resources...) {
+			children = append(children, Child{ID: id, NetworkID: item.ID})
+		}
+	}
+	return func(startedAt time.Time) []wake.Topic {
+		return append(a.networks.replace(networks, startedAt), a.children.replace(children, startedAt)...)
+	}, err
+}
+
+func (a *Account) fetchZones(ctx context.Context) (storer, error) {
+	items, err := a.client.Zones(ctx)
+	var zones []Zone
+	var records []Record
+	for _, item := range items {
+		zones = append(zones, newZone(item))
+		for _, record := range item.Records {
+			records = append(records, Record{record, item.ID})
+		}
+	}
+	return func(startedAt time.Time) []wake.Topic {
+		return append(a.zones.replace(zones, startedAt), a.records.replace(records, startedAt)...)
+	}, err
+}

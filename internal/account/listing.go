@@ -1,0 +1,212 @@
+package account
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/wake"
+)
+
+const (
+	firstRetry  = time.Second
+	slowestTry  = 30 * time.Second
+	earlyPeriod = 5 * time.Second
+	earlyBurst  = 3
+)
+
+// ReadError says that a collection cannot be read, so nothing is known to differ. Watchers are
+// woken when it can be read again.
+type ReadError struct{ Err error }
+
+func (e *ReadError) Error() string { return e.Err.Error() }
+func (e *ReadError) Unwrap() error { return e.Err }
+
+// listing is the state of reading one collection. Account.mu guards all but the first four fields.
+type listing struct {
+	collection Collection
+	fetch      fetcher
+	// turn lets one request run at a time, which those who wait then share.
+	turn  chan struct{}
+	early *rate.Limiter
+
+	// readAt is when the last good request began. The view is usable if that is after staleAt.
+	readAt, staleAt time.Time
+	// dueAt is when the poller should read it; zero is not at all.
+	dueAt    time.Time
+	failures int
+	// failure is given to readers without a request, while the poller alone retries.
+	failure error
+}
+
+func newListing(collection Collection, fetch fetcher) *listing {
+	return &listing{
+		collection: collection,
+		fetch:      fetch,
+		turn:       make(chan struct{}, 1),
+		early:      rate.NewLimiter(rate.Every(earlyPeriod), earlyBurst),
+	}
+}
+
+func (l *listing) health() wake.Topic {
+	return wake.Topic{Source: string(l.collection), Field: "health"}
+}
+
+func (l *listing) scheduleBy(at time.Time) {
+	if l.dueAt.IsZero() || at.Before(l.dueAt) {
+		l.dueAt = at
+	}
+}
+
+func (a *Account) listing(collection Collection) *listing {
+	return a.listings[slices.IndexFunc(a.listings, func(l *listing) bool { return l.collection == collection })]
+}
+
+// canary stands for the whole server: while the groups cannot be read, nothing else is tried.
+func (a *Account) canary() *listing { return a.listings[0] }
+
+// ensure makes sure that the collection has been read after since and after its last invalidation.
+func (a *Account) ensure(ctx context.Context, l *listing, since time.Time) error {
+	a.mu.RLock()
+	if l.staleAt.After(since) {
+		since = l.staleAt
+	}
+	a.mu.RUnlock()
+	return a.readUnless(ctx, l, func() (bool, error) {
+		switch {
+		case a.canary().failure != nil:
+			return true, a.canary().failure
+		case l.failure != nil:
+			return true, l.failure
+		default:
+			return l.readAt.After(since), nil
+		}
+	})
+}
+
+// readUnless lists the collection unless settled, which runs with Account.mu held, says that there is no need.
+func (a *Account) readUnless(ctx context.Context, l *listing, settled func() (bool, error)) error {
+	check := func() (bool, error) {
+		a.mu.RLock()
+		defer a.mu.RUnlock()
+		return settled()
+	}
+	if done, err := check(); done {
+		return err
+	}
+	select {
+	case l.turn <- struct{}{}:
+		defer func() { <-l.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if done, err := check(); done {
+		return err
+	}
+
+	startedAt := time.Now()
+	store, err := l.fetch(ctx)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if err != nil {
+		return a.failed(l, err)
+	}
+	a.succeeded(l, startedAt, store)
+	return nil
+}
+
+func (a *Account) succeeded(l *listing, startedAt time.Time, store storer) {
+	a.mu.Lock()
+	changed := store(startedAt)
+	cause := wake.Drift
+	if l.readAt.IsZero() {
+		cause = wake.Routine
+	}
+	l.readAt = startedAt
+	recovered := l.failures > 0
+	if recovered || !l.dueAt.After(startedAt) {
+		l.dueAt = time.Time{}
+	}
+	if l == a.canary() && l.failure != nil {
+		a.endOutage(startedAt)
+	}
+	l.failures, l.failure = 0, nil
+	a.mu.Unlock()
+
+	a.options.Hub.Publish(cause, nil, changed...)
+	if recovered {
+		a.options.Log.Info("NetBird can be read again", "collection", l.collection)
+		a.options.Hub.Publish(wake.Routine, nil, l.health())
+		a.reschedule()
+	}
+}
+
+// endOutage has every other collection read once before anyone acts on it.
+func (a *Account) endOutage(at time.Time) {
+	for _, l := range a.listings[1:] {
+		l.staleAt, l.failure = at, nil
+		if l.failures > 0 {
+			l.dueAt = at
+		}
+	}
+}
+
+func (a *Account) failed(l *listing, cause error) error {
+	err := &ReadError{fmt.Errorf("reading NetBird's %s: %w", l.collection, cause)}
+	class := netbird.ClassOf(cause)
+
+	a.mu.Lock()
+	l.failures++
+	backoff := min(firstRetry<<min(l.failures-1, 10), slowestTry, a.options.SyncInterval)
+	l.dueAt = time.Now().Add(jitter(backoff))
+	if l.failures == 1 && a.canary().failures == 0 {
+		a.canary().scheduleBy(time.Now())
+	}
+	// One lost reply is not worth rewriting every object's status, and neither is a reworded error.
+	certain := l.failures > 1 || class == netbird.TokenInvalid || class == netbird.TokenBlocked
+	announce := certain && (l.failure == nil || netbird.ClassOf(l.failure) != class)
+	if announce {
+		l.failure = err
+	}
+	a.mu.Unlock()
+
+	a.reschedule()
+	if announce {
+		a.options.Log.Error(cause, "NetBird cannot be read", "collection", l.collection)
+		a.options.Hub.Publish(wake.Routine, nil, l.health())
+	}
+	return err
+}
+
+// invalidate has the collections read again before their next use.
+func (a *Account) invalidate(collections ...Collection) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, collection := range collections {
+		a.listing(collection).staleAt = time.Now()
+	}
+}
+
+// readEarly asks the poller for a listing that begins after since. All who ask share one, at a bounded rate.
+func (a *Account) readEarly(l *listing, since time.Time) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if l.readAt.After(since) || !l.dueAt.IsZero() && l.dueAt.After(since) {
+		return
+	}
+	// An overdue listing may be under way already, and would then be too old.
+	l.dueAt = time.Now().Add(l.early.Reserve().Delay())
+	a.reschedule()
+}
+
+func (a *Account) reschedule() {
+	select {
+	case a.rescheduled <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,38 @@
+package account
+
+// MarkedCollections are those whose objects can carry a marker.
+var MarkedCollections = []Collection{Groups, Networks, Resources, SetupKeys, Zones, Policies}
+
+// Marked is a NetBird object that carries this cluster's marker.
+type Marked struct {
+	Collection Collection
+	ID         string
+	// Name is the object's name without a marker.
+	Name  string
+	Owner Owner
+}
+
+// Marked returns this cluster's objects in the collections that have been read.
+func (a *Account) Marked() []Marked {
+	var all []Marked
+	add := func(collection Collection, id, name string, marker Marker) {
+		name, _ = SplitMarker(name)
+		all = append(all, Marked{Collection: collection, ID: id, Name: name, Owner: marker.Owner})
+	}
+	ours := MarkedBy(a.cluster)
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	a.groups.each(ours, func(g *Group) { add(Groups, g.ID, g.Name, g.Marker) })
+	a.networks.each(ours, func(n *Network) { add(Networks, n.ID, n.Name, n.Marker) })
+	a.resources.each(ours, func(r *Resource) { add(Resources, r.ID, r.Name, r.Marker) })
+	a.setupKeys.each(ours, func(k *SetupKey) { add(SetupKeys, k.ID, k.Name, k.Marker) })
+	a.zones.each(ours, func(z *Zone) { add(Zones, z.ID, z.Name, z.Marker) })
+	a.policies.each(ours, func(p *Policy) { add(Policies, p.ID, p.Name, p.Marker) })
+	return all
+}
+
+func (t *table[T]) each(query Query, visit func(*T)) {
+	for _, id := range t.index[query] {
+		visit(t.rows[id])
+	}
+}

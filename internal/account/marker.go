@@ -1,0 +1,173 @@
+package account
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"net/url"
+	"strconv"
+	"strings"
+)
+
+const (
+	markerOpening = "[netbird-operator/"
+	markerVersion = "v1"
+
+	// With these limits a zone's marker fits in its name.
+	maxOwnerScope = 63
+	maxOwnerName  = 80
+)
+
+// Owner identifies a Kubernetes object in a marker. It has no UID, so that a cluster rebuilt from
+// Git finds its objects again. Its fields are escaped, and long ones are shortened.
+type Owner struct {
+	Cluster, Kind, Namespace, Name string
+}
+
+// NewOwner returns the owner that stands for an object.
+func NewOwner(cluster, kind, namespace, name string) Owner {
+	return Owner{
+		Cluster:   ownerField(cluster, maxOwnerScope),
+		Kind:      ownerField(kind, maxOwnerScope),
+		Namespace: ownerField(namespace, maxOwnerScope),
+		Name:      ownerField(name, maxOwnerName),
+	}
+}
+
+func ownerField(text string, limit int) string {
+	escaped := url.QueryEscape(text)
+	if len(escaped) <= limit {
+		return escaped
+	}
+	sum := sha256.Sum256([]byte(text))
+	suffix := "~" + hex.EncodeToString(sum[:12])
+	return escaped[:limit-len(suffix)] + suffix
+}
+
+// IsZero says that there is no owner: the object has no marker.
+func (o Owner) IsZero() bool { return o == Owner{} }
+
+func (o Owner) path() string { return o.Cluster + "/" + o.Kind + "/" + o.Namespace + "/" + o.Name }
+
+// String names the owner for people.
+func (o Owner) String() string {
+	if o.Cluster == "" {
+		return o.Kind
+	}
+	return o.Kind + " " + o.Namespace + "/" + o.Name + " of cluster " + o.Cluster
+}
+
+// Marker says whose a NetBird object is. It ends the object's description or name:
+//
+//	[netbird-operator/v1 <cluster>/<kind>/<namespace>/<name>/<part> <attribute>=<value> ...]
+//
+// Markers are stored data: every later release must read this form.
+type Marker struct {
+	Owner
+	// Part tells the owner's NetBird objects apart.
+	Part string
+
+	// Installation, on a network, tells clusters with the same name apart.
+	Installation string
+	// GroupID, on a network, is a taken-over peer group, whose name has no marker.
+	GroupID string
+	// DNSNames, on a resource, are the names whose records are the owner's.
+	DNSNames []string
+	// IssuedFor, on a key, is a digest of the fields that NetBird cannot update.
+	IssuedFor string
+	// IssuedAt, on a key, is when it was made, in Unix seconds. NetBird does not tell.
+	IssuedAt int64
+	// Renews, on a key, is the id of the key that it replaced by plan.
+	Renews string
+}
+
+func (m Marker) String() string {
+	fields := []string{markerOpening + markerVersion, m.path() + "/" + url.QueryEscape(m.Part)}
+	add := func(name string, values ...string) {
+		escaped := make([]string, len(values))
+		for i, value := range values {
+			escaped[i] = strings.ReplaceAll(url.QueryEscape(value), "%2A", "*")
+		}
+		if joined := strings.Join(escaped, ","); joined != "" {
+			fields = append(fields, name+"="+joined)
+		}
+	}
+	add("installation", m.Installation)
+	add("group", m.GroupID)
+	add("dns", m.DNSNames...)
+	add("for", m.IssuedFor)
+	if m.IssuedAt != 0 {
+		add("at", strconv.FormatInt(m.IssuedAt, 10))
+	}
+	add("renews", m.Renews)
+	return strings.Join(fields, " ") + "]"
+}
+
+// After returns text with the marker appended. Only the last marker counts, so text cannot forge one.
+func (m Marker) After(text string) string {
+	if text == "" {
+		return m.String()
+	}
+	return text + " " + m.String()
+}
+
+// SplitMarker returns the marker that ends text and what comes before it. Without one, the
+// marker is zero. One in a later format has an owner that matches no object.
+func SplitMarker(text string) (before string, marker Marker) {
+	start := strings.LastIndex(text, markerOpening)
+	if start < 0 {
+		return text, Marker{}
+	}
+	inner, closed := strings.CutSuffix(strings.TrimSpace(text[start+len(markerOpening):]), "]")
+	fields := strings.Fields(inner)
+	if !closed || len(fields) < 2 || strings.Contains(inner, "]") {
+		return text, Marker{}
+	}
+	before = strings.TrimSuffix(text[:start], " ")
+	if fields[0] != markerVersion {
+		return before, Marker{Owner: Owner{Kind: "a later release of the operator"}}
+	}
+	path := strings.Split(fields[1], "/")
+	if len(path) != 5 || path[0] == "" || path[1] == "" || path[2] == "" || path[3] == "" {
+		return text, Marker{}
+	}
+	marker = Marker{Owner: Owner{Cluster: path[0], Kind: path[1], Namespace: path[2], Name: path[3]}, Part: unescape(path[4])}
+	for _, field := range fields[2:] {
+		marker.readAttribute(field)
+	}
+	return before, marker
+}
+
+// readAttribute skips unknown attributes, so that later releases can add some.
+func (m *Marker) readAttribute(field string) {
+	name, value, _ := strings.Cut(field, "=")
+	switch name {
+	case "installation":
+		m.Installation = unescape(value)
+	case "group":
+		m.GroupID = unescape(value)
+	case "dns":
+		for name := range strings.SplitSeq(value, ",") {
+			if name != "" {
+				m.DNSNames = append(m.DNSNames, unescape(name))
+			}
+		}
+	case "for":
+		m.IssuedFor = unescape(value)
+	case "at":
+		m.IssuedAt, _ = strconv.ParseInt(value, 10, 64)
+	case "renews":
+		m.Renews = unescape(value)
+	}
+}
+
+func unescape(text string) string {
+	if plain, err := url.QueryUnescape(text); err == nil {
+		return plain
+	}
+	return text
+}
+
+func markerOf(text string) Marker {
+	_, marker := SplitMarker(text)
+	return marker
+}

@@ -1,0 +1,119 @@
+package account
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/netbird-operator/netbird-operator/internal/wake"
+)
+
+var tokenTopic = wake.Topic{Source: "token"}
+
+// Run polls until ctx ends. The first poll reads every collection that can hold a marker, to find orphans.
+func (a *Account) Run(ctx context.Context) {
+	startedAt := time.Now()
+	a.mu.Lock()
+	for _, collection := range MarkedCollections {
+		if l := a.listing(collection); l.readAt.IsZero() && l.failures == 0 {
+			l.dueAt = time.Unix(0, 0)
+		}
+	}
+	a.mu.Unlock()
+
+	for ctx.Err() == nil {
+		a.readDue(ctx, startedAt)
+		// When the limiter stretches a poll, an equal pause leaves half of the requests for writes.
+		took := time.Since(startedAt)
+		if a.healthy() && a.options.Synced != nil {
+			a.options.Synced()
+		}
+		a.idle(ctx, time.Now().Add(max(jitter(a.options.SyncInterval)-took, min(took, a.options.SyncInterval))))
+		startedAt = a.schedulePoll()
+	}
+}
+
+// TokenChanged retries at once whatever the old token could not do.
+func (a *Account) TokenChanged() {
+	a.mu.Lock()
+	for _, l := range a.listings {
+		if l.failures > 0 {
+			l.dueAt = time.Now()
+		}
+	}
+	a.mu.Unlock()
+	a.reschedule()
+	a.options.Hub.Publish(wake.Routine, nil, tokenTopic)
+}
+
+// idle serves retries and early rereads until the next poll.
+func (a *Account) idle(ctx context.Context, until time.Time) {
+	for ctx.Err() == nil && time.Now().Before(until) {
+		wakeAt := until
+		if l, dueAt := a.nextDue(); l != nil && dueAt.Before(until) {
+			wakeAt = dueAt
+		}
+		select {
+		case <-time.After(time.Until(wakeAt)):
+			a.readDue(ctx, time.Now())
+		case <-a.rescheduled:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// schedulePoll makes the collections in use due, and returns the time.
+func (a *Account) schedulePoll() time.Time {
+	marked := map[Collection]bool{}
+	for _, object := range a.Marked() {
+		marked[object.Collection] = true
+	}
+	now := time.Now()
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, l := range a.listings {
+		switch inUse := l == a.canary() || marked[l.collection] || a.options.Hub.Watched(l.health()); {
+		case !inUse:
+			l.staleAt, l.dueAt, l.failures, l.failure = now, time.Time{}, 0, nil
+		case l.failures == 0:
+			l.scheduleBy(now)
+		}
+	}
+	return now
+}
+
+// readDue reads the collections that are due by the given time.
+func (a *Account) readDue(ctx context.Context, by time.Time) {
+	for ctx.Err() == nil {
+		l, dueAt := a.nextDue()
+		if l == nil || dueAt.After(by) {
+			return
+		}
+		// A failure is recorded in the listing, which is then due again later.
+		_ = a.readUnless(ctx, l, func() (bool, error) { return !l.dueAt.Equal(dueAt), nil })
+	}
+}
+
+func (a *Account) nextDue() (next *listing, dueAt time.Time) {
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	if canary := a.canary(); canary.failures > 0 || !canary.dueAt.IsZero() && canary.dueAt.Before(time.Now()) {
+		return canary, canary.dueAt
+	}
+	for _, l := range a.listings {
+		if !l.dueAt.IsZero() && (next == nil || l.dueAt.Before(dueAt)) {
+			next, dueAt = l, l.dueAt
+		}
+	}
+	return next, dueAt
+}
+
+func (a *Account) healthy() bool {
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	return !slices.ContainsFunc(a.listings, func(l *listing) bool { return l.failures > 0 })
+}
+
+// jitter lengthens a period by up to a tenth, so that clusters do not poll in step.
+func jitter(period time.Duration) time.Duration { return period + rand.N(period/10+1) }

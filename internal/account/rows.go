@@ -1,0 +1,216 @@
+package account
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+)
+
+// Query is a lookup that the view has an index for.
+type Query struct{ field, key string }
+
+func withID(id string) Query { return Query{"id", id} }
+
+// Named finds groups, resources, zones and posture checks by name. A zone's marker is not part of its name.
+func Named(name string) Query { return Query{"name", name} }
+
+// AtDomain finds zones by domain and records by name, in any case.
+func AtDomain(name string) Query { return Query{"domain", strings.ToLower(name)} }
+
+// OwnedBy finds the objects that carry an owner's marker.
+func OwnedBy(owner Owner) Query { return Query{"owner", owner.path()} }
+
+// MarkedBy finds the objects that carry a marker of the owner's cluster.
+func MarkedBy(owner Owner) Query { return Query{"cluster", owner.Cluster} }
+
+// OfOtherInstallation finds the networks that have our cluster's name but another installation's id.
+func OfOtherInstallation() Query { return Query{field: "twin"} }
+
+// UsingGroup finds a group's peers, and the keys, routers, resources, policies and zones that name it.
+// It finds a network only by its taken-over group.
+func UsingGroup(id string) Query { return Query{"group", id} }
+
+// Inside finds a network's children or a zone's records.
+func Inside(parentID string) Query { return Query{"parent", parentID} }
+
+// Routing finds resources by address, as NetBird stores it.
+func Routing(address string) Query { return Query{"address", strings.ToLower(address)} }
+
+// Claiming finds the resources whose marker lists a DNS name.
+func Claiming(name string) Query { return Query{"claim", name} }
+
+// Reaching finds the policies that open up a resource or a group.
+func Reaching(id string) Query { return Query{"destination", id} }
+
+func (m Marker) ownerQueries() []Query {
+	if m.IsZero() {
+		return nil
+	}
+	return []Query{OwnedBy(m.Owner), MarkedBy(m.Owner)}
+}
+
+func appendEach(queries []Query, query func(string) Query, keys []string) []Query {
+	for _, key := range keys {
+		queries = append(queries, query(key))
+	}
+	return queries
+}
+
+// Group is a group. Only a router's generated group has a marker.
+type Group struct {
+	netbird.Group
+	Marker Marker
+}
+
+func newGroup(g netbird.Group) Group { return Group{g, markerOf(g.Name)} }
+
+func (g Group) queries() []Query { return append(g.Marker.ownerQueries(), Named(g.Name)) }
+
+// SetupKey is a key with the marker from its name.
+type SetupKey struct {
+	netbird.SetupKey
+	Marker Marker
+}
+
+func newSetupKey(k netbird.SetupKey) SetupKey { return SetupKey{k, markerOf(k.Name)} }
+
+func (k SetupKey) queries() []Query {
+	return appendEach(k.Marker.ownerQueries(), UsingGroup, k.AutoGroups)
+}
+
+// Network is a network without its children, so that one more resource does not wake all the others.
+type Network struct {
+	ID string
+	netbird.NetworkSettings
+	Marker Marker
+	// HasPolicies says whether any policy reached one of its resources at the last listing.
+	HasPolicies bool
+
+	ofOtherInstallation bool
+}
+
+func (a *Account) newNetwork(n netbird.Network) Network {
+	marker := markerOf(n.Description)
+	return Network{
+		ID: n.ID, NetworkSettings: n.NetworkSettings, Marker: marker, HasPolicies: len(n.Policies) > 0,
+		ofOtherInstallation: marker.Cluster == a.cluster.Cluster && marker.Installation != a.options.Installation,
+	}
+}
+
+// Identity returns the id.
+func (n Network) Identity() string { return n.ID }
+
+func (n Network) queries() []Query {
+	queries := n.Marker.ownerQueries()
+	if n.ofOtherInstallation {
+		queries = append(queries, OfOtherInstallation())
+	}
+	if n.Marker.GroupID != "" {
+		queries = append(queries, UsingGroup(n.Marker.GroupID))
+	}
+	return queries
+}
+
+// Child says which network a router entry or a resource is in.
+type Child struct {
+	ID, NetworkID string
+}
+
+// Identity returns the id of the router entry or the resource.
+func (c Child) Identity() string { return c.ID }
+
+func (c Child) queries() []Query { return []Query{Inside(c.NetworkID)} }
+
+// Router is a router entry.
+type Router struct{ netbird.Router }
+
+func newRouter(r netbird.Router) Router { return Router{r} }
+
+func (r Router) queries() []Query { return appendEach(nil, UsingGroup, r.PeerGroups) }
+
+// Resource is a resource with the marker from its description.
+type Resource struct {
+	netbird.Resource
+	Marker Marker
+}
+
+func newResource(r netbird.Resource) Resource { return Resource{r, markerOf(r.Description)} }
+
+func (r Resource) queries() []Query {
+	queries := append(r.Marker.ownerQueries(), Named(r.Name), Routing(r.Address))
+	return appendEach(appendEach(queries, UsingGroup, r.Groups), Claiming, r.Marker.DNSNames)
+}
+
+// Zone is a zone without its records, with the marker from its name.
+type Zone struct {
+	ID string
+	netbird.ZoneSettings
+	Marker Marker
+	// Title is the name without the marker.
+	Title string
+}
+
+func newZone(z netbird.Zone) Zone {
+	title, marker := SplitMarker(z.Name)
+	return Zone{ID: z.ID, ZoneSettings: z.ZoneSettings, Marker: marker, Title: title}
+}
+
+// Identity returns the id.
+func (z Zone) Identity() string { return z.ID }
+
+func (z Zone) queries() []Query {
+	return appendEach(append(z.Marker.ownerQueries(), Named(z.Title), AtDomain(z.Domain)), UsingGroup, z.DistributionGroups)
+}
+
+// Record is a DNS record.
+type Record struct {
+	netbird.Record
+	ZoneID string
+}
+
+func (r Record) queries() []Query { return []Query{Inside(r.ZoneID), AtDomain(r.Name)} }
+
+// Policy is a policy with the marker from its description.
+type Policy struct {
+	netbird.Policy
+	Marker Marker
+}
+
+func newPolicy(p netbird.Policy) Policy { return Policy{p, markerOf(p.Description)} }
+
+// Grants says whether the policy lets anybody in.
+func (p Policy) Grants() bool {
+	return p.Enabled && slices.ContainsFunc(p.Rules, func(rule netbird.Rule) bool {
+		return rule.Enabled && rule.Action == netbird.ActionAccept && (len(rule.Sources) > 0 || rule.SourceResource != nil)
+	})
+}
+
+func (p Policy) queries() []Query {
+	queries := p.Marker.ownerQueries()
+	for _, rule := range p.Rules {
+		queries = appendEach(appendEach(queries, UsingGroup, rule.Sources), UsingGroup, rule.Destinations)
+		queries = appendEach(queries, Reaching, rule.Destinations)
+		if rule.Bidirectional {
+			queries = appendEach(queries, Reaching, rule.Sources)
+		}
+		if rule.DestinationResource != nil {
+			queries = append(queries, Reaching(rule.DestinationResource.ID))
+		}
+	}
+	return queries
+}
+
+// PostureCheck is a posture check.
+type PostureCheck struct{ netbird.PostureCheck }
+
+func newPostureCheck(p netbird.PostureCheck) PostureCheck { return PostureCheck{p} }
+
+func (p PostureCheck) queries() []Query { return []Query{Named(p.Name)} }
+
+// Peer is a peer.
+type Peer struct{ netbird.Peer }
+
+func newPeer(p netbird.Peer) Peer { return Peer{p} }
+
+func (p Peer) queries() []Query { return appendEach(nil, UsingGroup, p.Groups) }

@@ -1,0 +1,134 @@
+// Package wake reruns a piece of work when something that it read has changed.
+//
+// A run watches each topic before it reads the data behind it, so no change can fall between the
+// two. Only the topics of the latest run stay watched.
+package wake
+
+import (
+	"slices"
+	"sync"
+)
+
+// Topic names something that can be read and can change.
+type Topic struct {
+	// Source is the collection or the kind.
+	Source string
+	// Field is the way of looking it up, and Key what was looked for.
+	Field, Key string
+}
+
+// Cause says why a watcher is woken.
+type Cause int
+
+// The causes.
+const (
+	// Routine is any change but the following.
+	Routine Cause = iota
+	// Drift is a change that someone else made in NetBird.
+	Drift
+	// Urgent is a change that may take access away.
+	Urgent
+)
+
+// Hub connects topics to their watchers.
+type Hub struct {
+	mu       sync.Mutex
+	watchers map[Topic]*audience
+}
+
+// audience is the watchers of a topic. Most topics have one, which needs no map.
+type audience struct {
+	topic Topic
+	first *Watcher
+	rest  map[*Watcher]struct{}
+}
+
+// NewHub returns an empty hub.
+func NewHub() *Hub {
+	return &Hub{watchers: map[Topic]*audience{}}
+}
+
+// Watcher is one piece of work. Its runs must not overlap.
+type Watcher struct {
+	hub      *Hub
+	wake     func(Cause)
+	previous []*audience
+	current  []*audience
+}
+
+// NewWatcher returns a watcher that calls wake, which must not block.
+func (h *Hub) NewWatcher(wake func(Cause)) *Watcher { return &Watcher{hub: h, wake: wake} }
+
+// Publish wakes the watchers of the topics, except the one that made the change.
+func (h *Hub) Publish(cause Cause, author *Watcher, topics ...Topic) {
+	woken := map[*Watcher]struct{}{}
+	h.mu.Lock()
+	for _, topic := range topics {
+		if listeners := h.watchers[topic]; listeners != nil {
+			woken[listeners.first] = struct{}{}
+			for watcher := range listeners.rest {
+				woken[watcher] = struct{}{}
+			}
+		}
+	}
+	h.mu.Unlock()
+	for watcher := range woken {
+		if watcher != nil && watcher != author {
+			watcher.wake(cause)
+		}
+	}
+}
+
+// Watched says whether the topic has a watcher.
+func (h *Hub) Watched(topic Topic) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.watchers[topic] != nil
+}
+
+// Watch adds a topic to the current run.
+func (w *Watcher) Watch(topic Topic) {
+	h := w.hub
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	listeners := h.watchers[topic]
+	switch {
+	case listeners == nil:
+		listeners = &audience{topic: topic, first: w}
+		h.watchers[topic] = listeners
+	case listeners.first == w:
+	case listeners.rest == nil:
+		listeners.rest = map[*Watcher]struct{}{w: {}}
+	default:
+		listeners.rest[w] = struct{}{}
+	}
+	if !slices.Contains(w.current, listeners) {
+		w.current = append(w.current, listeners)
+	}
+}
+
+// EndRun drops the topics that the previous run watched and this one did not.
+func (w *Watcher) EndRun() {
+	h := w.hub
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, listeners := range w.previous {
+		if slices.Contains(w.current, listeners) {
+			continue
+		}
+		if listeners.first == w {
+			listeners.first = nil
+		}
+		delete(listeners.rest, w)
+		if listeners.first == nil && len(listeners.rest) == 0 {
+			delete(h.watchers, listeners.topic)
+		}
+	}
+	w.previous, w.current = w.current, nil
+}
+
+// Close drops every topic.
+func (w *Watcher) Close() {
+	w.EndRun()
+	w.EndRun()
+}
