@@ -67,28 +67,24 @@ func TestEveryLinkOfTheChainCounts(t *testing.T) {
 	}
 }
 
-func TestPorts(t *testing.T) {
-	probes := []reach.Traffic{reach.TCP(79), reach.TCP(80), reach.TCP(90), reach.TCP(91), reach.UDP(80), reach.ICMP()}
+func TestOpenTo(t *testing.T) {
 	for _, c := range []struct {
 		protocol string
 		ports    []string
 		ranges   []nb.PortRange
-		want     []reach.Traffic
+		want     string
 	}{
-		{"tcp", []string{"80", "91"}, nil, []reach.Traffic{reach.TCP(80), reach.TCP(91)}},
-		{"tcp", nil, []nb.PortRange{{Start: 80, End: 90}}, probes[1:3]},
-		{"tcp", nil, nil, probes[:4]},
-		{"udp", []string{"80"}, nil, probes[4:5]},
-		{"icmp", nil, nil, probes[5:]},
-		{"all", nil, nil, probes},
+		{"tcp", []string{"443", "81", "80", "65535"}, nil, "tcp/80-81 tcp/443 tcp/65535"},
+		{"tcp", nil, []nb.PortRange{{Start: 80, End: 90}, {Start: 85, End: 95}, {Start: 1, End: 1}}, "tcp/1 tcp/80-95"},
+		{"tcp", nil, nil, "tcp/1-65535"},
+		{"udp", []string{"53"}, nil, "udp/53"},
+		{"icmp", nil, nil, "icmp"},
+		{"all", nil, nil, reach.Everything},
 	} {
 		account := working()
 		rule(&account).Protocol, rule(&account).Ports, rule(&account).PortRanges = c.protocol, c.ports, c.ranges
-		got := slices.DeleteFunc(slices.Clone(probes), func(probe reach.Traffic) bool {
-			return !reach.LaptopIn(account, "devs").Reaches("10.0.0.7", probe)
-		})
-		if !slices.Equal(got, c.want) {
-			t.Errorf("%s %v %v opens %v, want %v", c.protocol, c.ports, c.ranges, got, c.want)
+		if got := reach.LaptopIn(account, "devs").OpenTo("10.0.0.7"); got != c.want {
+			t.Errorf("%s %v %v opens %q, want %q", c.protocol, c.ports, c.ranges, got, c.want)
 		}
 	}
 }
