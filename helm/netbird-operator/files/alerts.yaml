@@ -1,0 +1,73 @@
+groups:
+  - name: netbird-operator
+    rules:
+      - alert: NetBirdOperatorDown
+        expr: absent(up{job="netbird-operator-metrics"} == 1)
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: No replica of the NetBird operator is running.
+          description: Routers keep routing, but access that expires or is withdrawn stays open.
+      - alert: NetBirdOperatorNotSyncing
+        # With no objects there is nothing to read from NetBird.
+        expr: |-
+          time() - max(netbird_operator_last_sync_timestamp_seconds{job="netbird-operator-metrics"}) > 600
+          and sum(netbird_operator_objects{job="netbird-operator-metrics"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The operator has not read NetBird for ten minutes.
+          description: The Synced condition of any of its objects gives the cause.
+      - alert: NetBirdRequestsFailing
+        expr: |-
+          sum(rate(netbird_operator_api_requests_total{job="netbird-operator-metrics", status=~"error|401|403|429|5.."}[10m]))
+          / sum(rate(netbird_operator_api_requests_total{job="netbird-operator-metrics"}[10m])) > 0.25
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of the operator's requests to NetBird fail."
+          description: Check the server and the token. For status 429, lower netbirdAPI.rateLimit.
+      - alert: NetBirdRouterDown
+        expr: max by (namespace, name) (netbird_operator_router_connected_peers{job="netbird-operator-metrics"}) == 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: NetworkRouter {{ $labels.namespace }}/{{ $labels.name }} has no connected peer.
+          description: Nothing behind it can be reached. Its Ready condition gives the cause.
+      - alert: NetBirdRouterDegraded
+        expr: |-
+          max by (namespace, name) (netbird_operator_router_connected_peers{job="netbird-operator-metrics"}) > 0
+          < max by (namespace, name) (netbird_operator_router_replicas{job="netbird-operator-metrics"})
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Some pods of NetworkRouter {{ $labels.namespace }}/{{ $labels.name }} are not connected.
+          description: Its status.peers names them.
+      - alert: NetBirdObjectsNotReady
+        expr: max by (kind) (netbird_operator_objects{job="netbird-operator-metrics", condition="Ready", status="False"}) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} objects of kind {{ $labels.kind }} are not Ready."
+          description: kubectl get netbird --all-namespaces gives the reasons.
+      - alert: NetBirdObjectsStalled
+        expr: max by (kind) (netbird_operator_objects{job="netbird-operator-metrics", condition="Stalled", status="True"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} objects of kind {{ $labels.kind }} need a person to act."
+          description: Their Stalled condition says what to do.
+      - alert: NetBirdSetupKeyExpired
+        expr: max by (namespace, name) (netbird_operator_setup_key_expiry_timestamp_seconds{job="netbird-operator-metrics"}) > 0 < time()
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: SetupKey {{ $labels.namespace }}/{{ $labels.name }} has expired.
+          description: No new peer can enrol with it. Enrolled peers are not affected.
+      - alert: NetBirdOrphans
+        expr: max by (kind) (netbird_operator_orphans{job="netbird-operator-metrics"}) > 0
+        for: 1h
+        labels: {severity: info}
+        annotations:
+          summary: "{{ $value }} NetBird objects of kind {{ $labels.kind }} have lost their Kubernetes object."
+          description: kubectl netbird orphans lists them. The operator does not delete them.

@@ -1,0 +1,392 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: networkrouters.netbird.io
+spec:
+  group: netbird.io
+  names:
+    categories:
+    - netbird
+    kind: NetworkRouter
+    listKind: NetworkRouterList
+    plural: networkrouters
+    shortNames:
+    - nbrouter
+    singular: networkrouter
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .spec.workloadOverride.replicas
+      name: Replicas
+      type: integer
+    - jsonPath: .status.connectedPeers
+      name: Connected
+      type: integer
+    - jsonPath: .status.mode
+      name: Mode
+      type: string
+    - jsonPath: .status.dnsDomain
+      name: Zone
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: NetworkRouter keeps a NetBird network and runs its routing peers.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            default: {}
+            description: Spec is the desired state.
+            properties:
+              allowedNamespaces:
+                description: AllowedNamespaces selects the other namespaces that may
+                  attach resources. Unset, every namespace may.
+                properties:
+                  matchExpressions:
+                    description: matchExpressions is a list of label selector requirements.
+                      The requirements are ANDed.
+                    items:
+                      description: |-
+                        A label selector requirement is a selector that contains values, a key, and an operator that
+                        relates the key and values.
+                      properties:
+                        key:
+                          description: key is the label key that the selector applies
+                            to.
+                          type: string
+                        operator:
+                          description: |-
+                            operator represents a key's relationship to a set of values.
+                            Valid operators are In, NotIn, Exists and DoesNotExist.
+                          type: string
+                        values:
+                          description: |-
+                            values is an array of string values. If the operator is In or NotIn,
+                            the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                            the values array must be empty. This array is replaced during a strategic
+                            merge patch.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      type: string
+                    description: |-
+                      matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                      map is equivalent to an element of matchExpressions, whose key field is "key", the
+                      operator is "In", and the values array contains only "value". The requirements are ANDed.
+                    type: object
+                type: object
+                x-kubernetes-map-type: atomic
+              deletionPolicy:
+                default: Delete
+                description: |-
+                  DeletionPolicy is Delete to remove the NetBird objects with this one, or Orphan to leave them.
+                  Orphan never calls NetBird, so setting it frees an object whose deletion is stuck.
+                enum:
+                - Delete
+                - Orphan
+                type: string
+              dnsZoneRef:
+                description: DNSZoneRef is the zone in which this router's Services
+                  get their names.
+                properties:
+                  name:
+                    description: Name is matched against the zones' domains, and then
+                      against their names.
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              groups:
+                description: Groups are more groups for the routing peers. A change
+                  rolls the pods.
+                items:
+                  description: GroupReference names a NetBird group in exactly one
+                    way.
+                  properties:
+                    id:
+                      description: ID is the group's id in NetBird.
+                      minLength: 1
+                      type: string
+                    localRef:
+                      description: LocalRef names a Group in the same namespace.
+                      properties:
+                        name:
+                          description: Name is the object's name.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                      required:
+                      - name
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    name:
+                      description: Name is the group's name in NetBird. Case matters.
+                      minLength: 1
+                      type: string
+                  type: object
+                  x-kubernetes-validations:
+                  - message: give exactly one of name, id and localRef
+                    rule: '[has(self.name), has(self.id), has(self.localRef)].exists_one(set,
+                      set)'
+                maxItems: 256
+                type: array
+              image:
+                description: Image is the NetBird client image, 0.67 or later. The
+                  default is the operator's --netbird-client-image.
+                type: string
+              logLevel:
+                description: 'LogLevel is the client''s log level: panic, fatal, error,
+                  warn, warning, info, debug or trace.'
+                maxLength: 16
+                type: string
+                x-kubernetes-validations:
+                - message: must be panic, fatal, error, warn, warning, info, debug
+                    or trace
+                  rule: self.lowerAscii() in ['', 'panic', 'fatal', 'error', 'warn',
+                    'warning', 'info', 'debug', 'trace']
+              masquerade:
+                default: true
+                description: Masquerade makes traffic come from the routing pod's
+                  address. Rootless always masquerades.
+                type: boolean
+              metric:
+                default: 9999
+                description: Metric ranks this router among others in the network;
+                  the lowest is preferred.
+                format: int32
+                maximum: 9999
+                minimum: 1
+                type: integer
+              mode:
+                description: Mode is Privileged, NetAdmin or Rootless. The default
+                  is the operator's --router-mode.
+                enum:
+                - Privileged
+                - NetAdmin
+                - Rootless
+                type: string
+              networkName:
+                description: NetworkName is the network's name in NetBird. The default
+                  is the object's name.
+                maxLength: 255
+                type: string
+              suspend:
+                description: Suspend stops changes to this object and its children.
+                  Expiry, withdrawal and deletion still happen.
+                type: boolean
+              workloadOverride:
+                default: {}
+                description: WorkloadOverride changes the Deployment.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    description: Annotations are added to the Deployment and the PodDisruptionBudget.
+                    type: object
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: Labels are added to the Deployment and the PodDisruptionBudget.
+                      The selector labels cannot be overridden.
+                    type: object
+                  podTemplate:
+                    description: PodTemplate is merged into the pod template as a
+                      strategic merge patch. The client's container is named netbird.
+                    x-kubernetes-preserve-unknown-fields: true
+                  replicas:
+                    default: 3
+                    description: Replicas is the number of routing pods. Above one,
+                      they get a PodDisruptionBudget.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                type: object
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is what the operator last saw.
+            properties:
+              conditions:
+                description: Conditions are Ready and Synced, and Reconciling, Stalled
+                  or Warning while they are true.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              connectedPeers:
+                description: ConnectedPeers is the number of them that NetBird shows
+                  as connected.
+                format: int32
+                type: integer
+              dnsDomain:
+                description: DNSDomain is the domain of that zone.
+                type: string
+              dnsZoneID:
+                description: DNSZoneID is the id of the zone that dnsZoneRef matches.
+                type: string
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  reconcile.fluxcd.io/requestedAt that was acted on.
+                type: string
+              mode:
+                description: Mode is the mode in effect.
+                enum:
+                - Privileged
+                - NetAdmin
+                - Rootless
+                type: string
+              networkID:
+                description: NetworkID is the network's id in NetBird.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that the conditions
+                  describe.
+                format: int64
+                type: integer
+              peers:
+                description: Peers lists the routing pods.
+                items:
+                  description: RoutingPeer is one routing pod, as NetBird sees it.
+                  properties:
+                    connected:
+                      description: Connected is whether NetBird shows the peer as
+                        connected.
+                      type: boolean
+                    id:
+                      description: ID is the peer's id in NetBird, once the pod has
+                        enrolled.
+                      type: string
+                    pod:
+                      description: Pod is the pod's name.
+                      type: string
+                  required:
+                  - connected
+                  - pod
+                  type: object
+                type: array
+              readyReplicas:
+                description: ReadyReplicas is the number of them that are ready.
+                format: int32
+                type: integer
+              replicas:
+                description: Replicas is the number of routing pods.
+                format: int32
+                type: integer
+              rolledOut:
+                description: RolledOut is a digest of the last Deployment that became
+                  fully available.
+                type: string
+              routingPeerID:
+                description: RoutingPeerID is the id of the network's router entry
+                  in NetBird.
+                type: string
+              selector:
+                description: Selector selects the routing pods, for the scale subresource.
+                type: string
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      scale:
+        labelSelectorPath: .status.selector
+        specReplicasPath: .spec.workloadOverride.replicas
+        statusReplicasPath: .status.replicas
+      status: {}

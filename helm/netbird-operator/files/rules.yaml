@@ -1,0 +1,140 @@
+# Generated from config/rbac/role.yaml by `make generate`. Do not edit.
+clusterScoped:
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
+  verbs:
+  - get
+  - list
+  - watch
+leaderElection:
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - create
+- apiGroups:
+  - coordination.k8s.io
+  resourceNames:
+  - operator.netbird.io
+  resources:
+  - leases
+  verbs:
+  - get
+  - update
+namespaced:
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  - services
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - update
+  - watch
+- apiGroups:
+  - apps
+  resources:
+  - deployments
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - netbird.io
+  resources:
+  - accesspolicies
+  - groups
+  - networkresources
+  - setupkeys
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - netbird.io
+  resources:
+  - accesspolicies/status
+  - dnszones/status
+  - groups/status
+  - networkresources/status
+  - networkrouters/status
+  - setupkeys/status
+  verbs:
+  - patch
+- apiGroups:
+  - netbird.io
+  resources:
+  - clusterproxies
+  - nbgroups
+  - nbpolicies
+  - nbresources
+  - nbroutingpeers
+  - nbsetupkeys
+  - networkegresses
+  - sidecarprofiles
+  verbs:
+  - list
+- apiGroups:
+  - netbird.io
+  resources:
+  - dnszones
+  - networkrouters
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - netbird.io
+  resources:
+  - networkresources/finalizers
+  - networkrouters/finalizers
+  - setupkeys/finalizers
+  verbs:
+  - update
+- apiGroups:
+  - policy
+  resources:
+  - poddisruptionbudgets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch

@@ -1,0 +1,73 @@
+{{- define "netbird-operator.image" -}}
+{{- with .Values.operator.image }}
+{{- list .registry .repository | compact | join "/" }}:{{ .tag | default $.Chart.AppVersion }}{{ with .digest }}@{{ . }}{{ end }}
+{{- end }}
+{{- end }}
+
+{{/* The kubelet would otherwise expand $(NAME) and $$ in an argument or variable. */}}
+{{- define "netbird-operator.literal" -}}
+{{ toString . | replace "$" "$$" | quote }}
+{{- end }}
+
+{{- define "netbird-operator.args" -}}
+{{- $api := .Values.netbirdAPI }}
+{{- $operator := .Values.operator }}
+{{- $labels := list }}
+{{- range $key, $value := .Values.general.labels }}
+{{- $labels = append $labels (printf "%s=%s" $key $value) }}
+{{- end }}
+{{- $flags := dict
+  "cluster-dns" .Values.cluster.dns
+  "cluster-name" .Values.cluster.name
+  "default-labels" (join "," $labels)
+  "health-probe-bind-address" ":8081"
+  "log-format" $operator.logFormat
+  "log-level" $operator.logLevel
+  "metrics-bind-address" ($operator.metrics.enabled | ternary (printf ":%d" (int $operator.metrics.port)) "0")
+  "netbird-account" $api.account
+  "netbird-api-key-file" "/etc/netbird-operator/api-key/token"
+  "netbird-ca-file" (and (or $api.caFromSecret.name $api.caFromConfigMap.name) "/etc/netbird-operator/ca/ca.crt")
+  "netbird-client-image" .Values.routingClientImage
+  "netbird-management-url" .Values.managementURL
+  "netbird-rate-burst" (int $api.rateBurst)
+  "netbird-rate-limit" (int $api.rateLimit)
+  "netbird-timeout" $api.timeout
+  "restrict-namespaces" .Values.restrictNamespaces
+  "rootless-platform-uid" .Values.rootlessPlatformUID
+  "router-mode" .Values.routerMode
+  "sync-interval" $api.syncInterval
+  "take-over" .Values.takeOver
+  "watch-namespaces" (.Values.watchNamespaces | default list | uniq | join ",") -}}
+- --leader-elect=true
+- --runtime-namespace=$(POD_NAMESPACE)
+{{- range $flag, $value := $flags }}
+{{- if $value }}
+- {{ include "netbird-operator.literal" (printf "--%s=%v" $flag $value) }}
+{{- end }}
+{{- end }}
+{{- range $operator.extraArgs }}
+- {{ quote . }}
+{{- end }}
+{{- end }}
+
+{{- define "netbird-operator.env" -}}
+- name: POD_NAMESPACE
+  valueFrom:
+    fieldRef:
+      fieldPath: metadata.namespace
+{{- with .Values.proxy }}
+{{- range $name, $url := dict "HTTPS_PROXY" .httpsProxy "HTTP_PROXY" .httpProxy }}
+{{- if $url }}
+- name: {{ $name }}
+  value: {{ include "netbird-operator.literal" $url }}
+{{- end }}
+{{- end }}
+{{- if or .httpsProxy .httpProxy }}
+- name: NO_PROXY
+  value: {{ list "$(KUBERNETES_SERVICE_HOST)" .noProxy | compact | join "," | quote }}
+{{- end }}
+{{- end }}
+{{- with .Values.operator.extraEnv }}
+{{ toYaml . }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,34 @@
+{{- define "netbird-operator.name" -}}
+{{ .Values.nameOverride | default .Chart.Name | trunc 63 | trimSuffix "-" }}
+{{- end }}
+
+{{/* 55 characters leave room for "-metrics" in a Service's name. */}}
+{{- define "netbird-operator.fullname" -}}
+{{- $name := include "netbird-operator.name" . }}
+{{- $combined := contains $name .Release.Name | ternary .Release.Name (printf "%s-%s" .Release.Name $name) }}
+{{- .Values.fullnameOverride | default $combined | trunc 55 | trimSuffix "-" }}
+{{- end }}
+
+{{/* Also the job label that Prometheus gives the metrics. A Service's name cannot hold a dot. */}}
+{{- define "netbird-operator.metricsName" -}}
+{{ include "netbird-operator.fullname" . | replace "." "-" }}-metrics
+{{- end }}
+
+{{- define "netbird-operator.serviceAccountName" -}}
+{{ .Values.operator.serviceAccount.name | default (include "netbird-operator.fullname" .) }}
+{{- end }}
+
+{{- define "netbird-operator.selector" -}}
+app.kubernetes.io/name: {{ include "netbird-operator.name" . | quote }}
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{/* Takes the root context and an object's own labels, which win over general.labels and lose to the selector. */}}
+{{- define "netbird-operator.labels" -}}
+{{- $root := first . }}
+{{- $release := dict
+  "app.kubernetes.io/managed-by" $root.Release.Service
+  "app.kubernetes.io/version" ($root.Chart.AppVersion | replace "+" "_" | trunc 63 | trimAll "-._") }}
+{{- $selector := include "netbird-operator.selector" $root | fromYaml }}
+{{- mergeOverwrite (dict) ($root.Values.general.labels | default dict) (last . | default dict) $release $selector | toYaml }}
+{{- end }}
