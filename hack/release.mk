@@ -1,0 +1,33 @@
+CHART := helm/netbird-operator
+VERSION ?= $(shell sed -n 's/^appVersion: //p' $(CHART)/Chart.yaml)
+IMAGE ?= netbird-operator
+ARCHS ?= amd64 arm64
+PLUGIN_PLATFORMS ?= $(ARCHS:%=linux_%) darwin_arm64 windows_amd64
+DIST := dist
+
+RELEASE_TOOLS := $(or $(NETBIRD_TEST_TOOLS),$(TOOLS)/bin)
+OPERATOR_BINARIES := $(ARCHS:%=$(DIST)/netbird-operator_linux_%)
+PLUGIN_BINARIES := $(foreach p,$(PLUGIN_PLATFORMS),$(DIST)/kubectl-netbird_$(p)$(if $(filter windows_%,$(p)),.exe))
+DIST_FILES = $(OPERATOR_BINARIES) $(PLUGIN_BINARIES) $(DIST)/netbird-operator-$(VERSION).tgz $(DIST)/install.yaml
+
+# Go knows better than make when a binary is out of date.
+.PHONY: image dist $(OPERATOR_BINARIES) $(PLUGIN_BINARIES)
+
+# A binary's name is COMMAND_OS_ARCH.
+name-part = $(word $(1),$(subst _, ,$(basename $(@F))))
+$(OPERATOR_BINARIES) $(PLUGIN_BINARIES):
+	CGO_ENABLED=0 GOOS=$(call name-part,2) GOARCH=$(call name-part,3) go build -trimpath \
+		-ldflags='-s -w -X github.com/netbird-operator/netbird-operator/internal/version.Version=$(VERSION)' \
+		-o $@ ./cmd/$(call name-part,1)
+
+image: $(OPERATOR_BINARIES) ## Write the image to dist/ as an OCI archive (IMAGE, VERSION, ARCHS; PUSH=1 also pushes it)
+	go run ./hack/image -name '$(IMAGE):$(VERSION)' -archive $(DIST)/netbird-operator.oci.tar $(if $(filter 1,$(PUSH)),-push) \
+		$(join $(ARCHS:%=%=),$(OPERATOR_BINARIES))
+
+dist: tools $(OPERATOR_BINARIES) $(PLUGIN_BINARIES) ## Build the chart, install manifest, binaries and checksums into dist/ (IMAGE, VERSION)
+	rm -rf $(DIST)/chart && cp -R $(CHART) $(DIST)/chart
+	sed 's|repository: netbird-operator$$|repository: "$(IMAGE)"|' $(CHART)/values.yaml >$(DIST)/chart/values.yaml
+	$(RELEASE_TOOLS)/helm package $(DIST)/chart --version '$(VERSION)' --app-version '$(VERSION)' --destination $(DIST)
+	rm -r $(DIST)/chart
+	$(RELEASE_TOOLS)/kubectl kustomize config/default | sed 's|image: netbird-operator:.*|image: "$(IMAGE):$(VERSION)"|' >$(DIST)/install.yaml
+	cd $(DIST) && $$(command -v sha256sum || echo shasum -a 256) $(notdir $(DIST_FILES)) >checksums.txt
