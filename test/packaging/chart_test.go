@@ -1,0 +1,103 @@
+package packaging
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+)
+
+func TestChartExplainsBadValues(t *testing.T) {
+	for values, want := range map[string]string{
+		"cluster.name=":                        "cluster.name is required",
+		"cluster.name=kubernetes":              "unique in the NetBird account",
+		"managementUrl=https://example.com":    "managementUrl",
+		"managementURL=example.com":            "managementURL",
+		"operator.image.tags=1":                "tags",
+		"operator.replicaCount=two":            "replicaCount",
+		"routerMode=rootless":                  "Rootless",
+		"netbirdAPI.syncInterval=60":           "syncInterval",
+		"operator.metrics.port=8081":           "port",
+		"webhook.enableCertManager=false":      "has no webhook",
+		"ingress.enabled=true":                 "NetworkResources instead",
+		"gatewayAPI.enabled=false":             "does not serve Gateway API",
+		"operator.serviceAccount.create=false": "serviceAccount.name is required",
+
+		"netbirdAPI.caFromSecret.name=a,netbirdAPI.caFromConfigMap.name=b":            "not both",
+		"operator.metrics.enabled=false,operator.metrics.serviceMonitor.enabled=true": "need operator.metrics.enabled",
+	} {
+		_, err := helmTemplate(t, "--set=cluster.name=prod", "--set="+values)
+		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(want)), values)
+	}
+}
+
+func TestChartRendersTheSameEveryTime(t *testing.T) {
+	g := NewWithT(t)
+	first, err := helmTemplate(t, everything)
+	g.Expect(err).NotTo(HaveOccurred())
+	for range 3 {
+		g.Expect(helmTemplate(t, everything)).To(Equal(first))
+	}
+	_, err = offline(t, "helm", "lint", "--strict", chart, everything)
+	g.Expect(err).NotTo(HaveOccurred())
+}
+
+func TestChartPassesValuesOnAsText(t *testing.T) {
+	g := NewWithT(t)
+	objects := render(t, everything)
+	for _, object := range objects {
+		g.Expect(object.GetLabels()).To(And(HaveKeyWithValue("billed", "no"), HaveKeyWithValue("code", "010")), object.GetKind())
+	}
+	pod := only[appsv1.Deployment](t, objects.ofKind("Deployment")).Spec.Template
+	g.Expect(pod.Labels).To(And(HaveKeyWithValue("app.kubernetes.io/name", "netbird-operator"), HaveKeyWithValue("code", "011")))
+	g.Expect(pod.Annotations).To(HaveKeyWithValue("note", "line one\nline: two"))
+	g.Expect(pod.Spec.ServiceAccountName).To(Equal("null"))
+	g.Expect(pod.Spec.NodeSelector).To(HaveKeyWithValue("spot", "false"))
+	g.Expect(pod.Spec.Volumes).To(HaveExactElements(
+		HaveField("Secret.SecretName", "1e3"), HaveField("ConfigMap.Name", "roots"), HaveField("Name", "scratch")))
+
+	container := pod.Spec.Containers[0]
+	g.Expect(container.Image).To(Equal("registry.example.com/netbird-operator:1.10"))
+	g.Expect(container.Args).To(ContainElements(
+		"--cluster-name=123", "--netbird-management-url=https://netbird.example.com/a#b", "--netbird-account=a: $$(b)",
+		"--default-labels=billed=no,code=010", "--watch-namespaces=default,007", "--metrics-bind-address=:9090",
+		"--restrict-namespaces=true", "--rootless-platform-uid=true", "--take-over=true", "--leader-elect-lease-duration=30s"))
+	g.Expect(container.Env).To(ContainElements(
+		corev1.EnvVar{Name: "HTTPS_PROXY", Value: "http://user:pa$$$$@proxy.example.com"},
+		corev1.EnvVar{Name: "NO_PROXY", Value: "$(KUBERNETES_SERVICE_HOST),.example.local"}))
+}
+
+func TestChartLeavesOutWhatIsTurnedOff(t *testing.T) {
+	g := NewWithT(t)
+	objects := render(t, "--set=cluster.name=prod,crds.install=false,operator.metrics.enabled=false",
+		"--set=operator.serviceAccount.create=false,operator.serviceAccount.name=mine")
+	var kinds []string
+	for _, object := range objects {
+		kinds = append(kinds, object.GetKind())
+	}
+	g.Expect(kinds).To(ConsistOf("ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding", "Deployment"))
+	pod := only[appsv1.Deployment](t, objects.ofKind("Deployment")).Spec.Template.Spec
+	g.Expect(pod.Containers[0].Args).To(ContainElement("--metrics-bind-address=0"))
+}
+
+func TestMetricsServiceNameIsLegalForAnyRelease(t *testing.T) {
+	service := only[corev1.Service](t, render(t, "--set=cluster.name=prod,fullnameOverride=a."+strings.Repeat("b", 80)).ofKind("Service"))
+	NewWithT(t).Expect(apivalidation.NameIsDNS1035Label(service.Name, false)).To(BeEmpty())
+}
+
+func TestEachCRDFitsClientSideApply(t *testing.T) {
+	g := NewWithT(t)
+	crds := render(t, "--set=cluster.name=prod").ofKind("CustomResourceDefinition")
+	g.Expect(crds).NotTo(BeEmpty())
+	for _, crd := range crds {
+		lastApplied, err := json.Marshal(crd)
+		g.Expect(err).NotTo(HaveOccurred())
+		annotations := crd.GetAnnotations()
+		annotations[corev1.LastAppliedConfigAnnotation] = string(lastApplied)
+		g.Expect(apivalidation.ValidateAnnotationsSize(annotations)).To(Succeed(), crd.GetName())
+	}
+}

@@ -1,0 +1,63 @@
+package packaging
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+func TestKustomizeEqualsTheChartsDefaults(t *testing.T) {
+	g := NewWithT(t)
+	text, err := offline(t, "kubectl", "kustomize", repository+"config/default")
+	g.Expect(err).NotTo(HaveOccurred())
+	kustomized := decode(t, text)
+	container := only[appsv1.Deployment](t, kustomized.ofKind("Deployment")).Spec.Template.Spec.Containers[0]
+	g.Expect(container.Env).To(ContainElement(corev1.EnvVar{Name: "CLUSTER_NAME", ValueFrom: &corev1.EnvVarSource{
+		ConfigMapKeyRef: &corev1.ConfigMapKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: "netbird-operator"}, Key: "cluster-name"},
+	}}))
+
+	// The base reads the cluster's name from a ConfigMap, so the chart is told to do the same.
+	charted := render(t, "--set=cluster.name=placeholder",
+		`--set-json=operator.extraEnv=[{"name":"CLUSTER_NAME","valueFrom":{"configMapKeyRef":{"name":"netbird-operator","key":"cluster-name"}}}]`)
+	sameName := cmp.FilterValues(
+		func(a, b string) bool {
+			return min(a, b) == "--cluster-name=$(CLUSTER_NAME)" && max(a, b) == "--cluster-name=placeholder"
+		}, cmp.Ignore())
+	if diff := cmp.Diff(byIdentity(t, charted), byIdentity(t, kustomized), sameName); diff != "" {
+		t.Errorf("-chart +kustomize:\n%s", diff)
+	}
+}
+
+// byIdentity drops what only Helm adds, and spells out RBAC rules, which the two group differently.
+func byIdentity(t *testing.T, objects manifest) map[string]*unstructured.Unstructured {
+	indexed := map[string]*unstructured.Unstructured{}
+	for _, object := range objects {
+		for _, label := range []string{"app.kubernetes.io/managed-by", "app.kubernetes.io/version"} {
+			unstructured.RemoveNestedField(object.Object, "metadata", "labels", label)
+			unstructured.RemoveNestedField(object.Object, "spec", "template", "metadata", "labels", label)
+		}
+		unstructured.RemoveNestedField(object.Object, "metadata", "annotations", "helm.sh/resource-policy")
+		if object.Object["rules"] != nil {
+			object.Object["rules"] = rights(only[rbacv1.Role](t, manifest{object}))
+		}
+		indexed[object.GetKind()+" "+object.GetNamespace()+"/"+object.GetName()] = object
+	}
+	return indexed
+}
+
+func rights(role rbacv1.Role) (all []string) {
+	for _, rule := range role.Rules {
+		for _, resource := range rule.Resources {
+			all = append(all, fmt.Sprint(rule.APIGroups, resource, rule.ResourceNames, rule.Verbs))
+		}
+	}
+	slices.Sort(all)
+	return all
+}

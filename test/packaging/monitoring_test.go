@@ -1,0 +1,88 @@
+package packaging
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"github.com/prometheus/common/model"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/operator"
+)
+
+var (
+	// It captures the labels that a series is grouped by, its name, and its matchers.
+	seriesInQuery = regexp.MustCompile(`(?:by \(([^)]*)\) \((?:rate\(|increase\()?)?(netbird_operator_\w+)(?:\{([^}]*)\})?`)
+	labelInQuery  = regexp.MustCompile(`(?:^|, )(\w+)`)
+)
+
+type query struct {
+	Expr string `json:"expr"`
+}
+
+// monitoringQueries returns the queries of the alerts and of the dashboard, as rendered.
+func monitoringQueries(t *testing.T, objects manifest) (alerts, panels []query) {
+	g := NewWithT(t)
+	var rule struct {
+		Spec struct{ Groups []struct{ Rules []query } }
+	}
+	encoded, err := yaml.Marshal(objects.ofKind("PrometheusRule")[0])
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(yaml.Unmarshal(encoded, &rule)).To(Succeed())
+	for _, group := range rule.Spec.Groups {
+		alerts = append(alerts, group.Rules...)
+	}
+
+	var dashboard struct{ Panels []struct{ Targets []query } }
+	g.Expect(json.Unmarshal([]byte(only[corev1.ConfigMap](t, objects.ofKind("ConfigMap")).Data["netbird-operator.json"]), &dashboard)).To(Succeed())
+	for _, panel := range dashboard.Panels {
+		panels = append(panels, panel.Targets...)
+	}
+	g.Expect(alerts).NotTo(BeEmpty())
+	g.Expect(panels).NotTo(BeEmpty())
+	return alerts, panels
+}
+
+func TestAlertsFollowTheirOwnRelease(t *testing.T) {
+	g := NewWithT(t)
+	objects := render(t, everything)
+	service := only[corev1.Service](t, objects.ofKind("Service"))
+	alerts, _ := monitoringQueries(t, objects)
+	g.Expect(alerts).To(HaveEach(HaveField("Expr", ContainSubstring(`job="`+service.Name+`"`))))
+	g.Expect(objects.ofKind("ServiceMonitor")[0].Object["spec"]).To(
+		HaveKeyWithValue("endpoints", ConsistOf(HaveKeyWithValue("port", service.Spec.Ports[0].Name))))
+}
+
+// expectMonitoredMetrics checks that each series that the alerts and the dashboard use is served, with the labels that they use.
+func (s site) expectMonitoredMetrics(running *operator.Operator, server *netbirdserver.Server) {
+	s.t.Helper()
+	// A repair gives its counter a series.
+	policies, err := server.Policies().List(s.t.Context())
+	s.Expect(err).NotTo(HaveOccurred())
+	ours := slices.IndexFunc(policies, func(policy netbirdserver.Policy) bool { return policy.Name != "Default" })
+	s.Expect(server.Policies().Delete(s.t.Context(), policies[ours].ID)).To(Succeed())
+
+	queries := slices.Concat(monitoringQueries(s.t, render(s.t, everything)))
+	s.Eventually(func(g Gomega) {
+		metrics, err := running.Metrics(s.t.Context())
+		g.Expect(err).NotTo(HaveOccurred())
+		served := map[string]model.Metric{}
+		for _, sample := range metrics.Samples {
+			sample.Metric[model.JobLabel] = "added by Prometheus"
+			served[string(sample.Metric[model.MetricNameLabel])] = sample.Metric
+		}
+		for _, used := range queries {
+			for _, series := range seriesInQuery.FindAllStringSubmatch(used.Expr, -1) {
+				g.Expect(served[series[2]]).NotTo(BeEmpty(), "%s is not served", series[2])
+				for _, label := range labelInQuery.FindAllStringSubmatch(series[1]+", "+series[3], -1) {
+					g.Expect(served[series[2]]).To(HaveKey(model.LabelName(label[1])))
+				}
+			}
+		}
+	}).Should(Succeed())
+}
