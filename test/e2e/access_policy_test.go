@@ -1,0 +1,137 @@
+package e2e_test
+
+import (
+	"slices"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/reach"
+	"github.com/netbird-operator/netbird-operator/test/world"
+)
+
+var _ = Describe("Access: an AccessPolicy", Ordered, ContinueOnFailure, func() {
+	var w accessWorld
+
+	BeforeAll(func() {
+		w = newRoutedAccessWorld(world.Options{})
+		// The Default policy lets every peer reach every other, which would hide a rule's direction.
+		Expect(w.NetBird.Policies().Delete(w.Ctx, w.Account().Policies[0].ID)).To(Succeed())
+	})
+
+	It("becomes a policy for each rule, protocol and resource, whose ids survive reordering and edits", func() {
+		w.declareResource("nodes", "address: 192.0.2.0/28")
+		w.declareResource("db", "address: db.example.com")
+		policy := w.declarePolicy("fan", `rules: [
+			{from: [{name: ops}, {name: devs}], to: [{resourceRef: {name: nodes}}, {resourceRef: {name: db}}],
+			 ports: [{port: 22}, {port: 8000, endPort: 8010}, {protocol: UDP, port: 6000, endPort: 6100}, {protocol: ICMP}]},
+			{from: [{name: guests}], to: [{resourceRef: {name: db}}], ports: [{port: 5432}, {port: 80}]}]`)
+		status := policy.WaitReady().Status
+		Expect(status.PolicyIDs).To(HaveLen(7))
+		Expect(status.EnabledPolicies).To(BeEquivalentTo(7))
+		for _, address := range []string{"192.0.2.1", "db.example.com"} {
+			Expect(w.laptop("ops").OpenTo(address)).To(Equal("tcp/22 tcp/8000-8010 udp/6000-6100 icmp"))
+		}
+		Expect(w.laptop("guests").OpenTo("db.example.com")).To(Equal("tcp/80 tcp/5432"))
+		Expect(w.laptop("guests").OpenTo("192.0.2.1")).To(BeEmpty())
+		w.Resource("nodes").WaitCondition(v1alpha1.ReachableCondition, metav1.ConditionTrue, v1alpha1.ReasonPolicyFound)
+
+		By("writing nothing when every list is reversed")
+		w.Proxy.ResetRequests()
+		policy.Edit(func(p *v1alpha1.AccessPolicy) {
+			slices.Reverse(p.Spec.Rules)
+			for _, rule := range p.Spec.Rules {
+				slices.Reverse(rule.From)
+				slices.Reverse(rule.To)
+				slices.Reverse(rule.Ports)
+			}
+		})
+		Expect(policy.WaitReady().Status.PolicyIDs).To(ConsistOf(status.PolicyIDs))
+		Expect(w.Proxy.Requests().Writes()).To(BeEmpty())
+
+		By("writing once when a port is removed")
+		policy.Edit(func(p *v1alpha1.AccessPolicy) { p.Spec.Rules[0].Ports = p.Spec.Rules[0].Ports[:1] })
+		Expect(policy.WaitReady().Status.PolicyIDs).To(ConsistOf(status.PolicyIDs))
+		Expect(w.Proxy.Requests().Writes()).To(HaveLen(1))
+		Expect(w.laptop("guests").OpenTo("db.example.com")).To(Equal("tcp/80"))
+
+		By("leaving no policy that names a deleted resource")
+		w.Resource("db").Delete()
+		w.Resource("db").WaitGone()
+		Expect(accessWaitNotReady(policy, v1alpha1.ReasonResourceNotFound)).To(ContainSubstring("db"))
+		Expect(w.remotePolicies("fan")).To(HaveLen(3))
+
+		policy.Delete()
+		policy.WaitGone()
+		Expect(w.remotePolicies("fan")).To(BeEmpty())
+		w.Resource("nodes").WaitCondition(v1alpha1.ReachableCondition, metav1.ConditionFalse, v1alpha1.ReasonNoPolicy)
+	})
+
+	It("keeps apart rules that differ only in their ports or checks", func() {
+		w.declareResource("vault", "address: 192.0.2.20")
+		w.declarePolicy("alike", `rules: [
+			{from: [{name: ops}], to: [{resourceRef: {name: vault}}], ports: [{port: 443}]},
+			{from: [{name: ops}], to: [{resourceRef: {name: vault}}], ports: [{port: 443}]},
+			{from: [{name: ops}], to: [{resourceRef: {name: vault}}], ports: [{port: 80}]},
+			{from: [{name: ops}], to: [{resourceRef: {name: vault}}], ports: [{protocol: All}, {port: 22}], postureChecks: [{name: managed}]}]`,
+		).WaitReady()
+		Expect(w.laptop("ops").OpenTo("192.0.2.20")).To(Equal("tcp/80 tcp/443"))
+		Expect(w.laptop("ops").Passing("managed").OpenTo("192.0.2.20")).To(Equal(reach.Everything))
+	})
+
+	It("opens a group's peers and resources, one way unless it is bidirectional", func() {
+		w.declare("Group", "servers", "name: servers")
+		resource := w.declareResource("member", "address: 192.0.2.30, groups: [{localRef: {name: servers}}]")
+		const rule = "rules: [{from: [{id: '%s'}], to: [{group: {localRef: {name: servers}}}], ports: [{port: 22}], %s}]"
+		w.declarePolicy("peers", rule, w.groupID("ops"), "").WaitReady()
+		resource.WaitCondition(v1alpha1.ReachableCondition, metav1.ConditionTrue, v1alpha1.ReasonPolicyFound)
+		Eventually(w.openTo("ops", "192.0.2.30")).Should(Equal("tcp/22"))
+		Expect(w.laptop("ops").OpenToPeersOf("servers")).To(Equal("tcp/22"))
+		Expect(w.laptop("servers").OpenToPeersOf("ops")).To(BeEmpty())
+
+		w.declarePolicy("peers", rule, w.groupID("ops"), "bidirectional: true").WaitReady()
+		Expect(w.laptop("servers").OpenToPeersOf("ops")).To(Equal("tcp/22"))
+	})
+
+	It("is Ready without an optional source, and adds it once it exists", func() {
+		w.declareResource("wiki", "address: 192.0.2.40")
+		policy := w.declarePolicy("optional", `rules: [
+			{from: [{name: devs}, {name: new-team, optional: true}], to: [{resourceRef: {name: wiki}}], ports: [{port: 443}]},
+			{from: [{name: new-team, optional: true}], to: [{resourceRef: {name: wiki}}], ports: [{port: 22}]}]`)
+		policy.WaitReady()
+		Expect(accessWaitWarning(policy, v1alpha1.ReasonOptionalGroupMissing)).To(ContainSubstring("new-team"))
+		Expect(w.laptop("devs").OpenTo("192.0.2.40")).To(Equal("tcp/443"))
+		Expect(w.groupID("new-team")).To(BeEmpty())
+
+		w.addGroup("new-team")
+		Eventually(w.openTo("new-team", "192.0.2.40")).Should(Equal("tcp/22 tcp/443"))
+		Eventually(func() metav1.Condition { return policy.Status().Condition(v1alpha1.WarningCondition) }).Should(BeZero())
+	})
+
+	It("grants nothing to a name that two groups have", func() {
+		w.addGroup("twins")
+		accessMust(w.NetBird.Groups().Edit(w.Ctx, w.addGroup("other"), func(g *netbirdserver.Group) { g.Name = "twins" }))
+		resource := w.declareResource("ambiguous", "address: 192.0.2.50, access: [{from: [{name: twins}], ports: [{port: 22}]}]")
+		accessWaitStalled(resource, v1alpha1.ReasonAmbiguousName)
+		Expect(w.laptop("twins").OpenTo("192.0.2.50")).To(BeEmpty())
+	})
+
+	It("undoes each way of widening a policy in the dashboard", func() {
+		w.declareResource("guarded", "address: 192.0.2.60")
+		id := w.declarePolicy("guarded", `rules: [{from: [{name: ops}], to: [{resourceRef: {name: guarded}}],
+			ports: [{port: 22}], postureChecks: [{name: managed}]}]`).WaitReady().Status.PolicyIDs[0]
+		wanted := accessMust(w.NetBird.Policies().Get(w.Ctx, id))
+		for _, widen := range []func(*netbirdserver.Policy){
+			func(p *netbirdserver.Policy) { p.SourcePostureChecks = nil },
+			func(p *netbirdserver.Policy) { p.Rules[0].Ports, p.Rules[0].PortRanges = nil, nil },
+			func(p *netbirdserver.Policy) { p.Rules[0].Sources = append(p.Rules[0].Sources, w.groupID("All")) },
+			func(p *netbirdserver.Policy) { p.Rules[0].Bidirectional = true },
+		} {
+			Expect(w.NetBird.Policies().Edit(w.Ctx, id, widen)).NotTo(Equal(wanted))
+			Eventually(w.NetBird.Policies().Get).WithArguments(w.Ctx, id).Should(Equal(wanted))
+		}
+	})
+})

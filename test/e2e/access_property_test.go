@@ -1,0 +1,126 @@
+package e2e_test
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/test/cluster"
+	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/reach"
+	"github.com/netbird-operator/netbird-operator/test/world"
+)
+
+var _ = Describe("Access: over random specs and edits, the account grants what the specs say", func() {
+	for _, seed := range []uint64{1, 2} {
+		It(fmt.Sprint("with seed ", seed), func() { accessRunRandomEdits(seed, 15) })
+	}
+	for _, seed := range accessSoakSeeds() {
+		It(fmt.Sprint("at length, with SOAK_SEED=", seed), Label("soak"), func() { accessRunRandomEdits(seed, 100) })
+	}
+})
+
+// accessSoakSeeds draws from Ginkgo's seed, because every parallel process must build the same specs.
+func accessSoakSeeds() (seeds []uint64) {
+	number := func(text string) uint64 {
+		parsed, err := strconv.ParseUint(text, 10, 64)
+		if err != nil {
+			panic(fmt.Sprintf("SOAK_SEED and SOAK_SEEDS take whole numbers, not %q", text))
+		}
+		return parsed
+	}
+	if seed := os.Getenv("SOAK_SEED"); seed != "" {
+		return []uint64{number(seed)}
+	}
+	random := rand.New(rand.NewPCG(uint64(GinkgoRandomSeed()), 0))
+	for range number(cmp.Or(os.Getenv("SOAK_SEEDS"), "1")) {
+		seeds = append(seeds, uint64(random.Uint32()))
+	}
+	return seeds
+}
+
+func accessRunRandomEdits(seed uint64, rounds int) {
+	w := newRoutedAccessWorld(world.Options{Namespaces: 2, Operator: accessWithoutPolls}).in(1)
+	w.addPostureCheck("recent")
+	w.allow(v1alpha1.AllowedAddressesAnnotation, "*")
+	before := w.Account()
+	editor := newAccessEditor(w, seed)
+
+	editor.writeAll()
+	grants := editor.waitForAgreement()
+	for range rounds {
+		// Several edits in a row reach the operator while it is still working on the first.
+		for range accessPick(editor, 1, 1, 3) {
+			editor.edit()
+		}
+		grants += editor.waitForAgreement()
+	}
+	Expect(grants).To(BeNumerically(">", 0), "the specs never granted anything")
+
+	w.Kubectl("delete", "netbird", "--all", "--timeout=1m")
+	Eventually(w.Account).Should(Equal(before))
+}
+
+// waitForAgreement returns how many of the questions the specs answer with yes.
+func (e *accessEditor) waitForAgreement() (grants int) {
+	GinkgoHelper()
+	Eventually(func(g Gomega) {
+		for _, object := range accessMust(e.w.Cluster.OperatorObjects(e.w.Ctx, e.w.Namespace)) {
+			g.Expect(accessMust(cluster.ReadStatus(&object)).Current()).To(BeTrue(), "%s is not reconciled", object.GetName())
+		}
+		account := e.w.Account()
+		var wrong []string
+		grants, wrong = e.compareAccess(account)
+		wrong = append(e.compareNames(account), wrong...)
+		g.Expect(wrong[:min(len(wrong), 10)]).To(BeEmpty(), "%d answers differ", len(wrong))
+	}).Should(Succeed())
+	return grants
+}
+
+func (e *accessEditor) compareNames(account netbirdserver.Account) (wrong []string) {
+	names := slices.Clone(accessResources)
+	for _, service := range accessServices {
+		names = append(names, service+"."+e.w.Namespace)
+	}
+	for _, name := range names {
+		if got, want := reach.LaptopIn(account).Resolve(name+"."+accessDomain), e.model.resolve(name); !slices.Equal(got, want) {
+			wrong = append(wrong, fmt.Sprintf("%s resolves to %v, and by the specs to %v", name, got, want))
+		}
+	}
+	return wrong
+}
+
+func (e *accessEditor) compareAccess(account netbirdserver.Account) (grants int, wrong []string) {
+	addresses := append([]string{"192.0.2.1", "192.0.2.2", "2001:db8::1", "db.example.com", "www.example.com"}, e.serviceIPs...)
+	for _, service := range accessServices {
+		addresses = append(addresses, service+"."+e.w.Namespace+".svc.cluster.local")
+	}
+	probes := []reach.Traffic{reach.ICMP()}
+	for _, port := range []int{22, 53, 79, 80, 85, 90, 91, 443} {
+		probes = append(probes, reach.TCP(port), reach.UDP(port))
+	}
+	for _, group := range accessGroups {
+		for _, passes := range [][]string{nil, {"managed"}, {"recent"}, {"managed", "recent"}} {
+			laptop := reach.LaptopIn(account, group).Passing(passes...)
+			for _, address := range addresses {
+				for _, traffic := range probes {
+					want := e.model.reaches(accessLaptop{group, passes}, address, traffic)
+					if want {
+						grants++
+					}
+					if laptop.Reaches(address, traffic) != want {
+						wrong = append(wrong, fmt.Sprintf("%s passing %v to %s on %s: the specs say %t", group, passes, address, traffic, want))
+					}
+				}
+			}
+		}
+	}
+	return grants, wrong
+}
