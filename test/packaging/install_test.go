@@ -38,7 +38,7 @@ func TestHelmInstallUpgradeAndUninstall(t *testing.T) {
 	running := s.runOperator()
 	s.kubectl("apply", "--server-side", "-f", examples)
 	s.expectConverged(examples)
-	s.expectMonitoredMetrics(running, server)
+	s.expectMonitoredMetrics(running)
 	s.Expect(running.Stop()).To(Succeed())
 
 	t.Log("upgrade to two replicas, two namespaces and a private CA")

@@ -11,7 +11,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/operator"
 )
 
@@ -59,14 +58,8 @@ func TestAlertsFollowTheirOwnRelease(t *testing.T) {
 }
 
 // expectMonitoredMetrics checks that each series that the alerts and the dashboard use is served, with the labels that they use.
-func (s site) expectMonitoredMetrics(running *operator.Operator, server *netbirdserver.Server) {
+func (s site) expectMonitoredMetrics(running *operator.Operator) {
 	s.t.Helper()
-	// A repair gives its counter a series.
-	policies, err := server.Policies().List(s.t.Context())
-	s.Expect(err).NotTo(HaveOccurred())
-	ours := slices.IndexFunc(policies, func(policy netbirdserver.Policy) bool { return policy.Name != "Default" })
-	s.Expect(server.Policies().Delete(s.t.Context(), policies[ours].ID)).To(Succeed())
-
 	queries := slices.Concat(monitoringQueries(s.t, render(s.t, everything)))
 	s.Eventually(func(g Gomega) {
 		metrics, err := running.Metrics(s.t.Context())
