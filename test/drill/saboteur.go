@@ -1,0 +1,119 @@
+package drill
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	. "github.com/onsi/ginkgo/v2"
+
+	"github.com/netbird-operator/netbird-operator/test/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
+)
+
+// Write tells one NetBird write of the scenario from the others, and is the same in every run.
+type Write struct {
+	Method string
+	// Collection is one of Collections.
+	Collection string
+	Subject    string
+}
+
+// Saboteur strikes each distinct write once, after NetBird has carried it out. It remembers them across runs.
+type Saboteur struct {
+	mu     sync.Mutex
+	struck []Write
+}
+
+// Struck lists the writes struck so far.
+func (s *Saboteur) Struck() []Write {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.struck)
+}
+
+// During calls strike for at most limit new writes while play runs.
+func (s *Saboteur) During(d *Drill, strike Strike, limit int, play func()) {
+	GinkgoHelper()
+	names := namesByID(d.Account())
+	limit += len(s.Struck())
+	rule := d.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Writes: true}, After: func(request faultproxy.Request) {
+		if write := d.identify(request, names); request.ServerStatus == http.StatusOK && s.claim(write, limit) {
+			strike(write, request)
+		}
+	}})
+	defer rule.Remove()
+	play()
+}
+
+func (s *Saboteur) claim(write Write, limit int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.struck) >= limit || slices.Contains(s.struck, write) {
+		return false
+	}
+	s.struck = append(s.struck, write)
+	return true
+}
+
+func (d *Drill) identify(request faultproxy.Request, names map[string]string) Write {
+	write, collection := Write{Method: request.Method}, request.Path
+	if request.Method != http.MethodPost {
+		collection = path.Dir(collection)
+	}
+	for _, pattern := range Collections {
+		if matches, _ := path.Match(pattern, collection); matches {
+			write.Collection = pattern
+		}
+	}
+	var body struct {
+		Name, Description string
+		Enabled           bool
+	}
+	if json.Unmarshal([]byte(request.Body), &body) == nil {
+		// A policy can be written twice in a row: disabled, and then enabled.
+		write.Subject = fmt.Sprint(body.Name, " ", body.Description, " enabled=", body.Enabled)
+	}
+	write.Subject = d.generalize(strings.TrimSpace(names[path.Base(request.Path)] + " " + write.Subject))
+	return write
+}
+
+func namesByID(account netbirdserver.Account) map[string]string {
+	names := map[string]string{}
+	for _, group := range account.Groups {
+		names[group.ID] = group.Name
+	}
+	for _, key := range account.SetupKeys {
+		names[key.ID] = key.Name
+	}
+	for _, resource := range account.Resources {
+		names[resource.ID] = resource.Name
+	}
+	for _, policy := range account.Policies {
+		names[policy.ID] = policy.Description
+	}
+	for _, zone := range account.Zones {
+		for _, record := range zone.Records {
+			names[record.ID] = record.Name
+		}
+	}
+	return names
+}
+
+// RepeatedCreates lists the creates that reached NetBird although it had carried out the same one before.
+// Keys are exempt, since one whose secret was lost has to be made again.
+func (d *Drill) RepeatedCreates() (repeated []Write) {
+	done := map[Write]bool{}
+	for _, request := range d.Proxy.Requests().Matching(faultproxy.Match{Method: http.MethodPost}) {
+		write := d.identify(request, nil)
+		if done[write] && write.Collection != "/api/setup-keys" {
+			repeated = append(repeated, write)
+		}
+		done[write] = done[write] || request.ServerStatus == http.StatusOK
+	}
+	return repeated
+}
