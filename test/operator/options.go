@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -52,7 +51,11 @@ type Options struct {
 }
 
 func (o Options) args(metricsAddress, healthAddress string) []string {
-	args := []string{"--leader-elect=" + strconv.FormatBool(o.LeaderElect)}
+	var args []string
+	// Leaving the flag out shows that election is on by default.
+	if !o.LeaderElect {
+		args = append(args, "--leader-elect=false")
+	}
 	args = appendFlag(args, "netbird-api-key", o.APIKey)
 	args = appendFlag(args, "netbird-api-key-file", o.APIKeyFile)
 	args = appendFlag(args, "netbird-ca-file", o.CAFile)

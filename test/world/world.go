@@ -30,6 +30,8 @@ const ClusterName = "test"
 
 // Options configure New. The zero value gives one namespace and a running operator.
 type Options struct {
+	// Cluster replaces the suite's control plane, for a spec that needs a second installation.
+	Cluster *cluster.Cluster
 	// Namespaces is how many namespaces the operator watches.
 	Namespaces int
 	// NamespaceNames replaces the generated names. Specs that share a name must be Serial.
@@ -82,7 +84,10 @@ func New(options Options) *World {
 	GinkgoHelper()
 	ctx, cancel := context.WithCancel(context.Background())
 	DeferCleanup(cancel)
-	w := &World{Ctx: ctx, Cluster: ControlPlane(), Client: ControlPlane().Client, nodeOptions: options.Node}
+	if options.Cluster == nil {
+		options.Cluster = ControlPlane()
+	}
+	w := &World{Ctx: ctx, Cluster: options.Cluster, Client: options.Cluster.Client, nodeOptions: options.Node}
 	w.createNamespaces(options)
 	w.startNetBird(options)
 	w.StartNode()
