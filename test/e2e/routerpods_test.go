@@ -1,0 +1,114 @@
+package e2e_test
+
+import (
+	"fmt"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/test/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/operator"
+	"github.com/netbird-operator/netbird-operator/test/world"
+)
+
+func coreEnforcePodSecurity(w *world.World, level string) {
+	GinkgoHelper()
+	w.Kubectl("label", "namespace", w.Namespace, "--overwrite", "pod-security.kubernetes.io/enforce="+level)
+}
+
+var _ = Describe("A router's pods", Label("core"), Ordered, ContinueOnFailure, func() {
+	var w *world.World
+	BeforeAll(func() { w = world.New(world.Options{Operator: coreNoPolls}) })
+
+	It("are privileged by default, spread softly, and have the client's settings and probes", func() {
+		pod := coreRunRouter(w, "plain", coreOnePod)
+		Expect(pod.InitContainers).To(BeEmpty())
+		Expect(pod.Containers).To(ConsistOf(HaveField("Name", "netbird")))
+		Expect(pod.Volumes).To(ConsistOf(HaveField("EmptyDir", Not(BeNil()))), "no service-account token is mounted")
+		for _, topology := range []string{corev1.LabelHostname, corev1.LabelTopologyZone} {
+			Expect(pod.TopologySpreadConstraints).To(ContainElement(
+				And(HaveField("TopologyKey", topology), HaveField("WhenUnsatisfiable", corev1.ScheduleAnyway))))
+		}
+
+		container := pod.Containers[0]
+		Expect(container.SecurityContext).To(Equal(&corev1.SecurityContext{Privileged: new(true), ReadOnlyRootFilesystem: new(true)}))
+		Expect([]string{container.Resources.Requests.Cpu().String(), container.Resources.Requests.Memory().String()}).To(HaveExactElements("100m", "128Mi"))
+		Expect(coreEnv(container)).To(Equal(map[string]string{
+			"NB_SETUP_KEY": "", "NB_MANAGEMENT_URL": w.Proxy.URL, "NB_LOG_LEVEL": "info", "NB_LOG_FILE": "console",
+			"NB_DAEMON_ADDR": "unix:///var/lib/netbird/netbird.sock", "NB_DISABLE_DNS": "true",
+			"NB_DISABLE_CLIENT_ROUTES": "true", "NB_DISABLE_SSH_CONFIG": "true", "NB_DISABLE_PROFILES": "true",
+		}))
+		describe := func(probe *corev1.Probe) string {
+			return fmt.Sprint(probe.Exec.Command, probe.PeriodSeconds, probe.TimeoutSeconds, probe.FailureThreshold)
+		}
+		Expect(describe(container.StartupProbe)).To(Equal("[netbird status --check startup] 5 10 36"))
+		Expect(describe(container.ReadinessProbe)).To(Equal("[netbird status --check ready] 10 5 3"))
+		Expect(describe(container.LivenessProbe)).To(Equal("[netbird status --check ready] 20 10 3"))
+		Expect(container.Lifecycle.PreStop.Exec.Command).To(HaveExactElements("netbird", "deregister"))
+	})
+
+	It("get two capabilities and forwarding as NetAdmin, with the spec's image and log level", func() {
+		pod := coreRunRouter(w, "netadmin", "mode: NetAdmin, image: example.com/netbird:1, logLevel: debug, "+coreOnePod)
+		container := pod.Containers[0]
+		Expect(container.Image).To(Equal("example.com/netbird:1"))
+		Expect(coreEnv(container)).To(And(HaveKeyWithValue("NB_LOG_LEVEL", "debug"), HaveKeyWithValue("NB_DISABLE_EBPF_WG_PROXY", "true")))
+		Expect(container.SecurityContext).To(And(
+			HaveField("Privileged", BeNil()), HaveField("Capabilities.Drop", ConsistOf(corev1.Capability("ALL"))),
+			HaveField("Capabilities.Add", ConsistOf(corev1.Capability("NET_ADMIN"), corev1.Capability("NET_RAW"))),
+		))
+		Expect(pod.InitContainers).To(ConsistOf(And(
+			HaveField("Image", container.Image), HaveField("SecurityContext.Privileged", HaveValue(BeTrue())),
+			HaveField("Command", ContainElement(ContainSubstring("ip_forward"))),
+		)))
+	})
+
+	It("are refused by Pod Security, which status explains, and pass restricted as Rootless", func() {
+		coreEnforcePodSecurity(w, "restricted")
+		w.Apply(coreManifest("NetworkRouter", "confined", coreOnePod))
+		Expect(coreWaitStalled(w.Router("confined"), v1alpha1.ReasonPodSecurityRefused)).To(ContainSubstring("Rootless"))
+
+		container := coreRunRouter(w, "confined", "mode: Rootless, "+coreOnePod).Containers[0]
+		Expect(coreEnv(container)).To(HaveKeyWithValue("NB_USE_NETSTACK_MODE", "true"))
+		Expect(container.SecurityContext.RunAsUser).To(HaveValue(BeNumerically(">", 0)))
+		Expect(w.Router("confined").Get().Status.Mode).To(Equal(v1alpha1.RouterModeRootless))
+	})
+})
+
+var _ = Describe("The operator's flags", Label("core"), func() {
+	It("give routers their mode, uid, image, labels, tenant and private CA", func() {
+		w := world.New(world.Options{Proxy: faultproxy.Options{TLS: true}, Operator: func(o *operator.Options) {
+			o.RouterMode, o.RootlessPlatformUID, o.ClientImage, o.Account = "Rootless", true, "example.com/netbird:2", "tenant-1"
+			o.ManagementURL += "/api/"
+			o.ExtraArgs = []string{"--default-labels=team=network,tier=vpn"}
+		}})
+		coreEnforcePodSecurity(w, "restricted")
+		pod := coreRunRouter(w, "prod", coreOnePod)
+		container := pod.Containers[0]
+		Expect(container.Image).To(Equal("example.com/netbird:2"))
+		Expect(container.SecurityContext.RunAsUser).To(BeNil())
+		Expect(coreEnv(container)).To(HaveKeyWithValue("NB_MANAGEMENT_URL", w.Proxy.URL))
+		Expect(w.Deployment("networkrouter-prod").Get().Labels).To(And(HaveKeyWithValue("team", "network"), HaveKeyWithValue("tier", "vpn")))
+		Expect(w.Proxy.Requests()).To(HaveEach(And(
+			HaveField("Query", "account=tenant-1"),
+			HaveField("Header", HaveKeyWithValue("User-Agent", ConsistOf(HavePrefix("netbird-operator/")))),
+		)))
+
+		By("following SSL_CERT_FILE to the CA")
+		var volume corev1.Volume
+		var mount corev1.VolumeMount
+		Expect(pod.Volumes).To(ContainElement(HaveField("Secret", Not(BeNil())), &volume))
+		Expect(container.VolumeMounts).To(ContainElement(HaveField("Name", volume.Name), &mount))
+		file := strings.TrimPrefix(coreEnv(container)["SSL_CERT_FILE"], mount.MountPath+"/")
+		Expect(w.Secret(volume.Secret.SecretName).Get().Data).To(HaveKeyWithValue(file, w.Proxy.CA))
+
+		By("saying what is missing without the CA")
+		w.Operator.Options.CAFile = ""
+		w.StartOperator()
+		Expect(w.Router("prod").WaitCondition(v1alpha1.SyncedCondition, metav1.ConditionFalse, v1alpha1.ReasonNetBirdUnavailable).Message).
+			To(ContainSubstring("--netbird-ca-file"))
+	})
+})

@@ -1,0 +1,126 @@
+package e2e_test
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/test/cluster"
+	"github.com/netbird-operator/netbird-operator/test/world"
+)
+
+var _ = Describe("The schemas", Label("core"), Ordered, ContinueOnFailure, func() {
+	var w *world.World
+	BeforeAll(func() { w = world.New(world.Options{OperatorStopped: true}) })
+
+	It("refuse what cannot work, and say why", func() {
+		for _, test := range []struct{ kind, spec, cause string }{
+			{"Group", ``, "spec.name"},
+			{"Group", `name: ""`, "spec.name"},
+			{"Group", `name: g, ownership: Mine`, `"Borrow"`},
+			{"Group", `name: g, deletionPolicy: Retain`, `"Orphan"`},
+			{"Group", `name: g, peers: []`, "peers"},
+			{"SetupKey", `name: k, duration: 30d`, "spec.duration"},
+			{"SetupKey", `name: k, duration: -1h`, "spec.duration"},
+			{"SetupKey", `name: k, renewalOverlap: soon`, "spec.renewalOverlap"},
+			{"SetupKey", `name: k, usageLimit: -1`, "spec.usageLimit"},
+			{"SetupKey", `name: k, renewal: Sometimes`, `"Never"`},
+			{"SetupKey", `name: k, autoGroups: [{}]`, "exactly one of name, id and localRef"},
+			{"SetupKey", `name: k, autoGroups: [{name: a, id: b}]`, "exactly one of name, id and localRef"},
+			{"NetworkRouter", `groups: [{name: a, localRef: {name: b}}]`, "exactly one of name, id and localRef"},
+			{"NetworkRouter", `mode: rootless`, `"Rootless"`},
+			{"NetworkRouter", `metric: 0`, "spec.metric"},
+			{"NetworkRouter", `metric: 10000`, "spec.metric"},
+			{"NetworkRouter", `logLevel: verbose`, "debug or trace"},
+			{"NetworkRouter", `dnsZoneRef: {}`, "spec.dnsZoneRef.name"},
+			{"NetworkRouter", `workloadOverride: {replicas: 0}`, "spec.workloadOverride.replicas"},
+		} {
+			Expect(w.TryApply(coreManifest(test.kind, "refused", test.spec))).To(MatchError(ContainSubstring(test.cause)), "%+v", test)
+		}
+	})
+
+	It("fill in the defaults, and put every kind in one category", func() {
+		w.Apply(coreManifest("Group", "g", "name: g") + coreManifest("SetupKey", "k", "name: k") + coreManifest("NetworkRouter", "r", ""))
+		deleting := v1alpha1.Lifecycle{DeletionPolicy: v1alpha1.DeletionPolicyDelete}
+		Expect(w.Group("g").Get().Spec).To(Equal(v1alpha1.GroupSpec{Lifecycle: deleting, Name: "g", Ownership: v1alpha1.OwnershipAuto}))
+		Expect(w.SetupKey("k").Get().Spec).To(Equal(v1alpha1.SetupKeySpec{
+			Lifecycle: deleting, Name: "k", Renewal: v1alpha1.RenewalAuto, RenewalOverlap: "10m",
+		}))
+		Expect(w.Router("r").Get().Spec).To(Equal(v1alpha1.NetworkRouterSpec{
+			Lifecycle: deleting, Masquerade: new(true), Metric: 9999, WorkloadOverride: &v1alpha1.WorkloadOverride{Replicas: new(int32(3))},
+		}))
+		Expect([]cluster.Status{w.Group("g").Status(), w.SetupKey("k").Status(), w.Router("r").Status()}).
+			To(HaveEach(HaveField("ObservedGeneration", int64(-1))))
+		Expect(strings.Fields(w.Kubectl("api-resources", "--categories=netbird", "-o=name"))).To(HaveLen(6))
+	})
+
+	It("accept manifests written for NetBird's own operator", func() {
+		const groups = `[{name: "Dev / Ops"}, {id: d1q2}, {localRef: {name: web}}]`
+		for _, test := range [][2]string{
+			{"Group", `name: ` + strings.Repeat("long", 75)},
+			{"SetupKey", `name: k, ephemeral: true, allowExtraDnsLabels: true, duration: 1.5h30m, autoGroups: ` + groups},
+			{"SetupKey", `name: k, ephemeral: false, duration: 0m, autoGroups: []`},
+			{"NetworkRouter", `dnsZoneRef: {name: z}, image: "", logLevel: "", workloadOverride: {}`},
+			{"NetworkRouter", `dnsZoneRef: {name: z}, image: example.com/netbird, logLevel: DEBUG, workloadOverride: {
+				replicas: 2, labels: {a: b}, annotations: {c: d}, podTemplate: {spec: {containers: [{name: netbird}]}}}`},
+			{"NetworkResource", `networkRouterRef: {name: r, namespace: vpn}, serviceRef: {name: web}, groups: ` + groups},
+		} {
+			Expect(w.TryApply(coreManifest(test[0], "accepted", test[1]))).To(Succeed())
+		}
+	})
+
+	It("have every field of NetBird's own schemas, and require no other", func() {
+		path := coreMust(cluster.RepositoryPath("..", "shared", "compat", "schemas.yaml"))
+		manifest, err := os.ReadFile(path)
+		if err != nil {
+			Skip("the schemas of NetBird's operator are not at " + path)
+		}
+		definitions := coreMust(cluster.Decode(string(manifest)))
+		Expect(definitions).To(HaveLen(4))
+		for _, theirs := range definitions {
+			ours := w.Kubectl("get", "crd", theirs.GetName(), "-o=json")
+			coreSchemaOf([]byte(ours)).expectToCover(coreSchemaOf(coreMust(theirs.MarshalJSON())), theirs.GetName())
+		}
+	})
+})
+
+// coreSchema is the shape of a field in a CustomResourceDefinition.
+type coreSchema struct {
+	Type       string
+	Required   []string
+	Properties map[string]coreSchema
+	Items      *coreSchema
+}
+
+func coreSchemaOf(definition []byte) coreSchema {
+	var parsed struct {
+		Spec struct {
+			Versions []struct {
+				Schema struct{ OpenAPIV3Schema coreSchema }
+			}
+		}
+	}
+	Expect(json.Unmarshal(definition, &parsed)).To(Succeed())
+	root := parsed.Spec.Versions[0].Schema.OpenAPIV3Schema
+	Expect(root.Properties).To(HaveKey("spec"))
+	return root
+}
+
+func (ours coreSchema) expectToCover(theirs coreSchema, path string) {
+	Expect(ours.Type).To(Equal(theirs.Type), path)
+	// A reference without a name was valid there, but never worked.
+	if !strings.HasSuffix(path, ".localRef") && !strings.HasSuffix(path, ".serviceRef") {
+		Expect(theirs.Required).To(ContainElements(ours.Required), path)
+	}
+	if theirs.Items != nil {
+		ours.Items.expectToCover(*theirs.Items, path+"[]")
+	}
+	for name, field := range theirs.Properties {
+		Expect(ours.Properties).To(HaveKey(name), path)
+		ours.Properties[name].expectToCover(field, path+"."+name)
+	}
+}

@@ -1,0 +1,194 @@
+package e2e_test
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/types"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/test/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/world"
+)
+
+// coreKey is a SetupKey as a user meets it: in Kubernetes, in its Secret and in NetBird.
+type coreKey struct {
+	world.Handle[*v1alpha1.SetupKey]
+	secret world.Handle[*corev1.Secret]
+	w      *world.World
+}
+
+func coreApplyKey(w *world.World, name, spec string) coreKey {
+	GinkgoHelper()
+	w.Apply(coreManifest("SetupKey", name, "name: "+name+", "+spec))
+	return coreKey{w.SetupKey(name), w.Secret("setup-key-" + name), w}
+}
+
+func (k coreKey) inNetBird() []netbirdserver.SetupKey {
+	return slices.DeleteFunc(coreMust(k.w.NetBird.SetupKeys().List(k.w.Ctx)), func(key netbirdserver.SetupKey) bool {
+		return !strings.HasPrefix(key.Name, k.Key.Name+" [")
+	})
+}
+
+func (k coreKey) enrol() (netbirdserver.EnrolledPeer, error) {
+	return k.w.NetBird.Enroll(k.w.Ctx, string(k.secret.Get().Data["setup-key"]), "machine")
+}
+
+// waitReplaced waits until another key is the only one, and checks that the Secret holds it.
+func (k coreKey) waitReplaced(oldID string) netbirdserver.SetupKey {
+	GinkgoHelper()
+	Eventually(k.Fetch).Should(HaveField("Status.SetupKeyID", Not(BeElementOf(oldID, ""))))
+	newID := k.WaitReady().Status.SetupKeyID
+	Eventually(k.inNetBird).Should(ConsistOf(HaveField("ID", newID)))
+	Expect(k.enrol()).Error().NotTo(HaveOccurred())
+	return k.inNetBird()[0]
+}
+
+var _ = Describe("A SetupKey", Label("core"), Ordered, ContinueOnFailure, func() {
+	var w *world.World
+	BeforeAll(func() { w = world.New(world.Options{}) })
+
+	It("keeps a key and its Secret, and deletes both", func() {
+		byName, byID := coreDashboardGroup(w, "by-name"), coreDashboardGroup(w, "by-id")
+		key := coreApplyKey(w, "ci", `ephemeral: true, allowExtraDnsLabels: true, usageLimit: 5, duration: 720h,
+			autoGroups: [{name: by-name}, {name: by-name}, {name: All}, {id: `+byID.ID+`}, {localRef: {name: local}}]`)
+		Expect(coreWaitWaiting(key.Handle, v1alpha1.ReasonGroupNotFound)).To(ContainSubstring("local"))
+		Expect(key.inNetBird()).To(BeEmpty())
+
+		w.Apply(coreManifest("Group", "local", "name: by-reference"))
+		groups := []string{byName.ID, byID.ID, w.Group("local").WaitReady().Status.GroupID}
+		ready := key.WaitReady()
+		Expect(ready.Finalizers).To(ConsistOf("finalizers.netbird.io/setupkey"))
+		Expect(key.inNetBird()).To(ConsistOf(And(
+			HaveField("ID", ready.Status.SetupKeyID), HaveField("Type", netbirdserver.KeyReusable), HaveField("UsageLimit", 5),
+			HaveField("Ephemeral", true), HaveField("AllowExtraDNSLabels", true), HaveField("AutoGroups", ConsistOf(groups)),
+			HaveField("Expires", BeTemporally("~", ready.Status.ExpiresAt.Time, time.Second)),
+		)))
+		Expect(ready.Status.ExpiresAt.Time).To(BeTemporally("~", time.Now().Add(720*time.Hour), 5*time.Minute))
+		Expect(ready.Status.RenewsAt.Time).To(BeTemporally("~", time.Now().Add(480*time.Hour), 5*time.Minute))
+		Expect(ready.Status.SecretName).To(Equal("setup-key-ci"))
+		Expect(metav1.IsControlledBy(key.secret.Get(), ready)).To(BeTrue())
+		Expect(w.NetBird.Peers().Get(w.Ctx, coreMust(key.enrol()).ID)).To(HaveField("Groups", ContainElements(groups)))
+
+		key.Delete()
+		key.WaitGone()
+		key.secret.WaitGone()
+		Expect(key.inNetBird()).To(BeEmpty())
+	})
+
+	It("changes a key's groups in place", func() {
+		id := coreApplyKey(w, "regrouped", "").WaitReady().Status.SetupKeyID
+		group := coreDashboardGroup(w, "added")
+		key := coreApplyKey(w, "regrouped", "autoGroups: [{name: added}]")
+		Expect(key.WaitReady().Status).To(And(HaveField("GroupIDs", ConsistOf(group.ID)), HaveField("ExpiresAt", BeNil())))
+		Expect(key.inNetBird()).To(ConsistOf(And(HaveField("ID", id), HaveField("AutoGroups", ConsistOf(group.ID)))))
+	})
+
+	DescribeTable("replaces its key after",
+		func(name string, mishap func(key coreKey, id string)) {
+			key := coreApplyKey(w, name, "")
+			id := key.WaitReady().Status.SetupKeyID
+			mishap(key, id)
+			key.waitReplaced(id)
+		},
+		Entry("the loss of the Secret", "lost", func(key coreKey, _ string) { key.secret.Delete() }),
+		Entry("the loss of the Secret's entry", "emptied", func(key coreKey, _ string) { key.secret.Patch("data: null") }),
+		Entry("damage past the five characters that NetBird shows", "damaged", func(key coreKey, _ string) {
+			key.secret.Edit(func(secret *corev1.Secret) { secret.Data["setup-key"] = append(secret.Data["setup-key"], '\n') })
+		}),
+		Entry("a revocation", "revoked", func(_ coreKey, id string) {
+			coreMust(w.NetBird.SetupKeys().Edit(w.Ctx, id, func(key *netbirdserver.SetupKey) { key.Revoked = true }))
+		}),
+		Entry("a deletion in the dashboard", "deleted", func(_ coreKey, id string) {
+			Expect(w.NetBird.SetupKeys().Delete(w.Ctx, id)).To(Succeed())
+		}),
+	)
+
+	It("replaces its key for each field that NetBird cannot update", func() {
+		key := coreApplyKey(w, "edited", "")
+		id := key.WaitReady().Status.SetupKeyID
+		for change, shown := range map[string]types.GomegaMatcher{
+			"ephemeral: true":           HaveField("Ephemeral", true),
+			"allowExtraDnsLabels: true": HaveField("AllowExtraDNSLabels", true),
+			"usageLimit: 9":             HaveField("UsageLimit", 9),
+			"duration: 1.5h":            HaveField("Expires", BeTemporally("~", time.Now().Add(90*time.Minute), 5*time.Minute)),
+			`name: "edited [2]"`:        HaveField("Name", HavePrefix("edited [2] ")),
+		} {
+			By(change)
+			key.Patch("spec: {" + change + "}")
+			replacement := key.waitReplaced(id)
+			Expect(replacement).To(shown)
+			id = replacement.ID
+		}
+	})
+
+	It("ends when its usageLimit is used up, until the spec changes", func() {
+		key := coreApplyKey(w, "once", "usageLimit: 1")
+		id := key.WaitReady().Status.SetupKeyID
+		coreMust(key.enrol())
+		coreWaitStalled(key.Handle, v1alpha1.ReasonKeyUsedUp)
+
+		By("not starting afresh when the Secret is lost")
+		key.secret.Delete()
+		w.WaitPolls(1)
+		Expect(key.inNetBird()).To(ConsistOf(HaveField("ID", id)))
+		Expect(key.Get().Status.Ended).To(Equal(v1alpha1.KeyUsedUp))
+
+		coreApplyKey(w, "once", "usageLimit: 3").waitReplaced(id)
+	})
+
+	It("never overwrites or deletes someone else's Secret", func() {
+		theirs := w.Apply(`{apiVersion: v1, kind: Secret, metadata: {name: setup-key-clash}, stringData: {setup-key: theirs}}`)[0]
+		key := coreApplyKey(w, "clash", "")
+		Expect(coreWaitStalled(key.Handle, v1alpha1.ReasonSecretConflict)).To(ContainSubstring("setup-key-clash"))
+		Eventually(key.Events).Should(coreHaveEvent(corev1.EventTypeWarning, v1alpha1.ReasonSecretConflict))
+		Expect(key.inNetBird()).To(BeEmpty())
+		key.Delete()
+		key.WaitGone()
+		Expect(key.secret.Get().ResourceVersion).To(Equal(theirs.GetResourceVersion()))
+
+		By("carrying on once that Secret is gone")
+		coreWaitStalled(coreApplyKey(w, "clash", "").Handle, v1alpha1.ReasonSecretConflict)
+		key.secret.Delete()
+		key.waitReplaced("")
+	})
+
+	It("stalls on a duration that overflows", func() {
+		key := coreApplyKey(w, "forever", "duration: 99999999999h")
+		Expect(coreWaitStalled(key.Handle, v1alpha1.ReasonInvalidSpec)).To(ContainSubstring("duration"))
+		Expect(key.inNetBird()).To(BeEmpty())
+	})
+})
+
+var _ = Describe("A SetupKey with a duration", Label("core"), func() {
+	It("is renewed at two thirds with an overlap, or ends with Never, without waiting for a poll", func() {
+		w := world.New(world.Options{Operator: coreNoPolls})
+		renewed := coreApplyKey(w, "renewed", "duration: 12s, renewalOverlap: 3s")
+		first := renewed.WaitReady().Status
+		ending := coreApplyKey(w, "ending", "duration: 3s, renewal: Never")
+
+		deletions := func() faultproxy.Requests {
+			return w.Proxy.Requests().Matching(faultproxy.Match{Method: http.MethodDelete, Path: "/api/setup-keys/" + first.SetupKeyID})
+		}
+		Eventually(deletions).ShouldNot(BeEmpty())
+		creations := slices.DeleteFunc(w.Proxy.Requests().Matching(faultproxy.Match{Method: http.MethodPost}),
+			func(request faultproxy.Request) bool { return !strings.Contains(request.Body, "renewed") })
+		Expect(len(creations)).To(BeNumerically(">=", 2))
+		// Load can only delay these, so they have lower bounds. The operator keeps times in whole seconds.
+		Expect(first.ExpiresAt.Sub(first.RenewsAt.Time)).To(BeNumerically(">=", 3*time.Second))
+		Expect(creations[1].Time.Sub(creations[0].Time)).To(BeNumerically(">=", 6*time.Second))
+		Expect(deletions()[0].Time.Sub(creations[0].Time)).To(BeNumerically(">=", 9*time.Second))
+		Expect(deletions()[0].Time).To(BeTemporally(">", creations[1].Time))
+		Eventually(renewed.enrol).Should(HaveField("Name", "machine"))
+
+		coreWaitStalled(ending.Handle, v1alpha1.ReasonKeyExpired)
+		Expect(ending.inNetBird()).To(ConsistOf(And(HaveField("ID", ending.Get().Status.SetupKeyID), HaveField("State", "expired"))))
+	})
+})
