@@ -118,6 +118,10 @@ type NetworkRouterStatus struct {
 	// +optional
 	RoutingPeerID string `json:"routingPeerID,omitempty"`
 
+	// GroupID is the id of the routing peers' own group.
+	// +optional
+	GroupID string `json:"groupID,omitempty"`
+
 	// DNSZoneID is the id of the zone that dnsZoneRef matches.
 	// +optional
 	DNSZoneID string `json:"dnsZoneID,omitempty"`

@@ -117,7 +117,7 @@ type (
 	storer  func(startedAt time.Time) []wake.Topic
 )
 
-func fetchInto[Wire any, T row](into *table[T], list func(context.Context) ([]Wire, error), convert func(Wire) T) fetcher {
+func fetchInto[Wire any, T Row](into *table[T], list func(context.Context) ([]Wire, error), convert func(Wire) T) fetcher {
 	return func(ctx context.Context) (storer, error) {
 		items, err := list(ctx)
 		rows := make([]T, len(items))

@@ -65,6 +65,9 @@ type Group struct {
 
 func newGroup(g netbird.Group) Group { return Group{g, markerOf(g.Name)} }
 
+// GroupNamed stands for a group that does not exist yet.
+func GroupNamed(name string) Group { return newGroup(netbird.Group{Name: name}) }
+
 func (g Group) queries() []Query { return append(g.Marker.ownerQueries(), Named(g.Name)) }
 
 // SetupKey is a key with the marker from its name.

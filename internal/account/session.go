@@ -28,6 +28,9 @@ func (a *Account) Open(watcher *wake.Watcher, report func(Change)) *Session {
 // Halt makes every further read and write fail with err.
 func (s *Session) Halt(err error) { s.halted = err }
 
+// Halted returns the error that every further read and write fails with, if there is one.
+func (s *Session) Halted() error { return s.halted }
+
 // RequireFresh makes every collection that the session reads newer than since.
 func (s *Session) RequireFresh(since time.Time) { s.since = since }
 
@@ -64,7 +67,7 @@ func (s *Session) watch(topic wake.Topic) {
 }
 
 // open is the only way to a View, so a collection that cannot be read never looks empty.
-func open[T row](ctx context.Context, s *Session, collection Collection, rows *table[T]) (View[T], error) {
+func open[T Row](ctx context.Context, s *Session, collection Collection, rows *table[T]) (View[T], error) {
 	if err := s.Refresh(ctx, collection, s.since); err != nil {
 		return View[T]{}, err
 	}
@@ -102,8 +105,9 @@ func (s *Session) SetupKeys(ctx context.Context) (View[SetupKey], error) {
 }
 
 // Zones returns the view of the zones.
-func (s *Session) Zones(ctx context.Context) (View[Zone], error) {
-	return open(ctx, s, Zones, s.account.zones)
+func (s *Session) Zones(ctx context.Context) (ZoneView, error) {
+	view, err := open(ctx, s, Zones, s.account.zones)
+	return ZoneView{view}, err
 }
 
 // Records returns the view of the records of all zones.

@@ -8,15 +8,15 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 
-// row is an object in the view.
-type row interface {
+// Row is an object in the view.
+type Row interface {
 	Identity() string
 	// queries are the lookups that find it.
 	queries() []Query
 }
 
 // table holds the rows of one type with their indexes. Account.mu guards it.
-type table[T row] struct {
+type table[T Row] struct {
 	name  string
 	rows  map[string]*T
 	index map[Query][]string
@@ -24,7 +24,7 @@ type table[T row] struct {
 	writtenAt map[string]time.Time
 }
 
-func newTable[T row](name string) *table[T] {
+func newTable[T Row](name string) *table[T] {
 	return &table[T]{name: name, rows: map[string]*T{}, index: map[Query][]string{}, writtenAt: map[string]time.Time{}}
 }
 
@@ -109,7 +109,7 @@ func (t *table[T]) replace(items []T, startedAt time.Time) []wake.Topic {
 
 // View reads one type of row for a session, whose watcher is woken when an answer changes.
 // The rows share their slices with the view: do not modify them.
-type View[T row] struct {
+type View[T Row] struct {
 	session *Session
 	table   *table[T]
 }

@@ -96,7 +96,7 @@ func (s *Session) commit(change Change, store func() []wake.Topic) {
 }
 
 // write is a create or an update of one row.
-type write[T row] struct {
+type write[T Row] struct {
 	change  Change
 	affects []Collection
 	into    *table[T]

@@ -42,11 +42,12 @@ func Parse(text string) (Address, error) {
 		return Address{}, fmt.Errorf("%q has a port; ports belong in access or an AccessPolicy", text)
 	case strings.Contains(text, ":"):
 		return Address{}, fmt.Errorf("%q is not a valid IPv6 address", text)
-	case strings.EqualFold(text, "none"):
-		return Address{}, fmt.Errorf("%q is a headless Service's placeholder, not an address; use serviceRef", text)
 	}
 	domain, err := ParseDomain(text)
-	if err == nil && endsInNumber(domain) {
+	switch {
+	case domain == "none":
+		return Address{}, fmt.Errorf("%q is a headless Service's placeholder, not an address; use serviceRef", text)
+	case err == nil && endsInNumber(domain):
 		return Address{}, fmt.Errorf("%q is not a valid IPv4 address: it needs four numbers from 0 to 255, without leading zeros", text)
 	}
 	return Address{domain: domain}, err

@@ -537,6 +537,9 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: dnsZoneID
       type:
         scalar: string
+    - name: groupID
+      type:
+        scalar: string
     - name: lastHandledReconcileAt
       type:
         scalar: string

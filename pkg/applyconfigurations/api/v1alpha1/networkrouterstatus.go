@@ -17,6 +17,8 @@ type NetworkRouterStatusApplyConfiguration struct {
 	NetworkID *string `json:"networkID,omitempty"`
 	// RoutingPeerID is the id of the network's router entry in NetBird.
 	RoutingPeerID *string `json:"routingPeerID,omitempty"`
+	// GroupID is the id of the routing peers' own group.
+	GroupID *string `json:"groupID,omitempty"`
 	// DNSZoneID is the id of the zone that dnsZoneRef matches.
 	DNSZoneID *string `json:"dnsZoneID,omitempty"`
 	// DNSDomain is the domain of that zone.
@@ -85,6 +87,14 @@ func (b *NetworkRouterStatusApplyConfiguration) WithNetworkID(value string) *Net
 // If called multiple times, the RoutingPeerID field is set to the value of the last call.
 func (b *NetworkRouterStatusApplyConfiguration) WithRoutingPeerID(value string) *NetworkRouterStatusApplyConfiguration {
 	b.RoutingPeerID = &value
+	return b
+}
+
+// WithGroupID sets the GroupID field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the GroupID field is set to the value of the last call.
+func (b *NetworkRouterStatusApplyConfiguration) WithGroupID(value string) *NetworkRouterStatusApplyConfiguration {
+	b.GroupID = &value
 	return b
 }
 

@@ -1,0 +1,104 @@
+// Command netbird-operator keeps a NetBird account in step with the objects in a cluster.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+	"os"
+
+	"github.com/go-logr/logr"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
+	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/controller"
+	"github.com/netbird-operator/netbird-operator/internal/metrics"
+	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/version"
+	"github.com/netbird-operator/netbird-operator/internal/workload"
+)
+
+func main() {
+	var o options
+	// The default set, because controller-runtime has put --kubeconfig there.
+	o.bind(flag.CommandLine)
+	flag.Parse()
+	if o.version {
+		fmt.Println(names.Operator, version.String())
+		return
+	}
+	if err := run(signals.SetupSignalHandler(), o); err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", names.Operator, err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, o options) error {
+	if flag.NArg() > 0 {
+		// Not quoted, as it could be the token.
+		return errors.New("unexpected argument: flags take the form --name=value")
+	}
+	config, err := configure(&o)
+	if err != nil {
+		return err
+	}
+	logger := newLogger(o)
+	log.SetLogger(logger)
+	klog.SetLogger(logger)
+	logger.Info("Starting", "version", version.String(), "cluster", o.clusterName, "managementURL", o.managementURL)
+
+	mgr, err := newManager(o)
+	if err != nil {
+		return err
+	}
+	recorder, stopRecording, err := newRecorder(mgr)
+	if err != nil {
+		return err
+	}
+	defer stopRecording()
+	config.Recorder = recorder
+	if err := controller.Setup(ctx, mgr, config); err != nil {
+		return err
+	}
+	return mgr.Start(ctx)
+}
+
+// configure checks all that can be checked without a cluster.
+func configure(o *options) (controller.Config, error) {
+	token, tokenErr := o.token()
+	ca, caErr := o.readCA()
+	if err := errors.Join(o.validate(), tokenErr, caErr); err != nil {
+		return controller.Config{}, err
+	}
+	counters := metrics.New(ctrlmetrics.Registry)
+	client, err := netbird.New(netbird.Options{
+		URL: o.managementURL, Token: token, Account: o.account, CA: ca,
+		UserAgent: names.Operator + "/" + version.String(),
+		Timeout:   o.timeout, RateLimit: o.rateLimit, RateBurst: o.rateBurst, Observer: counters,
+	})
+	return controller.Config{
+		ClusterName: o.clusterName, ClusterDNS: o.clusterDNS, SyncInterval: o.syncInterval,
+		WatchNamespaces: o.watchNamespaces, RestrictNamespaces: o.restrictNamespaces, TakeOver: o.takeOver,
+		Workload: workload.Settings{
+			ManagementURL: o.managementURL, Image: cmp.Or(o.clientImage, workload.DefaultImage), Mode: v1alpha1.RouterMode(o.routerMode),
+			PlatformUID: o.platformUID, CA: ca, DefaultLabels: o.defaultLabels,
+		},
+		NetBird: client, Token: token, Metrics: counters,
+	}, err
+}
+
+func newLogger(o options) logr.Logger {
+	// At verbosity 8, client-go logs request bodies, and so Secrets. Debug is 4.
+	settings := &slog.HandlerOptions{Level: max(o.logLevel, slog.LevelDebug)}
+	if o.logFormat == "text" {
+		return logr.FromSlogHandler(slog.NewTextHandler(os.Stderr, settings))
+	}
+	return logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, settings))
+}

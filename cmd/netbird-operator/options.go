@@ -1,0 +1,152 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/address"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/tenancy"
+	"github.com/netbird-operator/netbird-operator/internal/workload"
+)
+
+const tokenVariable = "NB_API_KEY"
+
+type options struct {
+	managementURL, apiKey, apiKeyFile, caFile, account string
+	rateLimit, rateBurst                               int
+	timeout, syncInterval                              time.Duration
+
+	clusterName, clusterDNS string
+	takeOver                bool
+	watchNamespaces         []string
+	restrictNamespaces      bool
+
+	clientImage, routerMode string
+	platformUID             bool
+	defaultLabels           labels.Set
+
+	runtimeNamespace              string
+	leaderElect                   bool
+	leaseDuration                 time.Duration
+	metricsAddress, healthAddress string
+	logLevel                      slog.Level
+	logFormat                     string
+	version                       bool
+}
+
+func (o *options) bind(flags *flag.FlagSet) {
+	flags.StringVar(&o.managementURL, "netbird-management-url", netbird.DefaultURL, "URL of NetBird's management server")
+	flags.StringVar(&o.apiKeyFile, "netbird-api-key-file", "", "File with the API token, read again when it changes")
+	flags.StringVar(&o.apiKey, "netbird-api-key", "", "The API token. Other processes can see flags, so prefer the file or "+tokenVariable)
+	flags.StringVar(&o.caFile, "netbird-ca-file", "", "PEM file with a private CA, trusted by the operator and the routing pods")
+	flags.StringVar(&o.account, "netbird-account", "", "Id of the MSP tenant to manage")
+	flags.IntVar(&o.rateLimit, "netbird-rate-limit", netbird.DefaultRateLimit, "Requests to NetBird a minute")
+	flags.IntVar(&o.rateBurst, "netbird-rate-burst", netbird.DefaultRateBurst, "Requests to NetBird that may be sent at once")
+	flags.DurationVar(&o.timeout, "netbird-timeout", netbird.DefaultTimeout, "Time limit of one request to NetBird")
+	flags.DurationVar(&o.syncInterval, "sync-interval", time.Minute, "How often NetBird is polled for changes")
+
+	flags.StringVar(&o.clusterName, "cluster-name", "", "Name of this cluster: required, permanent, and unique in the NetBird account")
+	flags.StringVar(&o.clusterDNS, "cluster-dns", "svc.cluster.local", "Suffix of the Services' DNS names")
+	flags.BoolVar(&o.takeOver, "take-over", false, "Write to NetBird even while another live cluster has this one's name")
+	flags.Func("watch-namespaces", "Comma-separated `namespaces` to limit the operator to (default all)", o.setWatchNamespaces)
+	flags.BoolVar(&o.restrictNamespaces, "restrict-namespaces", false, "Make an absent netbird.io/allowed-* annotation allow nothing")
+
+	flags.StringVar(&o.clientImage, "netbird-client-image", workload.DefaultImage, "Default image of the routing pods")
+	flags.StringVar(&o.routerMode, "router-mode", string(v1alpha1.RouterModePrivileged), "Default mode of routers: Privileged, NetAdmin or Rootless")
+	flags.BoolVar(&o.platformUID, "rootless-platform-uid", false, "Leave the uid of Rootless pods to the platform, as OpenShift needs")
+	flags.Func("default-labels", "`Labels` for every object that the operator makes, as k=v,k=v", o.setDefaultLabels)
+
+	flags.StringVar(&o.runtimeNamespace, "runtime-namespace", "", "Namespace of the leader's lease (default the pod's own)")
+	flags.BoolVar(&o.leaderElect, "leader-elect", true, "Elect one leader among the replicas")
+	flags.DurationVar(&o.leaseDuration, "leader-elect-lease-duration", 15*time.Second, "How long a standby waits for a silent leader")
+	flags.StringVar(&o.metricsAddress, "metrics-bind-address", ":8080", "Address of /metrics; 0 turns it off")
+	flags.StringVar(&o.healthAddress, "health-probe-bind-address", ":8081", "Address of /healthz and /readyz; 0 turns them off")
+	flags.TextVar(&o.logLevel, "log-level", slog.LevelInfo, "Least `level` to log: debug, info or error")
+	flags.StringVar(&o.logFormat, "log-format", "json", "Format of the log: json or text")
+	flags.BoolVar(&o.version, "version", false, "Print the version and exit")
+}
+
+func (o *options) setWatchNamespaces(list string) error {
+	for _, namespace := range tenancy.SplitList(list) {
+		if len(validation.IsDNS1123Label(namespace)) > 0 {
+			return fmt.Errorf("%q is not a namespace's name", namespace)
+		}
+		if !slices.Contains(o.watchNamespaces, namespace) {
+			o.watchNamespaces = append(o.watchNamespaces, namespace)
+		}
+	}
+	return nil
+}
+
+func (o *options) setDefaultLabels(list string) (err error) {
+	o.defaultLabels, err = labels.ConvertSelectorToLabelsMap(strings.Join(tenancy.SplitList(list), ","))
+	return err
+}
+
+// validate names every mistake at once, and puts the values in their clean form.
+func (o *options) validate() error {
+	var mistakes []error
+	check := func(flag string, ok bool, rule string) {
+		if !ok {
+			mistakes = append(mistakes, fmt.Errorf("--%s %s", flag, rule))
+		}
+	}
+	o.clusterName = strings.TrimSpace(o.clusterName)
+	check("cluster-name", o.clusterName != "", "is required: a name for this cluster that no other in the NetBird account has, and that will never change")
+	check("cluster-name", o.clusterName != "kubernetes", `cannot be "kubernetes", which other clusters are likely to have too: choose a unique name`)
+	if base, err := netbird.ParseURL(o.managementURL); err != nil {
+		mistakes = append(mistakes, fmt.Errorf("--netbird-management-url: %w", err))
+	} else {
+		o.managementURL = base.String()
+	}
+	var err error
+	o.clusterDNS, err = address.ParseDomain(strings.TrimPrefix(o.clusterDNS, "."))
+	check("cluster-dns", err == nil && !strings.Contains(o.clusterDNS, "*"), "must be a domain, such as svc.cluster.local")
+	modes := []v1alpha1.RouterMode{v1alpha1.RouterModePrivileged, v1alpha1.RouterModeNetAdmin, v1alpha1.RouterModeRootless}
+	check("router-mode", slices.Contains(modes, v1alpha1.RouterMode(o.routerMode)), "must be Privileged, NetAdmin or Rootless")
+	check("log-format", o.logFormat == "json" || o.logFormat == "text", "must be json or text")
+	check("netbird-rate-limit", o.rateLimit > 0, "must be at least 1")
+	check("netbird-rate-burst", o.rateBurst > 0, "must be at least 1")
+	check("netbird-timeout", o.timeout > 0, "must be longer than 0s")
+	check("sync-interval", o.syncInterval > 0, "must be longer than 0s")
+	check("leader-elect-lease-duration", o.leaseDuration >= time.Second, "must be at least 1s")
+	return errors.Join(mistakes...)
+}
+
+func (o *options) token() (*netbird.Token, error) {
+	switch value := cmp.Or(o.apiKey, os.Getenv(tokenVariable)); {
+	case o.apiKeyFile != "":
+		token, err := netbird.TokenFromFile(o.apiKeyFile)
+		if err != nil {
+			return nil, fmt.Errorf("--netbird-api-key-file: %w", err)
+		}
+		return token, nil
+	case value != "":
+		return netbird.NewToken(value)
+	default:
+		return nil, errors.New("there is no NetBird token: give --netbird-api-key-file, " + tokenVariable + " or --netbird-api-key")
+	}
+}
+
+func (o *options) readCA() ([]byte, error) {
+	if o.caFile == "" {
+		return nil, nil
+	}
+	ca, err := netbird.ReadCA(o.caFile)
+	if err != nil {
+		return nil, fmt.Errorf("--netbird-ca-file: %w", err)
+	}
+	return ca, nil
+}

@@ -1,0 +1,70 @@
+package controller
+
+import (
+	"maps"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/netbird-operator/netbird-operator/internal/names"
+)
+
+// CacheOptions keep the cache to the operator's own objects, and to the fields that it reads.
+func CacheOptions(watchNamespaces []string) cache.Options {
+	routers := cache.ByObject{Label: labels.SelectorFromSet(labels.Set{names.NameLabel: names.RouterApp})}
+	options := cache.Options{
+		// A kind that is read without being watched would start an informer for the whole cluster.
+		ReaderFailOnMissingInformer: true,
+		DefaultTransform: func(item any) (any, error) {
+			if object, ok := item.(client.Object); ok {
+				trim(object)
+			}
+			return item, nil
+		},
+		ByObject: map[client.Object]cache.ByObject{
+			&corev1.Secret{}:                {Label: labels.SelectorFromSet(labels.Set{names.ManagedByLabel: names.Operator})},
+			&corev1.Pod{}:                   routers,
+			&appsv1.Deployment{}:            routers,
+			&policyv1.PodDisruptionBudget{}: routers,
+		},
+	}
+	if len(watchNamespaces) > 0 {
+		options.DefaultNamespaces = map[string]cache.Config{}
+		for _, namespace := range watchNamespaces {
+			options.DefaultNamespaces[namespace] = cache.Config{}
+		}
+	}
+	return options
+}
+
+func trim(object client.Object) {
+	object.SetManagedFields(nil)
+	switch object := object.(type) {
+	case *corev1.Secret:
+		// Left whole, because Secrets are written back.
+	case *corev1.Service:
+		object.Labels, object.Annotations = nil, ownAnnotations(object.Annotations)
+	case *corev1.Namespace:
+		object.Annotations = ownAnnotations(object.Annotations)
+	case *corev1.Pod:
+		object.Annotations = nil
+		object.Spec = corev1.PodSpec{Hostname: object.Spec.Hostname, HostnameOverride: object.Spec.HostnameOverride, HostNetwork: object.Spec.HostNetwork, NodeName: object.Spec.NodeName}
+	default:
+		if annotations := object.GetAnnotations(); annotations[corev1.LastAppliedConfigAnnotation] != "" {
+			delete(annotations, corev1.LastAppliedConfigAnnotation)
+		}
+	}
+}
+
+func ownAnnotations(annotations map[string]string) map[string]string {
+	maps.DeleteFunc(annotations, func(name, _ string) bool { return !strings.HasPrefix(name, "netbird.io/") })
+	if len(annotations) == 0 {
+		return nil
+	}
+	return annotations
+}

@@ -1,0 +1,206 @@
+package controller
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/address"
+	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
+)
+
+// target is what a NetworkResource routes, and through what.
+type target struct {
+	router  *v1alpha1.NetworkRouter
+	network account.Network
+	// service is nil for an address, and while the Service is missing.
+	service   *corev1.Service
+	addresses []address.Address
+}
+
+// routerLeaving says whether a resource's router is being deleted, with everything in its network.
+func (p *pass) routerLeaving(ctx context.Context, resource *v1alpha1.NetworkResource) (bool, error) {
+	if !p.watches(resource.RouterKey().Namespace) {
+		return false, nil
+	}
+	router := &v1alpha1.NetworkRouter{}
+	_, err := p.get(ctx, resource.RouterKey(), router)
+	return isLeaving(router), err
+}
+
+// resolveTarget returns a problem if there is nothing that may be routed. It fills in as much as it can even then.
+func (r *resourcePass) resolveTarget(ctx context.Context, spec v1alpha1.NetworkResourceSpec) (found target, err error) {
+	if err := r.findAddresses(ctx, spec, &found); err != nil {
+		return found, err
+	}
+	key := r.resource.RouterKey()
+	if !r.watches(key.Namespace) {
+		return found, lifecycle.Stalled(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s is outside the operator's --watch-namespaces", key)
+	}
+	found.router = &v1alpha1.NetworkRouter{}
+	exists, err := r.get(ctx, key, found.router)
+	if err != nil {
+		return found, err
+	}
+	if !exists {
+		return found, lifecycle.Waiting(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s does not exist", key)
+	}
+	if err := cmp.Or(r.checkRouter(found.router), r.checkAddresses(found)); err != nil {
+		return found, err
+	}
+	networks, err := r.networksOf(ctx, found.router)
+	if err != nil {
+		return found, err
+	}
+	if len(networks) == 0 {
+		return found, lifecycle.Progressing(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s has no network in NetBird yet", key)
+	}
+	found.network = networks[0]
+	return found, nil
+}
+
+func (r *resourcePass) findAddresses(ctx context.Context, spec v1alpha1.NetworkResourceSpec, into *target) error {
+	if spec.ServiceRef == nil {
+		parsed, err := address.Parse(spec.Address)
+		if err != nil {
+			return invalid("spec.address", err)
+		}
+		into.addresses = []address.Address{parsed}
+		return nil
+	}
+	service := &corev1.Service{}
+	exists, err := r.get(ctx, r.local(spec.ServiceRef.Name), service)
+	if err != nil {
+		return err
+	}
+	if !exists || isDeleting(service) {
+		return lifecycle.Waiting(v1alpha1.ReasonServiceNotFound, "Service %s does not exist", r.local(spec.ServiceRef.Name))
+	}
+	into.service = service
+	into.addresses, err = serviceAddresses(service, spec.Via, r.ClusterDNS)
+	return err
+}
+
+func hasClusterIP(service *corev1.Service) bool {
+	return service.Spec.ClusterIP != "" && service.Spec.ClusterIP != corev1.ClusterIPNone
+}
+
+func serviceAddresses(service *corev1.Service, via v1alpha1.Via, clusterDNS string) ([]address.Address, error) {
+	var texts []string
+	switch {
+	case via == v1alpha1.ViaDNS, via == "" && !hasClusterIP(service):
+		texts = []string{service.Name + "." + service.Namespace + "." + clusterDNS}
+	case via == v1alpha1.ViaLoadBalancer && service.Spec.Type != corev1.ServiceTypeLoadBalancer:
+		return nil, lifecycle.Stalled(v1alpha1.ReasonServiceHasNoAddress, "via is LoadBalancer, but %s is of type %s", describe(service), service.Spec.Type)
+	case via == v1alpha1.ViaLoadBalancer:
+		if texts = loadBalancerAddresses(service); len(texts) == 0 {
+			return nil, lifecycle.Waiting(v1alpha1.ReasonServiceHasNoAddress, "the load balancer of %s has no address yet", describe(service))
+		}
+	case hasClusterIP(service):
+		texts = service.Spec.ClusterIPs
+	default:
+		return nil, lifecycle.Stalled(v1alpha1.ReasonServiceHasNoAddress, "%s has no cluster IP. Remove via, or set it to DNS", describe(service))
+	}
+
+	var addresses []address.Address
+	for _, text := range texts {
+		parsed, err := address.Parse(text)
+		if err != nil {
+			return nil, lifecycle.Stalled(v1alpha1.ReasonServiceHasNoAddress, "the address of %s cannot be routed: %v", describe(service), err)
+		}
+		if !slices.Contains(addresses, parsed) {
+			addresses = append(addresses, parsed)
+		}
+	}
+	return addresses, nil
+}
+
+// loadBalancerAddresses returns the IPs, or else one hostname: a name can have only one CNAME record, and nothing beside it.
+func loadBalancerAddresses(service *corev1.Service) []string {
+	var ips, hostnames []string
+	for _, ingress := range service.Status.LoadBalancer.Ingress {
+		if ingress.IP != "" {
+			ips = append(ips, ingress.IP)
+		} else if ingress.Hostname != "" {
+			hostnames = append(hostnames, ingress.Hostname)
+		}
+	}
+	if len(ips) > 0 {
+		return sorted(ips)
+	}
+	return sorted(hostnames)[:min(1, len(hostnames))]
+}
+
+// checkAddresses lets any namespace route its own pods. A Service that can point anywhere counts as an address.
+func (r *resourcePass) checkAddresses(found target) error {
+	service := found.service
+	external := service != nil && service.Spec.Type == corev1.ServiceTypeExternalName
+	if service != nil && !external && len(service.Spec.Selector) > 0 {
+		return nil
+	}
+	for _, routed := range found.addresses {
+		forms := []address.Address{routed}
+		if external {
+			if alias, err := address.Parse(service.Spec.ExternalName); err == nil {
+				forms = []address.Address{alias, routed}
+			}
+		}
+		err := r.limits.CheckAddress(found.router.Namespace == r.resource.Namespace, forms...)
+		if err != nil && service != nil {
+			err = fmt.Errorf("%s can point anywhere, so it counts as an address: %w", describe(service), err)
+		}
+		if err != nil {
+			return notPermitted(err)
+		}
+	}
+	return nil
+}
+
+// The families of address, which begin the parts of a resource's markers.
+const (
+	ipv4Family   = "ipv4"
+	ipv6Family   = "ipv6"
+	domainFamily = "domain"
+)
+
+func familyOf(routed address.Address) string {
+	switch {
+	case routed.IsDomain():
+		return domainFamily
+	case routed.IsIPv6():
+		return ipv6Family
+	default:
+		return ipv4Family
+	}
+}
+
+// partsOf names each address by its family, with a number from the second of a family on.
+func partsOf(addresses []address.Address) []string {
+	parts := make([]string, len(addresses))
+	seen := map[string]int{}
+	for i, routed := range addresses {
+		parts[i] = familyOf(routed)
+		if seen[parts[i]]++; seen[parts[i]] > 1 {
+			parts[i] = fmt.Sprintf("%s-%d", parts[i], seen[parts[i]])
+		}
+	}
+	return parts
+}
+
+// recordTypeOf returns the type of the records that point to a part.
+func recordTypeOf(part string) v1alpha1.RecordType {
+	switch family, _, _ := strings.Cut(part, "-"); family {
+	case ipv6Family:
+		return v1alpha1.RecordTypeAAAA
+	case domainFamily:
+		return v1alpha1.RecordTypeCNAME
+	default:
+		return v1alpha1.RecordTypeA
+	}
+}

@@ -1,0 +1,112 @@
+package lifecycle
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/fluxcd/pkg/runtime/conditions"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+)
+
+// Converged says whether the object is Ready at its current generation.
+func Converged(object v1alpha1.Object) bool {
+	return object.GetDeletionTimestamp() == nil &&
+		conditions.IsReady(object) &&
+		conditions.GetObservedGeneration(object, v1alpha1.ReadyCondition) == object.GetGeneration()
+}
+
+// conclude is the one place that sets the conditions. It returns the problem that decides Ready, if one does.
+func (p *Pass) conclude(problems []*Problem) *Problem {
+	p.setSynced(problems)
+	return p.setReadiness(problems)
+}
+
+func (p *Pass) setReadiness(problems []*Problem) *Problem {
+	object := p.object
+	decisive := slices.DeleteFunc(slices.Clone(problems), func(problem *Problem) bool { return problem.Inconclusive })
+	// A pass that was cut short has not looked for everything that it warned of before.
+	if len(decisive) == len(problems) {
+		p.setWarning()
+	}
+	if len(decisive) == 0 && !Converged(object) {
+		decisive = problems
+	}
+
+	object.GetProgress().ObservedGeneration = object.GetGeneration()
+	if len(decisive) > 0 {
+		return p.setNotReady(decisive)
+	}
+	if len(problems) == 0 {
+		conditions.MarkTrue(object, v1alpha1.ReadyCondition, cmp.Or(p.success.Reason, v1alpha1.ReasonReconciled), "%s", p.success.Message)
+	}
+	conditions.Delete(object, v1alpha1.ReconcilingCondition)
+	conditions.Delete(object, v1alpha1.StalledCondition)
+	return nil
+}
+
+func (p *Pass) setNotReady(problems []*Problem) *Problem {
+	slices.SortStableFunc(problems, func(a, b *Problem) int { return cmp.Compare(b.weight(), a.weight()) })
+	main, message := problems[0], messageOf(problems)
+	present, absent := v1alpha1.ReconcilingCondition, v1alpha1.StalledCondition
+	if main.Stalled {
+		present, absent = absent, present
+	}
+	conditions.MarkFalse(p.object, v1alpha1.ReadyCondition, main.Reason, "%s", message)
+	conditions.MarkTrue(p.object, present, main.Reason, "%s", message)
+	conditions.Delete(p.object, absent)
+	return main
+}
+
+func (p *Problem) weight() int {
+	switch {
+	case p.Stalled:
+		return 2
+	case p.Expected:
+		return 0
+	default:
+		return 1
+	}
+}
+
+func (p *Pass) setSynced(problems []*Problem) {
+	if i := slices.IndexFunc(problems, func(problem *Problem) bool { return problem.Unsynced }); i >= 0 {
+		conditions.MarkFalse(p.object, v1alpha1.SyncedCondition, problems[i].Reason, "%s", problems[i].Message)
+		return
+	}
+	conditions.MarkTrue(p.object, v1alpha1.SyncedCondition, v1alpha1.ReasonReconciled, "")
+}
+
+func (p *Pass) setWarning() {
+	if len(p.warnings) == 0 {
+		conditions.Delete(p.object, v1alpha1.WarningCondition)
+		return
+	}
+	conditions.MarkTrue(p.object, v1alpha1.WarningCondition, p.warnings[0].Reason, "%s", messageOf(p.warnings))
+}
+
+// concludeSuspended leaves Ready as it was, unless the pass had to withdraw something or to let it expire.
+func (p *Pass) concludeSuspended(problems []*Problem) *Problem {
+	const message = "suspended: no changes are made, except expiry, withdrawal and deletion"
+	var main *Problem
+	switch decisive := slices.ContainsFunc(problems, func(problem *Problem) bool { return !problem.Inconclusive }); {
+	case decisive, p.success.Reason != "":
+		main = p.setReadiness(problems)
+	case !conditions.Has(p.object, v1alpha1.ReadyCondition):
+		conditions.MarkFalse(p.object, v1alpha1.ReadyCondition, v1alpha1.ReasonSuspended, message)
+	}
+	p.object.GetProgress().ObservedGeneration = p.object.GetGeneration()
+	conditions.Delete(p.object, v1alpha1.ReconcilingCondition)
+	conditions.MarkFalse(p.object, v1alpha1.SyncedCondition, v1alpha1.ReasonSuspended, message)
+	return main
+}
+
+func messageOf(problems []*Problem) string {
+	var messages []string
+	for _, problem := range problems {
+		if !slices.Contains(messages, problem.Message) {
+			messages = append(messages, problem.Message)
+		}
+	}
+	return Summarize(messages, "; ")
+}

@@ -1,0 +1,115 @@
+package lifecycle
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/wake"
+)
+
+const statusTimeout = 15 * time.Second
+
+// Pass is one run of a step on one object.
+type Pass struct {
+	// Watcher runs the object again when a topic that this pass watched changes.
+	Watcher   *wake.Watcher
+	StartedAt time.Time
+	// SpecChanged says that no pass has reported on this generation yet.
+	SpecChanged bool
+	// RequestedAt is when a still unhandled reconcile request was seen, or zero.
+	RequestedAt time.Time
+	// Repairing says that a converged object was woken by drift.
+	Repairing bool
+
+	client client.Client
+	object v1alpha1.Object
+	kind   schema.GroupVersionKind
+	// saved is the status as the API server has it.
+	saved []byte
+
+	success  Problem
+	warnings []*Problem
+	againAt  time.Time
+	urgent   bool
+}
+
+// Succeed words the Ready condition, in case the pass ends without a problem.
+func (p *Pass) Succeed(reason, format string, args ...any) {
+	p.success = *Waiting(reason, format, args...)
+}
+
+// Warn adds to the Warning condition, which does not affect Ready.
+func (p *Pass) Warn(reason, format string, args ...any) {
+	p.warnings = append(p.warnings, Waiting(reason, format, args...))
+}
+
+// RunAgainAt asks for another pass no later than the given time.
+func (p *Pass) RunAgainAt(at time.Time) {
+	if p.againAt.IsZero() || at.Before(p.againAt) {
+		p.againAt = at
+	}
+}
+
+// Prioritize puts the next pass ahead of the routine ones in the queue.
+func (p *Pass) Prioritize() { p.urgent = true }
+
+// SaveStatus writes the status if it has changed. One patch carries all of it, so Ready is never
+// seen without its ids. It outlasts the pass's context, so that an outcome is saved during shutdown too.
+func (p *Pass) SaveStatus(ctx context.Context) error {
+	status, err := encodeStatus(p.object)
+	if err != nil || bytes.Equal(status, p.saved) {
+		return err
+	}
+	// The test keeps this status off a new object of the same name. A version check would
+	// instead lose the ids whenever the spec is edited in mid-pass.
+	patch := fmt.Appendf(nil, `[{"op":"test","path":"/metadata/uid","value":%q},{"op":"add","path":"/status","value":%s}]`,
+		p.object.GetUID(), status)
+
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), statusTimeout)
+	defer cancel()
+	target := p.metadata()
+	if err := p.client.Status().Patch(ctx, target, client.RawPatch(types.JSONPatchType, patch)); err != nil {
+		return fmt.Errorf("saving the status: %w", err)
+	}
+	p.saved = status
+	p.object.SetResourceVersion(target.ResourceVersion)
+	return nil
+}
+
+// setFinalizers checks the version, because a merge patch replaces the whole list.
+func (p *Pass) setFinalizers(ctx context.Context, finalizers []string) error {
+	before, target := p.metadata(), p.metadata()
+	target.Finalizers = finalizers
+	if err := p.client.Patch(ctx, target, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); err != nil {
+		return fmt.Errorf("saving the finalizers: %w", err)
+	}
+	p.object.SetFinalizers(finalizers)
+	p.object.SetResourceVersion(target.ResourceVersion)
+	return nil
+}
+
+// metadata is the target of patches. It cannot carry a spec, and spares decoding one from the reply.
+func (p *Pass) metadata() *metav1.PartialObjectMetadata {
+	target := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{
+		Namespace:       p.object.GetNamespace(),
+		Name:            p.object.GetName(),
+		ResourceVersion: p.object.GetResourceVersion(),
+		Finalizers:      p.object.GetFinalizers(),
+	}}
+	target.SetGroupVersionKind(p.kind)
+	return target
+}
+
+func encodeStatus(object v1alpha1.Object) ([]byte, error) {
+	return json.Marshal(reflect.ValueOf(object).Elem().FieldByName("Status").Interface())
+}

@@ -1,0 +1,77 @@
+// Package metrics defines the operator's metrics. No label takes an unbounded value.
+package metrics
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+)
+
+const prefix = "netbird_operator_"
+
+// Metrics are those that count what happens. State is read at scrape time, by the collector of RegisterState.
+type Metrics struct {
+	requests    *prometheus.CounterVec
+	limiterWait *prometheus.HistogramVec
+	// lastSync has no labels. It is a vector so that a standby, which never syncs, reports nothing.
+	lastSync *prometheus.GaugeVec
+	repairs  *prometheus.CounterVec
+	registry prometheus.Registerer
+}
+
+// New registers the metrics.
+func New(registry prometheus.Registerer) *Metrics {
+	factory := promauto.With(registry)
+	return &Metrics{
+		registry: registry,
+		requests: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: prefix + "api_requests_total",
+			Help: "Requests to NetBird. The status is the HTTP code, or error without a reply.",
+		}, []string{"method", "route", "status"}),
+		limiterWait: factory.NewHistogramVec(prometheus.HistogramOpts{
+			Name:    prefix + "limiter_wait_seconds",
+			Help:    "How long requests waited for the rate limiter.",
+			Buckets: []float64{0.01, 0.1, 0.5, 1, 2, 5, 15, 60},
+		}, []string{"priority"}),
+		lastSync: factory.NewGaugeVec(prometheus.GaugeOpts{
+			Name: prefix + "last_sync_timestamp_seconds",
+			Help: "When a poll last read every collection in use, or 0 if none has yet. Only the leader reports it.",
+		}, nil),
+		repairs: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: prefix + "repairs_total",
+			Help: "Writes that undid a change made in NetBird.",
+		}, []string{"kind"}),
+	}
+}
+
+// Requested counts a request to NetBird.
+func (m *Metrics) Requested(method, route string, status int) {
+	label := "error"
+	if status != 0 {
+		label = strconv.Itoa(status)
+	}
+	m.requests.WithLabelValues(method, route, label).Inc()
+}
+
+// Waited records a wait in the limiter.
+func (m *Metrics) Waited(priority netbird.Priority, wait time.Duration) {
+	m.limiterWait.WithLabelValues(priority.String()).Observe(wait.Seconds())
+}
+
+// Leading starts the leader's series at zero, so that alerts see a sync that never succeeds and a first repair.
+func (m *Metrics) Leading(kinds []string) {
+	m.lastSync.WithLabelValues()
+	for _, kind := range kinds {
+		m.repairs.WithLabelValues(kind)
+	}
+}
+
+// Synced records a good poll.
+func (m *Metrics) Synced() { m.lastSync.WithLabelValues().SetToCurrentTime() }
+
+// Repaired counts a repair.
+func (m *Metrics) Repaired(kind string) { m.repairs.WithLabelValues(kind).Inc() }
