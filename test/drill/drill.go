@@ -22,7 +22,7 @@ import (
 )
 
 // Patience bounds a wait for convergence, which under faults is a chain of back-offs.
-const Patience = 4 * world.Timeout
+const Patience = 2 * world.Timeout
 
 // Drill is a world with decoys.
 type Drill struct {

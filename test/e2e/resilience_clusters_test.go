@@ -1,0 +1,134 @@
+package e2e_test
+
+import (
+	"context"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/test/cluster"
+	"github.com/netbird-operator/netbird-operator/test/decoy"
+	"github.com/netbird-operator/netbird-operator/test/drill"
+	"github.com/netbird-operator/netbird-operator/test/legacy"
+	"github.com/netbird-operator/netbird-operator/test/operator"
+	"github.com/netbird-operator/netbird-operator/test/world"
+)
+
+var _ = Describe("Resilience: on a second control plane,", Ordered, ContinueOnFailure, func() {
+	var otherPlane *cluster.Cluster
+	BeforeAll(func() {
+		var err error
+		otherPlane, err = cluster.Start(context.Background(), cluster.Options{})
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(otherPlane.Stop)
+	})
+
+	// beside gives a cluster with the first one's namespace and account.
+	beside := func(first *drill.Drill, clusterName string) *drill.Drill {
+		GinkgoHelper()
+		w := world.NewOn(otherPlane, world.Options{
+			NamespaceNames: first.Namespaces, SharedNetBird: first.NetBird,
+			Operator: func(o *operator.Options) { o.ClusterName = clusterName },
+		})
+		return &drill.Drill{World: w, Bystanders: first.Bystanders, Patience: first.Patience}
+	}
+
+	It("a cluster with another name and the same manifests changes nothing of the first's, and reports the real clash", func() {
+		first := drill.Converged(world.Options{})
+		firsts := decoy.Note(first.Account())
+		first.Proxy.ResetRequests()
+		second := beside(first, "other")
+		second.Bystanders = firsts
+
+		// Both want the same DNS names for different addresses.
+		second.Applyf(`{apiVersion: v1, kind: Service, metadata: {name: squatter}, spec: {clusterIP: %s, ports: [{port: 80}]}}`,
+			first.Service("web").Get().Spec.ClusterIP)
+		second.Apply(drill.Initial)
+		clash := second.Resource("web").WaitCondition("Ready", metav1.ConditionFalse, v1alpha1.ReasonDNSNameConflict)
+		Expect(clash.Message).To(ContainSubstring("example.internal"))
+		Expect(second.Router("prod").WaitReady().Status.NetworkID).NotTo(Equal(first.Router("prod").Get().Status.NetworkID))
+		Expect(second.Group("devs").WaitReady().Status.Ownership).To(Equal(v1alpha1.Borrowed))
+		Expect(second.Zone("prod").WaitReady().Status.Ownership).To(Equal(v1alpha1.Borrowed))
+		second.SetupKey("ci").WaitReady()
+		second.Resource("nodes").WaitReady()
+		second.Policy("oncall").WaitReady()
+		seconds := second.Ours()
+		first.WaitPolls(1)
+		Expect(second.Ours()).To(Equal(seconds))
+
+		second.Apply(drill.Updated)
+		Eventually(second.Statuses).Should(HaveEach(HaveField("Current()", true)))
+		second.Play(drill.Delete)
+		first.Converge()
+		Expect(first.Proxy.Requests().Writes()).To(BeEmpty())
+	})
+
+	DescribeTable("a twin writes nothing and says why, and takes over once the first one's peers are gone", func(populate func(first, twin *drill.Drill)) {
+		first := drill.Converged(world.Options{})
+		lasting := first.LastingIDs()
+		first.Proxy.ResetRequests()
+		twin := beside(first, world.ClusterName)
+		populate(first, twin)
+
+		everyKind := []string{"Group/devs", "SetupKey/ci", "DNSZone/prod", "NetworkRouter/prod", "NetworkResource/web", "AccessPolicy/oncall"}
+		twin.WaitUnsynced(v1alpha1.ReasonTwinCluster, everyKind...)
+		Expect(twin.Router("prod").WaitCondition("Stalled", metav1.ConditionTrue, v1alpha1.ReasonTwinCluster).Message).To(ContainSubstring("--take-over"))
+		twin.Remove("SetupKey/kiosks")
+		twin.WaitPolls(2)
+		Expect(twin.Proxy.Requests().Writes()).To(BeEmpty())
+		Expect(first.Proxy.Requests().Writes()).To(BeEmpty())
+		Expect(first.Statuses()).To(HaveEach(HaveField("Ready()", true)))
+
+		first.LoseCluster()
+		twin.SetupKey("kiosks").WaitGone()
+		twin.Play(drill.Create)
+		Expect(twin.LastingIDs()).To(Equal(lasting))
+	},
+		Entry("built from the same Git", func(_, twin *drill.Drill) { twin.Apply(drill.Initial) }),
+		Entry("restored from the first one's backup", func(first, twin *drill.Drill) { twin.Restore(first.Backup()) }),
+	)
+
+	It("a twin with --take-over does not wait for the first one's peers", func() {
+		first := drill.Converged(world.Options{})
+		networkID, address := first.Router("prod").Get().Status.NetworkID, first.Service("web").Get().Spec.ClusterIP
+		twin := beside(first, world.ClusterName)
+		twin.Operator.Options.TakeOver = true
+		first.StopOperator()
+		twin.StartOperator()
+		twin.Applyf(`{apiVersion: v1, kind: Service, metadata: {name: squatter}, spec: {clusterIP: %s, ports: [{port: 80}]}}`, address)
+		twin.Apply(drill.Initial)
+		twin.WaitAllReady()
+		Expect(twin.Router("prod").Get().Status.NetworkID).To(Equal(networkID))
+
+		By("bringing back the first, which is now the twin")
+		first.Proxy.ResetRequests()
+		first.StartOperator()
+		first.WaitUnsynced(v1alpha1.ReasonTwinCluster)
+		Expect(first.Proxy.Requests().Writes()).To(BeEmpty())
+	})
+
+	// Its CRD would change what the other specs' operators see.
+	It("a takeover warns of kinds that it does not serve, and leaves a router alone while a NetworkEgress needs it", func() {
+		w := world.NewOn(otherPlane, world.Options{OperatorStopped: true})
+		legacy.Example().Load(w)
+		w.Apply(legacy.EgressCRD)
+		const egress = `{apiVersion: netbird.io/v1alpha1, kind: NetworkEgress, metadata: {name: out}, spec: {networkRouterRef: {name: edge, namespace: "${ns}"}}}`
+		Eventually(w.TryApply).WithArguments(egress).Should(Succeed())
+		deployment, status := w.Deployment("networkrouter-edge").Get(), w.Router("edge").Get().Status
+
+		w.StartOperator()
+		Eventually(w.Operator.Logs).Should(MatchRegexp(`(?i)does not serve.*NetworkEgress|NetworkEgress.*does not serve`))
+		w.Router("edge").WaitCondition("Stalled", metav1.ConditionTrue, v1alpha1.ReasonEgressDependsOnRouter)
+		w.WaitPolls(2)
+		Expect(w.Deployment("networkrouter-edge").Get().Spec).To(Equal(deployment.Spec))
+		Expect(w.Service("networkrouter-edge-forwarder").Exists()).To(BeTrue())
+		Expect(w.Proxy.Requests().Writes()).NotTo(ContainElement(HaveField("Path", Or(HaveSuffix(status.NetworkID), HaveSuffix(status.RoutingPeerID)))))
+
+		w.Delete(egress)
+		Eventually(w.Router("edge").Status, 3*time.Minute).Should(HaveField("Ready()", true))
+		Expect(w.Deployment("networkrouter-edge").Get().Generation).To(BeNumerically(">", deployment.Generation))
+	})
+})

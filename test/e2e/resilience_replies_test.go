@@ -1,0 +1,145 @@
+package e2e_test
+
+import (
+	"net/http"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/netbird-operator/netbird-operator/test/drill"
+	"github.com/netbird-operator/netbird-operator/test/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/operator"
+	"github.com/netbird-operator/netbird-operator/test/world"
+)
+
+var _ = Describe("Resilience: an odd reply", func() {
+	json := func(status int, body string) faultproxy.Fault {
+		return faultproxy.Reply(status, "application/json", body)
+	}
+
+	DescribeTable("to a listing is never read as an empty account", func(faults ...faultproxy.Fault) {
+		d := drill.Converged(world.Options{Operator: func(o *operator.Options) {
+			o.SyncInterval, o.Timeout = 300*time.Millisecond, 2*time.Second
+		}})
+		before := d.Ours()
+		d.Proxy.ResetRequests()
+
+		// The groups come last, because the operator tries nothing else while they fail.
+		rounds := [][]string{
+			{"/api/networks/routers", "/api/networks/resources", "/api/setup-keys", "/api/dns/zones", "/api/policies", "/api/peers"},
+			{"/api/networks"},
+			{"/api/groups"},
+		}
+		for _, fault := range faults {
+			for _, listings := range rounds {
+				var rules []*faultproxy.ActiveRule
+				for _, listing := range listings {
+					rules = append(rules, d.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Reads: true, Path: listing}, Fault: fault}))
+				}
+				for i, rule := range rules {
+					// The second request shows that the first one's reply has been dealt with.
+					Eventually(rule.Hits, d.Patience).Should(BeNumerically(">=", 2), "%s should be tried again", listings[i])
+				}
+				d.Proxy.RemoveRules()
+			}
+		}
+		d.Converge()
+
+		By("starting with no view at all, while only the groups can be read")
+		d.StopOperator()
+		for _, listing := range append(rounds[0], rounds[1]...) {
+			d.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Reads: true, Path: listing}, Fault: faults[0]})
+		}
+		d.StartOperator()
+		d.WaitUnsynced("NetBirdUnavailable", "SetupKey/ci", "DNSZone/prod", "NetworkRouter/prod", "NetworkResource/web", "AccessPolicy/oncall")
+		d.Proxy.RemoveRules()
+		d.Converge()
+
+		Expect(d.Proxy.Requests().Writes()).To(BeEmpty())
+		Expect(d.Ours()).To(Equal(before))
+	},
+		Entry("an HTML page, or JSON that is no list",
+			faultproxy.HTMLPage(http.StatusOK), faultproxy.HTMLPage(http.StatusNotFound), json(http.StatusOK, "{}"), json(http.StatusOK, "")),
+		Entry("a 5xx, a 404 or a truncated body",
+			faultproxy.Status(http.StatusServiceUnavailable), faultproxy.Status(http.StatusNotFound), faultproxy.TruncateBody()),
+		Entry("a hung connection", faultproxy.Hang()),
+	)
+
+	DescribeTable("to the first write of each method and collection is outlasted", func(fault faultproxy.Fault) {
+		d := drill.New(world.Options{Operator: func(o *operator.Options) { o.Timeout = 2 * time.Second }})
+		for i, method := range []string{http.MethodPost, http.MethodPut, http.MethodDelete} {
+			var rules []*faultproxy.ActiveRule
+			for _, path := range drill.Collections {
+				if method != http.MethodPost {
+					path += "/*"
+				}
+				rules = append(rules, d.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Method: method, Path: path}, Once: true, Fault: fault}))
+			}
+			d.Play(drill.Phases[i])
+			Expect(rules).To(HaveEach(HaveField("Hits()", 1)))
+		}
+		Expect(d.RepeatedCreates()).To(BeEmpty())
+	},
+		Entry("an HTML page with status 404", faultproxy.HTMLPage(http.StatusNotFound)),
+		Entry("an HTML page with status 200", faultproxy.HTMLPage(http.StatusOK)),
+		Entry("a truncated body", faultproxy.TruncateBody()),
+		Entry("a 502", Label("soak"), faultproxy.Status(http.StatusBadGateway)),
+		Entry("a hung connection", Label("soak"), faultproxy.Hang()),
+	)
+})
+
+var _ = Describe("Resilience: 429 without Retry-After", func() {
+	refused := func(d *drill.Drill) (count int) {
+		for _, request := range d.Proxy.Requests() {
+			if request.Status == http.StatusTooManyRequests {
+				count++
+			}
+		}
+		return count
+	}
+
+	// spendBurst uses the operator's token up to the first 429.
+	spendBurst := func(d *drill.Drill, burst int) {
+		GinkgoHelper()
+		for range 2 * burst {
+			request, err := http.NewRequestWithContext(d.Ctx, http.MethodGet, d.NetBird.URL+"/api/posture-checks", nil)
+			Expect(err).NotTo(HaveOccurred())
+			request.Header.Set("Authorization", "Token "+d.NetBird.Token)
+			response, err := http.DefaultClient.Do(request)
+			Expect(err).NotTo(HaveOccurred())
+			Expect(response.Body.Close()).To(Succeed())
+			if response.StatusCode == http.StatusTooManyRequests {
+				return
+			}
+		}
+		Fail("the server has no rate limit")
+	}
+
+	DescribeTable("makes the operator back off and converge", func(perMinute, burst int, manifest string) {
+		d := drill.New(world.Options{
+			NetBird: netbirdserver.Options{RateRPM: perMinute, RateBurst: burst},
+			// The operator's own defaults, which allow far more than the server does.
+			Operator: func(o *operator.Options) { o.RateLimit, o.RateBurst, o.SyncInterval = 0, 0, 0 },
+		})
+		d.Patience = max(d.Patience, time.Duration(200/perMinute)*time.Minute)
+		d.WaitFirstPoll()
+		spendBurst(d, burst)
+		d.Proxy.ResetRequests()
+		since := time.Now()
+
+		d.Apply(manifest)
+		d.Converge()
+
+		// Finding the server's pace costs a few refusals, and probing for more a share of that pace.
+		allowed := 20 + time.Since(since).Minutes()*float64(perMinute)
+		Expect(refused(d)).To(And(BeNumerically(">", 0), BeNumerically("<=", allowed)))
+		Expect(d.RepeatedCreates()).To(BeEmpty())
+	},
+		Entry("at 60 a minute with burst 10", 60, 10, drill.Initial),
+		Entry("at 6 a minute with burst 500, for one object", 6, 500,
+			`{apiVersion: netbird.io/v1alpha1, kind: Group, metadata: {name: devs}, spec: {name: devs}}`),
+		Entry("at 6 a minute with burst 500, for every kind", Label("soak"), 6, 500, drill.Initial),
+	)
+})

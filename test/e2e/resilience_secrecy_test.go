@@ -1,0 +1,114 @@
+package e2e_test
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"fmt"
+	"math"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/netbird-operator/netbird-operator/test/drill"
+	"github.com/netbird-operator/netbird-operator/test/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/operator"
+	"github.com/netbird-operator/netbird-operator/test/world"
+)
+
+var _ = Describe("Resilience: the token and the setup keys", func() {
+	// A Secret is written as JSON, which holds a key in base64, or as protobuf, which holds it as it is.
+	keyInSecret := regexp.MustCompile(`"setup-key":"([A-Za-z0-9+/=]{48})"|([0-9A-F]{8}(?:-[0-9A-F]{4}){3}-[0-9A-F]{12})`)
+
+	// keysWritten finds every key that the operator tried to save, whether or not that worked.
+	keysWritten := func(writes []operator.Write) (keys []string) {
+		for _, write := range writes {
+			if found := keyInSecret.FindStringSubmatch(write.Body); write.Resource == "secrets" && found != nil {
+				decoded, err := base64.StdEncoding.DecodeString(found[1])
+				Expect(err).NotTo(HaveOccurred())
+				keys = append(keys, string(decoded)+found[2])
+			}
+		}
+		return slices.Compact(slices.Sorted(slices.Values(keys)))
+	}
+
+	// disguises are the ways in which Go prints text or bytes.
+	disguises := func(secret string) []string {
+		raw := []byte(secret)
+		return []string{secret, base64.RawStdEncoding.EncodeToString(raw), hex.EncodeToString(raw), strings.Trim(fmt.Sprint(raw), "[]")}
+	}
+
+	It("appear in no log, Event, status or metric of a full run with faults", func() {
+		d := drill.New(world.Options{KubeProxy: true, Operator: func(o *operator.Options) { o.LogLevel = "debug" }})
+		var metrics strings.Builder
+		scrape := func() {
+			GinkgoHelper()
+			scraped, err := d.Operator.Metrics(d.Ctx)
+			Expect(err).NotTo(HaveOccurred())
+			metrics.WriteString(scraped.Text)
+		}
+
+		By("creating, while Secrets cannot be written and a key's reply is cut short")
+		d.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Method: http.MethodPost, Path: "/api/setup-keys"}, Once: true, Fault: faultproxy.TruncateBody()})
+		strike, settle := drill.FailSecretWrite(d)
+		new(drill.Saboteur).During(d, strike, math.MaxInt16, func() { d.Play(drill.Create) })
+		settle()
+
+		By("updating, against a server that echoes the token")
+		for _, status := range []int{http.StatusForbidden, http.StatusUnprocessableEntity, http.StatusUnauthorized, http.StatusBadGateway} {
+			echo := fmt.Sprintf(`{"message":"refused %s, or %s","code":%d}`, d.NetBird.Token, strings.ToLower(d.NetBird.Token), status)
+			d.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Writes: true}, Once: true, Fault: faultproxy.Reply(status, "application/json", echo)})
+		}
+		d.Play(drill.Update)
+
+		By("losing a Secret and damaging another")
+		d.Secret("setup-key-ci").Delete()
+		d.Secret("setup-key-kiosks").Patch(fmt.Sprintf(`stringData: {setup-key: "X%s"}`, d.Secret("setup-key-kiosks").Get().Data["setup-key"]))
+		d.Converge()
+
+		By("giving it a deleted token, and then a file that holds more than a token")
+		dead, err := d.NetBird.NewToken(d.Ctx, netbirdserver.RoleAdmin)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(d.NetBird.DeleteUser(d.Ctx, dead.UserID)).To(Succeed())
+		d.SetToken(dead.Token)
+		d.WaitUnsynced("TokenInvalid")
+		d.SetToken("Token " + d.NetBird.Token)
+		Eventually(d.Operator.Logs).Should(ContainSubstring("give the token alone"))
+		scrape()
+
+		By("restarting with the token as a flag, and deleting")
+		d.Operator.Options.APIKeyFile, d.Operator.Options.APIKey = "", d.NetBird.Token
+		d.StartOperator()
+		d.Play(drill.Delete)
+		scrape()
+		d.StopOperator()
+
+		// Every Event and status that ever existed went through the proxy.
+		writes, published := d.KubeProxy.Writes(), &strings.Builder{}
+		for _, write := range writes {
+			if write.Resource != "secrets" {
+				fmt.Fprintln(published, write, write.Body)
+			}
+		}
+		keys := keysWritten(writes)
+		Expect(len(keys)).To(BeNumerically(">=", 6), "three keys and their replacements should be known")
+		Expect(published.String()).To(And(ContainSubstring("/events"), ContainSubstring("/status"), ContainSubstring("refused")))
+		Expect(metrics.String()).To(ContainSubstring("netbird_operator_api_requests_total"))
+		Expect(strings.ToLower(d.Operator.Logs())).To(ContainSubstring("debug"))
+
+		for place, text := range map[string]string{"logs": d.Operator.Logs(), "Kubernetes objects": published.String(), "metrics": metrics.String()} {
+			text = strings.ToLower(text)
+			for _, secret := range append(keys, d.NetBird.Token, dead.Token) {
+				for _, form := range disguises(secret) {
+					if at := strings.Index(text, strings.ToLower(form)); at >= 0 {
+						Fail(fmt.Sprintf("the %s hold a secret, after: %s", place, text[max(0, at-300):at]))
+					}
+				}
+			}
+		}
+	})
+})

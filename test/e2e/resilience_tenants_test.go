@@ -1,0 +1,102 @@
+package e2e_test
+
+import (
+	"fmt"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/test/decoy"
+	"github.com/netbird-operator/netbird-operator/test/drill"
+	"github.com/netbird-operator/netbird-operator/test/world"
+)
+
+var _ = Describe("Resilience: nothing of another's changes when a tenant", Ordered, ContinueOnFailure, func() {
+	var (
+		d      *drill.Drill
+		tenant string
+		victim decoy.Bystanders
+	)
+	BeforeAll(func() {
+		d = drill.Converged(world.Options{Namespaces: 2})
+		tenant, victim = d.Namespaces[1], decoy.Note(d.Account())
+	})
+	BeforeEach(func() { d.Proxy.ResetRequests() })
+	AfterEach(func() {
+		Expect(victim.Harm(d.Account(), d.Proxy.Requests())).To(BeEmpty())
+		d.Converge()
+	})
+
+	It("puts the other's key, with its id, in their own Secret", func() {
+		d.Apply(`{apiVersion: netbird.io/v1alpha1, kind: SetupKey, metadata: {name: ci, namespace: "${ns1}"}, spec: {name: ci}}`)
+		key, theirs := d.SetupKey("ci").In(tenant), d.Secret("setup-key-ci").Get()
+		key.WaitReady()
+
+		secret := d.Secret("setup-key-ci").In(tenant)
+		secret.Edit(func(s *corev1.Secret) { s.Annotations, s.Data = theirs.Annotations, theirs.Data })
+		Eventually(secret.Fetch).Should(HaveField("Data", Not(Equal(theirs.Data))))
+		Expect(key.WaitReady().Status.SetupKeyID).NotTo(Equal(theirs.Annotations[v1alpha1.SetupKeyIDAnnotation]))
+
+		By("doing so again just before the SetupKey is deleted")
+		d.StopOperator()
+		secret.Edit(func(s *corev1.Secret) { s.Annotations, s.Data = theirs.Annotations, theirs.Data })
+		key.Delete()
+		d.StartOperator()
+		key.WaitGone()
+	})
+
+	It("restores an object whose status has the other's ids", func() {
+		d.StopOperator()
+		d.Apply(`{apiVersion: netbird.io/v1alpha1, kind: NetworkResource, metadata: {name: nodes, namespace: "${ns1}"},
+			spec: {networkRouterRef: {name: nowhere}, address: 10.9.0.0/24}}`)
+		copied, theirs := d.Resource("nodes").In(tenant), d.Resource("web").Get().Status
+		status := fmt.Sprintf(`{"status":{"networkID":%q,"resourceID":%q,"dnsZoneID":%q,"dnsRecordID":%q}}`,
+			theirs.NetworkID, theirs.ResourceID, theirs.DNSZoneID, theirs.DNSRecordID)
+		Expect(d.Client.Status().Patch(d.Ctx, copied.Get(), client.RawPatch(types.MergePatchType, []byte(status)))).To(Succeed())
+		d.StartOperator()
+		copied.WaitCondition("Ready", metav1.ConditionFalse, "")
+		copied.Delete()
+		copied.WaitGone()
+	})
+
+	It("claims the other's DNS names", func() {
+		const claim = `---
+{apiVersion: v1, kind: Service, metadata: {name: web, namespace: "${ns1}"}, spec: {ports: [{port: 80}]}}
+---
+apiVersion: netbird.io/v1alpha1
+kind: NetworkResource
+metadata: {name: web, namespace: "${ns1}"}
+spec:
+  networkRouterRef: {name: prod, namespace: "${ns}"}
+  serviceRef: {name: web}
+  dnsAliases: [wiki, cache, "web.${ns}.prod.example.internal", portal.example.internal, portal2.example.internal]
+`
+		d.Apply(claim)
+		d.Resource("web").In(tenant).WaitCondition("Ready", metav1.ConditionFalse, v1alpha1.ReasonDNSNameConflict)
+		d.WaitPolls(1)
+		Expect(victim.Harm(d.Account(), d.Proxy.Requests())).To(BeEmpty())
+		Expect(d.Resource("web").In(tenant).Get().Status.DNSNames).To(ConsistOf("web." + tenant + ".prod.example.internal"))
+		d.Delete(claim)
+		d.Resource("web").In(tenant).WaitGone()
+	})
+
+	DescribeTable("claims the other's group, renames the claim and deletes it", func(target string, ownership v1alpha1.Ownership) {
+		d.Applyf(`{apiVersion: netbird.io/v1alpha1, kind: Group, metadata: {name: claim, namespace: "${ns1}"}, spec: {name: %q, ownership: %s}}`,
+			d.Group(target).Get().Spec.Name, ownership)
+		claim := d.Group("claim").In(tenant)
+		Eventually(claim.Status).Should(HaveField("Current()", true))
+		claim.Patch(`spec: {name: mine}`)
+		claim.WaitReady()
+		claim.Delete()
+		claim.WaitGone()
+	},
+		Entry("a plain group, with Auto", "devs", v1alpha1.OwnershipAuto),
+		Entry("a plain group, with Own", "devs", v1alpha1.OwnershipOwn),
+		Entry("a router's group, with Own", "networkrouter-prod", v1alpha1.OwnershipOwn),
+	)
+})
