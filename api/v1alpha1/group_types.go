@@ -25,6 +25,10 @@ type GroupStatus struct {
 	// +optional
 	GroupID string `json:"groupID,omitempty"`
 
+	// Name is the name under which the group was last held. A rename needs the permission for that name too.
+	// +optional
+	Name string `json:"name,omitempty"`
+
 	// Ownership is Owned or Borrowed.
 	// +optional
 	Ownership Holding `json:"ownership,omitempty"`

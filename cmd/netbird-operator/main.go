@@ -7,6 +7,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 
@@ -28,13 +29,23 @@ import (
 func main() {
 	var o options
 	// The default set, because controller-runtime has put --kubeconfig there.
-	o.bind(flag.CommandLine)
-	flag.Parse()
-	if o.version {
-		fmt.Println(names.Operator, version.String())
+	flags := flag.CommandLine
+	o.bind(flags)
+	// A mistake gets one line, not the whole usage.
+	flags.Init(names.Operator, flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	err := flags.Parse(os.Args[1:])
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		flags.SetOutput(os.Stderr)
+		flags.Usage()
 		return
+	case err == nil && o.version:
+		fmt.Println(names.Operator, version.String())
+	case err == nil:
+		err = run(signals.SetupSignalHandler(), o)
 	}
-	if err := run(signals.SetupSignalHandler(), o); err != nil {
+	if err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", names.Operator, err)
 		os.Exit(1)
 	}

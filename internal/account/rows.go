@@ -68,6 +68,12 @@ func newGroup(g netbird.Group) Group { return Group{g, markerOf(g.Name)} }
 // GroupNamed stands for a group that does not exist yet.
 func GroupNamed(name string) Group { return newGroup(netbird.Group{Name: name}) }
 
+// Renamed returns the group as it would be under another name.
+func (g Group) Renamed(name string) Group {
+	g.Name = name
+	return newGroup(g.Group)
+}
+
 func (g Group) queries() []Query { return append(g.Marker.ownerQueries(), Named(g.Name)) }
 
 // SetupKey is a key with the marker from its name.

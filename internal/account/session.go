@@ -17,6 +17,7 @@ type Session struct {
 	// halted fails every further read and write.
 	halted  error
 	written bool
+	failed  bool
 }
 
 // Open starts a session. The watcher is woken when something that the session read changes, and

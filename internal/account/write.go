@@ -2,7 +2,9 @@ package account
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"net/http"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
@@ -79,7 +81,11 @@ func (s *Session) send(ctx context.Context, change Change, affects []Collection,
 		s.account.invalidate(affects...)
 	default:
 		s.account.invalidate(affects...)
-		s.halted = err
+		// One 5xx may be about one object, and must not stop a revocation that follows it.
+		if failure, ok := errors.AsType[*netbird.Error](err); s.failed || !ok || failure.Status < http.StatusInternalServerError {
+			s.halted = err
+		}
+		s.failed = true
 	}
 	return err
 }

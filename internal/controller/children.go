@@ -108,7 +108,23 @@ func isApplied(desired runtime.ApplyConfiguration, live client.Object) (bool, er
 	have, err := asJSON(live)
 	delete(want, "apiVersion")
 	delete(want, "kind")
+	if _, ours := live.(v1alpha1.Object); ours && err == nil && !listsWithin(have["spec"], want["spec"]) {
+		return false, nil
+	}
 	return err == nil && contains(have, want), err
+}
+
+// listsWithin says whether the lists in a spec hold no more than was applied. Those of our kinds are
+// atomic, so a field that has been added to an item, such as an endPort, is not another manager's.
+func listsWithin(have, want any) bool {
+	wanted, _ := want.(map[string]any)
+	fields, _ := have.(map[string]any)
+	for name, value := range fields {
+		if _, isList := value.([]any); isList && wanted[name] != nil && !contains(wanted[name], value) {
+			return false
+		}
+	}
+	return true
 }
 
 func asJSON[T any](value T) (tree map[string]any, err error) {

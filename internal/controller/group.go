@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -124,8 +125,7 @@ func (g *groupPass) checkName(ctx context.Context, remote account.Group) error {
 	name := g.group.Spec.Name
 	if remote.ID != "" && (name == remote.Name || strings.HasPrefix(name, routerGroupPrefix) && account.GroupNamed(name).Marker.IsZero()) {
 		// A taken-over router's group is known by its id alone.
-		remote.Name = name
-		return g.checkMember(ctx, remote)
+		return g.checkMember(ctx, remote.Renamed(name))
 	}
 	return g.checkMember(ctx, account.GroupNamed(name))
 }
@@ -183,8 +183,12 @@ func (g *groupPass) rename(ctx context.Context, remote account.Group) error {
 	if remote.Name == name {
 		return nil
 	}
+	// Otherwise a new name would win back a group whose permission was withdrawn.
+	if err := g.checkMember(ctx, remote.Renamed(cmp.Or(g.group.Status.Name, remote.Name))); err != nil {
+		return err
+	}
 	// NetBird would allow a second group of that name, after which the name is ambiguous.
-	if err := g.netbird.Refresh(ctx, account.Groups, g.StartedAt.Add(-recentEnough)); err != nil {
+	if err := g.netbird.Refresh(ctx, account.Groups, g.StartedAt); err != nil {
 		return err
 	}
 	if taken := g.groups.Find(account.Named(name)); len(taken) > 0 && taken[0].ID != remote.ID {
@@ -200,13 +204,18 @@ func (g *groupPass) rename(ctx context.Context, remote account.Group) error {
 			return lifecycle.Stalled(v1alpha1.ReasonNameConflict, "group %q is not renamed while %s claims it under that name", remote.Name, describe(other))
 		}
 	}
-	_, err = g.netbird.SaveGroup(ctx, remote.ID, name)
+	if remote, err = g.netbird.SaveGroup(ctx, remote.ID, name); err == nil {
+		g.record(remote, v1alpha1.Owned)
+	}
 	return err
 }
 
 func (g *groupPass) record(remote account.Group, holding v1alpha1.Holding) {
 	status := &g.group.Status
 	status.GroupID, status.Ownership, status.Issued = remote.ID, holding, remote.Issued
+	if remote.ID == "" || remote.Name == g.group.Spec.Name {
+		status.Name = remote.Name
+	}
 	if remote.ID == "" {
 		return
 	}

@@ -27,14 +27,21 @@ type pass struct {
 	object  v1alpha1.Object
 	// owner is the object, as markers name it.
 	owner account.Owner
+	// permissions are those of the object's namespace.
+	permissions
 }
 
-// step adapts a kind's method to the loop, so that no step can run without the check for a twin cluster.
+// step adapts a kind's method to the loop, so that no step can run without its namespace's limits
+// and the check for a twin cluster.
 func step[T v1alpha1.Object](o *operator, run func(context.Context, *pass, T) error) lifecycle.Step[T] {
 	return func(ctx context.Context, loopPass *lifecycle.Pass, object T) error {
 		p := &pass{operator: o, Pass: loopPass, object: object, owner: o.ownerOf(object)}
 		p.netbird = o.account.Open(loopPass.Watcher, func(change account.Change) { p.recordChange(ctx, change) })
 		p.netbird.RequireFresh(loopPass.RequestedAt)
+		var err error
+		if p.permissions, err = p.permissionsOf(ctx, object.GetNamespace()); err != nil {
+			return err
+		}
 		if err := p.checkForTwin(ctx); err != nil {
 			p.netbird.Halt(err)
 		}

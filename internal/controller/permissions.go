@@ -64,17 +64,19 @@ func (p permissions) checkMember(ctx context.Context, group account.Group) error
 	if err != nil {
 		return err
 	}
-	if !router.IsZero() {
-		if here := p.reader.account.Owner(router.Kind, p.limits.Namespace, ""); router.Cluster == here.Cluster && router.Namespace == here.Namespace {
-			return nil
-		}
+	here := p.reader.account.Owner(v1alpha1.NetworkRouterKind, p.limits.Namespace, "")
+	if !router.IsZero() && (router.Cluster != here.Cluster || router.Namespace != here.Namespace) {
 		return notPermitted(fmt.Errorf("group %q belongs to %s; only that namespace may own it, join it or open it up", group.Name, router))
+	}
+	// Anyone can end a name with a marker, so one counts only in the exact name of a group that exists.
+	if !router.IsZero() && group.ID != "" && (group.Marker.IsZero() || group.Name == generatedGroupName(router)) {
+		return nil
 	}
 	refusal := p.limits.CheckMember(group.Name)
 	if refusal == nil {
 		return nil
 	}
-	if own, err := p.isUnmarkedRouterGroup(ctx, group); own || err != nil {
+	if own, err := p.isOwnRoutersGroup(ctx, group); own || err != nil {
 		return err
 	}
 	return notPermitted(refusal)
@@ -95,17 +97,20 @@ func (p *pass) routerBehind(ctx context.Context, group account.Group) (account.O
 	return account.Owner{}, nil
 }
 
-// isUnmarkedRouterGroup recognises the group of one of the namespace's routers before its takeover,
-// or after a rename in the dashboard.
-func (p permissions) isUnmarkedRouterGroup(ctx context.Context, group account.Group) (bool, error) {
+// isOwnRoutersGroup recognises the group of one of the namespace's routers where markers cannot:
+// before it is created, before its takeover, and after a rename in the dashboard.
+func (p permissions) isOwnRoutersGroup(ctx context.Context, group account.Group) (bool, error) {
 	var routers v1alpha1.NetworkRouterList
-	if err := p.reader.client.List(ctx, &routers, client.InNamespace(p.limits.Namespace)); err != nil || group.ID == "" {
+	p.reader.Watcher.Watch(kindTopic(v1alpha1.NetworkRouterKind))
+	if err := p.reader.client.List(ctx, &routers, client.InNamespace(p.limits.Namespace)); err != nil {
 		return false, err
 	}
-	if slices.ContainsFunc(routers.Items, func(router v1alpha1.NetworkRouter) bool { return router.Status.GroupID == group.ID }) {
+	if slices.ContainsFunc(routers.Items, func(router v1alpha1.NetworkRouter) bool {
+		return group.Name == generatedGroupName(p.reader.ownerOf(&router)) || (group.ID != "" && router.Status.GroupID == group.ID)
+	}) {
 		return true, nil
 	}
-	if !strings.HasPrefix(group.Name, routerGroupPrefix) {
+	if group.ID == "" || !strings.HasPrefix(group.Name, routerGroupPrefix) {
 		return false, nil
 	}
 	entries, err := p.reader.netbird.Routers(ctx)

@@ -112,8 +112,8 @@ func (a *policyPass) write(ctx context.Context, existing account.Policy, want ne
 		return existing, nil
 	}
 	if rule := &want.Rules[0]; rule.DestinationResource == nil && len(rule.Destinations) == 0 {
-		// NetBird needs some destination, and the policy is disabled.
-		if len(existing.Rules) == 0 || len(existing.Rules[0].Destinations) == 0 {
+		// The policy is disabled until its groups are back. After an edit, the old ones may not be named any more.
+		if existing.Description != want.Description || len(existing.Rules) == 0 || len(existing.Rules[0].Destinations) == 0 {
 			return a.delete(ctx, existing)
 		}
 		rule.Destinations = existing.Rules[0].Destinations

@@ -14,16 +14,11 @@ import (
 type groupResolver struct {
 	*pass
 	groups account.View[account.Group]
-	permissions
 }
 
 func (p *pass) newGroupResolver(ctx context.Context) (*groupResolver, error) {
 	groups, err := p.netbird.Groups(ctx)
-	if err != nil {
-		return nil, err
-	}
-	permissions, err := p.permissionsOf(ctx, p.object.GetNamespace())
-	return &groupResolver{pass: p, groups: groups, permissions: permissions}, err
+	return &groupResolver{pass: p, groups: groups}, err
 }
 
 // resolveAll returns the ids of the groups that exist and may be used, and a problem for each of the others.

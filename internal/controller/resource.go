@@ -60,12 +60,12 @@ func (r *resourcePass) observe(ctx context.Context) error {
 }
 
 func (r *resourcePass) reconcile(ctx context.Context) error {
-	found, refusal := r.resolveTarget(ctx, r.resource.Spec)
+	found, refusal := r.resolveTarget(ctx, r.resource)
 	settled, accessErr := r.applyAccess(ctx, found.service)
 	if err := r.observe(ctx); err != nil || (refusal != nil && !isProblem(refusal)) {
 		return errors.Join(refusal, accessErr, err)
 	}
-	if left, err := r.leaveWithRouter(ctx); left || err != nil {
+	if left, err := r.leaveWithRouter(ctx, r.resource); left || err != nil {
 		return err
 	}
 	groups, unresolved, err := r.resolveAll(ctx, r.resource.Spec.Groups, asMember)
@@ -73,7 +73,7 @@ func (r *resourcePass) reconcile(ctx context.Context) error {
 	case err != nil:
 		return err
 	case refusal != nil:
-		return errors.Join(refusal, r.withdraw(ctx, groups))
+		return errors.Join(refusal, r.withdrawOrLeave(ctx, groups))
 	case !settled && r.retargets(found):
 		// The old sources and ports must not reach the new address, however briefly.
 		return errors.Join(accessErr, r.withdraw(ctx, groups))
@@ -108,23 +108,27 @@ func (r *resourcePass) publish(ctx context.Context, found target, groups []strin
 	}
 	defer r.reportRecords(keeper, wanted)
 	claimed, conflicts, err := r.claimNames(ctx, keeper, wanted)
-	if err == nil {
-		err = keeper.prune(account.Revoking(ctx), claimed)
-	}
 	if err != nil {
 		return err
 	}
 
-	saved, clash, err := r.saveResources(ctx, found, groups, claimed)
+	// A record that cannot be deleted must not keep an old address routed.
+	pruneErr := keeper.prune(account.Revoking(ctx), claimed)
+	saved, clash, err := r.saveResources(ctx, found, groups, func(part string, existing account.Resource) []string {
+		if pruneErr != nil && recordTypeOf(part) == recordTypeOf(existing.Marker.Part) {
+			return sorted(append(claimsOf(part, claimed), existing.Marker.DNSNames...))
+		}
+		return claimsOf(part, claimed)
+	})
 	if err == nil {
 		r.reportResources(found, saved, groups)
 		err = errors.Join(keeper.write(ctx, claimed, keeper.save), r.reportReach(ctx, found, saved))
 	}
-	return errors.Join(clash, nameProblems, conflicts, err)
+	return errors.Join(clash, nameProblems, conflicts, pruneErr, err)
 }
 
 // saveResources writes one resource for each address. A clash is a name that an existing resource could not be given.
-func (r *resourcePass) saveResources(ctx context.Context, found target, groups []string, claimed []recordSet) (saved []account.Resource, clash, err error) {
+func (r *resourcePass) saveResources(ctx context.Context, found target, groups []string, claims func(part string, existing account.Resource) []string) (saved []account.Resource, clash, err error) {
 	parts := partsOf(found.addresses)
 	saved, leftover := pairUp(parts, r.own, func(own account.Resource) string { return own.Marker.Part }, func(string) string { return "" })
 	if err := r.deleteResources(ctx, leftover); err != nil {
@@ -138,7 +142,7 @@ func (r *resourcePass) saveResources(ctx context.Context, found target, groups [
 			}
 			settings := netbird.ResourceSettings{
 				Name:        r.displayName(part, parts),
-				Description: account.Marker{Owner: r.owner, Part: part, DNSNames: claimsOf(part, claimed)}.String(),
+				Description: account.Marker{Owner: r.owner, Part: part, DNSNames: claims(part, saved[i])}.String(),
 				Address:     found.addresses[i].Stored(),
 				Enabled:     true,
 				Groups:      groups,

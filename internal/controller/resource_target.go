@@ -35,11 +35,11 @@ func (p *pass) routerLeaving(ctx context.Context, resource *v1alpha1.NetworkReso
 }
 
 // resolveTarget returns a problem if there is nothing that may be routed. It fills in as much as it can even then.
-func (r *resourcePass) resolveTarget(ctx context.Context, spec v1alpha1.NetworkResourceSpec) (found target, err error) {
-	if err := r.findAddresses(ctx, spec, &found); err != nil {
+func (r *resourcePass) resolveTarget(ctx context.Context, resource *v1alpha1.NetworkResource) (found target, err error) {
+	if err := r.findAddresses(ctx, resource.Spec, &found); err != nil {
 		return found, err
 	}
-	key := r.resource.RouterKey()
+	key := resource.RouterKey()
 	if !r.watches(key.Namespace) {
 		return found, lifecycle.Stalled(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s is outside the operator's --watch-namespaces", key)
 	}

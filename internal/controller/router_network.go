@@ -15,6 +15,11 @@ import (
 // routerGroupPrefix begins the name of every router's group, also those of NetBird's own operator.
 const routerGroupPrefix = "networkrouter-"
 
+func generatedGroupName(router account.Owner) string {
+	router.Kind = v1alpha1.NetworkRouterKind
+	return account.Marker{Owner: router, Part: "peers"}.After(routerGroupPrefix + router.Name)
+}
+
 // networksOf returns a router's networks, the one in use first. There is more than one only after a late create.
 func (p *pass) networksOf(ctx context.Context, router *v1alpha1.NetworkRouter) ([]account.Network, error) {
 	networks, err := p.netbird.Networks(ctx)
@@ -66,14 +71,13 @@ func (r *routerPass) ensureNetwork(ctx context.Context, child *v1alpha1.Group) (
 	}
 	r.router.Status.NetworkID = network.ID
 
-	generated := account.Marker{Owner: r.owner, Part: "peers"}.After(routerGroupPrefix + r.owner.Name)
 	for _, extra := range networks[min(1, len(networks)):] {
 		// One that still has children is left until they have moved, and deleted on that wake-up.
 		if err := r.deleteNetwork(ctx, extra); err != nil && !isProblem(err) {
 			return network, child.Spec.Name, err
 		}
 	}
-	return network, cmp.Or(takenOver.Name, generated), nil
+	return network, cmp.Or(takenOver.Name, generatedGroupName(r.owner)), nil
 }
 
 // takenOverGroup returns the peer group that NetBird's own operator made, under the name that it

@@ -305,6 +305,9 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: lastHandledReconcileAt
       type:
         scalar: string
+    - name: name
+      type:
+        scalar: string
     - name: observedGeneration
       type:
         scalar: numeric

@@ -15,6 +15,8 @@ type GroupStatusApplyConfiguration struct {
 	ProgressApplyConfiguration `json:""`
 	// GroupID is the group's id in NetBird.
 	GroupID *string `json:"groupID,omitempty"`
+	// Name is the name under which the group was last held. A rename needs the permission for that name too.
+	Name *string `json:"name,omitempty"`
 	// Ownership is Owned or Borrowed.
 	Ownership *apiv1alpha1.Holding `json:"ownership,omitempty"`
 	// Issued says who made the group: api, jwt or integration. An identity provider's sync never fills an api group.
@@ -63,6 +65,14 @@ func (b *GroupStatusApplyConfiguration) WithLastHandledReconcileAt(value string)
 // If called multiple times, the GroupID field is set to the value of the last call.
 func (b *GroupStatusApplyConfiguration) WithGroupID(value string) *GroupStatusApplyConfiguration {
 	b.GroupID = &value
+	return b
+}
+
+// WithName sets the Name field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Name field is set to the value of the last call.
+func (b *GroupStatusApplyConfiguration) WithName(value string) *GroupStatusApplyConfiguration {
+	b.Name = &value
 	return b
 }
 
