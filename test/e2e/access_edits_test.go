@@ -9,8 +9,10 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
 // The names are few, so that random specs often meet.
@@ -81,7 +83,7 @@ func (e *accessEditor) rule() v1alpha1.AccessRule {
 		}
 		return v1alpha1.Destination{ResourceRef: &v1alpha1.LocalReference{Name: accessPick(e, accessResources...)}}
 	})
-	return v1alpha1.AccessRule{From: access.From, To: to, Ports: access.Ports, PostureChecks: access.PostureChecks}
+	return v1alpha1.AccessRule{From: access.From, To: to, Ports: access.Ports, PostureChecks: access.PostureChecks, Bidirectional: e.oneIn(4)}
 }
 
 func (e *accessEditor) apply(kind, name string, spec any) {
@@ -134,33 +136,35 @@ func (e *accessEditor) writeService(name string) {
 	e.serviceIPs = append(e.serviceIPs, e.model.services[name].ClusterIPs...)
 }
 
-// remove waits, because an object that is being deleted cannot be written again.
-func (e *accessEditor) remove(resource, name string) {
-	GinkgoWriter.Printf("delete %s %s\n", resource, name)
-	e.w.Kubectl("delete", resource, name, "--ignore-not-found", "--timeout=1m")
-}
-
-func (e *accessEditor) deleteService(name string) {
-	if _, exists := e.model.services[name]; exists {
-		e.remove("service", name)
-		delete(e.model.services, name)
+// accessRemove waits, because an object that is being deleted cannot be written again.
+func accessRemove[T client.Object](object world.Handle[T]) {
+	GinkgoHelper()
+	if object.Exists() {
+		GinkgoWriter.Println("delete", object)
+		object.Delete()
+		object.WaitGone()
 	}
 }
 
+func (e *accessEditor) deleteService(name string) {
+	accessRemove(e.w.Service(name))
+	delete(e.model.services, name)
+}
+
 func (e *accessEditor) deleteResource(name string) {
-	e.remove("nbresource", name)
+	accessRemove(e.w.Resource(name))
 	delete(e.model.resources, name)
 }
 
 func (e *accessEditor) deletePolicy(name string) {
-	e.remove("nbaccess", name)
+	accessRemove(e.w.Policy(name))
 	delete(e.model.policies, name)
 }
 
 func (e *accessEditor) toggleGroup() {
 	const key = "localRef team"
 	if _, exists := e.model.groups[key]; exists {
-		e.remove("nbgroup", "team")
+		accessRemove(e.w.Group("team"))
 		delete(e.model.groups, key)
 		return
 	}

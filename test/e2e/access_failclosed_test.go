@@ -125,6 +125,16 @@ var _ = Describe("Access: failing closed, an AccessPolicy", Ordered, ContinueOnF
 		Expect(w.remotePolicies(name)).To(ConsistOf(And(HaveField("ID", ids[0]), HaveField("Enabled", false))))
 	})
 
+	It("lets go of a destination group that it no longer names", func() {
+		const spec = "rules: [{from: [{name: ops}], to: [{group: {name: %s}}], ports: [{port: 22}]}]"
+		w.declare("Group", name, "name: %s", name)
+		w.declarePolicy(name, spec, name).WaitReady()
+		accessWaitNotReady(w.declarePolicy(name, spec, "absent"), v1alpha1.ReasonGroupNotFound)
+		w.Group(name).Delete()
+		w.Group(name).WaitGone()
+		Expect(w.groupID(name)).To(BeEmpty())
+	})
+
 	It("withdraws what was removed while NetBird refuses what was added", func() {
 		grant("{name: ops}, {name: devs}", "{protocol: UDP, port: 53}", "").WaitReady()
 		DeferCleanup(w.Proxy.Add(faultproxy.Rule{

@@ -5,7 +5,9 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/netbird-operator/netbird-operator/test/cluster"
 	"github.com/netbird-operator/netbird-operator/test/reach"
 	"github.com/netbird-operator/netbird-operator/test/world"
 )
@@ -29,8 +31,10 @@ var _ = Describe("Access: one short manifest", func() {
 				object := w.Apply(documents[name])[0]
 				if name != "service" {
 					// Each object is seen before the next exists, or the order would hardly matter.
-					w.Kubectl("wait", "--for=jsonpath={.status.observedGeneration}=1", "--timeout=1m",
-						strings.ToLower(object.GetKind())+".netbird.io/"+object.GetName())
+					Eventually(func() (cluster.Status, error) {
+						Expect(w.Client.Get(w.Ctx, client.ObjectKeyFromObject(object), object)).To(Succeed())
+						return cluster.ReadStatus(object)
+					}).Should(Satisfy(cluster.Status.Current))
 				}
 			}
 			w.WaitAllReady()

@@ -48,10 +48,14 @@ func accessReferenceKey(ref v1alpha1.GroupReference) string {
 	return ref.Name + ref.ID
 }
 
-// means reports whether the reference names the group, and the annotation allows that group.
-func (m *accessModel) means(ref v1alpha1.GroupReference, group, annotation string) bool {
-	allowed, limited := m.allowed[annotation]
-	return m.groups[accessReferenceKey(ref)] == group && (!limited || slices.Contains(allowed, group))
+// means reports whether the reference names the group, and the namespace may use it as a source, a member or both.
+func (m *accessModel) means(ref v1alpha1.GroupReference, group string, asSource, asMember bool) bool {
+	allows := func(annotation string) bool {
+		allowed, limited := m.allowed[annotation]
+		return !limited || slices.Contains(allowed, group)
+	}
+	return m.groups[accessReferenceKey(ref)] == group &&
+		(!asSource || allows(v1alpha1.AllowedSourceGroupsAnnotation)) && (!asMember || allows(v1alpha1.AllowedMemberGroupsAnnotation))
 }
 
 func (m *accessModel) addresses(resource v1alpha1.NetworkResourceSpec) []string {
@@ -106,7 +110,7 @@ func (m *accessModel) rules() (rules []v1alpha1.AccessRule) {
 
 func (m *accessModel) admits(rule v1alpha1.AccessRule, laptop accessLaptop, traffic reach.Traffic) bool {
 	isSource := func(source v1alpha1.Source) bool {
-		return m.means(source.GroupReference, laptop.group, v1alpha1.AllowedSourceGroupsAnnotation)
+		return m.means(source.GroupReference, laptop.group, true, rule.Bidirectional)
 	}
 	fails := func(check v1alpha1.PostureCheckReference) bool { return !slices.Contains(laptop.passes, check.Name) }
 	opens := func(port v1alpha1.Port) bool {
@@ -116,29 +120,40 @@ func (m *accessModel) admits(rule v1alpha1.AccessRule, laptop accessLaptop, traf
 	return slices.ContainsFunc(rule.From, isSource) && !slices.ContainsFunc(rule.PostureChecks, fails) && slices.ContainsFunc(rule.Ports, opens)
 }
 
-func (m *accessModel) leadsTo(destination v1alpha1.Destination, name string) bool {
-	if destination.ResourceRef != nil {
-		return destination.ResourceRef.Name == name
-	}
-	group, exists := m.groups[accessReferenceKey(*destination.Group)]
-	return exists && slices.ContainsFunc(m.resources[name].Groups, func(joined v1alpha1.GroupReference) bool {
-		return m.means(joined, group, v1alpha1.AllowedMemberGroupsAnnotation)
+func (m *accessModel) opensGroup(rule v1alpha1.AccessRule, group string) bool {
+	return slices.ContainsFunc(rule.To, func(to v1alpha1.Destination) bool {
+		return to.Group != nil && m.means(*to.Group, group, rule.Bidirectional, true)
+	})
+}
+
+func (m *accessModel) opensResource(rule v1alpha1.AccessRule, name string) bool {
+	named := func(to v1alpha1.Destination) bool { return to.ResourceRef != nil && to.ResourceRef.Name == name }
+	return slices.ContainsFunc(rule.To, named) || slices.ContainsFunc(m.resources[name].Groups, func(joined v1alpha1.GroupReference) bool {
+		group, exists := m.groups[accessReferenceKey(joined)]
+		return exists && m.means(joined, group, false, true) && m.opensGroup(rule, group)
 	})
 }
 
 func (m *accessModel) reaches(laptop accessLaptop, address string, traffic reach.Traffic) bool {
 	for name, resource := range m.resources {
-		if !slices.ContainsFunc(m.addresses(resource), func(routed string) bool { return accessAddressHolds(routed, address) }) {
-			continue
+		holds := func(routed string) bool { return accessAddressHolds(routed, address) }
+		grants := func(rule v1alpha1.AccessRule) bool {
+			return m.admits(rule, laptop, traffic) && m.opensResource(rule, name)
 		}
-		leadsHere := func(destination v1alpha1.Destination) bool { return m.leadsTo(destination, name) }
-		for _, rule := range m.rules() {
-			if m.admits(rule, laptop, traffic) && slices.ContainsFunc(rule.To, leadsHere) {
-				return true
-			}
+		if slices.ContainsFunc(m.addresses(resource), holds) && slices.ContainsFunc(m.rules(), grants) {
+			return true
 		}
 	}
 	return false
+}
+
+// reachesPeersOf takes the other peer to pass every posture check that exists.
+func (m *accessModel) reachesPeersOf(laptop accessLaptop, group string, traffic reach.Traffic) bool {
+	other := accessLaptop{group, []string{"managed", "recent"}}
+	return slices.ContainsFunc(m.rules(), func(rule v1alpha1.AccessRule) bool {
+		forward := m.admits(rule, laptop, traffic) && m.opensGroup(rule, group)
+		return forward || (rule.Bidirectional && m.admits(rule, other, traffic) && m.opensGroup(rule, laptop.group))
+	})
 }
 
 // resolve takes a name relative to the zone.

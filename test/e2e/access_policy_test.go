@@ -18,8 +18,7 @@ var _ = Describe("Access: an AccessPolicy", Ordered, ContinueOnFailure, func() {
 
 	BeforeAll(func() {
 		w = newRoutedAccessWorld(world.Options{})
-		// The Default policy lets every peer reach every other, which would hide a rule's direction.
-		Expect(w.NetBird.Policies().Delete(w.Ctx, w.Account().Policies[0].ID)).To(Succeed())
+		w.deleteDefaultPolicy()
 	})
 
 	It("becomes a policy for each rule, protocol and resource, whose ids survive reordering and edits", func() {

@@ -48,6 +48,7 @@ func accessSoakSeeds() (seeds []uint64) {
 
 func accessRunRandomEdits(seed uint64, rounds int) {
 	w := newRoutedAccessWorld(world.Options{Namespaces: 2, Operator: accessWithoutPolls}).in(1)
+	w.deleteDefaultPolicy()
 	w.addPostureCheck("recent")
 	w.allow(v1alpha1.AllowedAddressesAnnotation, "*")
 	before := w.Account()
@@ -108,16 +109,21 @@ func (e *accessEditor) compareAccess(account netbirdserver.Account) (grants int,
 	}
 	for _, group := range accessGroups {
 		for _, passes := range [][]string{nil, {"managed"}, {"recent"}, {"managed", "recent"}} {
-			laptop := reach.LaptopIn(account, group).Passing(passes...)
-			for _, address := range addresses {
-				for _, traffic := range probes {
-					want := e.model.reaches(accessLaptop{group, passes}, address, traffic)
-					if want {
-						grants++
-					}
-					if laptop.Reaches(address, traffic) != want {
-						wrong = append(wrong, fmt.Sprintf("%s passing %v to %s on %s: the specs say %t", group, passes, address, traffic, want))
-					}
+			actual, specified := reach.LaptopIn(account, group).Passing(passes...), accessLaptop{group, passes}
+			compare := func(to string, traffic reach.Traffic, got, want bool) {
+				if want {
+					grants++
+				}
+				if got != want {
+					wrong = append(wrong, fmt.Sprintf("%s passing %v to %s on %s: the specs say %t", group, passes, to, traffic, want))
+				}
+			}
+			for _, traffic := range probes {
+				for _, to := range addresses {
+					compare(to, traffic, actual.Reaches(to, traffic), e.model.reaches(specified, to, traffic))
+				}
+				for _, to := range accessGroups {
+					compare(to, traffic, actual.ReachesPeersOf(to, traffic), e.model.reachesPeersOf(specified, to, traffic))
 				}
 			}
 		}

@@ -64,7 +64,8 @@ var _ = Describe("Access: a NetworkResource for a Service", Ordered, ContinueOnF
 			Expect(records).To(ContainElement(And(HaveField("ID", status.DNSRecordID), HaveField("Content", ips[0]))))
 			Expect(status.DNSZoneID).To(Equal(w.Zone("prod").Get().Status.ZoneID))
 			Expect(w.remoteResource(name).Address).To(HavePrefix(ips[0] + "/"))
-			Expect(w.remoteResource(name).Name).To(Equal(world.ClusterName + "/" + w.Namespace + "/" + name))
+			Expect(w.Account().Resources).To(ContainElement(And(
+				HaveField("ID", BeElementOf(status.ResourceIDs)), HaveField("Name", world.ClusterName+"/"+w.Namespace+"/"+name))))
 		},
 		Entry("ClusterIP", "plain", "", "A"),
 		Entry("NodePort", "node-port", "type: NodePort", "A"),

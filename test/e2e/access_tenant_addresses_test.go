@@ -16,7 +16,7 @@ var _ = Describe("Access: a tenant's addresses", Ordered, ContinueOnFailure, fun
 	var admin, w accessWorld
 	var tenants int
 
-	BeforeAll(func() { admin = newRoutedAccessWorld(world.Options{Namespaces: 7, Operator: accessWithoutPolls}) })
+	BeforeAll(func() { admin = newRoutedAccessWorld(world.Options{Namespaces: 9, Operator: accessWithoutPolls}) })
 
 	BeforeEach(func() {
 		tenants++
@@ -53,14 +53,36 @@ var _ = Describe("Access: a tenant's addresses", Ordered, ContinueOnFailure, fun
 		}
 	})
 
-	It("are judged by what is routed, not by an edit made while suspended", func() {
-		w.allow(v1alpha1.AllowedAddressesAnnotation, "198.51.100.0/24")
-		resource := w.declareResource("frozen", "address: 198.51.100.1, "+accessSSHForDevs)
-		resource.WaitReady()
-		accessSuspend(resource)
-		resource.Patch("spec: {address: 198.51.100.2}")
-		w.allow(v1alpha1.AllowedAddressesAnnotation, "198.51.100.2")
-		Eventually(w.openTo("devs", "198.51.100.1")).Should(BeEmpty())
+	Context("are judged by what is published, not by an edit made while suspended,", func() {
+		It("of the address", func() {
+			w.allow(v1alpha1.AllowedAddressesAnnotation, "198.51.100.0/24")
+			resource := w.declareResource("frozen", "address: 198.51.100.1, "+accessSSHForDevs)
+			resource.WaitReady()
+			accessSuspend(resource, "address: 198.51.100.2")
+			w.allow(v1alpha1.AllowedAddressesAnnotation, "198.51.100.2")
+			Eventually(w.openTo("devs", "198.51.100.1")).Should(BeEmpty())
+		})
+
+		It("of the aliases", func() {
+			const name = "sso." + accessDomain
+			w.allow(v1alpha1.AllowedAddressesAnnotation, "*")
+			w.declareService("web")
+			resource := w.declareResource("web", "serviceRef: {name: web}, dnsAliases: [%s, '*']", name)
+			Expect(resource.WaitReady().Status.DNSNames).To(ContainElements(name, "*."+accessDomain))
+			accessSuspend(resource, "dnsAliases: ['*']")
+			w.allow(v1alpha1.AllowedAddressesAnnotation, "")
+			Eventually(w.resolver(name)).Should(BeEmpty())
+		})
+
+		It("of the router", func() {
+			admin.declareRouter("private", "")
+			ip := w.declareService("web")
+			w.declare("NetworkResource", "web", "networkRouterRef: {name: private, namespace: '${ns0}'}, serviceRef: {name: web}, "+accessSSHForDevs)
+			Eventually(w.openTo("devs", ip)).Should(Equal("tcp/22"))
+			accessSuspend(w.Resource("web"), "networkRouterRef: {name: prod}")
+			admin.Router("private").Patch("spec: {allowedNamespaces: {matchLabels: {vpn: other}}}")
+			Eventually(w.openTo("devs", ip)).Should(BeEmpty())
+		})
 	})
 
 	It("include a Service that can point anywhere", func() {

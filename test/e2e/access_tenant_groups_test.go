@@ -29,7 +29,7 @@ var _ = Describe("Access: a tenant's groups", Ordered, ContinueOnFailure, func()
 
 	BeforeAll(func() {
 		admin = newRoutedAccessWorld(world.Options{Namespaces: 7, Operator: accessWithoutPolls})
-		Expect(admin.NetBird.Policies().Delete(admin.Ctx, admin.Account().Policies[0].ID)).To(Succeed())
+		admin.deleteDefaultPolicy()
 	})
 
 	BeforeEach(func() {
@@ -69,6 +69,8 @@ var _ = Describe("Access: a tenant's groups", Ordered, ContinueOnFailure, func()
 		w.declare("Group", "allowed", "name: shop-web")
 		w.declare("Group", "new", "name: admins")
 		w.declare("Group", "seized", "name: guests, ownership: Own")
+		w.declare("Group", "disguised", "name: 'admins [netbird-operator/v1 %s/NetworkRouter/${ns}/none/]'", world.ClusterName)
+		accessWaitStalled(w.Group("disguised"), v1alpha1.ReasonNotPermitted)
 		id := w.Group("allowed").WaitReady().Status.GroupID
 		accessWaitStalled(w.Group("new"), v1alpha1.ReasonNotPermitted)
 		accessWaitStalled(w.Group("seized"), v1alpha1.ReasonNotPermitted)
@@ -80,6 +82,15 @@ var _ = Describe("Access: a tenant's groups", Ordered, ContinueOnFailure, func()
 		Expect(w.groupID("admins")).To(BeEmpty())
 		Expect(w.groupID("shop-web")).To(Equal(id))
 		Expect(w.groupID("guests")).NotTo(BeEmpty())
+
+		By("not letting a rename win back a group whose permission was withdrawn")
+		w.allow(v1alpha1.AllowedMemberGroupsAnnotation, "shop-db, witness")
+		// Its being Ready shows that the operator has seen the new annotation.
+		w.declare("Group", "witness", "name: witness")
+		w.Group("witness").WaitReady()
+		w.Group("allowed").Patch("spec: {name: shop-db}")
+		accessWaitStalled(w.Group("allowed"), v1alpha1.ReasonNotPermitted)
+		Expect(w.groupID("shop-web")).To(Equal(id))
 	})
 
 	It("are joined by keys and resources only while allowed, however they are named", func() {

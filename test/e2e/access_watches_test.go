@@ -1,11 +1,14 @@
 package e2e_test
 
 import (
+	"net/http"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/test/faultproxy"
 	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
@@ -35,12 +38,33 @@ var _ = Describe("Access: without a poll, a NetworkResource", Ordered, ContinueO
 		Expect(w.laptop("devs").Resolve(w.serviceName("web"))).To(ConsistOf(newIP))
 	})
 
+	It("is withdrawn even while its records cannot be deleted", func() {
+		ip := w.expose("stuck")
+		fault := w.Proxy.Add(faultproxy.Rule{
+			Match: faultproxy.Match{Path: "/api/dns/zones/*/records/*"}, Fault: faultproxy.Status(http.StatusInternalServerError),
+		})
+		DeferCleanup(fault.Remove)
+		w.Service("stuck").Delete()
+		Eventually(fault.Fired()).Should(BeClosed())
+		Eventually(w.openTo("devs", ip)).Should(BeEmpty())
+
+		fault.Remove()
+		Eventually(w.resolver(w.serviceName("stuck"))).Should(BeEmpty())
+	})
+
+	It("undoes an edit that widens its child", func() {
+		ip := w.expose("stretched")
+		child := w.Policy("networkresource-stretched")
+		child.Edit(func(policy *v1alpha1.AccessPolicy) { policy.Spec.Rules[0].Ports[0].EndPort = 65535 })
+		Eventually(func() int32 { return child.Get().Spec.Rules[0].Ports[0].EndPort }).Should(BeZero())
+		child.WaitReady()
+		Expect(w.laptop("devs").OpenTo(ip)).To(Equal("tcp/443"))
+	})
+
 	It("ignores edits while it is suspended, but is still withdrawn", func() {
 		ip := w.expose("paused")
 		resource := w.Resource("paused")
-		accessSuspend(resource)
-		resource.Patch("spec: {access: [{from: [{name: ops}]}]}")
-		resource.WaitCondition(v1alpha1.SyncedCondition, metav1.ConditionFalse, v1alpha1.ReasonSuspended)
+		accessSuspend(resource, "access: [{from: [{name: ops}]}]")
 		Expect(w.laptop("ops").OpenTo(ip)).To(BeEmpty())
 		Expect(w.laptop("devs").OpenTo(ip)).To(Equal("tcp/443"))
 

@@ -166,6 +166,12 @@ func (w accessWorld) addRecord(zoneID, name, ip string) netbirdserver.Record {
 	return accessMust(w.NetBird.Records(zoneID).Create(w.Ctx, netbirdserver.Record{Name: name, Type: "A", Content: ip, TTL: 77}))
 }
 
+// deleteDefaultPolicy removes what lets every peer reach every other, which would hide what a rule does between groups.
+func (w accessWorld) deleteDefaultPolicy() {
+	GinkgoHelper()
+	Expect(w.NetBird.Policies().Delete(w.Ctx, w.Account().Policies[0].ID)).To(Succeed())
+}
+
 // groupID is empty if there is no such group.
 func (w accessWorld) groupID(name string) string {
 	GinkgoHelper()
@@ -237,8 +243,9 @@ func accessWaitWarning[T client.Object](object world.Handle[T], reason string) s
 	return object.WaitCondition(v1alpha1.WarningCondition, metav1.ConditionTrue, reason).Message
 }
 
-func accessSuspend[T client.Object](object world.Handle[T]) {
+// accessSuspend also changes the given fields of the spec, which the operator must then leave unapplied.
+func accessSuspend[T client.Object](object world.Handle[T], fields ...string) {
 	GinkgoHelper()
-	object.Patch("spec: {suspend: true}")
+	object.Patch("spec: {suspend: true, " + strings.Join(fields, ", ") + "}")
 	object.WaitCondition(v1alpha1.SyncedCondition, metav1.ConditionFalse, v1alpha1.ReasonSuspended)
 }
