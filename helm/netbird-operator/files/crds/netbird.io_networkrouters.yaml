@@ -321,6 +321,9 @@ spec:
               dnsZoneID:
                 description: DNSZoneID is the id of the zone that dnsZoneRef matches.
                 type: string
+              groupID:
+                description: GroupID is the id of the routing peers' own group.
+                type: string
               lastHandledReconcileAt:
                 description: LastHandledReconcileAt is the last value of the annotation
                   reconcile.fluxcd.io/requestedAt that was acted on.
