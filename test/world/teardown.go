@@ -46,7 +46,7 @@ func (w *World) Wipe(namespace string) error {
 }
 
 func (w *World) reportIfFailed() {
-	const logLines = 150
+	const logLines, requestLines = 150, 30
 	if !CurrentSpecReport().Failed() {
 		return
 	}
@@ -54,6 +54,11 @@ func (w *World) reportIfFailed() {
 		lines := slices.Collect(strings.Lines(replica.Logs()))
 		tail := lines[max(0, len(lines)-logLines):]
 		GinkgoWriter.Printf("--- operator %d, last %d of %d lines\n%s", i+1, len(tail), len(lines), strings.Join(tail, ""))
+	}
+	requests := w.Proxy.Requests()
+	GinkgoWriter.Printf("--- NetBird, last requests of %d\n", len(requests))
+	for _, request := range requests[max(0, len(requests)-requestLines):] {
+		GinkgoWriter.Println(request.Time.Format("15:04:05.000"), request)
 	}
 	for _, namespace := range w.Namespaces {
 		GinkgoWriter.Printf("--- namespace %s\n", namespace)
