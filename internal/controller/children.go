@@ -188,13 +188,13 @@ func deleteOnce(ctx context.Context, c client.Client, object client.Object) erro
 }
 
 // orphanChild passes the Orphan policy on, before the garbage collector deletes the child.
-func (p *pass) orphanChild(ctx context.Context, name string, child v1alpha1.Object) error {
-	found, err := read(ctx, p.live, p.local(name), child)
-	if !found || !isChildOf(child, p.object) || child.GetLifecycle().DeletionPolicy == v1alpha1.DeletionPolicyOrphan {
+func (o *operator) orphanChild(ctx context.Context, parent client.Object, name string, child v1alpha1.Object) error {
+	found, err := read(ctx, o.live, client.ObjectKey{Namespace: parent.GetNamespace(), Name: name}, child)
+	if !found || !isChildOf(child, parent) || child.GetLifecycle().DeletionPolicy == v1alpha1.DeletionPolicyOrphan {
 		return err
 	}
 	patch := client.RawPatch(types.MergePatchType, []byte(`{"spec":{"deletionPolicy":"Orphan"}}`))
-	if err := p.client.Patch(ctx, child, patch); client.IgnoreNotFound(err) != nil {
+	if err := o.client.Patch(ctx, child, patch); client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("orphaning %s: %w", describe(child), err)
 	}
 	return nil

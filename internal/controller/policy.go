@@ -227,12 +227,11 @@ func (a *policyPass) enforce(ctx context.Context) error {
 
 func (a *policyPass) narrow(ctx context.Context, policy account.Policy) (account.Policy, error) {
 	rule := policy.Rules[0]
-	from, to := groupUses(rule.Bidirectional)
-	sources, refusedSources, err := a.keepPermitted(ctx, rule.Sources, from)
+	sources, refusedSources, err := a.keepPermitted(ctx, rule.Sources, sourceUse(rule.Bidirectional))
 	if err != nil {
 		return policy, err
 	}
-	destinations, refusedDestinations, err := a.keepPermitted(ctx, rule.Destinations, to)
+	destinations, refusedDestinations, err := a.keepPermitted(ctx, rule.Destinations, asMember)
 	if err != nil || (refusedSources == nil && refusedDestinations == nil) {
 		return policy, err
 	}

@@ -30,19 +30,17 @@ func (a *policyPass) note(err error) error {
 	return nil
 }
 
-// groupUses returns the permissions that a rule's sources and destination groups take. A bidirectional
-// rule opens up its sources, and grants access to its destinations.
-func groupUses(bidirectional bool) (from, to groupUse) {
+// sourceUse is the permission that a rule's sources take. A bidirectional rule opens them up too.
+func sourceUse(bidirectional bool) groupUse {
 	if bidirectional {
-		return asSource | asMember, asSource | asMember
+		return asSource | asMember
 	}
-	return asSource, asMember
+	return asSource
 }
 
 func (a *policyPass) resolveSources(ctx context.Context, rule *resolvedRule) error {
-	use, _ := groupUses(rule.spec.Bidirectional)
 	for _, source := range rule.spec.From {
-		group, err := a.resolve(ctx, source.GroupReference, use)
+		group, err := a.resolve(ctx, source.GroupReference, sourceUse(rule.spec.Bidirectional))
 		switch {
 		case err == nil:
 			rule.sources = append(rule.sources, group.ID)
@@ -81,13 +79,12 @@ func (a *policyPass) resolveChecks(ctx context.Context, rule *resolvedRule) erro
 }
 
 func (a *policyPass) resolveGroupDestinations(ctx context.Context, rule *resolvedRule) error {
-	_, use := groupUses(rule.spec.Bidirectional)
 	to := destination{key: "groups", title: "groups"}
 	for _, wanted := range rule.spec.To {
 		if wanted.Group == nil {
 			continue
 		}
-		group, err := a.resolve(ctx, *wanted.Group, use)
+		group, err := a.resolve(ctx, *wanted.Group, asMember)
 		if err == nil {
 			to.groups = append(to.groups, group.ID)
 			continue

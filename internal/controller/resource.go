@@ -26,9 +26,9 @@ func (o *operator) resourceKind() lifecycle.Kind[*v1alpha1.NetworkResource] {
 		Reconcile: with((*resourcePass).reconcile),
 		Enforce:   with((*resourcePass).enforce),
 		Finalize:  with((*resourcePass).finalize),
-		Release: with(func(r *resourcePass, ctx context.Context) error {
-			return r.orphanChild(ctx, names.ResourcePolicy(r.resource.Name), &v1alpha1.AccessPolicy{})
-		}),
+		Release: func(ctx context.Context, _ *lifecycle.Pass, resource *v1alpha1.NetworkResource) error {
+			return o.orphanChild(ctx, resource, names.ResourcePolicy(resource.Name), &v1alpha1.AccessPolicy{})
+		},
 	}
 }
 
@@ -74,11 +74,13 @@ func (r *resourcePass) reconcile(ctx context.Context) error {
 		return err
 	case refusal != nil:
 		return errors.Join(refusal, r.withdrawOrLeave(ctx, groups))
-	case !settled && r.retargets(found):
-		// The old sources and ports must not reach the new address, however briefly.
-		return errors.Join(accessErr, r.withdraw(ctx, groups))
-	default:
+	case settled || !r.retargets(found):
 		return errors.Join(r.publish(ctx, found, groups), unresolved, accessErr)
+	case hasReason(accessErr, v1alpha1.ReasonWaitingForChild), hasReason(accessErr, v1alpha1.ReasonDeleting):
+		// The old sources and ports must not reach the new address, however briefly.
+		return accessErr
+	default:
+		return errors.Join(accessErr, r.withdraw(ctx, groups))
 	}
 }
 

@@ -60,7 +60,7 @@ func (r *resourcePass) applyAccess(ctx context.Context, service *corev1.Service)
 		r.Warn(warning.Reason, "%s", warning.Message)
 	}
 	settled = current && hasReported(policy) && conditions.IsTrue(policy, v1alpha1.SyncedCondition)
-	return settled, errors.Join(portsErr, childProblem(policy, name, current))
+	return settled, errors.Join(childProblem(policy, name, current), portsErr)
 }
 
 func (r *resourcePass) defaultPorts(service *corev1.Service) ([]v1alpha1.Port, error) {

@@ -29,7 +29,7 @@ func (o *operator) routerKind() lifecycle.Kind[*v1alpha1.NetworkRouter] {
 		Workers:   4,
 		Reconcile: with((*routerPass).reconcile),
 		Finalize:  with((*routerPass).finalize),
-		Release:   with((*routerPass).release),
+		Release:   o.releaseRouter,
 	}
 }
 

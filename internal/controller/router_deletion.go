@@ -12,6 +12,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
+	"github.com/netbird-operator/netbird-operator/internal/names"
 )
 
 // finalize finds everything from markers, so it works without status and without the children.
@@ -44,9 +45,10 @@ func (r *routerPass) finalize(ctx context.Context) error {
 	return nil
 }
 
-func (r *routerPass) release(ctx context.Context) error {
-	r.podChanges.forget(client.ObjectKeyFromObject(r.router))
-	return errors.Join(r.orphanChild(ctx, r.childName, &v1alpha1.SetupKey{}), r.orphanChild(ctx, r.childName, &v1alpha1.Group{}))
+func (o *operator) releaseRouter(ctx context.Context, _ *lifecycle.Pass, router *v1alpha1.NetworkRouter) error {
+	o.podChanges.forget(client.ObjectKeyFromObject(router))
+	name := names.RouterChild(router.Name)
+	return errors.Join(o.orphanChild(ctx, router, name, &v1alpha1.SetupKey{}), o.orphanChild(ctx, router, name, &v1alpha1.Group{}))
 }
 
 func (r *routerPass) peerGroups(ctx context.Context, networks []account.Network) ([]account.Group, error) {
@@ -88,7 +90,7 @@ func (r *routerPass) removePodsAndPeers(ctx context.Context, _ []account.Network
 	if err != nil {
 		return err
 	}
-	pods, err := r.pods(ctx, r.client)
+	pods, err := r.pods(ctx)
 	if err != nil {
 		return err
 	}

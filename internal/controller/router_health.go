@@ -20,7 +20,7 @@ import (
 // reportPods fills in the counts, and returns what keeps the router from routing. Current says
 // that the Deployment, as it was read, is the one that is wanted.
 func (r *routerPass) reportPods(ctx context.Context, deployment *appsv1.Deployment, current bool) error {
-	pods, err := r.pods(ctx, r.client)
+	pods, err := r.pods(ctx)
 	if err != nil {
 		return err
 	}

@@ -17,16 +17,17 @@ import (
 )
 
 // pods lists the router's pods by name, without those that have finished.
-func (r *routerPass) pods(ctx context.Context, reader client.Reader) ([]corev1.Pod, error) {
-	r.Watcher.Watch(podsTopic(r.router.Namespace, names.RouterInstance(r.router.Name)))
+func (r *routerPass) pods(ctx context.Context) ([]corev1.Pod, error) {
 	var pods corev1.PodList
-	if err := reader.List(ctx, &pods, client.InNamespace(r.router.Namespace), client.MatchingLabels(names.RouterSelector(r.router.Name))); err != nil {
-		return nil, fmt.Errorf("listing the pods: %w", err)
-	}
-	slices.SortFunc(pods.Items, func(a, b corev1.Pod) int { return compareKeys(&a, &b) })
-	return slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool {
+	err := podsByRouter.list(ctx, r.pass, r.router.Namespace+"/"+names.RouterInstance(r.router.Name), &pods)
+	return unfinished(pods.Items), err
+}
+
+func unfinished(pods []corev1.Pod) []corev1.Pod {
+	slices.SortFunc(pods, func(a, b corev1.Pod) int { return compareKeys(&a, &b) })
+	return slices.DeleteFunc(pods, func(pod corev1.Pod) bool {
 		return pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
-	}), nil
+	})
 }
 
 // readySince is zero for a pod that is not ready.
@@ -128,11 +129,13 @@ func (r *routerPass) deleteStalePeers(ctx context.Context, podless []account.Pee
 		return nil
 	}
 	// A new peer is disconnected at first, and the cache may not have its pod yet.
-	pods, err := r.pods(ctx, r.live)
-	if err != nil {
-		return err
+	var pods corev1.PodList
+	if err := r.live.List(ctx, &pods, client.InNamespace(r.router.Namespace), client.MatchingLabels(names.RouterSelector(r.router.Name))); err != nil {
+		return fmt.Errorf("listing the pods: %w", err)
 	}
-	return r.deletePeers(ctx, callRoll(r.router.Name, pods, stale).podless)
+	// This tidies up after Kubernetes, and undoes nobody's change in NetBird.
+	r.Repairing = false
+	return r.deletePeers(ctx, callRoll(r.router.Name, unfinished(pods.Items), stale).podless)
 }
 
 func (r *routerPass) deletePeers(ctx context.Context, peers []account.Peer) error {

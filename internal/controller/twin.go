@@ -6,7 +6,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
@@ -46,8 +45,7 @@ func (p *pass) routedByOthers(ctx context.Context, network account.Network) (boo
 		return true, nil
 	}
 	var pods corev1.PodList
-	p.Watcher.Watch(podsTopic(network.Marker.Namespace, ""))
-	if err := p.client.List(ctx, &pods, client.InNamespace(network.Marker.Namespace)); err != nil {
+	if err := podsByRouter.list(ctx, p, network.Marker.Namespace, &pods); err != nil {
 		return false, err
 	}
 	ready := slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool { return readySince(&pod).IsZero() })

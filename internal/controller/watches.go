@@ -30,11 +30,6 @@ func objectTopics[T client.Object](object T) []wake.Topic {
 // kindTopic is every object of a kind.
 func kindTopic(kind string) wake.Topic { return wake.Topic{Source: kind} }
 
-// podsTopic is one router's pods, or all routers' in the namespace if instance is empty.
-func podsTopic(namespace, instance string) wake.Topic {
-	return wake.Topic{Source: "Pod", Field: namespace, Key: instance}
-}
-
 // index finds cached objects by a value, without a scan.
 type index[T client.Object] struct {
 	name   string
@@ -42,6 +37,10 @@ type index[T client.Object] struct {
 }
 
 var (
+	// podsByRouter finds one router's pods by <namespace>/<instance>, and all routers' by <namespace>.
+	podsByRouter = index[*corev1.Pod]{"router", func(pod *corev1.Pod) []string {
+		return []string{pod.Namespace, pod.Namespace + "/" + pod.Labels[names.InstanceLabel]}
+	}}
 	groupsByName = index[*v1alpha1.Group]{"groupName", func(group *v1alpha1.Group) []string {
 		return []string{group.Spec.Name}
 	}}
@@ -126,9 +125,6 @@ func connectWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
 				return !maps.Equal(before.Labels, after.Labels) || !maps.Equal(before.Annotations, after.Annotations)
 			},
 		}.Connect(ctx, c, hub),
-		lifecycle.Feed[*corev1.Pod]{Object: &corev1.Pod{}, Topics: func(pod *corev1.Pod) []wake.Topic {
-			return []wake.Topic{podsTopic(pod.Namespace, pod.Labels[names.InstanceLabel]), podsTopic(pod.Namespace, "")}
-		}}.Connect(ctx, c, hub),
 		lifecycle.Feed[*v1alpha1.NetworkRouter]{
 			Object: &v1alpha1.NetworkRouter{}, Matters: routerMatters, Revokes: true,
 			Topics: func(router *v1alpha1.NetworkRouter) []wake.Topic {
@@ -139,6 +135,7 @@ func connectWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
 			Object: &v1alpha1.NetworkResource{}, Topics: objectTopics[*v1alpha1.NetworkResource], Matters: specChanged[*v1alpha1.NetworkResource],
 		}.Connect(ctx, c, hub),
 
+		podsByRouter.connect(ctx, c, hub, &corev1.Pod{}, nil),
 		groupsByName.connect(ctx, c, hub, &v1alpha1.Group{}, nil),
 		routersByNetwork.connect(ctx, c, hub, &v1alpha1.NetworkRouter{}, routerMatters),
 		resourcesByServiceName.connect(ctx, c, hub, &v1alpha1.NetworkResource{}, func(before, after *v1alpha1.NetworkResource) bool {

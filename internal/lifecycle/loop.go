@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/fluxcd/pkg/apis/meta"
+	"github.com/fluxcd/pkg/runtime/conditions"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
@@ -76,7 +77,11 @@ func Register[T v1alpha1.Object](runtime Runtime, kind Kind[T]) error {
 	}
 	return c.Watch(source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
 		l.attach(queue)
-		enqueue := func(object T) { l.add(client.ObjectKeyFromObject(object), wake.Routine) }
+		enqueue := func(object T) {
+			key := client.ObjectKeyFromObject(object)
+			l.update(key, func(m *memory) { m.noteRequest(reconcileRequest(object)) })
+			l.add(key, wake.Routine)
+		}
 		return onChange(ctx, runtime.Manager.GetCache(), kind.New(), changeHandler[T]{added: enqueue, deleted: enqueue, updated: l.updated})
 	}))
 }
@@ -85,11 +90,7 @@ func Register[T v1alpha1.Object](runtime Runtime, kind Kind[T]) error {
 func (l *loop[T]) updated(before, after T) {
 	key := client.ObjectKeyFromObject(after)
 	requested := reconcileRequest(before) != reconcileRequest(after)
-	known := l.update(key, func(m *memory) {
-		if requested {
-			m.requestedAt = time.Now()
-		}
-	})
+	known := l.update(key, func(m *memory) { m.noteRequest(reconcileRequest(after)) })
 	switch {
 	case before.GetGeneration() != after.GetGeneration(), !before.GetDeletionTimestamp().Equal(after.GetDeletionTimestamp()):
 		l.add(key, wake.Urgent)
@@ -142,7 +143,7 @@ func (l *loop[T]) begin(object T, known memory) (*Pass, error) {
 	pass := &Pass{
 		Watcher:     known.watcher,
 		StartedAt:   time.Now(),
-		SpecChanged: object.GetProgress().ObservedGeneration != object.GetGeneration(),
+		SpecChanged: object.GetProgress().ObservedGeneration != object.GetGeneration() || conditions.HasAnyReason(object, v1alpha1.ReadyCondition, v1alpha1.ReasonRetrying),
 		Repairing:   known.drifted && Converged(object),
 
 		client: l.Manager.GetClient(),
@@ -151,9 +152,9 @@ func (l *loop[T]) begin(object T, known memory) (*Pass, error) {
 		saved:  saved,
 	}
 	if request := reconcileRequest(object); request != "" && request != object.GetProgress().LastHandledReconcileAt {
-		// Without an arrival time, the request is older than anything that this process has read.
+		// The cache can have the request before its event has been handled.
+		known.noteRequest(request)
 		pass.RequestedAt = known.requestedAt
-		object.GetProgress().LastHandledReconcileAt = request
 	}
 	return pass, err
 }

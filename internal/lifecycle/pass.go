@@ -24,7 +24,7 @@ type Pass struct {
 	// Watcher runs the object again when a topic that this pass watched changes.
 	Watcher   *wake.Watcher
 	StartedAt time.Time
-	// SpecChanged says that no pass has reported on this generation yet.
+	// SpecChanged says that no pass has got through this generation yet.
 	SpecChanged bool
 	// RequestedAt is when a still unhandled reconcile request was seen, or zero.
 	RequestedAt time.Time

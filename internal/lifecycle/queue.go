@@ -25,8 +25,16 @@ type memory struct {
 	// written is the version after our last write, which the cache may not have yet.
 	written  string
 	failures int
-	// requestedAt is when the latest reconcile request arrived.
+	// request is the latest reconcile request, and requestedAt when it was first seen.
+	request     string
 	requestedAt time.Time
+}
+
+// noteRequest keeps the arrival time, so that requests which arrive together share their rereads.
+func (m *memory) noteRequest(request string) {
+	if m.request != request {
+		m.request, m.requestedAt = request, time.Now()
+	}
 }
 
 // agenda is a controller's queue with its memory of each object.

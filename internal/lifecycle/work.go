@@ -33,6 +33,9 @@ func (l *loop[T]) work(ctx context.Context, pass *Pass, object T) []*Problem {
 	default:
 		main = pass.conclude(problems)
 	}
+	if !pass.RequestedAt.IsZero() && ctx.Err() == nil {
+		object.GetProgress().LastHandledReconcileAt = reconcileRequest(object)
+	}
 	if err := pass.SaveStatus(ctx); client.IgnoreNotFound(err) != nil {
 		log.FromContext(ctx).Error(err, "The outcome was not saved, and the pass will be repeated")
 		return append(problems, Raced("%v", err))

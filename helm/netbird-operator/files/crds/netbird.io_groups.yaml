@@ -178,6 +178,10 @@ spec:
                 description: LastHandledReconcileAt is the last value of the annotation
                   reconcile.fluxcd.io/requestedAt that was acted on.
                 type: string
+              name:
+                description: Name is the name under which the group was last held.
+                  A rename needs the permission for that name too.
+                type: string
               observedGeneration:
                 description: ObservedGeneration is the generation that the conditions
                   describe.
