@@ -122,7 +122,7 @@ func (m *accessModel) admits(rule v1alpha1.AccessRule, laptop accessLaptop, traf
 
 func (m *accessModel) opensGroup(rule v1alpha1.AccessRule, group string) bool {
 	return slices.ContainsFunc(rule.To, func(to v1alpha1.Destination) bool {
-		return to.Group != nil && m.means(*to.Group, group, rule.Bidirectional, true)
+		return to.Group != nil && m.means(*to.Group, group, false, true)
 	})
 }
 

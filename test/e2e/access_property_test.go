@@ -1,12 +1,8 @@
 package e2e_test
 
 import (
-	"cmp"
 	"fmt"
-	"math/rand/v2"
-	"os"
 	"slices"
-	"strconv"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -22,29 +18,10 @@ var _ = Describe("Access: over random specs and edits, the account grants what t
 	for _, seed := range []uint64{1, 2} {
 		It(fmt.Sprint("with seed ", seed), func() { accessRunRandomEdits(seed, 15) })
 	}
-	for _, seed := range accessSoakSeeds() {
+	for _, seed := range resilienceSeeds() {
 		It(fmt.Sprint("at length, with SOAK_SEED=", seed), Label("soak"), func() { accessRunRandomEdits(seed, 100) })
 	}
 })
-
-// accessSoakSeeds draws from Ginkgo's seed, because every parallel process must build the same specs.
-func accessSoakSeeds() (seeds []uint64) {
-	number := func(text string) uint64 {
-		parsed, err := strconv.ParseUint(text, 10, 64)
-		if err != nil {
-			panic(fmt.Sprintf("SOAK_SEED and SOAK_SEEDS take whole numbers, not %q", text))
-		}
-		return parsed
-	}
-	if seed := os.Getenv("SOAK_SEED"); seed != "" {
-		return []uint64{number(seed)}
-	}
-	random := rand.New(rand.NewPCG(uint64(GinkgoRandomSeed()), 0))
-	for range number(cmp.Or(os.Getenv("SOAK_SEEDS"), "1")) {
-		seeds = append(seeds, uint64(random.Uint32()))
-	}
-	return seeds
-}
 
 func accessRunRandomEdits(seed uint64, rounds int) {
 	w := newRoutedAccessWorld(world.Options{Namespaces: 2, Operator: accessWithoutPolls}).in(1)

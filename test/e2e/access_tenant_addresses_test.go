@@ -64,7 +64,7 @@ var _ = Describe("Access: a tenant's addresses", Ordered, ContinueOnFailure, fun
 		})
 
 		It("of the aliases", func() {
-			const name = "sso." + accessDomain
+			const name = "sso.bank." + accessDomain
 			w.allow(v1alpha1.AllowedAddressesAnnotation, "*")
 			w.declareService("web")
 			resource := w.declareResource("web", "serviceRef: {name: web}, dnsAliases: [%s, '*']", name)
@@ -72,6 +72,7 @@ var _ = Describe("Access: a tenant's addresses", Ordered, ContinueOnFailure, fun
 			accessSuspend(resource, "dnsAliases: ['*']")
 			w.allow(v1alpha1.AllowedAddressesAnnotation, "")
 			Eventually(w.resolver(name)).Should(BeEmpty())
+			Eventually(w.records).WithArguments("*." + accessDomain).Should(BeEmpty())
 		})
 
 		It("of the router", func() {
@@ -106,7 +107,7 @@ var _ = Describe("Access: a tenant's addresses", Ordered, ContinueOnFailure, fun
 	})
 
 	It("include full-name aliases, but not labels", func() {
-		ip, full := w.declareService("web"), "login."+accessDomain
+		ip, full := w.declareService("web"), "login.bank."+accessDomain
 		resource := w.declareResource("web", "serviceRef: {name: web}, dnsAliases: [%s, '*']", full)
 		accessWaitStalled(resource, v1alpha1.ReasonNotPermitted)
 		Expect(w.laptop().Resolve(full)).To(BeEmpty())
