@@ -110,6 +110,20 @@ func TestAnUnknownOutcomeHaltsThePassAndIsReadBack(t *testing.T) {
 	wantList(t, "in the next pass", v.networkNames(t), "prod")
 }
 
+func TestOneServerErrorLetsThePassGoOnButASecondHaltsIt(t *testing.T) {
+	v := newViewed(t)
+	v.proxy.Add(faultproxy.Rule{Fault: faultproxy.Status(500)})
+	s := v.session()
+	for range 5 {
+		if err := s.DeleteNetwork(t.Context(), account.Network{ID: "n1"}); netbird.ClassOf(err) != netbird.Unavailable {
+			t.Fatalf("got %v", err)
+		}
+	}
+	if writes := v.proxy.Requests().Writes(); len(writes) != 2 {
+		t.Errorf("sent %v", writes)
+	}
+}
+
 func TestARefusalRereadsWhatItShowsToBeOutOfDate(t *testing.T) {
 	for _, test := range []struct {
 		status  int

@@ -1,6 +1,8 @@
 package e2e_test
 
 import (
+	"net/http"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -114,5 +116,21 @@ var _ = Describe("A Group", Label("core"), Ordered, ContinueOnFailure, func() {
 		id := group.WaitReady().Status.GroupID
 		remove(group)
 		Expect(groupIDs()).To(ContainElement(id))
+	})
+})
+
+var _ = Describe("A Group that an identity provider issued", Label("core"), func() {
+	It("says so in status", func() {
+		w := world.New(world.Options{OperatorStopped: true})
+		// NetBird's API cannot make such a group, so the proxy lists one.
+		w.Proxy.Add(faultproxy.Rule{
+			Match: faultproxy.Match{Path: "/api/groups", Reads: true},
+			Fault: faultproxy.Reply(http.StatusOK, "application/json",
+				`[{"id":"g1","name":"All","issued":"api"},{"id":"g2","name":"staff","issued":"jwt"}]`),
+		})
+		w.StartOperator()
+		w.Apply(coreManifest("Group", "staff", "name: staff, ownership: Borrow"))
+		Expect(w.Group("staff").WaitReady().Status).To(And(HaveField("GroupID", "g2"), HaveField("Issued", "jwt")))
+		Expect(w.Kubectl("get", "nbgroup")).To(MatchRegexp(`staff +Borrowed +jwt`))
 	})
 })

@@ -9,8 +9,10 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/types"
 	coordinationv1 "k8s.io/api/coordination/v1"
 
+	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/operator"
 	"github.com/netbird-operator/netbird-operator/test/world"
 )
@@ -39,13 +41,13 @@ var _ = Describe("The operator's start", Label("core"), Ordered, ContinueOnFailu
 		Expect(output).To(MatchRegexp(`^(netbird-operator )?(dev|v?\d\S+)\n$`))
 	})
 
-	DescribeTable("fails with a short message for",
+	DescribeTable("fails, naming the cause in its first line, for",
 		func(named string, mistake func(*operator.Options)) {
 			code, output := runToEnd(mistake)
 			Expect(code).NotTo(BeZero())
-			Expect(output).To(ContainSubstring(named))
+			firstLine, _, _ := strings.Cut(output, "\n")
+			Expect(firstLine).To(ContainSubstring(named))
 			Expect(output).NotTo(Or(ContainSubstring("goroutine "), ContainSubstring("hunter2"), ContainSubstring(w.NetBird.Token)))
-			Expect(strings.Count(output, "\n")).To(BeNumerically("<=", 3), output)
 			Expect(w.Proxy.Requests()).To(BeEmpty())
 		},
 		Entry("a URL that is not HTTP", "https://host", func(o *operator.Options) {
@@ -84,35 +86,44 @@ var _ = Describe("The operator's start", Label("core"), Ordered, ContinueOnFailu
 		Entry("--netbird-api-key", "flag", func(o *operator.Options, token string) { o.APIKey = token }),
 	)
 
-	It("passes its probes while NetBird is down", func() {
+	It("passes its probes while NetBird is down, and names itself and its tenant in each request", func() {
 		outage := w.Proxy.Down()
+		w.Proxy.ResetRequests()
+		w.Operator.Options.Account = "tenant-1"
 		w.StartOperator()
 		Eventually(outage.Hits).Should(BeNumerically(">=", 3))
 		Expect(w.Operator.Probe(w.Ctx, "/healthz")).To(Succeed())
 		Expect(w.Operator.Probe(w.Ctx, "/readyz")).To(Succeed())
+		Expect(w.Proxy.Requests()).To(HaveEach(And(
+			HaveField("Query", "account=tenant-1"),
+			HaveField("Header", HaveKeyWithValue("User-Agent", ConsistOf(HavePrefix("netbird-operator/")))),
+		)))
 	})
 })
 
 var _ = Describe("Leader election", Label("core"), func() {
 	It("keeps a healthy standby away from NetBird until the leader hands over", func() {
-		// The lease outlasts every wait here, so only its release can explain the handover.
-		w := world.New(world.Options{Operator: func(o *operator.Options) { o.LeaderElect, o.LeaseDuration = true, 70*time.Second }})
+		w := world.New(world.Options{Operator: func(o *operator.Options) { o.LeaderElect, o.LeaseDuration = true, 30*time.Second }})
 		w.Apply(coreManifest("Group", "first", "name: first"))
 		w.Group("first").WaitReady()
 		lease := world.Object[*coordinationv1.Lease](w, "operator.netbird.io").In(w.RuntimeNamespace)
 		leader := *lease.Get().Spec.HolderIdentity
 
 		standby := w.AddReplica()
-		standby.Options.Account = "standby"
+		// Its own token tells its requests from the leader's.
+		standby.Options.APIKeyFile, standby.Options.APIKey = "", coreMust(w.NetBird.NewToken(w.Ctx, netbirdserver.RoleAdmin)).Token
+		sentWith := func(token string) types.GomegaMatcher {
+			return HaveField("Header", HaveKeyWithValue("Authorization", ConsistOf("Token "+token)))
+		}
 		Expect(standby.Start(w.Ctx)).To(Succeed())
 		Expect(standby.Probe(w.Ctx, "/healthz")).To(Succeed())
 		w.WaitPolls(1)
-		Expect(w.Proxy.Requests()).To(HaveEach(HaveField("Query", "")))
+		Expect(w.Proxy.Requests()).To(HaveEach(sentWith(w.NetBird.Token)))
 
 		w.StopOperator()
+		Expect(lease.Get().Spec.HolderIdentity).NotTo(HaveValue(Equal(leader)), "the lease is released, not left to expire")
 		w.Apply(coreManifest("Group", "second", "name: second"))
 		w.Group("second").WaitReady()
-		Expect(lease.Get().Spec.HolderIdentity).NotTo(HaveValue(Equal(leader)))
-		Expect(w.Proxy.Requests().Writes()).To(HaveExactElements(HaveField("Query", ""), HaveField("Query", "account=standby")))
+		Expect(w.Proxy.Requests().Writes()).To(HaveExactElements(sentWith(w.NetBird.Token), sentWith(standby.Options.APIKey)))
 	})
 })

@@ -47,22 +47,20 @@ func coreMetric(w *world.World, name string, labels model.LabelSet) float64 {
 	return coreMust(w.Operator.Metrics(w.Ctx)).Sum(name, labels)
 }
 
-// coreWaitIdle waits until the operator has made at least that many passes, and then none for a second.
-func coreWaitIdle(w *world.World, passes int) {
+// coreWaitIdle waits until the operator has made a pass for each of its objects, and then none for a second.
+func coreWaitIdle(w *world.World) {
 	GinkgoHelper()
-	last := -1.0
+	objects, last := len(coreMust(w.Cluster.OperatorObjects(w.Ctx, w.Namespace))), -1.0
 	Eventually(func(g Gomega) {
 		metrics, previous := coreMust(w.Operator.Metrics(w.Ctx)), last
 		last = metrics.Sum("controller_runtime_reconcile_total", nil)
-		g.Expect(last).To(And(Equal(previous), BeNumerically(">=", passes)))
+		g.Expect(last).To(And(Equal(previous), BeNumerically(">=", objects)))
 		g.Expect(metrics.Sum("controller_runtime_active_workers", nil) + metrics.Sum("workqueue_depth", nil)).To(BeZero())
 	}).WithPolling(time.Second).Should(Succeed())
 }
 
 var _ = Describe("Two routers with six Services", Label("core"), Ordered, ContinueOnFailure, func() {
 	const routers, services = 2, 6
-	// A router has a Group and a SetupKey.
-	const objects = 3*routers + services
 	var w *world.World
 
 	BeforeAll(func() {
@@ -74,7 +72,7 @@ var _ = Describe("Two routers with six Services", Label("core"), Ordered, Contin
 		}
 		w.Apply(coreZonedRouter("router-0") + coreZonedRouter("router-1"))
 		w.WaitAllReady()
-		coreWaitIdle(w, objects)
+		coreWaitIdle(w)
 	})
 	restart := func(syncInterval time.Duration) {
 		w.StopOperator()
@@ -82,7 +80,7 @@ var _ = Describe("Two routers with six Services", Label("core"), Ordered, Contin
 		w.KubeProxy.ResetWrites()
 		w.Operator.Options.SyncInterval = syncInterval
 		w.StartOperator()
-		coreWaitIdle(w, objects)
+		coreWaitIdle(w)
 	}
 
 	It("cost four writes a router and two a Service", func() {
@@ -104,7 +102,7 @@ var _ = Describe("Two routers with six Services", Label("core"), Ordered, Contin
 		w.Proxy.ResetRequests()
 		w.Apply(coreExposed("one-more", "router-0"))
 		w.Resource("one-more").WaitReady()
-		coreWaitIdle(w, objects)
+		coreWaitIdle(w)
 		Expect(coreTally(w.Proxy.Requests())).To(Equal(map[string]int{"POST resources": 1, "POST records": 1}))
 	})
 
@@ -118,7 +116,7 @@ var _ = Describe("Two routers with six Services", Label("core"), Ordered, Contin
 		w.Router("router-0").WaitCondition(v1alpha1.ReadyCondition, metav1.ConditionFalse, "")
 		w.Node.CrashLoop(nil)
 		w.WaitAllReady()
-		coreWaitIdle(w, objects)
+		coreWaitIdle(w)
 		Expect(passes()).To(Equal(before))
 	})
 

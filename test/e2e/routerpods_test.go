@@ -79,9 +79,9 @@ var _ = Describe("A router's pods", Label("core"), Ordered, ContinueOnFailure, f
 })
 
 var _ = Describe("The operator's flags", Label("core"), func() {
-	It("give routers their mode, uid, image, labels, tenant and private CA", func() {
+	It("give routers their mode, uid, image, labels and private CA", func() {
 		w := world.New(world.Options{Proxy: faultproxy.Options{TLS: true}, Operator: func(o *operator.Options) {
-			o.RouterMode, o.RootlessPlatformUID, o.ClientImage, o.Account = "Rootless", true, "example.com/netbird:2", "tenant-1"
+			o.RouterMode, o.RootlessPlatformUID, o.ClientImage = "Rootless", true, "example.com/netbird:2"
 			o.ManagementURL += "/api/"
 			o.ExtraArgs = []string{"--default-labels=team=network,tier=vpn"}
 		}})
@@ -92,10 +92,6 @@ var _ = Describe("The operator's flags", Label("core"), func() {
 		Expect(container.SecurityContext.RunAsUser).To(BeNil())
 		Expect(coreEnv(container)).To(HaveKeyWithValue("NB_MANAGEMENT_URL", w.Proxy.URL))
 		Expect(w.Deployment("networkrouter-prod").Get().Labels).To(And(HaveKeyWithValue("team", "network"), HaveKeyWithValue("tier", "vpn")))
-		Expect(w.Proxy.Requests()).To(HaveEach(And(
-			HaveField("Query", "account=tenant-1"),
-			HaveField("Header", HaveKeyWithValue("User-Agent", ConsistOf(HavePrefix("netbird-operator/")))),
-		)))
 
 		By("following SSL_CERT_FILE to the CA")
 		var volume corev1.Volume

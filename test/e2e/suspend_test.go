@@ -4,6 +4,8 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/watch"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/test/world"
@@ -48,11 +50,15 @@ var _ = Describe("reconcile.fluxcd.io/requestedAt", Label("core"), func() {
 		w := world.New(world.Options{Operator: coreNoPolls})
 		w.Apply(coreManifest("Group", "devs", "name: devs"))
 		group := w.Group("devs")
+		// A watch sees every version, as a tool that waits for the acknowledgement may.
+		versions := coreMust(w.Client.Watch(w.Ctx, &v1alpha1.GroupList{}, client.InNamespace(w.Namespace)))
+		DeferCleanup(versions.Stop)
 		for _, request := range []string{"2030-01-01T00:00:00Z", "any text"} {
 			Expect(w.NetBird.Groups().Delete(w.Ctx, group.WaitReady().Status.GroupID)).To(Succeed())
 			w.Kubectl("annotate", "--overwrite", "nbgroup/devs", "reconcile.fluxcd.io/requestedAt="+request)
-			Eventually(group.Fetch).Should(HaveField("Status.LastHandledReconcileAt", request))
-			Expect(w.NetBird.Groups().Get(w.Ctx, group.Get().Status.GroupID)).To(HaveField("Name", "devs"))
+			var acknowledged watch.Event
+			Eventually(versions.ResultChan()).Should(Receive(&acknowledged, HaveField("Object.Status.LastHandledReconcileAt", request)))
+			Expect(coreIDs(w, w.NetBird.Groups())()).To(ContainElement(acknowledged.Object.(*v1alpha1.Group).Status.GroupID))
 		}
 	})
 })
