@@ -6,17 +6,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 )
-
-// recentEnough is how old a listing may be for an absence in it to justify a create. It lets many
-// new objects share one reread.
-const recentEnough = 2 * time.Second
 
 func (o *operator) groupKind() lifecycle.Kind[*v1alpha1.Group] {
 	with := func(run func(*groupPass, context.Context) error) lifecycle.Step[*v1alpha1.Group] {
@@ -137,7 +132,7 @@ func (g *groupPass) create(ctx context.Context, rivals []v1alpha1.Group) (accoun
 	}
 	if account.GroupNamed(name).Marker.IsZero() {
 		// With an old view, a crash after the intent is saved would make someone else's new group ours.
-		if err := g.netbird.Refresh(ctx, account.Groups, g.StartedAt.Add(-recentEnough)); err != nil {
+		if err := g.netbird.Refresh(ctx, account.Groups, g.ChangedAt); err != nil {
 			return account.Group{}, "", err
 		}
 		if len(g.groups.Find(account.Named(name))) > 0 {

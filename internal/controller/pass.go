@@ -85,13 +85,9 @@ func read(ctx context.Context, reader client.Reader, key client.ObjectKey, into 
 	}
 }
 
-// missed asks for an early reread of a collection that lacks something, if the spec is new: what
-// it names may have been made since the last poll.
-func (p *pass) missed(collection account.Collection) {
-	if p.SpecChanged {
-		p.netbird.ReadEarly(collection, p.StartedAt)
-	}
-}
+// missed asks for an early reread of a collection that lacks something, if the listing is older
+// than the spec: what it names may have been made since the last poll.
+func (p *pass) missed(collection account.Collection) { p.netbird.ReadEarly(collection, p.ChangedAt) }
 
 func (o *operator) watches(namespace string) bool {
 	return len(o.WatchNamespaces) == 0 || slices.Contains(o.WatchNamespaces, namespace)

@@ -124,17 +124,38 @@ func (a *policyPass) write(ctx context.Context, existing account.Policy, want ne
 	if existing.Grants() {
 		ctx = account.Revoking(ctx)
 	}
-	// NetBird drops a check that has just been deleted, which would leave the policy wider. It does
-	// not delete one that is in use, so attaching checks while disabled closes that gap.
-	if want.Enabled && slices.ContainsFunc(want.PostureChecks, func(id string) bool { return !slices.Contains(existing.PostureChecks, id) }) {
+	return a.saveNoWider(ctx, existing, want)
+}
+
+// saveNoWider guards against NetBird dropping a check that has just been deleted. NetBird does not
+// delete one that is in use, so new checks are attached while the policy is disabled.
+func (a *policyPass) saveNoWider(ctx context.Context, existing account.Policy, want netbird.PolicySettings) (account.Policy, error) {
+	var err error
+	switch {
+	case !want.Enabled, len(want.PostureChecks) == 0:
+	case slices.ContainsFunc(want.PostureChecks, func(id string) bool { return !slices.Contains(existing.PostureChecks, id) }):
 		disabled := want
 		disabled.Enabled = false
-		var err error
-		if existing, err = a.saveExactly(ctx, existing, disabled); err != nil {
-			return existing, err
-		}
+		existing, err = a.saveExactly(ctx, existing, disabled)
+	default:
+		// Since the last poll, someone may have taken a check off the policy and deleted it.
+		want.Enabled, err = a.checksExist(ctx, want.PostureChecks)
+	}
+	if err != nil {
+		return existing, err
 	}
 	return a.saveExactly(ctx, existing, want)
+}
+
+func (a *policyPass) checksExist(ctx context.Context, ids []string) (bool, error) {
+	if err := a.netbird.Refresh(ctx, account.PostureChecks, a.StartedAt); err != nil {
+		return false, err
+	}
+	checks, err := a.netbird.PostureChecks(ctx)
+	return err == nil && !slices.ContainsFunc(ids, func(id string) bool {
+		_, found := checks.Get(id)
+		return !found
+	}), err
 }
 
 // saveExactly fails if NetBird stored something else, and then leaves nothing enabled that lacks a check.
@@ -242,5 +263,5 @@ func (a *policyPass) narrow(ctx context.Context, policy account.Policy) (account
 	want := policy.PolicySettings
 	rule.Sources, rule.Destinations = sources, destinations
 	want.Rules, want.Enabled = []netbird.Rule{rule}, len(sources) > 0
-	return a.saveExactly(account.Revoking(ctx), policy, want)
+	return a.saveNoWider(account.Revoking(ctx), policy, want)
 }

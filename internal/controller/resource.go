@@ -36,7 +36,7 @@ type resourcePass struct {
 	*groupResolver
 	resource  *v1alpha1.NetworkResource
 	resources account.View[account.Resource]
-	// own are our resources in NetBird as the pass found them, those in use first.
+	// own are our resources in NetBird, those in use first.
 	own []account.Resource
 }
 
@@ -61,27 +61,49 @@ func (r *resourcePass) observe(ctx context.Context) error {
 
 func (r *resourcePass) reconcile(ctx context.Context) error {
 	found, refusal := r.resolveTarget(ctx, r.resource)
-	settled, accessErr := r.applyAccess(ctx, found.service)
 	if err := r.observe(ctx); err != nil || (refusal != nil && !isProblem(refusal)) {
-		return errors.Join(refusal, accessErr, err)
+		return errors.Join(refusal, err, r.applyAccessUnseen(ctx, found))
 	}
 	if left, err := r.leaveWithRouter(ctx, r.resource); left || err != nil {
-		return err
+		_, accessErr := r.applyAccess(ctx, found.service, nil)
+		return errors.Join(err, accessErr)
 	}
 	groups, unresolved, err := r.resolveAll(ctx, r.resource.Spec.Groups, asMember)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case refusal != nil:
-		return errors.Join(refusal, r.withdrawOrLeave(ctx, groups))
+	}
+	if refusal != nil {
+		if err := r.withdrawOrLeave(ctx, groups); err != nil {
+			return errors.Join(refusal, err)
+		}
+		_, accessErr := r.applyAccess(ctx, found.service, nil)
+		return errors.Join(refusal, accessErr)
+	}
+
+	// When both change, neither may the new access reach the old address, nor the old access the new one.
+	settled, accessErr := r.applyAccess(ctx, found.service, func() error {
+		if !r.retargets(found) {
+			return nil
+		}
+		return r.withdraw(ctx, groups)
+	})
+	switch {
 	case settled || !r.retargets(found):
 		return errors.Join(r.publish(ctx, found, groups), unresolved, accessErr)
 	case hasReason(accessErr, v1alpha1.ReasonWaitingForChild), hasReason(accessErr, v1alpha1.ReasonDeleting):
-		// The old sources and ports must not reach the new address, however briefly.
 		return accessErr
 	default:
 		return errors.Join(accessErr, r.withdraw(ctx, groups))
 	}
+}
+
+// applyAccessUnseen keeps the child while NetBird cannot be read, unless the addresses are about to change too.
+func (r *resourcePass) applyAccessUnseen(ctx context.Context, found target) error {
+	if !sameSet(r.resource.Status.Addresses, found.texts()) {
+		return nil
+	}
+	_, err := r.applyAccess(ctx, found.service, nil)
+	return err
 }
 
 // retargets says whether publishing would enable an existing resource or change its address.

@@ -17,8 +17,9 @@ import (
 	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
 )
 
-// applyAccess keeps the child AccessPolicy. Settled says that NetBird's policies are no wider than the spec's access.
-func (r *resourcePass) applyAccess(ctx context.Context, service *corev1.Service) (settled bool, err error) {
+// applyAccess keeps the child AccessPolicy. Settled says that NetBird's policies are no wider than the spec's
+// access. BeforeChange, if set, must succeed before the child is given other access than it has.
+func (r *resourcePass) applyAccess(ctx context.Context, service *corev1.Service, beforeChange func() error) (settled bool, err error) {
 	name := names.ResourcePolicy(r.resource.Name)
 	usesDefaults := slices.ContainsFunc(r.resource.Spec.Access, func(access v1alpha1.Access) bool { return len(access.Ports) == 0 })
 	if usesDefaults && service == nil {
@@ -52,6 +53,13 @@ func (r *resourcePass) applyAccess(ctx context.Context, service *corev1.Service)
 		return hasReason(err, v1alpha1.ReasonChildConflict), err
 	}
 	desired := acv1alpha1.AccessPolicy(name, r.resource.Namespace).WithLabels(r.childLabels()).WithSpec(spec)
+	// A first child counts too, unless the resource is older than this object, as after a rebuild.
+	changes := policy.Annotations[appliedAnnotation] != digest(desired) && (policy.UID != "" || len(r.resource.Status.Addresses) > 0)
+	if changes && beforeChange != nil {
+		if err := beforeChange(); err != nil {
+			return false, err
+		}
+	}
 	current, err := applyChild(ctx, r.client, r.resource, desired, policy)
 	if err != nil {
 		return false, err

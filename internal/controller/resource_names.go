@@ -169,20 +169,36 @@ func (r *resourcePass) rivalFor(claim string) account.Resource {
 	return account.Resource{}
 }
 
+func (r *resourcePass) isAlias(name dnsName) bool {
+	return name.String() != r.resource.Status.ServiceDNSName
+}
+
+// listing returns our resource whose marker lists the name, or none.
+func (r *resourcePass) listing(name dnsName) account.Resource {
+	for _, own := range r.own {
+		if slices.Contains(own.Marker.DNSNames, name.claim()) {
+			return own
+		}
+	}
+	return account.Resource{}
+}
+
 // claimNames returns the sets that are ours to write, and a conflict for each that is someone else's.
 func (r *resourcePass) claimNames(ctx context.Context, keeper *recordKeeper, wanted []recordSet) (claimed []recordSet, conflicts, err error) {
+	// Listing a name makes its records ours, so an alias must not be judged free from an old view.
+	if slices.ContainsFunc(wanted, func(set recordSet) bool { return r.isAlias(set.name) && r.listing(set.name).ID == "" }) {
+		if err := r.netbird.Refresh(ctx, account.Zones, r.ChangedAt); err != nil {
+			return nil, nil, err
+		}
+	}
 	for _, set := range wanted {
 		ours, conflict := keeper.settle(set)
 		if conflict == nil && len(ours.records) == 0 {
 			continue
 		}
-		holder, err := r.holderOf(ctx, keeper, set.name)
-		switch {
-		case err != nil:
-			return nil, nil, err
-		case holder != "":
+		if holder := r.holderOf(keeper, set.name, wanted); holder != "" {
 			conflict = nameConflict(set.name, holder)
-		case conflict == nil && len(ours.records) < len(set.records):
+		} else if conflict == nil && len(ours.records) < len(set.records) {
 			// A marker claims all the records of a type, so they cannot be shared.
 			conflict = nameConflict(set.name, "someone else's "+string(set.kind)+" record")
 		}
@@ -194,20 +210,21 @@ func (r *resourcePass) claimNames(ctx context.Context, keeper *recordKeeper, wan
 	return claimed, conflicts, nil
 }
 
-// holderOf names whoever has declared the name before us. Without this, a record of another family could be slipped in beside theirs.
-func (r *resourcePass) holderOf(ctx context.Context, keeper *recordKeeper, name dnsName) (string, error) {
-	listed := slices.IndexFunc(r.own, func(own account.Resource) bool { return slices.Contains(own.Marker.DNSNames, name.claim()) })
-	if rival := r.rivalFor(name.claim()); rival.ID != "" && (listed < 0 || rival.ID < r.own[listed].ID) {
-		return rival.Marker.Owner.String(), nil
+// holderOf names whoever had the name before us. Without this, a record of another family could be slipped in beside theirs.
+func (r *resourcePass) holderOf(keeper *recordKeeper, name dnsName, wanted []recordSet) string {
+	if rival, own := r.rivalFor(name.claim()), r.listing(name); rival.ID != "" && (own.ID == "" || rival.ID < own.ID) {
+		return rival.Marker.Owner.String()
 	}
-	if existing := keeper.at(name); len(existing) == 0 || slices.ContainsFunc(existing, keeper.holds) {
-		return "", nil
+	existing := keeper.at(name)
+	if !r.isAlias(name) || slices.ContainsFunc(existing, keeper.holds) {
+		return ""
 	}
-	var zones v1alpha1.DNSZoneList
-	if err := zonesByRecord.list(ctx, r.pass, strings.ToLower(name.String()), &zones); err != nil || len(zones.Items) == 0 {
-		return "", err
+	for _, record := range existing {
+		if !slices.ContainsFunc(wanted, func(set recordSet) bool { return set.covers(record) }) {
+			return "someone else's " + record.Type + " record for " + record.Content
+		}
 	}
-	return "a record of " + describe(&zones.Items[0]), nil
+	return ""
 }
 
 // claimsOf lists the names whose records point to a part.

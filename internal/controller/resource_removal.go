@@ -3,7 +3,6 @@ package controller
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/fluxcd/pkg/runtime/conditions"
 
@@ -15,18 +14,19 @@ import (
 
 // withdraw disables the resources and deletes their records. They keep their ids, which policies refer to.
 func (r *resourcePass) withdraw(ctx context.Context, groups []string) error {
-	disabled := slices.Clone(r.own)
-	disable := func(keepNames bool) (err error) {
-		for i, own := range disabled {
+	disable := func(keepNames bool) error {
+		for i, own := range r.own {
 			marker := account.Marker{Owner: r.owner, Part: own.Marker.Part}
 			if keepNames {
 				marker.DNSNames = own.Marker.DNSNames
 			}
 			settings := own.ResourceSettings
 			settings.Enabled, settings.Groups, settings.Description = false, groups, marker.String()
-			if disabled[i], err = r.saveResource(ctx, own, "", settings); err != nil {
+			saved, err := r.saveResource(ctx, own, "", settings)
+			if err != nil {
 				return err
 			}
+			r.own[i] = saved
 		}
 		return nil
 	}
@@ -34,7 +34,7 @@ func (r *resourcePass) withdraw(ctx context.Context, groups []string) error {
 	if err := disable(true); err != nil {
 		return err
 	}
-	r.reportWithdrawn(disabled, groups)
+	r.reportWithdrawn(r.own, groups)
 	if err := r.deleteRecords(ctx); err != nil {
 		return err
 	}

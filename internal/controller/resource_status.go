@@ -13,12 +13,9 @@ import (
 func (r *resourcePass) reportResources(found target, saved []account.Resource, groups []string) {
 	status := &r.resource.Status
 	status.NetworkID, status.ResourceID, status.ResourceIDs = found.network.ID, saved[0].ID, idsOf(saved)
-	status.GroupIDs, status.Addresses, status.ServiceName = groups, nil, ""
+	status.GroupIDs, status.Addresses, status.ServiceName = groups, found.texts(), ""
 	if found.service != nil {
 		status.ServiceName = found.service.Name
-	}
-	for _, routed := range found.addresses {
-		status.Addresses = append(status.Addresses, routed.String())
 	}
 	r.Succeed(v1alpha1.ReasonReconciled, "%s is routed by %s", strings.Join(status.Addresses, ", "), describe(found.router))
 }

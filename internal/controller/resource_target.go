@@ -24,6 +24,14 @@ type target struct {
 	addresses []address.Address
 }
 
+func (t target) texts() []string {
+	var texts []string
+	for _, routed := range t.addresses {
+		texts = append(texts, routed.String())
+	}
+	return texts
+}
+
 // routerLeaving says whether a resource's router is being deleted, with everything in its network.
 func (p *pass) routerLeaving(ctx context.Context, resource *v1alpha1.NetworkResource) (bool, error) {
 	if !p.watches(resource.RouterKey().Namespace) {

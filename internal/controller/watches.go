@@ -53,13 +53,6 @@ var (
 	zonesByDomain = index[*v1alpha1.DNSZone]{"domain", func(zone *v1alpha1.DNSZone) []string {
 		return nonEmpty(domainOf(zone))
 	}}
-	zonesByRecord = index[*v1alpha1.DNSZone]{"recordName", func(zone *v1alpha1.DNSZone) []string {
-		var held []string
-		for _, record := range zone.Status.Records {
-			held = append(held, strings.ToLower(record.Name))
-		}
-		return held
-	}}
 )
 
 func nonEmpty(value string) []string {
@@ -142,7 +135,6 @@ func connectWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
 			return before.Status.ServiceDNSName != after.Status.ServiceDNSName
 		}),
 		zonesByDomain.connect(ctx, c, hub, &v1alpha1.DNSZone{}, specChanged),
-		zonesByRecord.connect(ctx, c, hub, &v1alpha1.DNSZone{}, nil),
 	)
 }
 

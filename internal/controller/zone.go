@@ -22,6 +22,10 @@ func (o *operator) zoneKind() lifecycle.Kind[*v1alpha1.DNSZone] {
 			if z.groupResolver, err = p.newGroupResolver(ctx); err != nil {
 				return err
 			}
+			// NetBird takes a second record at a name without a word, so an edit is judged by a newer listing.
+			if err := p.netbird.Refresh(ctx, account.Zones, p.ChangedAt); err != nil {
+				return err
+			}
 			if err := z.observe(ctx); err != nil {
 				return err
 			}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/fluxcd/pkg/apis/meta"
-	"github.com/fluxcd/pkg/runtime/conditions"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
@@ -77,20 +76,27 @@ func Register[T v1alpha1.Object](runtime Runtime, kind Kind[T]) error {
 	}
 	return c.Watch(source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
 		l.attach(queue)
-		enqueue := func(object T) {
-			key := client.ObjectKeyFromObject(object)
-			l.update(key, func(m *memory) { m.noteRequest(reconcileRequest(object)) })
-			l.add(key, wake.Routine)
-		}
-		return onChange(ctx, runtime.Manager.GetCache(), kind.New(), changeHandler[T]{added: enqueue, deleted: enqueue, updated: l.updated})
+		return onChange(ctx, runtime.Manager.GetCache(), kind.New(), changeHandler[T]{
+			added: l.added, updated: l.updated,
+			deleted: func(object T) { l.add(client.ObjectKeyFromObject(object), wake.Routine) },
+		})
 	}))
+}
+
+func (l *loop[T]) added(object T, preexisting bool) {
+	key, at := client.ObjectKeyFromObject(object), time.Now()
+	if preexisting {
+		at = time.Time{}
+	}
+	l.update(key, func(m *memory) { m.note(object, at) })
+	l.add(key, wake.Routine)
 }
 
 // updated enqueues every change but our own.
 func (l *loop[T]) updated(before, after T) {
 	key := client.ObjectKeyFromObject(after)
 	requested := reconcileRequest(before) != reconcileRequest(after)
-	known := l.update(key, func(m *memory) { m.noteRequest(reconcileRequest(after)) })
+	known := l.update(key, func(m *memory) { m.note(after, time.Now()) })
 	switch {
 	case before.GetGeneration() != after.GetGeneration(), !before.GetDeletionTimestamp().Equal(after.GetDeletionTimestamp()):
 		l.add(key, wake.Urgent)
@@ -139,12 +145,14 @@ func (l *loop[T]) fetch(ctx context.Context, key client.ObjectKey, written strin
 }
 
 func (l *loop[T]) begin(object T, known memory) (*Pass, error) {
+	// The cache can have a change before its event has been handled.
+	known.note(object, time.Now())
 	saved, err := encodeStatus(object)
 	pass := &Pass{
-		Watcher:     known.watcher,
-		StartedAt:   time.Now(),
-		SpecChanged: object.GetProgress().ObservedGeneration != object.GetGeneration() || conditions.HasAnyReason(object, v1alpha1.ReadyCondition, v1alpha1.ReasonRetrying),
-		Repairing:   known.drifted && Converged(object),
+		Watcher:   known.watcher,
+		StartedAt: time.Now(),
+		ChangedAt: known.changedAt,
+		Repairing: known.drifted && Converged(object),
 
 		client: l.Manager.GetClient(),
 		object: object,
@@ -152,8 +160,6 @@ func (l *loop[T]) begin(object T, known memory) (*Pass, error) {
 		saved:  saved,
 	}
 	if request := reconcileRequest(object); request != "" && request != object.GetProgress().LastHandledReconcileAt {
-		// The cache can have the request before its event has been handled.
-		known.noteRequest(request)
 		pass.RequestedAt = known.requestedAt
 	}
 	return pass, err

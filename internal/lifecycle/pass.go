@@ -24,8 +24,8 @@ type Pass struct {
 	// Watcher runs the object again when a topic that this pass watched changes.
 	Watcher   *wake.Watcher
 	StartedAt time.Time
-	// SpecChanged says that no pass has got through this generation yet.
-	SpecChanged bool
+	// ChangedAt is when this generation arrived. It is zero for one that is older than the process's lead.
+	ChangedAt time.Time
 	// RequestedAt is when a still unhandled reconcile request was seen, or zero.
 	RequestedAt time.Time
 	// Repairing says that a converged object was woken by drift.

@@ -4,6 +4,8 @@ import (
 	"sync"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
@@ -25,14 +27,19 @@ type memory struct {
 	// written is the version after our last write, which the cache may not have yet.
 	written  string
 	failures int
-	// request is the latest reconcile request, and requestedAt when it was first seen.
-	request     string
-	requestedAt time.Time
+	// uid, generation and request are the latest seen, with their arrival times.
+	uid                    types.UID
+	generation             int64
+	request                string
+	changedAt, requestedAt time.Time
 }
 
-// noteRequest keeps the arrival time, so that requests which arrive together share their rereads.
-func (m *memory) noteRequest(request string) {
-	if m.request != request {
+// note keeps arrival times, so that objects which arrive together can share their rereads.
+func (m *memory) note(object metav1.Object, at time.Time) {
+	if generation := object.GetGeneration(); m.uid != object.GetUID() || m.generation < generation {
+		m.uid, m.generation, m.changedAt = object.GetUID(), generation, at
+	}
+	if request := reconcileRequest(object); m.request != request {
 		m.request, m.requestedAt = request, time.Now()
 	}
 }

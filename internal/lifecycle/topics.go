@@ -34,7 +34,7 @@ func (f Feed[T]) Connect(ctx context.Context, informers cache.Informers, hub *wa
 		cause = wake.Urgent
 	}
 	return onChange(ctx, informers, f.Object, changeHandler[T]{
-		added: func(object T) { hub.Publish(wake.Routine, nil, f.Topics(object)...) },
+		added: func(object T, _ bool) { hub.Publish(wake.Routine, nil, f.Topics(object)...) },
 		updated: func(before, after T) {
 			if f.Matters == nil || before.GetUID() != after.GetUID() || f.Matters(before, after) {
 				hub.Publish(cause, nil, append(f.Topics(before), f.Topics(after)...)...)
@@ -45,12 +45,13 @@ func (f Feed[T]) Connect(ctx context.Context, informers cache.Informers, hub *wa
 }
 
 type changeHandler[T client.Object] struct {
-	added, deleted func(T)
-	updated        func(before, after T)
+	added   func(object T, preexisting bool)
+	deleted func(T)
+	updated func(before, after T)
 }
 
-func (h changeHandler[T]) OnAdd(object any, _ bool)   { h.added(object.(T)) }
-func (h changeHandler[T]) OnUpdate(before, after any) { h.updated(before.(T), after.(T)) }
+func (h changeHandler[T]) OnAdd(object any, preexisting bool) { h.added(object.(T), preexisting) }
+func (h changeHandler[T]) OnUpdate(before, after any)         { h.updated(before.(T), after.(T)) }
 
 func (h changeHandler[T]) OnDelete(object any) {
 	if missed, ok := object.(toolscache.DeletedFinalStateUnknown); ok {
