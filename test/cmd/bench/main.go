@@ -1,0 +1,63 @@
+// Command bench measures the operator's requests, time and memory on a local control plane and a
+// local NetBird server, and prints Markdown tables. It needs Linux, for the peak memory.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+)
+
+func main() {
+	log.SetFlags(log.Ltime)
+	var o options
+	o.bind(flag.CommandLine)
+	flag.Parse()
+	if err := run(o); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+// run prints each table as soon as it is known, so that a later failure does not lose it.
+func run(o options) error {
+	if flag.NArg() > 0 {
+		return fmt.Errorf("unexpected argument %q", flag.Arg(0))
+	}
+	if err := o.validate(); err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	ctx, cancel := context.WithTimeout(ctx, o.timeout)
+	defer cancel()
+
+	setting, err := describeSetting(o)
+	if err != nil {
+		return err
+	}
+	fmt.Println(setting)
+	for _, scenario := range scenarios {
+		if !slices.Contains(o.scenarios, scenario.name) {
+			continue
+		}
+		table, err := scenario.run(ctx, o)
+		if err != nil {
+			return fmt.Errorf("scenario %s: %w", scenario.name, err)
+		}
+		fmt.Printf("\n%s", table)
+	}
+	return nil
+}
+
+type scenario struct {
+	name string
+	run  func(context.Context, options) (table, error)
+}
+
+var scenarios = []scenario{{"sizes", runSizes}, {"peers", runPeers}, {"revocation", runRevocation}}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
+)
+
+const targetPeers = 10_000
+
+// runPeers compares two processes that do the same work, before and after the account gains the peers.
+func runPeers(ctx context.Context, o options) (table, error) {
+	var without, with mebibytes
+	log.Print("peers: starting a cluster")
+	err := onStage(ctx, o, netbirdserver.Options{}, func(s *stage) (err error) {
+		s.operator.Options.SyncInterval = o.shortInterval
+		if err := s.operator.Start(ctx); err != nil {
+			return err
+		}
+		if err := s.populate(ctx, smallSize); err != nil {
+			return err
+		}
+		if without, err = s.peakOverPolls(ctx); err != nil {
+			return err
+		}
+		log.Printf("peers: enrolling %d", o.peers)
+		if err := s.enrolLaptops(ctx, o.peers); err != nil {
+			return err
+		}
+		with, err = s.peakOverPolls(ctx)
+		return err
+	})
+	return table{
+		header: []string{fmt.Sprintf("%d foreign peers, at %s", o.peers, smallSize), "Measured", "Target"},
+		rows: [][]string{
+			{"Peak memory without them", without.String(), ""},
+			{"Peak memory with them", with.String(), ""},
+			{"Added", cell(judge(with-without <= 30).when(o.peers >= targetPeers), "%s", with-without), "30 MiB for 10000"},
+		},
+		notes: []string{fmt.Sprintf("Each peak is that of a new process, over its start and %d polls %s apart.", restPolls, o.shortInterval)},
+	}, err
+}
+
+func (s *stage) peakOverPolls(ctx context.Context) (mebibytes, error) {
+	if err := s.restart(ctx, smallSize.services); err != nil {
+		return 0, err
+	}
+	if err := s.awaitPolls(ctx, restPolls); err != nil {
+		return 0, err
+	}
+	return peakMemory(s.operator.PID())
+}
+
+// enrolLaptops puts the peers in a group besides All, since the listing of groups names every member.
+func (s *stage) enrolLaptops(ctx context.Context, count int) error {
+	group, err := s.netbird.Groups().Create(ctx, netbirdserver.Group{Name: "laptops"})
+	if err != nil {
+		return err
+	}
+	key, err := s.netbird.SetupKeys().Create(ctx, netbirdserver.SetupKey{
+		Name: "laptops", Type: netbirdserver.KeyReusable, AutoGroups: netbirdserver.IDs{group.ID},
+	})
+	if err != nil {
+		return err
+	}
+	return inParallel(ctx, count, func(i int) error {
+		_, err := s.netbird.Enroll(ctx, key.Key, fmt.Sprintf("laptop-%d", i))
+		return err
+	})
+}
