@@ -1,0 +1,89 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/render"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
+	"github.com/netbird-operator/netbird-operator/internal/tenancy"
+	"github.com/netbird-operator/netbird-operator/internal/workload"
+)
+
+// podFlags are the operator's flags that shape pods, under the same names.
+type podFlags struct {
+	managementURL, image, mode, caFile, labels string
+	platformUID                                bool
+}
+
+func (f *podFlags) bind(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.managementURL, "netbird-management-url", netbird.DefaultURL, "The operator's management URL, which is not contacted")
+	flags.StringVar(&f.image, "netbird-client-image", workload.DefaultImage, "The operator's default image for routing pods")
+	flags.StringVar(&f.mode, "router-mode", string(v1alpha1.RouterModePrivileged), "The operator's default mode: Privileged, NetAdmin or Rootless")
+	flags.StringVar(&f.caFile, "netbird-ca-file", "", "PEM file with the operator's private CA")
+	flags.StringVar(&f.labels, "default-labels", "", "The operator's labels for every object, as k=v,k=v")
+	flags.BoolVar(&f.platformUID, "rootless-platform-uid", false, "Leave the uid of Rootless pods to the platform")
+}
+
+func (f *podFlags) settings() (workload.Settings, error) {
+	settings := workload.Settings{Image: f.image, Mode: v1alpha1.RouterMode(f.mode), PlatformUID: f.platformUID}
+	base, err := netbird.ParseURL(f.managementURL)
+	if err != nil {
+		return settings, fmt.Errorf("--netbird-management-url: %w", err)
+	}
+	settings.ManagementURL = base.String()
+	if err := render.CheckMode(settings.Mode); err != nil {
+		return settings, fmt.Errorf("--router-mode: %w", err)
+	}
+	if settings.DefaultLabels, err = labels.ConvertSelectorToLabelsMap(strings.Join(tenancy.SplitList(f.labels), ",")); err != nil {
+		return settings, fmt.Errorf("--default-labels: %w", err)
+	}
+	if f.caFile != "" {
+		if settings.CA, err = netbird.ReadCA(f.caFile); err != nil {
+			return settings, fmt.Errorf("--netbird-ca-file: %w", err)
+		}
+	}
+	return settings, nil
+}
+
+func newRender(global *globalFlags) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "render -f FILE", Short: "Print each router's Deployment and PodDisruptionBudget, without a cluster", Args: cobra.NoArgs,
+		Example: "  kustomize build overlays/prod | kubectl netbird render -f -",
+	}
+	paths := cmd.Flags().StringArrayP("filename", "f", nil, "File or folder with NetworkRouters, or - for standard input; may be repeated")
+	var pods podFlags
+	pods.bind(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if len(*paths) == 0 {
+			return errors.New("give a file with -f, or -f - for standard input")
+		}
+		settings, err := pods.settings()
+		if err != nil {
+			return err
+		}
+		files, err := render.ReadFiles(*paths, cmd.InOrStdin())
+		if err != nil {
+			return err
+		}
+		list, warnings, err := render.Render(files, settings, global.explicitNamespace())
+		if err != nil {
+			return err
+		}
+		for _, warning := range warnings {
+			cmd.PrintErrln("warning:", terminal.Escape(warning))
+		}
+		if global.output == jsonOutput {
+			return terminal.WriteJSON(cmd.OutOrStdout(), list)
+		}
+		return list.WriteYAML(cmd.OutOrStdout())
+	}
+	return cmd
+}

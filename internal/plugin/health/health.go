@@ -1,0 +1,82 @@
+// Package health reads an object's conditions, and says how far they can be believed.
+package health
+
+import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+)
+
+// Doubt says why status may not describe the spec or NetBird as they are now. It is empty if there is no cause to think so.
+func Doubt(object v1alpha1.Object) string {
+	observed := object.GetProgress().ObservedGeneration
+	synced := meta.FindStatusCondition(object.GetConditions(), v1alpha1.SyncedCondition)
+	switch {
+	case observed <= 0:
+		return "the operator has not reported on it; check that the operator runs and watches this namespace"
+	case observed != object.GetGeneration():
+		return fmt.Sprintf("its status describes generation %d, and the spec is at %d; check that the operator runs", observed, object.GetGeneration())
+	case synced != nil && synced.Status == metav1.ConditionFalse:
+		return "it is not synced with NetBird (" + describe(synced) + ")"
+	default:
+		return ""
+	}
+}
+
+// Failure returns the reason and message of Ready=False, or nothing.
+func Failure(object v1alpha1.Object) string {
+	return describe(conditionWith(object, v1alpha1.ReadyCondition, metav1.ConditionFalse))
+}
+
+// FailureReason returns the reason of Ready=False, or nothing.
+func FailureReason(object v1alpha1.Object) string {
+	if failure := conditionWith(object, v1alpha1.ReadyCondition, metav1.ConditionFalse); failure != nil {
+		return failure.Reason
+	}
+	return ""
+}
+
+// Warning returns the reason and message of the Warning condition, or nothing.
+func Warning(object v1alpha1.Object) string {
+	return describe(conditionWith(object, v1alpha1.WarningCondition, metav1.ConditionTrue))
+}
+
+// Problems lists all that deserves a look.
+func Problems(object v1alpha1.Object) (problems []string) {
+	if object.GetDeletionTimestamp() != nil {
+		problems = append(problems, "it is being deleted")
+	}
+	for _, problem := range []string{Failure(object), Doubt(object), Warning(object)} {
+		if problem != "" {
+			problems = append(problems, problem)
+		}
+	}
+	return problems
+}
+
+// Ready says whether the object is Ready at its present generation.
+func Ready(object v1alpha1.Object) bool {
+	return object.GetProgress().ObservedGeneration == object.GetGeneration() &&
+		meta.IsStatusConditionTrue(object.GetConditions(), v1alpha1.ReadyCondition)
+}
+
+func conditionWith(object v1alpha1.Object, conditionType string, status metav1.ConditionStatus) *metav1.Condition {
+	if condition := meta.FindStatusCondition(object.GetConditions(), conditionType); condition != nil && condition.Status == status {
+		return condition
+	}
+	return nil
+}
+
+func describe(condition *metav1.Condition) string {
+	switch {
+	case condition == nil:
+		return ""
+	case condition.Message == "":
+		return condition.Reason
+	default:
+		return condition.Reason + ": " + condition.Message
+	}
+}

@@ -1,0 +1,144 @@
+// Package kube reads the cluster for the plugin, whose user may lack rights and whose cluster may lack kinds.
+package kube
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+)
+
+const pageSize = 500
+
+// Scheme knows the kinds that the plugin reads as typed objects.
+var Scheme = func() *runtime.Scheme {
+	scheme := runtime.NewScheme()
+	kinds := runtime.NewSchemeBuilder(v1alpha1.AddToScheme, corev1.AddToScheme, appsv1.AddToScheme, discoveryv1.AddToScheme, admissionv1.AddToScheme)
+	utilruntime.Must(kinds.AddToScheme(scheme))
+	return scheme
+}()
+
+// Connect returns a client that cannot write.
+func Connect(config *rest.Config) (client.Reader, error) {
+	config = rest.CopyConfig(config)
+	// The server's warnings would be logged unescaped.
+	config.WarningHandlerWithContext = rest.NoWarnings{}
+	config.QPS = -1
+	return client.New(config, client.Options{Scheme: Scheme})
+}
+
+// Key is an object's namespace/name, or its name if it has no namespace.
+func Key(object client.Object) string {
+	if object.GetNamespace() == "" {
+		return object.GetName()
+	}
+	return object.GetNamespace() + "/" + object.GetName()
+}
+
+func isAbsent(err error) bool { return meta.IsNoMatchError(err) || apierrors.IsNotFound(err) }
+
+// Get returns nil if the object or its kind does not exist.
+func Get[T client.Object](ctx context.Context, reader client.Reader, key client.ObjectKey) (found T, err error) {
+	kind := reflect.TypeFor[T]().Elem()
+	object := reflect.New(kind).Interface().(T)
+	switch err := reader.Get(ctx, key, object); {
+	case isAbsent(err):
+		return found, nil
+	case err != nil:
+		return found, fmt.Errorf("reading %s %s: %w", kind.Name(), key, err)
+	default:
+		return object, nil
+	}
+}
+
+// List returns the objects of a typed kind, and none if the kind is not installed.
+func List[T client.Object](ctx context.Context, reader client.Reader, options ...client.ListOption) ([]T, error) {
+	kinds, _, err := Scheme.ObjectKinds(reflect.New(reflect.TypeFor[T]().Elem()).Interface().(T))
+	if err != nil {
+		return nil, err
+	}
+	blank, err := Scheme.New(listKind(kinds[0]))
+	if err != nil {
+		return nil, err
+	}
+	return listPages[T](ctx, reader, kinds[0].Kind, blank, options)
+}
+
+// ListKind is List for a kind that has no Go type here.
+func ListKind(ctx context.Context, reader client.Reader, kind schema.GroupVersionKind, options ...client.ListOption) ([]*unstructured.Unstructured, error) {
+	blank := &unstructured.UnstructuredList{}
+	blank.SetGroupVersionKind(listKind(kind))
+	return listPages[*unstructured.Unstructured](ctx, reader, kind.Kind, blank, options)
+}
+
+func listKind(kind schema.GroupVersionKind) schema.GroupVersionKind {
+	return kind.GroupVersion().WithKind(kind.Kind + "List")
+}
+
+func listPages[T client.Object](ctx context.Context, reader client.Reader, kind string, blank runtime.Object, options []client.ListOption) (objects []T, err error) {
+	for next := ""; ; {
+		page := blank.DeepCopyObject().(client.ObjectList)
+		err := reader.List(ctx, page, append(slices.Clip(options), client.Limit(pageSize), client.Continue(next))...)
+		if isAbsent(err) {
+			return nil, nil
+		}
+		if err == nil {
+			err = meta.EachListItem(page, func(item runtime.Object) error {
+				objects = append(objects, item.(T))
+				return nil
+			})
+		}
+		if err != nil {
+			return nil, fmt.Errorf("listing %s objects: %w", kind, err)
+		}
+		if next = page.GetContinue(); next == "" {
+			return objects, nil
+		}
+	}
+}
+
+// Visible holds the objects of one kind that the user may list.
+type Visible[T client.Object] struct {
+	Items []T
+	// Everywhere says that no namespace was left out.
+	Everywhere bool
+	namespaces []string
+}
+
+// Covers says whether Items has all of a namespace's objects.
+func (v Visible[T]) Covers(namespace string) bool {
+	return v.Everywhere || slices.Contains(v.namespaces, namespace)
+}
+
+// ListVisible lists the whole cluster or, if that is forbidden, those of the fallback namespaces that are not.
+func ListVisible[T client.Object](ctx context.Context, reader client.Reader, fallback ...string) (Visible[T], error) {
+	items, err := List[T](ctx, reader)
+	if !apierrors.IsForbidden(err) {
+		return Visible[T]{Items: items, Everywhere: true}, err
+	}
+	var visible Visible[T]
+	for _, namespace := range slices.Compact(slices.Sorted(slices.Values(fallback))) {
+		switch items, err := List[T](ctx, reader, client.InNamespace(namespace)); {
+		case err == nil:
+			visible.Items, visible.namespaces = append(visible.Items, items...), append(visible.namespaces, namespace)
+		case !apierrors.IsForbidden(err):
+			return visible, err
+		}
+	}
+	return visible, nil
+}

@@ -1,0 +1,120 @@
+// Package preflight lists what would stop or change if this operator replaced NetBird's own.
+package preflight
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
+)
+
+// Effect is what the move would do.
+type Effect string
+
+// The effects.
+const (
+	Stops     Effect = "stops"
+	Unchecked Effect = "unchecked"
+	Changes   Effect = "changes"
+)
+
+var worstFirst = []Effect{Stops, Unchecked, Changes}
+
+// Finding is one thing to know before moving.
+type Finding struct {
+	Effect Effect `json:"effect"`
+	// Subject is a kind with namespace/name, or what could not be checked.
+	Subject string `json:"subject"`
+	Detail  string `json:"detail"`
+	Fix     string `json:"fix,omitempty"`
+}
+
+// Report lists the findings, the worst first.
+type Report struct {
+	Findings []Finding `json:"findings"`
+}
+
+// Count returns how many findings have the effect.
+func (r Report) Count(effect Effect) (count int) {
+	for _, finding := range r.Findings {
+		if finding.Effect == effect {
+			count++
+		}
+	}
+	return count
+}
+
+// Plan holds the settings that the new operator will have.
+type Plan struct {
+	// ClusterName is empty if it will be the running operator's.
+	ClusterName        string
+	ClusterDNS         string
+	RestrictNamespaces bool
+}
+
+type survey struct {
+	Plan
+	cluster client.Reader
+	// scope limits the objects that are reported on, but not those that they depend on.
+	scope    client.InNamespace
+	findings []Finding
+}
+
+func (s *survey) add(effect Effect, kind string, object client.Object, detail, fix string) {
+	s.findings = append(s.findings, Finding{Effect: effect, Subject: kind + " " + kube.Key(object), Detail: detail, Fix: fix})
+}
+
+// tolerate turns a forbidden read into a finding, so that it is never taken for an all-clear.
+func (s *survey) tolerate(subject string, err error) error {
+	if !apierrors.IsForbidden(err) {
+		return err
+	}
+	s.findings = append(s.findings, Finding{Effect: Unchecked, Subject: subject, Detail: err.Error()})
+	return nil
+}
+
+// Run checks one namespace, or all if it is empty, and what belongs to the whole cluster.
+func Run(ctx context.Context, cluster client.Reader, namespace string, plan Plan) (Report, error) {
+	s := &survey{Plan: plan, cluster: cluster, scope: client.InNamespace(namespace), findings: []Finding{}}
+	for _, check := range []struct {
+		subject string
+		run     func(context.Context) error
+	}{
+		{"the cluster's name", s.checkClusterName},
+		{"mutating webhooks", s.checkMutatingWebhooks},
+		{"validating webhooks", s.checkValidatingWebhooks},
+		{"kinds that are not served", s.checkUnservedKinds},
+		{"the Gateway API", s.checkGateways},
+		{"annotated Services", s.checkExposedServices},
+		{"routers", s.checkRouters},
+		{"resources", s.checkResources},
+	} {
+		if err := s.tolerate(check.subject, check.run(ctx)); err != nil {
+			return Report{}, fmt.Errorf("checking %s: %w", check.subject, err)
+		}
+	}
+	slices.SortStableFunc(s.findings, func(a, b Finding) int {
+		return cmp.Compare(slices.Index(worstFirst, a.Effect), slices.Index(worstFirst, b.Effect))
+	})
+	return Report{Findings: s.findings}, nil
+}
+
+// Print writes the report for people.
+func (r Report) Print(page *terminal.Page) {
+	const row = "%-9s  %s"
+	for _, finding := range r.Findings {
+		page.Linef(row, finding.Effect, finding.Subject)
+		page.Linef(row, "", finding.Detail)
+		if finding.Fix != "" {
+			page.Linef(row, "", "Fix: "+finding.Fix)
+		}
+		page.Linef("")
+	}
+	page.Linef("%d would stop, %d would change, %d could not be checked.", r.Count(Stops), r.Count(Changes), r.Count(Unchecked))
+}

@@ -1,0 +1,41 @@
+package preflight
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
+	"github.com/netbird-operator/netbird-operator/internal/unserved"
+)
+
+const (
+	exposeAnnotation = "netbird.io/expose"
+	// The old operator's finalizers would keep these objects for ever.
+	deleteFirst = "replace it, and delete it while NetBird's operator still runs to clean up after it"
+)
+
+func (s *survey) checkUnservedKinds(ctx context.Context) error {
+	for _, kind := range unserved.Kinds {
+		objects, err := kube.ListKind(ctx, s.cluster, kind, s.scope)
+		if err := s.tolerate(kind.Kind+" objects", err); err != nil {
+			return err
+		}
+		for _, object := range objects {
+			s.add(Stops, kind.Kind, object, "this kind is not served, so nothing will keep the object up to date", deleteFirst)
+		}
+	}
+	return nil
+}
+
+func (s *survey) checkExposedServices(ctx context.Context) error {
+	services, err := kube.List[*corev1.Service](ctx, s.cluster, s.scope)
+	for _, service := range services {
+		if _, exposed := service.Annotations[exposeAnnotation]; exposed {
+			s.add(Stops, "Service", service, "the annotation "+exposeAnnotation+" is not served",
+				"replace it with "+v1alpha1.NetworkRouterAnnotation+", or with a NetworkResource")
+		}
+	}
+	return err
+}

@@ -1,0 +1,159 @@
+// Package status builds the tree of routers, peers, resources, names and access from Kubernetes alone.
+package status
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/grant"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
+)
+
+// Report is the tree.
+type Report struct {
+	Routers []Router `json:"routers"`
+	// Others are the Groups, SetupKeys, AccessPolicies and DNSZones that have a problem.
+	Others []Object `json:"others,omitempty"`
+	// Hidden names the kinds that the user may not list.
+	Hidden []string `json:"hidden,omitempty"`
+}
+
+// Object is what the report says of every kind.
+type Object struct {
+	Kind      string   `json:"kind"`
+	Namespace string   `json:"namespace"`
+	Name      string   `json:"name"`
+	Ready     bool     `json:"ready"`
+	Problems  []string `json:"problems,omitempty"`
+}
+
+// Router is a NetworkRouter, or the place of one that resources refer to.
+type Router struct {
+	Object
+	// Found is false for a router that does not exist or may not be read.
+	Found     bool                   `json:"found"`
+	Mode      v1alpha1.RouterMode    `json:"mode,omitempty"`
+	Zone      string                 `json:"zone,omitempty"`
+	Peers     []v1alpha1.RoutingPeer `json:"peers,omitempty"`
+	Resources []Resource             `json:"resources,omitempty"`
+}
+
+// Resource is a NetworkResource.
+type Resource struct {
+	Object
+	Service   string   `json:"service,omitempty"`
+	Addresses []string `json:"addresses,omitempty"`
+	Names     []string `json:"names,omitempty"`
+	Access    []Access `json:"access,omitempty"`
+	// ReachedOtherwise says that the operator saw a policy on it, though nothing in Access is in force.
+	ReachedOtherwise bool `json:"reachedOtherwise,omitempty"`
+}
+
+// Access is one rule of an AccessPolicy.
+type Access struct {
+	Policy        string    `json:"policy"`
+	From          []string  `json:"from"`
+	Ports         []string  `json:"ports"`
+	PostureChecks []string  `json:"postureChecks,omitempty"`
+	Until         time.Time `json:"until,omitzero"`
+	// Problem says why the rule is not in force, or may not be.
+	Problem string `json:"problem,omitempty"`
+
+	summary string
+}
+
+// Read reports on a namespace, or on all if it is empty. A namespace's routers come with all their resources, and its resources with their routers.
+func Read(ctx context.Context, cluster client.Reader, namespace string, now time.Time) (Report, error) {
+	found, err := takeInventory(ctx, cluster, namespace)
+	if err != nil {
+		return Report{}, err
+	}
+	return Report{Routers: found.tree(now), Others: found.otherProblems(), Hidden: found.hidden}, nil
+}
+
+func (in *inventory) tree(now time.Time) []Router {
+	existing, shown := map[types.NamespacedName]*v1alpha1.NetworkRouter{}, map[types.NamespacedName][]Resource{}
+	for _, router := range in.routers.Items {
+		key := client.ObjectKeyFromObject(router)
+		if existing[key] = router; in.inScope(router.Namespace) {
+			shown[key] = nil
+		}
+	}
+	grants := grant.NewIndex(in.policies.Items, in.groups.Items, now)
+	for _, resource := range in.resources.Items {
+		if key := resource.RouterKey(); in.inScope(resource.Namespace) || in.inScope(key.Namespace) {
+			shown[key] = append(shown[key], describeResource(resource, grants.On(resource)))
+		}
+	}
+	routers := []Router{}
+	for _, key := range slices.SortedFunc(maps.Keys(shown), func(a, b types.NamespacedName) int { return cmp.Compare(a.String(), b.String()) }) {
+		router := in.describeRouter(key, existing[key])
+		router.Resources = shown[key]
+		routers = append(routers, router)
+	}
+	return routers
+}
+
+func describe(kind string, object v1alpha1.Object) Object {
+	return Object{Kind: kind, Namespace: object.GetNamespace(), Name: object.GetName(), Ready: health.Ready(object), Problems: health.Problems(object)}
+}
+
+func (in *inventory) describeRouter(key types.NamespacedName, router *v1alpha1.NetworkRouter) Router {
+	if router != nil {
+		status := router.Status
+		return Router{Object: describe(v1alpha1.NetworkRouterKind, router), Found: true, Mode: status.Mode, Zone: status.DNSDomain, Peers: status.Peers}
+	}
+	problem := "it does not exist"
+	if !in.routers.Covers(key.Namespace) {
+		problem = "you may not read it"
+	}
+	return Router{Object: Object{Kind: v1alpha1.NetworkRouterKind, Namespace: key.Namespace, Name: key.Name, Problems: []string{problem}}}
+}
+
+func describeResource(resource *v1alpha1.NetworkResource, grants []grant.Grant) Resource {
+	result := Resource{Object: describe(v1alpha1.NetworkResourceKind, resource), Addresses: resource.Status.Addresses, Names: resource.Status.DNSNames}
+	if ref := resource.Spec.ServiceRef; ref != nil {
+		result.Service = ref.Name
+	}
+	for _, g := range grants {
+		access := Access{Policy: g.Policy, Ports: g.Ports.Strings(), PostureChecks: g.PostureChecks, Until: g.Until, Problem: g.Caveat, summary: g.String()}
+		for _, group := range g.From {
+			access.From = append(access.From, group.String())
+		}
+		result.Access = append(result.Access, access)
+	}
+	switch reachable := meta.FindStatusCondition(resource.Status.Conditions, v1alpha1.ReachableCondition); {
+	case reachable == nil:
+	case reachable.Reason == v1alpha1.ReasonNoPolicy:
+		result.Problems = append(result.Problems, reachable.Message)
+	case reachable.Reason == v1alpha1.ReasonPolicyFound:
+		result.ReachedOtherwise = !slices.ContainsFunc(grants, func(g grant.Grant) bool { return g.InForce != grant.No })
+	}
+	return result
+}
+
+func (in *inventory) otherProblems() []Object {
+	all := slices.Concat(
+		describeAll(v1alpha1.AccessPolicyKind, in.policies.Items), describeAll(v1alpha1.DNSZoneKind, in.zones.Items),
+		describeAll(v1alpha1.GroupKind, in.groups.Items), describeAll(v1alpha1.SetupKeyKind, in.keys.Items))
+	return slices.DeleteFunc(all, func(object Object) bool { return len(object.Problems) == 0 || !in.inScope(object.Namespace) })
+}
+
+// describeAll leaves out children, whose problems their parents repeat.
+func describeAll[T v1alpha1.Object](kind string, objects []T) (described []Object) {
+	for _, object := range objects {
+		if owner := metav1.GetControllerOf(object); owner == nil || owner.APIVersion != v1alpha1.GroupVersion.String() {
+			described = append(described, describe(kind, object))
+		}
+	}
+	return described
+}

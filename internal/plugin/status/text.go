@@ -1,0 +1,114 @@
+package status
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
+)
+
+const problemMark = "! "
+
+type node struct {
+	text     string
+	children []node
+}
+
+// Print writes the report for people.
+func (r Report) Print(page *terminal.Page) {
+	if len(r.Routers) == 0 {
+		page.Linef("No NetworkRouter or NetworkResource found. -A shows every namespace.")
+	}
+	var roots []node
+	for _, router := range r.Routers {
+		roots = append(roots, router.node())
+	}
+	for _, other := range r.Others {
+		roots = append(roots, other.node())
+	}
+	for i, root := range roots {
+		if i > 0 {
+			page.Linef("")
+		}
+		page.Linef("%s", root.text)
+		printBranches(page, "", root.children)
+	}
+	if len(r.Hidden) > 0 {
+		page.Linef("")
+		page.Linef("Not shown, because you may not list them: %s", strings.Join(r.Hidden, ", "))
+	}
+}
+
+func printBranches(page *terminal.Page, indent string, nodes []node) {
+	for i, next := range nodes {
+		branch, trunk := "├─ ", "│  "
+		if i == len(nodes)-1 {
+			branch, trunk = "└─ ", "   "
+		}
+		page.Linef("%s%s%s", indent, branch, next.text)
+		printBranches(page, indent+trunk, next.children)
+	}
+}
+
+func (o Object) title() string { return fmt.Sprintf("%s %s/%s", o.Kind, o.Namespace, o.Name) }
+
+func (o Object) problemNodes() (nodes []node) {
+	for _, problem := range o.Problems {
+		nodes = append(nodes, node{text: problemMark + problem})
+	}
+	return nodes
+}
+
+func (o Object) node(facts ...string) node {
+	state := "not Ready"
+	if o.Ready {
+		state = "Ready"
+	}
+	facts = slices.DeleteFunc(append([]string{state}, facts...), func(fact string) bool { return fact == "" })
+	return node{text: o.title() + ": " + strings.Join(facts, ", "), children: o.problemNodes()}
+}
+
+func labelled(label, value string) string {
+	if value == "" {
+		return ""
+	}
+	return label + " " + value
+}
+
+func (r Router) node() node {
+	result := node{text: r.title(), children: r.problemNodes()}
+	if r.Found {
+		result = r.Object.node(string(r.Mode), labelled("zone", r.Zone))
+	}
+	for _, peer := range r.Peers {
+		text := "peer " + peer.Pod + ": connected"
+		if !peer.Connected {
+			text = problemMark + "peer " + peer.Pod + ": not connected"
+		}
+		result.children = append(result.children, node{text: text})
+	}
+	for _, resource := range r.Resources {
+		result.children = append(result.children, resource.node())
+	}
+	return result
+}
+
+func (r Resource) node() node {
+	result := r.Object.node(labelled("Service", r.Service), cmp.Or(strings.Join(r.Addresses, ", "), "not routed"))
+	for _, name := range r.Names {
+		result.children = append(result.children, node{text: "name " + name})
+	}
+	for _, access := range r.Access {
+		text := "access for " + access.summary
+		if access.Problem != "" {
+			text = problemMark + text + ": " + access.Problem
+		}
+		result.children = append(result.children, node{text: text})
+	}
+	if r.ReachedOtherwise {
+		result.children = append(result.children, node{text: "access by a policy that is not shown here, such as one made in the dashboard"})
+	}
+	return result
+}

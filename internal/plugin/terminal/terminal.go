@@ -1,0 +1,75 @@
+// Package terminal prints text that others chose without letting it act on a terminal or a shell.
+package terminal
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+)
+
+// steers says whether a character can move the cursor, start an escape sequence, hide text or reorder it.
+func steers(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp) }
+
+// Escape spells out control characters, line breaks included, as Go does.
+func Escape(text string) string {
+	var escaped strings.Builder
+	for _, r := range text {
+		if steers(r) {
+			escaped.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}
+
+// Page collects lines for people.
+type Page struct{ text strings.Builder }
+
+// Linef adds exactly one line, whatever the arguments hold.
+func (p *Page) Linef(format string, args ...any) {
+	p.text.WriteString(strings.TrimRight(Escape(fmt.Sprintf(format, args...)), " ") + "\n")
+}
+
+func (p *Page) String() string { return p.text.String() }
+
+// WriteJSON also escapes the control characters that JSON lets through.
+func WriteJSON(out io.Writer, value any) error {
+	var encoded, escaped bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	for _, r := range encoded.String() {
+		if r == '\n' || !steers(r) {
+			escaped.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&escaped, `\u%04x`, unit)
+		}
+	}
+	_, err := escaped.WriteTo(out)
+	return err
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// Command joins words into a line that a POSIX shell splits into the same words.
+func Command(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		if quoted[i] = word; !plainWord.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}

@@ -1,0 +1,64 @@
+package why
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
+)
+
+// Print writes the report for people.
+func (r Report) Print(page *terminal.Page) {
+	printLinks(page, r.Links)
+	for _, path := range r.OtherPaths {
+		page.Linef("")
+		page.Linef("Another path, through NetworkResource %s:", path.Resource)
+		printLinks(page, path.Links)
+	}
+	page.Linef("")
+	switch r.Verdict {
+	case Reachable:
+		r.printSuccess(page)
+	case Unknown:
+		page.Linef("Cannot tell: no link is known to be broken, but not all could be checked.")
+	case ProbablyUnreachable:
+		page.Linef("Probably unreachable. First suspect link: %s: %s", r.FirstBroken.Name, r.FirstBroken.Detail)
+	case Unreachable:
+		page.Linef("Unreachable. First %s link: %s: %s", r.FirstBroken.State, r.FirstBroken.Name, r.FirstBroken.Detail)
+	}
+	if r.FirstBroken != nil {
+		page.Linef("Fix: %s", r.FirstBroken.Fix)
+	}
+	if len(r.Unchecked) > 0 {
+		names := make([]string, len(r.Unchecked))
+		for i, name := range r.Unchecked {
+			names[i] = string(name)
+		}
+		page.Linef("Not checked: %s", strings.Join(names, ", "))
+	}
+	if !r.NetBirdRead {
+		page.Linef("NetBird was not read: the links from resource on rest on the operator's status, which omits the dashboard's policies and zones.")
+	}
+}
+
+func (r Report) printSuccess(page *terminal.Page) {
+	port := ""
+	if r.Port != "" {
+		port = " on port " + r.Port
+	}
+	page.Linef("Reachable: every link holds from %s to %s%s.", cmp.Or(r.Group, "the groups above"), r.Service, port)
+}
+
+func printLinks(page *terminal.Page, links []Link) {
+	const row = "%-9s  %-12s  %s"
+	for _, link := range links {
+		state := string(link.State)
+		if link.State == Broken || link.State == Suspect {
+			state = strings.ToUpper(state)
+		}
+		page.Linef(row, state, link.Name, link.Detail)
+		for _, note := range link.Notes {
+			page.Linef(row, "", "", "- "+note)
+		}
+	}
+}
