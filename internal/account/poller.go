@@ -29,7 +29,7 @@ func (a *Account) Run(ctx context.Context) {
 		if a.healthy() && a.options.Synced != nil {
 			a.options.Synced()
 		}
-		a.idle(ctx, time.Now().Add(max(jitter(a.options.SyncInterval)-took, min(took, a.options.SyncInterval))))
+		a.idle(ctx, time.Now().Add(max(jitter(a.options.SyncInterval)-took, took)))
 		startedAt = a.schedulePoll()
 	}
 }

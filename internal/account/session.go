@@ -15,9 +15,10 @@ type Session struct {
 	// since makes every collection that the session reads at least this fresh.
 	since time.Time
 	// halted fails every further read and write.
-	halted  error
-	written bool
-	failed  bool
+	halted error
+	// begun says that requests have been spent on the session, so it no longer gives way to others.
+	begun  bool
+	failed bool
 }
 
 // Open starts a session. The watcher is woken when something that the session read changes, and
@@ -43,6 +44,8 @@ func (s *Session) Refresh(ctx context.Context, collection Collection, since time
 	l := s.account.listing(collection)
 	s.watch(s.account.canary().health())
 	s.watch(l.health())
+	// A session that rereads before it writes would otherwise give way every time, and never write.
+	s.begun = s.begun || s.ReadAt(collection).Before(since)
 	return s.account.ensure(ctx, l, since)
 }
 

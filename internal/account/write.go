@@ -58,15 +58,15 @@ func (s *Session) send(ctx context.Context, change Change, affects []Collection,
 	if s.halted != nil {
 		return s.halted
 	}
-	// A pass may give way before its first write. Once begun, it finishes ahead of those that have not.
-	if !s.written && netbird.PriorityOf(ctx) == netbird.Normal {
+	// A pass may give way before its first request. Once begun, it finishes ahead of those that have not.
+	if !s.begun && netbird.PriorityOf(ctx) == netbird.Normal {
 		ctx = netbird.WithPriority(ctx, netbird.Background)
 	}
 	s.watch(tokenTopic)
 	err := request(ctx)
 	class := netbird.ClassOf(err)
 	if err == nil || (change.Action == Deleted && class == netbird.NotFound) {
-		s.written = true
+		s.begun = true
 		return nil
 	}
 

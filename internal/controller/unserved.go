@@ -1,7 +1,6 @@
 package controller
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -15,21 +14,8 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
+	"github.com/netbird-operator/netbird-operator/internal/unserved"
 )
-
-var egressKind = v1alpha1.GroupVersion.WithKind("NetworkEgress")
-
-// unservedKinds are the kinds of NetBird's own operator that this one leaves alone.
-var unservedKinds = []schema.GroupVersionKind{
-	egressKind,
-	v1alpha1.GroupVersion.WithKind("SidecarProfile"),
-	v1alpha1.GroupVersion.WithKind("ClusterProxy"),
-	{Group: v1alpha1.GroupVersion.Group, Version: "v1", Kind: "NBGroup"},
-	{Group: v1alpha1.GroupVersion.Group, Version: "v1", Kind: "NBPolicy"},
-	{Group: v1alpha1.GroupVersion.Group, Version: "v1", Kind: "NBResource"},
-	{Group: v1alpha1.GroupVersion.Group, Version: "v1", Kind: "NBRoutingPeer"},
-	{Group: v1alpha1.GroupVersion.Group, Version: "v1", Kind: "NBSetupKey"},
-}
 
 // listUnserved reads live, and returns nothing for a kind that is not installed.
 func (o *operator) listUnserved(ctx context.Context, kind schema.GroupVersionKind) ([]unstructured.Unstructured, error) {
@@ -54,7 +40,7 @@ func (o *operator) listUnserved(ctx context.Context, kind schema.GroupVersionKin
 }
 
 func (o *operator) warnOfUnserved(ctx context.Context) {
-	for _, kind := range unservedKinds {
+	for _, kind := range unserved.Kinds {
 		objects, err := o.listUnserved(ctx, kind)
 		if err != nil {
 			log.FromContext(ctx).Info("Cannot check for objects of NetBird's own operator", "kind", kind.Kind, "cause", err.Error())
@@ -75,16 +61,13 @@ func (r *routerPass) checkEgress(ctx context.Context, deployment *appsv1.Deploym
 	if deployment.UID == "" || deployment.Annotations[appliedAnnotation] != "" {
 		return nil
 	}
-	egresses, err := r.listUnserved(ctx, egressKind)
+	egresses, err := r.listUnserved(ctx, unserved.Egress)
 	if err != nil {
 		return err
 	}
 	for i := range egresses {
 		egress := &egresses[i]
-		name, _, _ := unstructured.NestedString(egress.Object, "spec", "networkRouterRef", "name")
-		namespace, _, _ := unstructured.NestedString(egress.Object, "spec", "networkRouterRef", "namespace")
-		// One whose router cannot be read may depend on any in its namespace.
-		if cmp.Or(namespace, egress.GetNamespace()) == r.router.Namespace && cmp.Or(name, r.router.Name) == r.router.Name {
+		if unserved.DependsOn(egress, client.ObjectKeyFromObject(r.router)) {
 			return lifecycle.Stalled(v1alpha1.ReasonEgressDependsOnRouter,
 				"NetworkEgress %s needs the forwarder in this router's pods, which this operator does not run. The router is left as it is until that object is deleted",
 				client.ObjectKeyFromObject(egress)).Retried()
