@@ -172,7 +172,7 @@ func (l *limiter) accepted() {
 		return
 	}
 	l.refill()
-	l.interval = max(l.configured, l.interval*4/5)
+	l.interval = max(l.configured, l.interval*9/10)
 	if l.interval == l.configured {
 		// Filling the reserve from nothing would hold back all other requests for seconds.
 		l.tokens = max(l.tokens, l.reserve())
