@@ -103,7 +103,7 @@ func TestLimiterSlowsDownOnRefusalsAndRecovers(t *testing.T) {
 			l.refused(time.Now())
 			wantAbout(t, "a request after a refusal", take(t, l, Normal, 1), time.Duration(seconds*float64(time.Second)))
 		}
-		for range 30 {
+		for range 50 {
 			take(t, l, Normal, 1)
 			l.accepted()
 		}
