@@ -115,6 +115,10 @@ func sorted(values []string) []string { return slices.Compact(slices.Sorted(slic
 // sameSet compares as NetBird stores lists: without regard to order or repeats.
 func sameSet(a, b []string) bool { return slices.Equal(sorted(a), sorted(b)) }
 
+func isSubset(some, all []string) bool {
+	return !slices.ContainsFunc(some, func(value string) bool { return !slices.Contains(all, value) })
+}
+
 // isLeaving says that an object is being deleted, and takes its NetBird objects with it.
 func isLeaving(object v1alpha1.Object) bool {
 	return isDeleting(object) && object.GetLifecycle().DeletionPolicy != v1alpha1.DeletionPolicyOrphan

@@ -133,7 +133,7 @@ func (a *policyPass) saveNoWider(ctx context.Context, existing account.Policy, w
 	var err error
 	switch {
 	case !want.Enabled, len(want.PostureChecks) == 0:
-	case slices.ContainsFunc(want.PostureChecks, func(id string) bool { return !slices.Contains(existing.PostureChecks, id) }):
+	case !isSubset(want.PostureChecks, existing.PostureChecks):
 		disabled := want
 		disabled.Enabled = false
 		existing, err = a.saveExactly(ctx, existing, disabled)

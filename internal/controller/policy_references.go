@@ -141,7 +141,8 @@ func (a *policyPass) resolveResource(ctx context.Context, name string) ([]destin
 			key:      "resource " + name + " " + resource.Marker.Part,
 			title:    name + " (" + resource.Marker.Part + ")",
 			resource: &netbird.ResourceReference{ID: resource.ID, Type: resource.Type},
-			pending:  !exists,
+			// A policy that is to outlive its object stays as it is while its resource is orphaned first.
+			pending: !exists && a.policy.Spec.DeletionPolicy != v1alpha1.DeletionPolicyOrphan,
 		})
 	}
 	switch {

@@ -79,7 +79,7 @@ func (r *groupResolver) findLocal(ctx context.Context, name string) (account.Gro
 		return account.Group{}, err
 	case !found:
 		return account.Group{}, lifecycle.Waiting(v1alpha1.ReasonGroupNotFound, "Group %s does not exist", r.local(name))
-	case isDeleting(object):
+	case isLeaving(object):
 		// Letting go is what allows NetBird to delete the group.
 		return account.Group{}, leaving{lifecycle.Waiting(v1alpha1.ReasonGroupNotFound, "%s is being deleted", describe(object))}
 	}

@@ -73,7 +73,7 @@ func (r *resourcePass) reconcile(ctx context.Context) error {
 		return err
 	}
 	if refusal != nil {
-		if err := r.withdrawOrLeave(ctx, groups); err != nil {
+		if err := r.withdrawOrLeave(ctx, found, refusal, groups); err != nil {
 			return errors.Join(refusal, err)
 		}
 		_, accessErr := r.applyAccess(ctx, found.service, nil)
@@ -218,8 +218,7 @@ func (r *resourcePass) saveResource(ctx context.Context, existing account.Resour
 		return existing, err
 	}
 	networkID = cmp.Or(networkID, holder)
-	keepsGroups := !slices.ContainsFunc(existing.Groups, func(id string) bool { return !slices.Contains(settings.Groups, id) })
-	if existing.Enabled && (!settings.Enabled || !keepsGroups || existing.Address != settings.Address) {
+	if existing.Enabled && (!settings.Enabled || !isSubset(existing.Groups, settings.Groups) || existing.Address != settings.Address) {
 		ctx = account.Revoking(ctx)
 	} else if networkID == holder && sameResource(existing.ResourceSettings, settings) {
 		return existing, nil

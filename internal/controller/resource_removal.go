@@ -76,13 +76,17 @@ func (r *resourcePass) leaveWithRouter(ctx context.Context, resource *v1alpha1.N
 }
 
 // withdrawOrLeave withdraws, but does not let a resource that could not move hold up the deletion of its former router.
-func (r *resourcePass) withdrawOrLeave(ctx context.Context, groups []string) error {
+func (r *resourcePass) withdrawOrLeave(ctx context.Context, found target, refusal error, groups []string) error {
 	router, err := r.currentRouter(ctx)
 	if err != nil {
 		return err
 	}
 	if router != nil && isLeaving(router) {
 		return r.tearDown(ctx)
+	}
+	// A resource that is to outlive its object stays as it is while its router is orphaned first.
+	if router == nil && r.resource.Spec.DeletionPolicy == v1alpha1.DeletionPolicyOrphan && hasReason(refusal, v1alpha1.ReasonRouterNotFound) && !r.retargets(found) {
+		return nil
 	}
 	return r.withdraw(ctx, groups)
 }

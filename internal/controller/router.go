@@ -5,10 +5,12 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/fluxcd/pkg/runtime/conditions"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
@@ -28,6 +30,7 @@ func (o *operator) routerKind() lifecycle.Kind[*v1alpha1.NetworkRouter] {
 		Name: v1alpha1.NetworkRouterKind, New: func() *v1alpha1.NetworkRouter { return &v1alpha1.NetworkRouter{} },
 		Workers:   4,
 		Reconcile: with((*routerPass).reconcile),
+		Enforce:   with((*routerPass).leaveForbiddenGroups),
 		Finalize:  with((*routerPass).finalize),
 		Release:   o.releaseRouter,
 	}
@@ -123,6 +126,9 @@ func (r *routerPass) runPods(ctx context.Context, deployment *appsv1.Deployment,
 	default:
 		current, err = r.applyWorkload(ctx, desired, deployment)
 	}
+	if hasReason(err, v1alpha1.ReasonInvalidOverride) {
+		err = errors.Join(err, r.leaveForbiddenGroups(ctx))
+	}
 	for _, warning := range desired.Warnings {
 		r.Warn(v1alpha1.ReasonOverrideIgnored, "%s", warning)
 	}
@@ -130,6 +136,25 @@ func (r *routerPass) runPods(ctx context.Context, deployment *appsv1.Deployment,
 		return err
 	}
 	return errors.Join(err, r.reportPods(ctx, deployment, current || err != nil))
+}
+
+// leaveForbiddenGroups rolls the pods out of a group whose permission is withdrawn, when the
+// Deployment is otherwise left alone. Only new peers take the key's groups.
+func (r *routerPass) leaveForbiddenGroups(ctx context.Context) error {
+	key, deployment := &v1alpha1.SetupKey{}, &appsv1.Deployment{}
+	found, err := r.getChild(ctx, r.childName, key)
+	if !found || conditions.GetReason(key, v1alpha1.ReadyCondition) != v1alpha1.ReasonNotPermitted {
+		return err
+	}
+	if _, err := r.getChild(ctx, r.childName, deployment); err != nil {
+		return err
+	}
+	rolled := deployment.DeepCopy()
+	if have, want := deployment.Spec.Template.Annotations[workload.GroupsHashAnnotation], digest(key.Status.GroupIDs); have != "" && have != want {
+		rolled.Spec.Template.Annotations[workload.GroupsHashAnnotation] = want
+		err = r.client.Patch(ctx, rolled, client.MergeFrom(deployment))
+	}
+	return errors.Join(childProblem(key, r.childName, true), err)
 }
 
 // applyWorkload says whether the Deployment, as it was read, is current.

@@ -149,6 +149,9 @@ func (z *zonePass) ensureZone(ctx context.Context, groups []string, unresolved e
 	if z.remote.Name == want.Name && len(zoneDifferences(z.remote.ZoneSettings, want)) == 0 {
 		return nil
 	}
+	if !isSubset(z.remote.DistributionGroups, groups) {
+		ctx = account.Revoking(ctx)
+	}
 	saved, err := z.netbird.SaveZone(ctx, z.remote.ID, want)
 	if err == nil {
 		z.remote = saved
