@@ -16,18 +16,21 @@ import (
 func main() {
 	log.SetFlags(log.Ltime)
 	var o options
-	o.bind(flag.CommandLine)
-	flag.Parse()
-	if err := run(o); err != nil {
+	// Not the default set, where controller-runtime has put a -kubeconfig that would have no effect.
+	flags := flag.NewFlagSet("bench", flag.ExitOnError)
+	o.bind(flags)
+	// It exits on an error.
+	_ = flags.Parse(os.Args[1:])
+	if err := run(o, flags.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
 // run prints each table as soon as it is known, so that a later failure does not lose it.
-func run(o options) error {
-	if flag.NArg() > 0 {
-		return fmt.Errorf("unexpected argument %q", flag.Arg(0))
+func run(o options, arguments []string) error {
+	if len(arguments) > 0 {
+		return fmt.Errorf("unexpected argument %q", arguments[0])
 	}
 	if err := o.validate(); err != nil {
 		return err
