@@ -10,6 +10,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"runtime/debug"
 
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
@@ -25,6 +26,9 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/version"
 	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
+
+// The operator is idle most of the time, so it trades some CPU for a smaller heap.
+const gcPercent = 50
 
 func main() {
 	var o options
@@ -59,6 +63,9 @@ func run(ctx context.Context, o options) error {
 	config, err := configure(&o)
 	if err != nil {
 		return err
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
 	}
 	logger := newLogger(o)
 	log.SetLogger(logger)
