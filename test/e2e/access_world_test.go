@@ -206,7 +206,7 @@ func (w accessWorld) records(name string) (named []netbirdserver.Record) {
 }
 
 // forbid looks at the account after each of the operator's writes, and fails the spec if it was ever in a bad state.
-func (w accessWorld) forbid(what string, isBad func(netbirdserver.Account) bool) (stop func()) {
+func (w accessWorld) forbid(what string, isBad func(netbirdserver.Account) bool) {
 	var mu sync.Mutex
 	var offences []string
 	rule := w.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Writes: true}, After: func(write faultproxy.Request) {
@@ -222,7 +222,6 @@ func (w accessWorld) forbid(what string, isBad func(netbirdserver.Account) bool)
 		defer mu.Unlock()
 		Expect(offences).To(BeEmpty(), "after these writes, %s", what)
 	})
-	return rule.Remove
 }
 
 // accessWaitNotReady returns the message of Ready=False.
