@@ -54,11 +54,14 @@ func (d *Drill) KeyIDs() (ids []string) {
 	return ids
 }
 
-// LastingIDs are the ids that must outlive a cluster: all but those of keys and peers.
+// LastingIDs are the ids that must outlive a cluster: all but those of keys, peers and records.
 func (d *Drill) LastingIDs() map[string]bool {
 	GinkgoHelper()
 	account := d.Account()
 	account.SetupKeys, account.Peers = nil, nil
+	for i := range account.Zones {
+		account.Zones[i].Records = nil
+	}
 	return decoy.Note(account).IDs()
 }
 

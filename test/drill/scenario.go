@@ -116,7 +116,7 @@ spec:
 const unchanged = `---
 {apiVersion: netbird.io/v1alpha1, kind: Group, metadata: {name: gateways}, spec: {name: gateways}}
 ---
-{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}
+{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}}
 ---`
 
 // Collections are the routes to which the scenario posts, as patterns for faultproxy.Match.

@@ -29,8 +29,8 @@ var _ = Describe("Resilience: on a second control plane,", Ordered, ContinueOnFa
 	// beside gives a cluster with the first one's namespace and account.
 	beside := func(first *drill.Drill, clusterName string) *drill.Drill {
 		GinkgoHelper()
-		w := world.NewOn(otherPlane, world.Options{
-			NamespaceNames: first.Namespaces, SharedNetBird: first.NetBird,
+		w := world.New(world.Options{
+			Cluster: otherPlane, NamespaceNames: first.Namespaces, SharedNetBird: first.NetBird,
 			Operator: func(o *operator.Options) { o.ClusterName = clusterName },
 		})
 		return &drill.Drill{World: w, Bystanders: first.Bystanders, Patience: first.Patience}
@@ -112,7 +112,7 @@ var _ = Describe("Resilience: on a second control plane,", Ordered, ContinueOnFa
 
 	// Its CRD would change what the other specs' operators see.
 	It("a takeover warns of kinds that it does not serve, and leaves a router alone while a NetworkEgress needs it", func() {
-		w := world.NewOn(otherPlane, world.Options{OperatorStopped: true})
+		w := world.New(world.Options{Cluster: otherPlane, OperatorStopped: true})
 		legacy.Example().Load(w)
 		w.Apply(legacy.EgressCRD)
 		const egress = `{apiVersion: netbird.io/v1alpha1, kind: NetworkEgress, metadata: {name: out}, spec: {networkRouterRef: {name: edge, namespace: "${ns}"}}}`

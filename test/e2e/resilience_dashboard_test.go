@@ -54,7 +54,7 @@ var _ = Describe("Resilience: a change in the dashboard", Ordered, ContinueOnFai
 	}
 
 	It("to every kind is undone in place, markers included", func() {
-		before := d.Ours().IDs()
+		d.Proxy.ResetRequests()
 		router, web, zone := d.Router("prod").Get().Status, d.Resource("web").Get().Status, d.Zone("prod").Get().Status
 		expectRepaired(func() {
 			drill.Edit(d, d.NetBird.Groups(), d.Group("devs").Get().Status.GroupID, func(g *nb.Group) { g.Name = "renamed" })
@@ -69,7 +69,7 @@ var _ = Describe("Resilience: a change in the dashboard", Ordered, ContinueOnFai
 				drill.Edit(d, d.NetBird.Policies(), id, func(p *nb.Policy) { p.Rules[0].Protocol, p.Rules[0].Ports, p.Rules[0].PortRanges = "all", nil, nil })
 			}
 		}, d.Group("devs").Events, d.SetupKey("ci").Events, d.Router("prod").Events, d.Resource("web").Events, d.Zone("prod").Events, d.Policy("oncall").Events)
-		Expect(d.Ours().IDs()).To(Equal(before))
+		Expect(d.Proxy.Requests().Writes()).To(HaveEach(HaveField("Method", http.MethodPut)), "%v", d.Proxy.Requests().Writes())
 	})
 
 	It("that deletes a key, a router entry, a resource, a record and a policy is undone", func() {

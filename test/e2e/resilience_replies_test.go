@@ -21,35 +21,29 @@ var _ = Describe("Resilience: an odd reply", func() {
 
 	DescribeTable("to a listing is never read as an empty account", func(faults ...faultproxy.Fault) {
 		d := drill.Converged(world.Options{Operator: func(o *operator.Options) {
-			o.SyncInterval, o.Timeout = 300*time.Millisecond, 2*time.Second
+			o.SyncInterval, o.Timeout = 200*time.Millisecond, time.Second
 		}})
 		before := d.Ours()
 		d.Proxy.ResetRequests()
 
-		// The groups come last, because the operator tries nothing else while they fail.
-		rounds := [][]string{
-			{"/api/networks/routers", "/api/networks/resources", "/api/setup-keys", "/api/dns/zones", "/api/policies", "/api/peers"},
-			{"/api/networks"},
-			{"/api/groups"},
+		// One at a time: an operator that cannot read one listing may have no use for the next.
+		listings := []string{
+			"/api/groups", "/api/networks", "/api/networks/routers", "/api/networks/resources",
+			"/api/setup-keys", "/api/dns/zones", "/api/policies", "/api/peers",
 		}
 		for _, fault := range faults {
-			for _, listings := range rounds {
-				var rules []*faultproxy.ActiveRule
-				for _, listing := range listings {
-					rules = append(rules, d.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Reads: true, Path: listing}, Fault: fault}))
-				}
-				for i, rule := range rules {
-					// The second request shows that the first one's reply has been dealt with.
-					Eventually(rule.Hits, d.Patience).Should(BeNumerically(">=", 2), "%s should be tried again", listings[i])
-				}
-				d.Proxy.RemoveRules()
+			for _, listing := range listings {
+				rule := d.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Reads: true, Path: listing}, Fault: fault})
+				// The second request shows that the first one's reply has been dealt with.
+				Eventually(rule.Hits).Should(BeNumerically(">=", 2), "%s should be tried again", listing)
+				rule.Remove()
 			}
 		}
 		d.Converge()
 
 		By("starting with no view at all, while only the groups can be read")
 		d.StopOperator()
-		for _, listing := range append(rounds[0], rounds[1]...) {
+		for _, listing := range listings[1:] {
 			d.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Reads: true, Path: listing}, Fault: faults[0]})
 		}
 		d.StartOperator()

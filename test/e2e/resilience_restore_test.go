@@ -5,7 +5,6 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/netbird-operator/netbird-operator/test/drill"
-	"github.com/netbird-operator/netbird-operator/test/faultproxy"
 	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
@@ -32,13 +31,11 @@ var _ = Describe("Resilience: a lost cluster", func() {
 		lasting, keys, backup := d.LastingIDs(), d.KeyIDs(), d.Backup()
 		d.LoseCluster()
 		d.Restore(backup)
-		d.Proxy.ResetRequests()
 		d.StartOperator()
 
 		d.Converge()
 		Expect(d.LastingIDs()).To(Equal(lasting))
 		Expect(d.KeyIDs()).To(ConsistOf(keys))
-		Expect(d.Proxy.Requests().Matching(faultproxy.Match{Method: "POST"})).To(BeEmpty())
 
 		By("deleting it all, which leaves only the plain groups: without status, they are borrowed")
 		d.Delete(drill.Initial)

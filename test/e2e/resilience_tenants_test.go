@@ -29,7 +29,7 @@ var _ = Describe("Resilience: nothing of another's changes when a tenant", Order
 	BeforeEach(func() { d.Proxy.ResetRequests() })
 	AfterEach(func() {
 		Expect(victim.Harm(d.Account(), d.Proxy.Requests())).To(BeEmpty())
-		d.Converge()
+		Eventually(d.Statuses).Should(HaveEach(HaveField("Ready()", true)))
 	})
 
 	It("puts the other's key, with its id, in their own Secret", func() {
@@ -66,7 +66,7 @@ var _ = Describe("Resilience: nothing of another's changes when a tenant", Order
 
 	It("claims the other's DNS names", func() {
 		const claim = `---
-{apiVersion: v1, kind: Service, metadata: {name: web, namespace: "${ns1}"}, spec: {ports: [{port: 80}]}}
+{apiVersion: v1, kind: Service, metadata: {name: web, namespace: "${ns1}"}, spec: {selector: {app: web}, ports: [{port: 80}]}}
 ---
 apiVersion: netbird.io/v1alpha1
 kind: NetworkResource
@@ -76,6 +76,8 @@ spec:
   serviceRef: {name: web}
   dnsAliases: [wiki, cache, "web.${ns}.prod.example.internal", portal.example.internal, portal2.example.internal]
 `
+		// Even a tenant who may use full names cannot have those that are taken.
+		d.Kubectl("annotate", "namespace", tenant, v1alpha1.AllowedAddressesAnnotation+"=*."+decoy.Domain)
 		d.Apply(claim)
 		d.Resource("web").In(tenant).WaitCondition("Ready", metav1.ConditionFalse, v1alpha1.ReasonDNSNameConflict)
 		d.WaitPolls(1)

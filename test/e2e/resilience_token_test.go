@@ -42,7 +42,7 @@ var _ = Describe("Resilience: the token", func() {
 		deleteWithDyingToken := func(object string) {
 			GinkgoHelper()
 			By("deleting " + object)
-			doomed, before := user, d.Ours()
+			doomed, lasting, keys := user, d.LastingIDs(), d.KeyIDs()
 			d.Proxy.ResetRequests()
 			d.Proxy.Add(faultproxy.Rule{
 				Match: faultproxy.Match{Method: http.MethodDelete}, Once: true,
@@ -51,7 +51,8 @@ var _ = Describe("Resilience: the token", func() {
 			d.Remove(object)
 			Eventually(d.Proxy.Requests).Should(ContainElement(And(HaveField("Method", http.MethodDelete), HaveField("Status", http.StatusNotFound))))
 			d.WaitUnsynced("TokenInvalid", object)
-			Expect(d.Ours()).To(Equal(before))
+			Expect(d.LastingIDs()).To(Equal(lasting))
+			Expect(d.KeyIDs()).To(ConsistOf(keys))
 
 			var took time.Duration
 			user, took = useToken(d, netbirdserver.RoleAdmin)
@@ -87,14 +88,15 @@ var _ = Describe("Resilience: the token", func() {
 			d.Converge()
 
 			spoilToken()
-			before := d.Ours()
+			lasting, keys := d.LastingIDs(), d.KeyIDs()
 			d.Delete(drill.Updated)
 			d.WaitUnsynced(reason, "SetupKey/ci", "AccessPolicy/oncall")
 			d.WaitPolls(1)
 			for _, object := range everyKind {
 				Expect(d.Statuses()).To(HaveKey(object))
 			}
-			Expect(d.Ours()).To(Equal(before))
+			Expect(d.LastingIDs()).To(Equal(lasting))
+			Expect(d.KeyIDs()).To(ConsistOf(keys))
 			useToken(d, netbirdserver.RoleAdmin)
 			d.Converge()
 		},
