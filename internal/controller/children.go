@@ -146,8 +146,12 @@ func childProblem(child v1alpha1.Object, name string, current bool) error {
 		return lifecycle.Progressing(v1alpha1.ReasonWaitingForChild, "waiting for %s %s", kind, name)
 	}
 	ready := conditions.Get(child, v1alpha1.ReadyCondition)
-	if ready.Status == metav1.ConditionTrue {
+	if lifecycle.Converged(child) {
 		return nil
+	}
+	if ready.Status == metav1.ConditionTrue {
+		// Only a suspended object keeps the Ready of an earlier generation.
+		return lifecycle.Stalled(v1alpha1.ReasonSuspended, "%s %s is suspended, so it does not follow this spec. Resume it", kind, name)
 	}
 	problem := lifecycle.Progressing(ready.Reason, "%s %s: %s", kind, name, ready.Message)
 	problem.Stalled = conditions.IsStalled(child)

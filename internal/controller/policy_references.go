@@ -135,11 +135,13 @@ func (a *policyPass) resolveResource(ctx context.Context, name string) ([]destin
 	if err != nil {
 		return nil, err
 	}
+	own, _ := resourcesOf(resources, a.account.Owner(v1alpha1.NetworkResourceKind, a.policy.Namespace, name), object.Status)
 	var destinations []destination
-	for _, resource := range resources.Find(account.OwnedBy(a.account.Owner(v1alpha1.NetworkResourceKind, a.policy.Namespace, name))) {
+	for i, part := range partsOfResources(own) {
+		resource := own[i]
 		destinations = append(destinations, destination{
-			key:      "resource " + name + " " + resource.Marker.Part,
-			title:    name + " (" + resource.Marker.Part + ")",
+			key:      "resource " + name + " " + part,
+			title:    name + " (" + part + ")",
 			resource: &netbird.ResourceReference{ID: resource.ID, Type: resource.Type},
 			// A policy that is to outlive its object stays as it is while its resource is orphaned first.
 			pending: !exists && a.policy.Spec.DeletionPolicy != v1alpha1.DeletionPolicyOrphan,

@@ -51,12 +51,15 @@ func (r *resourcePass) observe(ctx context.Context) error {
 		return err
 	}
 	var foreign account.Resource
-	r.own, foreign = ownedRows(r.resources, r.owner, append([]string{r.resource.Status.ResourceID}, r.resource.Status.ResourceIDs...),
-		func(resource account.Resource) account.Marker { return resource.Marker })
+	r.own, foreign = resourcesOf(r.resources, r.owner, r.resource.Status)
 	if foreign.ID != "" {
 		return ownedByAnother("resource", foreign.ID, foreign.Marker.Owner)
 	}
 	return nil
+}
+
+func resourcesOf(view account.View[account.Resource], owner account.Owner, status v1alpha1.NetworkResourceStatus) (own []account.Resource, foreign account.Resource) {
+	return ownedRows(view, owner, append([]string{status.ResourceID}, status.ResourceIDs...), func(resource account.Resource) account.Marker { return resource.Marker })
 }
 
 func (r *resourcePass) reconcile(ctx context.Context) error {

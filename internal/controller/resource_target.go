@@ -201,6 +201,19 @@ func partsOf(addresses []address.Address) []string {
 	return parts
 }
 
+// partsOfResources goes by the markers, and by the address where one has been removed or not yet written.
+func partsOfResources(resources []account.Resource) []string {
+	addresses := make([]address.Address, len(resources))
+	for i, resource := range resources {
+		addresses[i], _ = address.Parse(resource.Address)
+	}
+	parts := partsOf(addresses)
+	for i, resource := range resources {
+		parts[i] = cmp.Or(resource.Marker.Part, parts[i])
+	}
+	return parts
+}
+
 // recordTypeOf returns the type of the records that point to a part.
 func recordTypeOf(part string) v1alpha1.RecordType {
 	switch family, _, _ := strings.Cut(part, "-"); family {
