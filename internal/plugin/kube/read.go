@@ -25,11 +25,13 @@ import (
 
 const pageSize = 500
 
-// Scheme knows the kinds that the plugin reads as typed objects.
+// Kinds are those that the plugin reads as typed objects.
+var Kinds = runtime.NewSchemeBuilder(v1alpha1.AddToScheme, corev1.AddToScheme, appsv1.AddToScheme, discoveryv1.AddToScheme, admissionv1.AddToScheme)
+
+// Scheme knows the Kinds.
 var Scheme = func() *runtime.Scheme {
 	scheme := runtime.NewScheme()
-	kinds := runtime.NewSchemeBuilder(v1alpha1.AddToScheme, corev1.AddToScheme, appsv1.AddToScheme, discoveryv1.AddToScheme, admissionv1.AddToScheme)
-	utilruntime.Must(kinds.AddToScheme(scheme))
+	utilruntime.Must(Kinds.AddToScheme(scheme))
 	return scheme
 }()
 

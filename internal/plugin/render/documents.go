@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	strictjson "sigs.k8s.io/json"
 	"sigs.k8s.io/yaml"
 )
 
@@ -70,17 +71,44 @@ func splitJSON(text string) (values []string) {
 	}
 }
 
-// toJSON converts as kubectl does. A repeated key is returned apart, since it matters only in a router.
+// toJSON converts as kubectl does. A repeated key is returned apart, since it does not matter in every kind.
 func (d document) toJSON() (encoded []byte, repeated, err error) {
-	if json.Valid([]byte(d.text)) {
-		return []byte(d.text), nil, nil
+	var value any
+	if duplicates, err := strictjson.UnmarshalStrict([]byte(d.text), &value); err == nil {
+		// Encoding it again turns 2.0 into 2.
+		encoded, err = json.Marshal(value)
+		return encoded, errors.Join(duplicates...), err
 	}
 	if encoded, err = yaml.YAMLToJSONStrict([]byte(d.text)); err == nil {
 		return encoded, nil, nil
 	}
 	// Padded, so that the errors count lines from the top of the file.
 	padded := []byte(strings.Repeat("\n", d.linesBefore) + d.text)
+	if encoded, err = yaml.YAMLToJSON(padded); err != nil {
+		return nil, nil, fmt.Errorf("%w%s", err, d.hint())
+	}
 	_, repeated = yaml.YAMLToJSONStrict(padded)
-	encoded, err = yaml.YAMLToJSON(padded)
-	return encoded, errors.New(strings.Join(strings.Fields(repeated.Error()), " ")), err
+	return encoded, errors.New(strings.Join(strings.Fields(fmt.Sprint(repeated)), " ")), nil
+}
+
+// slips are the usual causes of a syntax error that the parser's message does not name.
+var slips = []struct {
+	pattern *regexp.Regexp
+	cause   string
+}{
+	{regexp.MustCompile(`^ *\t`), "is indented with a tab, which YAML does not allow"},
+	{regexp.MustCompile("\u00a0"), "has a no-break space"},
+	{regexp.MustCompile("^```"), "is a Markdown fence"},
+	{regexp.MustCompile(`^\s*/[/*]`), "has a comment that does not begin with #"},
+}
+
+func (d document) hint() string {
+	for i, line := range strings.Split(d.text, "\n") {
+		for _, slip := range slips {
+			if slip.pattern.MatchString(line) {
+				return fmt.Sprintf(" (line %d %s)", d.linesBefore+i+1, slip.cause)
+			}
+		}
+	}
+	return ""
 }

@@ -48,7 +48,8 @@ func (f File) routers() (routers []placedRouter, err error) {
 			continue
 		}
 		found, err := routersIn(encoded, place)
-		if len(found) > 0 && repeated != nil {
+		// A repeated kind means that a --- is missing, and the object that was overwritten may be a router.
+		if repeated != nil && (len(found) > 0 || strings.Contains(repeated.Error(), `"kind"`)) {
 			err = fmt.Errorf("%s: %w", place, repeated)
 		}
 		routers, mistakes = append(routers, found...), append(mistakes, err)

@@ -37,7 +37,7 @@ func (r Report) Print(page *terminal.Page) {
 		page.Linef("Not checked: %s", strings.Join(names, ", "))
 	}
 	if !r.NetBirdRead {
-		page.Linef("NetBird was not read: the links from resource on rest on the operator's status, which omits the dashboard's policies and zones.")
+		page.Linef("NetBird was not read, so this relies on the operator's status and misses policies and zones made in the dashboard.")
 	}
 }
 

@@ -41,15 +41,15 @@ var verdictStatus = map[why.Verdict]error{why.Unreachable: foundBreak, why.Proba
 
 func newWhy(global *globalFlags) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "why [NAMESPACE/]SERVICE", Short: "Find the first broken link between a group and a Service", Args: cobra.ExactArgs(1),
+		Use: "why [NAMESPACE/]SERVICE", Short: "Find the first broken link between a group and a Service",
 		Example: "  kubectl netbird why shop/web --group devs --port 443",
 	}
 	group := cmd.Flags().String("group", "", "Name or id of the NetBird group (default any)")
 	port := cmd.Flags().String("port", "", "Port, as 443, 53/udp or its name in the Service (default any of the Service's)")
 	netbirdOptions := bindNetBirdFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if global.allNamespaces {
-			return errors.New("why is about one Service: give its namespace with -n or as NAMESPACE/SERVICE, not -A")
+		if len(args) != 1 || global.allNamespaces {
+			return errors.New("why takes one Service, as NAME or NAMESPACE/NAME, and no -A")
 		}
 		cluster, namespace, err := global.connect()
 		if err != nil {

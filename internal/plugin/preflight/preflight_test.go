@@ -1,0 +1,76 @@
+package preflight
+
+import (
+	"regexp"
+	"testing"
+
+	"github.com/netbird-operator/netbird-operator/internal/plugin/kube/kubetest"
+)
+
+const (
+	router   = "kind: NetworkRouter, metadata: {name: prod, namespace: vpn}"
+	resource = router + "\nkind: NetworkResource, metadata: {name: db, namespace: shop}, spec: {networkRouterRef: {name: prod, namespace: vpn}, serviceRef: {name: db}}\n"
+	service  = "apiVersion: v1, kind: Service, metadata: {name: db, namespace: shop}, spec: "
+	external = service + "{type: ExternalName, externalName: db.example.com}\n"
+	allowing = "apiVersion: v1, kind: Namespace, metadata: {name: shop, annotations: {netbird.io/allowed-addresses: "
+	local    = "kind: NetworkRouter, metadata: {name: own, namespace: shop}\nkind: NetworkResource, metadata: {name: db, namespace: shop}, spec: {networkRouterRef: {name: own}, serviceRef: {name: db}}\n"
+	gateways = `
+apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass, metadata: {name: nb}, spec: {controllerName: gateway.netbird.io/controller}
+apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass, metadata: {name: envoy}, spec: {controllerName: example.com/envoy}
+apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: private, namespace: vpn}, spec: {gatewayClassName: nb}
+apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: private, namespace: shop}, spec: {gatewayClassName: envoy}
+apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: other, namespace: shop}, spec: {parentRefs: [{name: private}]}
+apiVersion: gateway.networking.k8s.io/v1alpha2, kind: TCPRoute, metadata: {name: db, namespace: shop}, spec: {parentRefs: [{name: private, namespace: vpn}]}`
+	webhooks = `
+apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: old}, webhooks: [{name: vnbgroup-v1.netbird.io}]
+apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: mesh}, webhooks: [{name: inject.example.com, rules: [{resources: [pods]}]}]`
+)
+
+var surveys = map[string]struct {
+	cluster, namespace string
+	plan               Plan
+	forbidden, want    []string
+}{
+	"a plain Service":      {cluster: resource + service + "{selector: {app: db}}"},
+	"the default name":     {plan: Plan{ClusterName: "kubernetes"}, want: []string{"^stops the cluster's name"}},
+	"a deprecated kind":    {cluster: "apiVersion: netbird.io/v1, kind: NBPolicy, metadata: {name: p}", want: []string{"^stops NBPolicy p: "}},
+	"an exposed Service":   {cluster: "apiVersion: v1, kind: Service, metadata: {name: s, namespace: a, annotations: {netbird.io/expose: 'true'}}", want: []string{"^stops Service a/s: "}},
+	"only our webhooks":    {cluster: webhooks, want: []string{"^stops ValidatingWebhookConfiguration old: this operator serves no webhook; .*kubectl delete validatingwebhookconfiguration old$"}},
+	"only our gateways":    {cluster: gateways, want: []string{"^stops GatewayClass nb", "^stops Gateway vpn/private", "^stops TCPRoute shop/db"}},
+	"one namespace's":      {cluster: gateways, namespace: "shop", want: []string{"^stops GatewayClass nb", "^stops TCPRoute shop/db"}},
+	"a running router":     {cluster: router + ", status: {networkID: net}", want: []string{"^changes .*one rolling update"}},
+	"a router taken over":  {cluster: router + ", status: {networkID: net, mode: Privileged}"},
+	"a refused override":   {cluster: router + ", spec: {workloadOverride: {podTemplate: {spec: {containers: [{name: extra}]}}}}", want: []string{`^stops .*containers\[extra\].image`}},
+	"an ignored label":     {cluster: router + ", spec: {workloadOverride: {labels: {app.kubernetes.io/name: x}}}", want: []string{"^changes .*is ignored"}},
+	"another's egress":     {cluster: router + "\nkind: NetworkEgress, metadata: {name: e, namespace: shop}, spec: {networkRouterRef: {name: prod}}", want: []string{"^stops NetworkEgress"}},
+	"an egress from afar":  {cluster: router + "\nkind: NetworkEgress, metadata: {name: e, namespace: shop}, spec: {networkRouterRef: {name: prod, namespace: vpn}}", namespace: "vpn", want: []string{"^stops NetworkRouter vpn/prod: NetworkEgress shop/e"}},
+	"a missing Service":    {cluster: resource, want: []string{"withdrawn: Service shop/db does not exist"}},
+	"a missing router":     {cluster: resource[len(router):] + service + "{selector: {app: db}}", want: []string{"withdrawn: NetworkRouter vpn/prod does not exist"}},
+	"ExternalName":         {cluster: resource + external, want: []string{"^stops .*namespace shop netbird.io/allowed-addresses=db.example.com$"}},
+	"an allowed name":      {cluster: resource + external + allowing + "'*.example.com'}}"},
+	"no selector":          {cluster: resource + service + "{clusterIP: 10.0.0.1, clusterIPs: [10.0.0.1]}\n" + allowing + "'*.test'}}", want: []string{`'netbird.io/allowed-addresses=\*.test,10.0.0.1'$`}},
+	"its own router":       {cluster: local + external},
+	"restricted":           {cluster: local + external, plan: Plan{RestrictNamespaces: true}, want: []string{"^stops NetworkResource shop/db"}},
+	"forbidden is no pass": {cluster: resource + external, forbidden: []string{"Namespace", "NBGroup"}, want: []string{"^unchecked NBGroup objects", "^unchecked NetworkResource shop/db"}},
+}
+
+func TestRun(t *testing.T) {
+	for name, test := range surveys {
+		t.Run(name, func(t *testing.T) {
+			test.plan.ClusterDNS = "svc.cluster.local"
+			if test.plan.ClusterName == "" {
+				test.plan.ClusterName = "prod"
+			}
+			report, err := Run(t.Context(), kubetest.Cluster(t, test.cluster, test.forbidden...), test.namespace, test.plan)
+			if err != nil || len(report.Findings) != len(test.want) {
+				t.Fatalf("got %+v, %v; want %q", report.Findings, err, test.want)
+			}
+			for i, finding := range report.Findings {
+				got := string(finding.Effect) + " " + finding.Subject + ": " + finding.Detail + "; " + finding.Fix
+				if !regexp.MustCompile(test.want[i]).MatchString(got) {
+					t.Errorf("%q does not match %q", got, test.want[i])
+				}
+			}
+		})
+	}
+}

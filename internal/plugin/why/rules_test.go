@@ -1,0 +1,21 @@
+package why
+
+import (
+	"testing"
+
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+)
+
+func TestPortsOf(t *testing.T) {
+	for want, rule := range map[string]netbird.Rule{
+		"all ports":       {Protocol: "all"},
+		"ICMP":            {Protocol: "icmp"},
+		"1-65535/UDP":     {Protocol: "udp"},
+		"80/TCP, 443/TCP": {Protocol: "tcp", Ports: []string{"80", "443"}},
+		"5/TCP, 7-9/TCP":  {Protocol: "tcp", PortRanges: []netbird.PortRange{{Start: 5, End: 5}, {Start: 30, End: 20}, {Start: 7, End: 9}}},
+	} {
+		if got := portsOf(rule).String(); got != want {
+			t.Errorf("portsOf(%+v) = %s, want %s", rule, got, want)
+		}
+	}
+}
