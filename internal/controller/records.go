@@ -49,8 +49,26 @@ func (s *recordSet) add(content string, ttl int64) {
 	}
 }
 
-func (s recordSet) covers(record account.Record) bool {
-	return record.ZoneID == s.name.zone.ID && record.Type == string(s.kind) && strings.EqualFold(record.Name, s.name.String())
+// recordKey is what the records of a set have in common.
+type recordKey struct{ zoneID, name, kind string }
+
+func keyOf(record account.Record) recordKey {
+	return recordKey{record.ZoneID, strings.ToLower(record.Name), record.Type}
+}
+
+func (s recordSet) key() recordKey {
+	return recordKey{s.name.zone.ID, strings.ToLower(s.name.String()), string(s.kind)}
+}
+
+func (s recordSet) covers(record account.Record) bool { return s.key() == keyOf(record) }
+
+// ranks numbers the sets from the last, so that the first ranks highest and what is in none ranks 0.
+func ranks(sets []recordSet) map[recordKey]int {
+	rank := make(map[recordKey]int, len(sets))
+	for i, set := range sets {
+		rank[set.key()] = len(sets) - i
+	}
+	return rank
 }
 
 // sameContent compares by meaning: NetBird keeps content as it was typed.
@@ -127,8 +145,9 @@ func (k *recordKeeper) heldInOrder() []account.Record {
 
 // prune deletes our records that belong to none of the sets.
 func (k *recordKeeper) prune(ctx context.Context, keep []recordSet) error {
+	kept := ranks(keep)
 	for _, record := range k.heldInOrder() {
-		if !slices.ContainsFunc(keep, func(set recordSet) bool { return set.covers(record) }) {
+		if kept[keyOf(record)] == 0 {
 			if err := k.remove(ctx, record); err != nil {
 				return err
 			}
@@ -205,12 +224,8 @@ func (k *recordKeeper) save(ctx context.Context, edit recordEdit) error {
 // status lists the records in the order of the wanted sets.
 func (k *recordKeeper) status(wanted []recordSet) []v1alpha1.RecordStatus {
 	records := append(k.heldInOrder(), k.borrowed...)
-	ranks := make(map[string]int, len(records))
-	for _, record := range records {
-		// As an unsigned number, -1 puts a record that is still to be deleted last.
-		ranks[record.ID] = slices.IndexFunc(wanted, func(set recordSet) bool { return set.covers(record) })
-	}
-	slices.SortStableFunc(records, func(a, b account.Record) int { return cmp.Compare(uint(ranks[a.ID]), uint(ranks[b.ID])) })
+	rank := ranks(wanted)
+	slices.SortStableFunc(records, func(a, b account.Record) int { return cmp.Compare(rank[keyOf(b)], rank[keyOf(a)]) })
 	var entries []v1alpha1.RecordStatus
 	for _, record := range records {
 		entries = append(entries, v1alpha1.RecordStatus{

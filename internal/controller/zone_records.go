@@ -123,17 +123,9 @@ func (z *zonePass) resourceClaiming(ctx context.Context, name dnsName) (account.
 
 func (z *zonePass) syncRecords(ctx context.Context, keeper *recordKeeper, wanted []recordSet) error {
 	status := &z.zone.Status
-	// An intent stays for as long as its create may still arrive, that is, until a wanted record is held.
+	// An intent stays for as long as its create may still arrive.
 	intents := slices.DeleteFunc(slices.Clone(status.Records), func(entry v1alpha1.RecordStatus) bool { return entry.ID != "" })
-	report := func() {
-		status.Records = keeper.status(wanted)
-		for _, intent := range intents {
-			if isStillMissing(intent, wanted, status.Records) {
-				status.Records = append(status.Records, intent)
-			}
-		}
-	}
-	defer report()
+	defer func() { status.Records = append(keeper.status(wanted), intents...) }()
 
 	unlock, err := z.nameLocks.lock(wanted)
 	if err != nil {
@@ -147,36 +139,44 @@ func (z *zonePass) syncRecords(ctx context.Context, keeper *recordKeeper, wanted
 	if err != nil {
 		return err
 	}
-	return errors.Join(conflicts, keeper.write(ctx, ours, func(ctx context.Context, edit recordEdit) error {
-		intent := v1alpha1.RecordStatus{Name: edit.Name, Type: v1alpha1.RecordType(edit.Type), Content: edit.Content, ZoneID: edit.zoneID}
-		if edit.id != "" || slices.Contains(intents, intent) {
-			return keeper.save(ctx, edit)
-		}
-		if err := z.netbird.Halted(); err != nil {
+
+	planned := plannedCreates(keeper, ours)
+	intents = slices.DeleteFunc(intents, func(intent v1alpha1.RecordStatus) bool { return !slices.Contains(planned, intent) })
+	if len(planned) > 0 {
+		// A record has no room for a marker, so only this says after a crash that it is ours.
+		status.Records = append(keeper.status(wanted), planned...)
+		if err := z.SaveStatus(ctx); err != nil {
 			return err
 		}
-		// A record has no room for a marker, so only this says after a crash that it is ours.
-		intents = append(intents, intent)
-		report()
-		err := z.SaveStatus(ctx)
-		if err == nil {
-			err = keeper.save(ctx, edit)
-		}
-		if class := netbird.ClassOf(err); class != netbird.Unavailable && ctx.Err() == nil {
-			intents = intents[:len(intents)-1]
+	}
+	return errors.Join(conflicts, keeper.write(ctx, ours, func(ctx context.Context, edit recordEdit) error {
+		sent := z.netbird.Halted() == nil
+		err := keeper.save(ctx, edit)
+		switch intent := edit.intent(); {
+		case err == nil:
+			intents = slices.DeleteFunc(intents, func(other v1alpha1.RecordStatus) bool { return other == intent })
+		case edit.id == "" && sent && netbird.ClassOf(err) == netbird.Unavailable && !slices.Contains(intents, intent):
+			intents = append(intents, intent)
 		}
 		return err
 	}))
 }
 
-func isStillMissing(intent v1alpha1.RecordStatus, wanted []recordSet, held []v1alpha1.RecordStatus) bool {
-	same := func(name, kind, content string) bool {
-		return name == intent.Name && kind == string(intent.Type) && content == intent.Content
+func plannedCreates(keeper *recordKeeper, sets []recordSet) []v1alpha1.RecordStatus {
+	var planned []v1alpha1.RecordStatus
+	for _, set := range sets {
+		edits, _ := keeper.edits(set)
+		for _, edit := range edits {
+			if edit.id == "" {
+				planned = append(planned, edit.intent())
+			}
+		}
 	}
-	return !slices.ContainsFunc(held, func(entry v1alpha1.RecordStatus) bool { return same(entry.Name, string(entry.Type), entry.Content) }) &&
-		slices.ContainsFunc(wanted, func(set recordSet) bool {
-			return slices.ContainsFunc(set.records, func(record netbird.RecordSettings) bool { return same(record.Name, record.Type, record.Content) })
-		})
+	return planned
+}
+
+func (e recordEdit) intent() v1alpha1.RecordStatus {
+	return v1alpha1.RecordStatus{Name: e.Name, Type: v1alpha1.RecordType(e.Type), Content: e.Content, ZoneID: e.zoneID}
 }
 
 // settleRecords splits the wanted sets into those to write and those to leave as they are.
