@@ -39,7 +39,7 @@ var _ = Describe("Resilience: the token and the setup keys", func() {
 	// disguises are the ways in which Go prints text or bytes.
 	disguises := func(secret string) []string {
 		raw := []byte(secret)
-		return []string{secret, base64.RawStdEncoding.EncodeToString(raw), hex.EncodeToString(raw), strings.Trim(fmt.Sprint(raw), "[]")}
+		return []string{secret, base64.RawStdEncoding.EncodeToString(raw), hex.EncodeToString(raw), strings.Trim(fmt.Sprintf("%d", raw), "[]")}
 	}
 
 	It("appear in no log, Event, status or metric of a full run with faults", func() {

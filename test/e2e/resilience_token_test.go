@@ -15,20 +15,21 @@ import (
 	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
-var _ = Describe("Resilience: the token", func() {
-	// useToken puts a new user's token in the file, and waits until the operator sends it.
-	useToken := func(d *drill.Drill, role netbirdserver.Role) (user netbirdserver.ServiceUser, took time.Duration) {
-		GinkgoHelper()
-		user, err := d.NetBird.NewToken(d.Ctx, role)
-		Expect(err).NotTo(HaveOccurred())
-		d.SetToken(user.Token)
-		since := time.Now()
-		carriesIt := func(r faultproxy.Request) bool { return r.Header.Get("Authorization") == "Token "+user.Token }
-		Eventually(d.Proxy.Requests).Should(ContainElement(Satisfy(carriesIt)))
-		requests := d.Proxy.Requests()
-		return user, requests[slices.IndexFunc(requests, carriesIt)].Time.Sub(since)
-	}
+// resilienceUseToken puts a new user's token in the file, which the operator must send within 10 s.
+func resilienceUseToken(d *drill.Drill, role netbirdserver.Role) netbirdserver.ServiceUser {
+	GinkgoHelper()
+	user, err := d.NetBird.NewToken(d.Ctx, role)
+	Expect(err).NotTo(HaveOccurred())
+	d.SetToken(user.Token)
+	since := time.Now()
+	carriesIt := func(r faultproxy.Request) bool { return r.Header.Get("Authorization") == "Token "+user.Token }
+	Eventually(d.Proxy.Requests).Should(ContainElement(Satisfy(carriesIt)))
+	requests := d.Proxy.Requests()
+	Expect(requests[slices.IndexFunc(requests, carriesIt)].Time).To(BeTemporally("<", since.Add(10*time.Second)))
+	return user
+}
 
+var _ = Describe("Resilience: the token", func() {
 	It("that dies between a poll and a DELETE drops no finalizer, and a new one works within 10 s", func() {
 		d := drill.New(world.Options{Operator: drill.WithoutPolls, OperatorStopped: true})
 		user, err := d.NetBird.NewToken(d.Ctx, netbirdserver.RoleAdmin)
@@ -54,9 +55,7 @@ var _ = Describe("Resilience: the token", func() {
 			Expect(d.LastingIDs()).To(Equal(lasting))
 			Expect(d.KeyIDs()).To(ConsistOf(keys))
 
-			var took time.Duration
-			user, took = useToken(d, netbirdserver.RoleAdmin)
-			Expect(took).To(BeNumerically("<", 10*time.Second))
+			user = resilienceUseToken(d, netbirdserver.RoleAdmin)
 			d.Converge()
 		}
 		deleteWithDyingToken("AccessPolicy/oncall")
@@ -75,7 +74,7 @@ var _ = Describe("Resilience: the token", func() {
 			d := drill.Converged(world.Options{})
 			spoilToken := func() {
 				GinkgoHelper()
-				if user, _ := useToken(d, role); spoil != nil {
+				if user := resilienceUseToken(d, role); spoil != nil {
 					Expect(spoil(d.NetBird.Dashboard, d.Ctx, user.UserID)).To(Succeed())
 				}
 			}
@@ -84,7 +83,7 @@ var _ = Describe("Resilience: the token", func() {
 			spoilToken()
 			d.Apply(drill.Updated)
 			d.WaitUnsynced(reason, everyKind...)
-			useToken(d, netbirdserver.RoleAdmin)
+			resilienceUseToken(d, netbirdserver.RoleAdmin)
 			d.Converge()
 
 			spoilToken()
@@ -97,7 +96,7 @@ var _ = Describe("Resilience: the token", func() {
 			}
 			Expect(d.LastingIDs()).To(Equal(lasting))
 			Expect(d.KeyIDs()).To(ConsistOf(keys))
-			useToken(d, netbirdserver.RoleAdmin)
+			resilienceUseToken(d, netbirdserver.RoleAdmin)
 			d.Converge()
 		},
 		Entry("is deleted", "TokenInvalid", netbirdserver.RoleAdmin, (*netbirdserver.Dashboard).DeleteUser),
