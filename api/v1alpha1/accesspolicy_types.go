@@ -158,4 +158,6 @@ func (in *AccessPolicy) GetProgress() *Progress { return &in.Status.Progress }
 func (in *AccessPolicy) GetConditions() []metav1.Condition { return in.Status.Conditions }
 
 // SetConditions replaces the status conditions.
-func (in *AccessPolicy) SetConditions(conditions []metav1.Condition) { in.Status.Conditions = conditions }
+func (in *AccessPolicy) SetConditions(conditions []metav1.Condition) {
+	in.Status.Conditions = conditions
+}

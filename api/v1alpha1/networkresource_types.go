@@ -183,4 +183,6 @@ func (in *NetworkResource) GetProgress() *Progress { return &in.Status.Progress 
 func (in *NetworkResource) GetConditions() []metav1.Condition { return in.Status.Conditions }
 
 // SetConditions replaces the status conditions.
-func (in *NetworkResource) SetConditions(conditions []metav1.Condition) { in.Status.Conditions = conditions }
+func (in *NetworkResource) SetConditions(conditions []metav1.Condition) {
+	in.Status.Conditions = conditions
+}

@@ -205,4 +205,6 @@ func (in *NetworkRouter) GetProgress() *Progress { return &in.Status.Progress }
 func (in *NetworkRouter) GetConditions() []metav1.Condition { return in.Status.Conditions }
 
 // SetConditions replaces the status conditions.
-func (in *NetworkRouter) SetConditions(conditions []metav1.Condition) { in.Status.Conditions = conditions }
+func (in *NetworkRouter) SetConditions(conditions []metav1.Condition) {
+	in.Status.Conditions = conditions
+}

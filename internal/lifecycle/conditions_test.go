@@ -11,7 +11,7 @@ import (
 )
 
 func conditionsAfter(object *v1alpha1.Group, err error) string {
-	(&Pass{object: object}).conclude(problemsOf(err, func(error) *Problem { return nil }))
+	_ = (&Pass{object: object}).conclude(problemsOf(err, func(error) *Problem { return nil }))
 	var all []string
 	for _, condition := range object.Status.Conditions {
 		all = append(all, fmt.Sprintf("%s=%s/%s", condition.Type, condition.Status, condition.Reason))
