@@ -25,6 +25,17 @@ func (s *Session) SaveGroup(ctx context.Context, id, name string) (Group, error)
 	}.run(ctx, s)
 }
 
+// DropGroupResource takes a resource's id out of a group.
+func (s *Session) DropGroupResource(ctx context.Context, group Group, resourceID string) (Group, error) {
+	return write[Group]{
+		change: saving("group", group.Name, group.ID), affects: []Collection{Groups}, into: s.account.groups,
+		request: func(ctx context.Context) (Group, error) {
+			edited, err := s.account.client.DropGroupResource(ctx, group.ID, resourceID)
+			return newGroup(edited), err
+		},
+	}.run(ctx, s)
+}
+
 // DeleteGroup deletes a group.
 func (s *Session) DeleteGroup(ctx context.Context, group Group) error {
 	return removal{"group", group.Name, group.ID, []Collection{Groups}, s.account.client.DeleteGroup, s.account.groups.drop}.run(ctx, s)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
@@ -201,6 +202,8 @@ func (g *groupPass) rename(ctx context.Context, remote account.Group) error {
 	}
 	if remote, err = g.netbird.SaveGroup(ctx, remote.ID, name); err == nil {
 		g.record(remote, v1alpha1.Owned)
+		// The write may have undone a resource's joining or leaving at that very moment.
+		g.netbird.ReadEarly(account.Resources, time.Now())
 	}
 	return err
 }

@@ -2,8 +2,10 @@ package controller
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/fluxcd/pkg/runtime/conditions"
 	corev1 "k8s.io/api/core/v1"
@@ -13,6 +15,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
 )
 
 func (g *groupPass) finalize(ctx context.Context) error {
@@ -99,7 +102,27 @@ func (p *pass) deleteGroup(ctx context.Context, remote account.Group) error {
 	if len(users) > 0 {
 		return blockedBy(fmt.Sprintf("group %q", remote.Name), users)
 	}
-	return p.netbird.DeleteGroup(ctx, remote)
+	refusal := p.netbird.DeleteGroup(ctx, remote)
+	if id, named := netbird.BlockingResource(refusal); named {
+		return errors.Join(refusal, p.dropIfDead(ctx, remote, id))
+	}
+	return refusal
+}
+
+// dropIfDead frees a group of a resource that no longer exists, which would block its deletion for
+// ever. Any write of a group that overlaps a resource's deletion, ours or the dashboard's, puts one there.
+func (p *pass) dropIfDead(ctx context.Context, group account.Group, resourceID string) error {
+	if err := p.netbird.Refresh(ctx, account.Resources, time.Now()); err != nil {
+		return err
+	}
+	resources, err := p.netbird.Resources(ctx)
+	if err != nil {
+		return err
+	}
+	if _, alive := resources.Get(resourceID); !alive {
+		_, err = p.netbird.DropGroupResource(ctx, group, resourceID)
+	}
+	return err
 }
 
 // usersOfGroup names what uses a group. Asking the view saves a refused request on every retry, and

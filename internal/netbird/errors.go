@@ -72,6 +72,7 @@ func ClassOf(err error) Class {
 const (
 	maxErrorReply   = 16 << 10
 	maxErrorMessage = 500
+	quoteOpening    = "NetBird said: "
 )
 
 func classify(op call, response *http.Response, token string) *Error {
@@ -95,7 +96,7 @@ func classify(op call, response *http.Response, token string) *Error {
 		// A deleted token is a 404, whose message holds the token's hash.
 		failure.Class, failure.Message = TokenInvalid, "NetBird does not accept the token: it is deleted, expired or malformed"
 	default:
-		failure.Class, failure.Message = classOfRefusal(op, status, lower), "NetBird said: "+sanitize(body.Message, token)
+		failure.Class, failure.Message = classOfRefusal(op, status, lower), quoteOpening+sanitize(body.Message, token)
 	}
 	return failure
 }

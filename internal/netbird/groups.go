@@ -2,8 +2,10 @@ package netbird
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
+	"strings"
 )
 
 const groupsRoute = "/groups"
@@ -49,16 +51,35 @@ func (c *Client) CreateGroup(ctx context.Context, name string) (Group, error) {
 	return save[Group](ctx, c, groupContent{Name: name}, "", groupsRoute)
 }
 
-// RenameGroup renames a group and keeps its members. NetBird has no conditional write, so a peer
-// that joins between the read and the write is lost.
+// RenameGroup renames a group and keeps its members.
 func (c *Client) RenameGroup(ctx context.Context, id, name string) (Group, error) {
+	return c.editGroup(ctx, id, func(content *groupContent) { content.Name = name })
+}
+
+// DropGroupResource takes a resource's id out of a group, and keeps the other members.
+func (c *Client) DropGroupResource(ctx context.Context, id, resourceID string) (Group, error) {
+	return c.editGroup(ctx, id, func(content *groupContent) {
+		content.Resources = slices.DeleteFunc(content.Resources, func(member ResourceReference) bool { return member.ID == resourceID })
+	})
+}
+
+// editGroup undoes any change of members between its read and its write: NetBird has no conditional write.
+func (c *Client) editGroup(ctx context.Context, id string, edit func(*groupContent)) (Group, error) {
 	group, err := fetch[wholeGroup](ctx, c, call{method: http.MethodGet, route: groupsRoute + "/{id}", ids: []string{id}})
 	if err != nil {
 		return Group{}, err
 	}
-	group.Name = name
+	edit(&group.groupContent)
 	// Urgent, to keep that gap short.
 	return save[Group](WithPriority(ctx, Urgent), c, group.groupContent, id, groupsRoute)
+}
+
+// BlockingResource returns the id of the resource that a refusal to delete a group names, if it names one.
+func BlockingResource(err error) (id string, named bool) {
+	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Class == InUse {
+		return strings.CutPrefix(refusal.Message, quoteOpening+"group has been linked to network resource: ")
+	}
+	return "", false
 }
 
 // DeleteGroup deletes a group.

@@ -45,8 +45,9 @@ func everyCall(t *testing.T, c *netbird.Client, f furnished) map[string][]error 
 		"Networks": {errorOf(c.Networks(ctx))}, "Routers": {errorOf(c.Routers(ctx))}, "Resources": {errorOf(c.Resources(ctx))},
 		"Zones": {errorOf(c.Zones(ctx))}, "Policies": {errorOf(c.Policies(ctx))}, "PostureChecks": {errorOf(c.PostureChecks(ctx))},
 
-		"CreateGroup": {errorOf(c.CreateGroup(ctx, "ops"))},
-		"RenameGroup": {errorOf(c.RenameGroup(ctx, f.group, "engineers"))},
+		"CreateGroup":       {errorOf(c.CreateGroup(ctx, "ops"))},
+		"RenameGroup":       {errorOf(c.RenameGroup(ctx, f.group, "engineers"))},
+		"DropGroupResource": {errorOf(c.DropGroupResource(ctx, f.group, "gone"))},
 		"CreateSetupKey": {
 			createKey(t, c, netbird.SetupKeyRequest{Name: "short", ExpiresIn: 60, UsageLimit: 1, Ephemeral: true}),
 			createKey(t, c, netbird.SetupKeyRequest{Name: "long", ExpiresIn: 100 * 365 * 86400, AllowExtraDNSLabels: true}),

@@ -136,3 +136,29 @@ var _ = Describe("Resilience: a peer that enrols while its group is reconciled",
 		Expect(renamed.Peers).To(ConsistOf(<-enrolled, <-enrolled))
 	})
 })
+
+var _ = Describe("Resilience: a resource that is deleted while its group is renamed", func() {
+	It("does not block the group's deletion, though the rename wrote its id back", func() {
+		w := world.New(world.Options{})
+		w.Apply(`{apiVersion: netbird.io/v1alpha1, kind: Group, metadata: {name: web}, spec: {name: web}}`)
+		group := w.Group("web")
+		id := group.WaitReady().Status.GroupID
+		network, err := w.NetBird.Networks().Create(w.Ctx, nb.Network{Name: "office"})
+		Expect(err).NotTo(HaveOccurred())
+		_, err = w.NetBird.Resources(network.ID).Create(w.Ctx, nb.Resource{Name: "printer", Address: "192.0.2.1", Groups: []string{id}})
+		Expect(err).NotTo(HaveOccurred())
+
+		w.Proxy.Add(faultproxy.Rule{
+			Match: faultproxy.Match{Method: http.MethodPut, Path: "/api/groups/" + id}, Once: true,
+			Before: func(faultproxy.Request) { _ = w.NetBird.Networks().Delete(w.Ctx, network.ID) },
+		})
+		group.Patch(`spec: {name: www}`)
+		group.WaitReady()
+		Expect(w.NetBird.Networks().List(w.Ctx)).To(BeEmpty())
+		Expect(w.NetBird.Groups().Get(w.Ctx, id)).To(HaveField("Resources", HaveLen(1)))
+
+		group.Delete()
+		group.WaitGone()
+		Expect(w.NetBird.Groups().List(w.Ctx)).NotTo(ContainElement(HaveField("ID", id)))
+	})
+})
