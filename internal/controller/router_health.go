@@ -64,7 +64,8 @@ func (r *routerPass) judgePods(deployment *appsv1.Deployment, pods []corev1.Pod,
 	}
 	if connected == 0 {
 		return lifecycle.Waiting(v1alpha1.ReasonNoConnectedPeers,
-			"NetBird shows none of the pods as connected. Check their logs, and that they can reach %s", r.Workload.ManagementURL)
+			"NetBird shows none of the pods as connected. Check their logs, and that they can reach %s. "+
+				"If their peers were taken out of the router's group, restart Deployment %s", r.Workload.ManagementURL, r.childName)
 	}
 	wanted := *deployment.Spec.Replicas
 	r.Succeed(v1alpha1.ReasonReconciled, "%d of %d peers connected", connected, wanted)

@@ -102,29 +102,6 @@ func (k *keyPass) ownKeys() []account.SetupKey {
 	return keys
 }
 
-func (k *keyPass) resolveGroups(ctx context.Context) (ids []string, unresolved, err error) {
-	// Every peer joins All, and NetBird refuses a key that says so.
-	refs := slices.DeleteFunc(slices.Clone(k.key.Spec.AutoGroups), func(ref v1alpha1.GroupReference) bool {
-		group, err := k.find(ctx, ref)
-		return err == nil && group.Name == netbird.AllGroup
-	})
-	return k.resolveAll(ctx, refs, asMember)
-}
-
-func (k *keyPass) setGroups(ctx context.Context, groups []string) error {
-	for _, key := range k.ownKeys() {
-		if !sameSet(key.AutoGroups, groups) {
-			if _, err := k.netbird.SetSetupKeyGroups(account.Revoking(ctx), key, groups); err != nil {
-				return err
-			}
-		}
-		if key.ID == k.key.Status.SetupKeyID {
-			k.key.Status.GroupIDs = groups
-		}
-	}
-	return nil
-}
-
 // checkEnded goes by the keys and not by the Secret, so that deleting the Secret does not bring an ended key back.
 func (k *keyPass) checkEnded(terms keyTerms) error {
 	status := &k.key.Status
@@ -252,20 +229,4 @@ func (k *keyPass) deadline(at time.Time) *metav1.Time {
 		k.RunAgainAt(at)
 	}
 	return &metav1.Time{Time: at}
-}
-
-// enforce takes from a suspended object's keys the groups that its namespace may no longer join.
-func (k *keyPass) enforce(ctx context.Context) error {
-	var problems error
-	for _, key := range k.ownKeys() {
-		kept, refusals, err := k.keepPermitted(ctx, key.AutoGroups, asMember)
-		if err == nil && refusals != nil {
-			_, err = k.netbird.SetSetupKeyGroups(account.Revoking(ctx), key, kept)
-		}
-		if err == nil && refusals != nil && key.ID == k.key.Status.SetupKeyID {
-			k.key.Status.GroupIDs = sorted(kept)
-		}
-		problems = errors.Join(problems, refusals, err)
-	}
-	return problems
 }

@@ -46,3 +46,19 @@ var _ = Describe("Resilience: a lost cluster", func() {
 		d.ExpectBystandersUntouched()
 	})
 })
+
+var _ = Describe("Resilience: a router whose Group object goes missing", func() {
+	It("gets it back with no write to NetBird, so its key never lacks the group", func() {
+		w := world.New(world.Options{})
+		w.Apply(`{apiVersion: netbird.io/v1alpha1, kind: NetworkRouter, metadata: {name: prod}, spec: {workloadOverride: {replicas: 1}}}`)
+		w.Router("prod").WaitReady()
+		group := w.Group("networkrouter-prod")
+		before := group.Get()
+
+		w.Proxy.ResetRequests()
+		group.Delete()
+		Eventually(group.Fetch).Should(And(HaveField("UID", Not(Equal(before.UID))), HaveField("Status.GroupID", before.Status.GroupID)))
+		w.WaitAllReady()
+		Expect(w.Proxy.Requests().Writes()).To(BeEmpty())
+	})
+})
