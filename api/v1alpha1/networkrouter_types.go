@@ -122,6 +122,11 @@ type NetworkRouterStatus struct {
 	// +optional
 	GroupID string `json:"groupID,omitempty"`
 
+	// CreatingEntryFor is the group of a router entry whose creation has begun, so that the entry is
+	// recognised after a crash even if that group is gone.
+	// +optional
+	CreatingEntryFor string `json:"creatingEntryFor,omitempty"`
+
 	// DNSZoneID is the id of the zone that dnsZoneRef matches.
 	// +optional
 	DNSZoneID string `json:"dnsZoneID,omitempty"`

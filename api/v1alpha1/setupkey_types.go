@@ -89,6 +89,10 @@ type SetupKeyStatus struct {
 	// +optional
 	GroupIDs []string `json:"groupIDs,omitempty"`
 
+	// GroupsChangedAt is when the key's groups were last changed. Peers that enrolled earlier may have others.
+	// +optional
+	GroupsChangedAt *metav1.Time `json:"groupsChangedAt,omitempty"`
+
 	// ExpiresAt is when the current key expires.
 	// +optional
 	ExpiresAt *metav1.Time `json:"expiresAt,omitempty"`

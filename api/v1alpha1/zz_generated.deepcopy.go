@@ -935,6 +935,10 @@ func (in *SetupKeyStatus) DeepCopyInto(out *SetupKeyStatus) {
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
+	if in.GroupsChangedAt != nil {
+		in, out := &in.GroupsChangedAt, &out.GroupsChangedAt
+		*out = (*in).DeepCopy()
+	}
 	if in.ExpiresAt != nil {
 		in, out := &in.ExpiresAt, &out.ExpiresAt
 		*out = (*in).DeepCopy()

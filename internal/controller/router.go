@@ -5,12 +5,10 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/fluxcd/pkg/runtime/conditions"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
@@ -60,7 +58,7 @@ func (r *routerPass) reconcile(ctx context.Context) error {
 		return networkErr
 	}
 	groupID, groupErr := r.applyGroup(ctx, group, groupName)
-	groupsHash, keyErr := r.applyKey(ctx, groupID)
+	groupsHash, keyErr := r.applyKey(ctx, groupID, deployment)
 	var entryErr error
 	if networkErr == nil && groupID != "" {
 		entryErr = r.ensureEntry(ctx, network, groupID)
@@ -84,7 +82,7 @@ func (r *routerPass) applyGroup(ctx context.Context, group *v1alpha1.Group, name
 
 // applyKey returns a digest of the key's groups, once it has the peers' own. A key's groups reach
 // only new peers, so the digest goes in the pod template.
-func (r *routerPass) applyKey(ctx context.Context, groupID string) (groupsHash string, err error) {
+func (r *routerPass) applyKey(ctx context.Context, groupID string, deployment *appsv1.Deployment) (groupsHash string, err error) {
 	key := &v1alpha1.SetupKey{}
 	found, err := r.getChild(ctx, r.childName, key)
 	if err != nil || (!found && groupID == "") {
@@ -106,7 +104,7 @@ func (r *routerPass) applyKey(ctx context.Context, groupID string) (groupsHash s
 		return "", err
 	}
 	if current && hasReported(key) && slices.Contains(key.Status.GroupIDs, groupID) {
-		groupsHash = digest(key.Status.GroupIDs)
+		groupsHash = r.groupsHash(ctx, key, deployment)
 	}
 	return groupsHash, childProblem(key, r.childName, current)
 }
@@ -136,25 +134,6 @@ func (r *routerPass) runPods(ctx context.Context, deployment *appsv1.Deployment,
 		return err
 	}
 	return errors.Join(err, r.reportPods(ctx, deployment, current || err != nil))
-}
-
-// leaveForbiddenGroups rolls the pods out of a group whose permission is withdrawn, when the
-// Deployment is otherwise left alone. Only new peers take the key's groups.
-func (r *routerPass) leaveForbiddenGroups(ctx context.Context) error {
-	key, deployment := &v1alpha1.SetupKey{}, &appsv1.Deployment{}
-	found, err := r.getChild(ctx, r.childName, key)
-	if !found || conditions.GetReason(key, v1alpha1.ReadyCondition) != v1alpha1.ReasonNotPermitted {
-		return err
-	}
-	if _, err := r.getChild(ctx, r.childName, deployment); err != nil {
-		return err
-	}
-	rolled := deployment.DeepCopy()
-	if have, want := deployment.Spec.Template.Annotations[workload.GroupsHashAnnotation], digest(key.Status.GroupIDs); have != "" && have != want {
-		rolled.Spec.Template.Annotations[workload.GroupsHashAnnotation] = want
-		err = r.client.Patch(ctx, rolled, client.MergeFrom(deployment))
-	}
-	return errors.Join(childProblem(key, r.childName, true), err)
 }
 
 // applyWorkload says whether the Deployment, as it was read, is current.

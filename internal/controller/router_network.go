@@ -132,7 +132,7 @@ func (r *routerPass) ownEntries(ctx context.Context, network account.Network, gr
 	if known, found := entries.Get(r.router.Status.RoutingPeerID); found {
 		candidates = append(candidates, known)
 	}
-	for _, id := range groupIDs {
+	for _, id := range sorted(append(groupIDs, r.router.Status.CreatingEntryFor)) {
 		candidates = append(candidates, slices.DeleteFunc(entries.Find(account.UsingGroup(id)), func(entry account.Router) bool {
 			return entry.ID == r.router.Status.RoutingPeerID || !sameSet(entry.PeerGroups, []string{id})
 		})...)
@@ -183,6 +183,12 @@ func (r *routerPass) ensureEntry(ctx context.Context, network account.Network, g
 	}
 	spec := r.router.Spec
 	want := netbird.RouterSettings{PeerGroups: []string{groupID}, Metric: int(spec.Metric), Masquerade: spec.Masquerade == nil || *spec.Masquerade, Enabled: true}
+	if entry.ID == "" {
+		r.router.Status.CreatingEntryFor = groupID
+		if err := r.SaveStatus(ctx); err != nil {
+			return err
+		}
+	}
 	if !sameEntry(entry.RouterSettings, want) {
 		if entry, err = r.netbird.SaveRouter(ctx, network.ID, entry.ID, want); err != nil {
 			return err
@@ -194,6 +200,7 @@ func (r *routerPass) ensureEntry(ctx context.Context, network account.Network, g
 			return err
 		}
 	}
+	r.router.Status.CreatingEntryFor = ""
 	return nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/names"
@@ -45,6 +47,8 @@ func (k *keyPass) ownRoutersGroups(ctx context.Context) (ids []string, err error
 func (k *keyPass) setGroups(ctx context.Context, groups []string) error {
 	for _, key := range k.ownKeys() {
 		if !sameSet(key.AutoGroups, groups) {
+			// Before the write, whose reply may be lost.
+			k.key.Status.GroupsChangedAt = new(metav1.Now())
 			if _, err := k.netbird.SetSetupKeyGroups(account.Revoking(ctx), key, groups); err != nil {
 				return err
 			}

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -86,11 +87,12 @@ func (p *Pass) SaveStatus(ctx context.Context) error {
 	return nil
 }
 
-// setFinalizers checks the version, because a merge patch replaces the whole list.
+// setFinalizers checks the version, because a merge patch replaces the whole list. The cache can
+// still have an object that we have let go, and that is no error.
 func (p *Pass) setFinalizers(ctx context.Context, finalizers []string) error {
 	before, target := p.metadata(), p.metadata()
 	target.Finalizers = finalizers
-	if err := p.client.Patch(ctx, target, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); err != nil {
+	if err := p.client.Patch(ctx, target, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); err != nil && (!apierrors.IsNotFound(err) || p.object.GetDeletionTimestamp() == nil) {
 		return fmt.Errorf("saving the finalizers: %w", err)
 	}
 	p.object.SetFinalizers(finalizers)

@@ -120,12 +120,13 @@ func (d *Drill) WaitFirstPoll() {
 func (d *Drill) ExpectRest() {
 	GinkgoHelper()
 	// Status may trail the account by a poll, as when it counts peers.
-	before := len(d.Proxy.Requests().Writes())
+	before, began := len(d.Proxy.Requests().Writes()), time.Now()
 	d.WaitPolls(1)
 	if d.KubeProxy != nil {
 		d.KubeProxy.ResetWrites()
 		d.WaitPolls(1)
-		Expect(d.KubeProxy.Writes()).To(BeEmpty(), "a poll should write nothing to Kubernetes")
+		writes := slices.DeleteFunc(d.KubeProxy.Writes(), func(write operator.Write) bool { return write.IsEventFromBefore(began) })
+		Expect(writes).To(BeEmpty(), "a poll should write nothing to Kubernetes")
 	}
 	Expect(d.Proxy.Requests().Writes()[before:]).To(BeEmpty(), "a poll should write nothing to NetBird")
 }

@@ -1,9 +1,11 @@
 package operator
 
 import (
+	"encoding/json"
 	"net/http"
 	"path"
 	"strings"
+	"time"
 )
 
 // Write is a request that asks the API server for a change.
@@ -19,6 +21,14 @@ type Write struct {
 
 func (w Write) String() string {
 	return w.Method + " " + path.Join(w.Namespace, w.Resource, w.Name, w.Subresource)
+}
+
+// IsEventFromBefore recognises an Event that happened earlier: they are sent from a queue, which lags on a busy machine.
+func (w Write) IsEventFromBefore(at time.Time) bool {
+	var event struct {
+		LastTimestamp time.Time `json:"lastTimestamp"`
+	}
+	return w.Resource == "events" && json.Unmarshal([]byte(w.Body), &event) == nil && !event.LastTimestamp.IsZero() && event.LastTimestamp.Before(at)
 }
 
 // StatusOf matches writes to the status of any object of a resource, such as networkrouters.

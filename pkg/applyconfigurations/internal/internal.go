@@ -534,6 +534,9 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: connectedPeers
       type:
         scalar: numeric
+    - name: creatingEntryFor
+      type:
+        scalar: string
     - name: dnsDomain
       type:
         scalar: string
@@ -746,6 +749,9 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             scalar: string
           elementRelationship: atomic
+    - name: groupsChangedAt
+      type:
+        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.Time
     - name: issuedFor
       type:
         scalar: string

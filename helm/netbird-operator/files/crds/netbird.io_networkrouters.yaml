@@ -315,6 +315,11 @@ spec:
                   as connected.
                 format: int32
                 type: integer
+              creatingEntryFor:
+                description: |-
+                  CreatingEntryFor is the group of a router entry whose creation has begun, so that the entry is
+                  recognised after a crash even if that group is gone.
+                type: string
               dnsDomain:
                 description: DNSDomain is the domain of that zone.
                 type: string

@@ -233,6 +233,11 @@ spec:
                 items:
                   type: string
                 type: array
+              groupsChangedAt:
+                description: GroupsChangedAt is when the key's groups were last changed.
+                  Peers that enrolled earlier may have others.
+                format: date-time
+                type: string
               issuedFor:
                 description: IssuedFor is a digest of the fields that the current
                   key was made with.

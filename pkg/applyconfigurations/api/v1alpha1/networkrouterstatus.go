@@ -19,6 +19,9 @@ type NetworkRouterStatusApplyConfiguration struct {
 	RoutingPeerID *string `json:"routingPeerID,omitempty"`
 	// GroupID is the id of the routing peers' own group.
 	GroupID *string `json:"groupID,omitempty"`
+	// CreatingEntryFor is the group of a router entry whose creation has begun, so that the entry is
+	// recognised after a crash even if that group is gone.
+	CreatingEntryFor *string `json:"creatingEntryFor,omitempty"`
 	// DNSZoneID is the id of the zone that dnsZoneRef matches.
 	DNSZoneID *string `json:"dnsZoneID,omitempty"`
 	// DNSDomain is the domain of that zone.
@@ -95,6 +98,14 @@ func (b *NetworkRouterStatusApplyConfiguration) WithRoutingPeerID(value string) 
 // If called multiple times, the GroupID field is set to the value of the last call.
 func (b *NetworkRouterStatusApplyConfiguration) WithGroupID(value string) *NetworkRouterStatusApplyConfiguration {
 	b.GroupID = &value
+	return b
+}
+
+// WithCreatingEntryFor sets the CreatingEntryFor field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the CreatingEntryFor field is set to the value of the last call.
+func (b *NetworkRouterStatusApplyConfiguration) WithCreatingEntryFor(value string) *NetworkRouterStatusApplyConfiguration {
+	b.CreatingEntryFor = &value
 	return b
 }
 

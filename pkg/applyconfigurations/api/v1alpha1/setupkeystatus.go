@@ -22,6 +22,8 @@ type SetupKeyStatusApplyConfiguration struct {
 	SecretName *string `json:"secretName,omitempty"`
 	// GroupIDs are the groups that the current key gives to new peers.
 	GroupIDs []string `json:"groupIDs,omitempty"`
+	// GroupsChangedAt is when the key's groups were last changed. Peers that enrolled earlier may have others.
+	GroupsChangedAt *v1.Time `json:"groupsChangedAt,omitempty"`
 	// ExpiresAt is when the current key expires.
 	ExpiresAt *v1.Time `json:"expiresAt,omitempty"`
 	// RenewsAt is when the current key will be replaced.
@@ -98,6 +100,14 @@ func (b *SetupKeyStatusApplyConfiguration) WithGroupIDs(values ...string) *Setup
 	for i := range values {
 		b.GroupIDs = append(b.GroupIDs, values[i])
 	}
+	return b
+}
+
+// WithGroupsChangedAt sets the GroupsChangedAt field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the GroupsChangedAt field is set to the value of the last call.
+func (b *SetupKeyStatusApplyConfiguration) WithGroupsChangedAt(value v1.Time) *SetupKeyStatusApplyConfiguration {
+	b.GroupsChangedAt = &value
 	return b
 }
 
