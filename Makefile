@@ -7,7 +7,8 @@ GOLANGCI_LINT_VERSION := 2.12.2
 
 K8S_VERSION ?= $(DEFAULT_K8S_VERSION)
 PROCS ?= 4
-FUZZTIME ?= 30s
+# A count of inputs: given a duration, Go's fuzzer now and then reports its own deadline as a failure.
+FUZZTIME ?= 300000x
 SOAK_SEEDS ?= 20
 
 TOOLS := .tools$(if $(filter-out $(DEFAULT_K8S_VERSION),$(K8S_VERSION)),/k8s-$(K8S_VERSION))
@@ -78,7 +79,7 @@ soak: tools test-binaries ## Run the random test at length (SOAK_SEEDS=20, or SO
 bench: tools test-binaries ## Measure requests, time and memory (ARGS are passed on)
 	$(TEST_ENV) go run ./test/cmd/bench $(ARGS)
 
-fuzz: ## Run each fuzz test (FUZZTIME=30s)
+fuzz: ## Run each fuzz test (FUZZTIME=300000x)
 	@git grep --untracked -Eo '^func Fuzz[A-Za-z0-9_]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
 		echo "$$name ($$file)"; \
 		go test -run='^$$' -fuzz="^$$name$$" -fuzztime=$(FUZZTIME) "./$$(dirname "$$file")"; \
