@@ -41,18 +41,15 @@ func (r *routerPass) hasPeerInOtherGroups(ctx context.Context, key *v1alpha1.Set
 	if errors.Join(podsErr, groupsErr, peersErr) != nil {
 		return false
 	}
-	for _, peer := range peers.Find(account.UsingGroup(r.router.Status.GroupID)) {
+	staying := slices.DeleteFunc(pods, func(pod corev1.Pod) bool { return pod.Annotations[workload.GroupsHashAnnotation] != runningHash })
+	misplaced := slices.DeleteFunc(peers.Find(account.UsingGroup(r.router.Status.GroupID)), func(peer account.Peer) bool {
 		joined := slices.DeleteFunc(slices.Clone(peer.Groups), func(id string) bool {
 			group, exists := groups.Get(id)
 			return !exists || group.Name == netbird.AllGroup
 		})
-		if peer.Connected && !sameSet(joined, key.Status.GroupIDs) && slices.ContainsFunc(pods, func(pod corev1.Pod) bool {
-			return !isDeleting(&pod) && pod.Annotations[workload.GroupsHashAnnotation] == runningHash && workload.Hostname(&pod) == peer.Hostname
-		}) {
-			return true
-		}
-	}
-	return false
+		return sameSet(joined, key.Status.GroupIDs)
+	})
+	return callRoll(r.router.Name, staying, misplaced).connected > 0
 }
 
 // leaveForbiddenGroups rolls the pods out of a group whose permission is withdrawn, when the
