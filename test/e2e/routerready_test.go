@@ -24,6 +24,8 @@ var _ = Describe("A router's Ready condition", Label("core"), Ordered, ContinueO
 		w.Apply(coreManifest("NetworkRouter", "cut", "workloadOverride: {replicas: 2}"))
 		router := w.Router("cut")
 		router.WaitReady()
+		// One peer is enough for Ready, so a new router can be Degraded for a moment.
+		Eventually(router.Fetch).Should(HaveField("Status.ConnectedPeers", int32(2)))
 		pods := corePods(w, "cut")
 
 		Expect(w.Node.Disconnect(w.Ctx, &pods[0])).To(Succeed())
