@@ -10,8 +10,8 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
-	"github.com/netbird-operator/netbird-operator/test/faultproxy"
-	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 // must ends the test binary if a step that only prepares a test fails.

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 // wantClassOfEach takes the errors of calls by what the calls tried.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	nb "github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	nb "github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 // meddling is one thing that a person could do in the dashboard.

@@ -15,8 +15,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/test/drill"
-	"github.com/netbird-operator/netbird-operator/test/faultproxy"
-	"github.com/netbird-operator/netbird-operator/test/operator"
+	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
 )
 
 // stepsPerStorm keeps a later step from covering up an earlier one's damage for long.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netbird-operator/netbird-operator/test/faultproxy"
-	nb "github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	nb "github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 // Bystanders are objects that must stay as they are: each one's content, by id.

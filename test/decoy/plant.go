@@ -10,7 +10,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	nb "github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	nb "github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 // What people made in the dashboard, for manifests to refer to.

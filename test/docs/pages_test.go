@@ -9,7 +9,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/netbird-operator/netbird-operator/test/cluster"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 )
 
 // page is a file of the repository.

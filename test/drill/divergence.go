@@ -10,10 +10,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/cluster"
 	"github.com/netbird-operator/netbird-operator/test/decoy"
-	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/oracle"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 // Divergence lists all that keeps the operator from having converged.

@@ -8,8 +8,8 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/netbird-operator/netbird-operator/test/faultproxy"
-	"github.com/netbird-operator/netbird-operator/test/operator"
+	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
 )
 
 // Strike is called when NetBird has carried out a write, and the operator has not yet heard.

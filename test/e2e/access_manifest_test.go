@@ -7,8 +7,8 @@ import (
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/netbird-operator/netbird-operator/test/cluster"
 	"github.com/netbird-operator/netbird-operator/test/reach"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 	"github.com/netbird-operator/netbird-operator/test/world"
 )
 

@@ -14,10 +14,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/faultproxy"
-	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/operator"
 	"github.com/netbird-operator/netbird-operator/test/reach"
+	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
 	"github.com/netbird-operator/netbird-operator/test/world"
 )
 

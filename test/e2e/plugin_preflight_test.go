@@ -8,8 +8,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preflight"
-	"github.com/netbird-operator/netbird-operator/test/cluster"
 	"github.com/netbird-operator/netbird-operator/test/legacy"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 )
 
 const pluginOldInstallation = `

@@ -12,7 +12,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/orphans"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/status"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/why"
-	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/world"
 )
 

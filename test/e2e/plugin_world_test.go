@@ -11,8 +11,8 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/netbird-operator/netbird-operator/test/cluster"
-	"github.com/netbird-operator/netbird-operator/test/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
+	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
 	"github.com/netbird-operator/netbird-operator/test/world"
 )
 

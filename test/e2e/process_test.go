@@ -12,8 +12,8 @@ import (
 	"github.com/onsi/gomega/types"
 	coordinationv1 "k8s.io/api/coordination/v1"
 
-	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/operator"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
 	"github.com/netbird-operator/netbird-operator/test/world"
 )
 

@@ -9,11 +9,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/cluster"
 	"github.com/netbird-operator/netbird-operator/test/decoy"
 	"github.com/netbird-operator/netbird-operator/test/drill"
 	"github.com/netbird-operator/netbird-operator/test/legacy"
-	"github.com/netbird-operator/netbird-operator/test/operator"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
+	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
 	"github.com/netbird-operator/netbird-operator/test/world"
 )
 

@@ -8,8 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/netbird-operator/netbird-operator/test/drill"
-	"github.com/netbird-operator/netbird-operator/test/faultproxy"
-	nb "github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	nb "github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/world"
 )
 

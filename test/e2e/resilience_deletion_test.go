@@ -12,7 +12,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/test/drill"
-	nb "github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	nb "github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/world"
 )
 

@@ -7,7 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/netbird-operator/netbird-operator/test/drill"
-	"github.com/netbird-operator/netbird-operator/test/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
 	"github.com/netbird-operator/netbird-operator/test/world"
 )
 

@@ -7,8 +7,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/netbird-operator/netbird-operator/test/drill"
-	"github.com/netbird-operator/netbird-operator/test/faultproxy"
-	nb "github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	nb "github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/world"
 )
 

@@ -5,7 +5,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/netbird-operator/netbird-operator/test/drill"
-	nb "github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	nb "github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/world"
 )
 

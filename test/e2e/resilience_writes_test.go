@@ -10,9 +10,9 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/netbird-operator/netbird-operator/test/drill"
-	"github.com/netbird-operator/netbird-operator/test/faultproxy"
-	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/operator"
+	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
 	"github.com/netbird-operator/netbird-operator/test/world"
 )
 

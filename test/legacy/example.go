@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	nb "github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	nb "github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 // Example is a router edge with two pods, a Service shop in a group storefront, and a key builders.

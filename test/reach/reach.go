@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 // everyone is the group that NetBird puts every peer in.

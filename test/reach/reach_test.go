@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	nb "github.com/netbird-operator/netbird-operator/test/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/reach"
+	nb "github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 // working lets devs reach 10.0.0.7 on TCP port 443, and resolve web.corp.internal.

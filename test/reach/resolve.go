@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 // Resolve returns the sorted contents of the records that answer a name: addresses, or a CNAME's target.

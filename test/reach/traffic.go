@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 // Traffic is a protocol, as NetBird spells it, and a port if the protocol has ports.

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/netbird-operator/netbird-operator/test/cluster"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 )
 
 // Expand fills in a manifest's namespaces: ${ns} is Namespace, and ${ns0}, ${ns1} and so on are Namespaces.

@@ -6,7 +6,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 // Account reads the whole NetBird account, past the proxy.

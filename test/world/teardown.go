@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/netbird-operator/netbird-operator/test/cluster"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 )
 
 // removeNamespace does what the stopped operator and node no longer can. The rest is left to Kubernetes.

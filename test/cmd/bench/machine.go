@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 type mebibytes float64

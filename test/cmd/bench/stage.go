@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/netbird-operator/netbird-operator/test/cluster"
-	"github.com/netbird-operator/netbird-operator/test/faultproxy"
-	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/node"
-	"github.com/netbird-operator/netbird-operator/test/operator"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
+	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/node"
+	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
 )
 
 const runtimeNamespace = "netbird-operator"

@@ -6,7 +6,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	nb "github.com/netbird-operator/netbird-operator/test/netbirdserver"
+	nb "github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 func TestAccessShowsOnlyWhatIsEnabled(t *testing.T) {

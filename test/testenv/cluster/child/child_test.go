@@ -10,7 +10,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/netbird-operator/netbird-operator/test/cluster/child"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster/child"
 )
 
 func TestAProgramDiesWithItsKilledParent(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
-	"github.com/netbird-operator/netbird-operator/test/cluster/child"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster/child"
 )
 
 // The ranges that Services take their cluster IPs from.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/netbird-operator/netbird-operator/test/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
 )
 
 // fixture is a proxy in front of a server that counts requests and echoes them.

@@ -14,7 +14,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/netbird-operator/netbird-operator/test/cluster"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 )
 
 func TestIsLoopback(t *testing.T) {

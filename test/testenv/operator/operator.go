@@ -13,7 +13,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/netbird-operator/netbird-operator/test/cluster/child"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster/child"
 )
 
 const (

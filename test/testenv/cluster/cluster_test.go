@@ -10,7 +10,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/netbird-operator/netbird-operator/test/cluster"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 )
 
 func TestControlPlane(t *testing.T) {

@@ -13,9 +13,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/netbird-operator/netbird-operator/test/cluster"
-	"github.com/netbird-operator/netbird-operator/test/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/node"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/node"
 )
 
 // minReadySeconds is beyond the tests' patience, so only a back-dated pod becomes available.

@@ -23,7 +23,7 @@ import (
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/cluster/child"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster/child"
 )
 
 const (
