@@ -14,7 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/grant"
+	"github.com/netbird-operator/netbird-operator/internal/access"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/declared"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
 )
 
@@ -88,7 +89,7 @@ func (in *inventory) tree(now time.Time) []Router {
 			shown[key] = nil
 		}
 	}
-	grants := grant.NewIndex(in.policies.Items, in.groups.Items, now)
+	grants := declared.NewIndex(in.policies.Items, declared.NewDirectory(in.groups.Items), now)
 	for _, resource := range in.resources.Items {
 		if key := resource.RouterKey(); in.inScope(resource.Namespace) || in.inScope(key.Namespace) {
 			shown[key] = append(shown[key], describeResource(resource, grants.On(resource)))
@@ -119,24 +120,24 @@ func (in *inventory) describeRouter(key types.NamespacedName, router *v1alpha1.N
 	return Router{Object: Object{Kind: v1alpha1.NetworkRouterKind, Namespace: key.Namespace, Name: key.Name, Problems: []string{problem}}}
 }
 
-func describeResource(resource *v1alpha1.NetworkResource, grants []grant.Grant) Resource {
+func describeResource(resource *v1alpha1.NetworkResource, grants []access.Grant) Resource {
 	result := Resource{Object: describe(v1alpha1.NetworkResourceKind, resource), Addresses: resource.Status.Addresses, Names: resource.Status.DNSNames}
 	if ref := resource.Spec.ServiceRef; ref != nil {
 		result.Service = ref.Name
 	}
 	for _, g := range grants {
-		access := Access{Policy: g.Policy, Ports: g.Ports.Strings(), PostureChecks: g.PostureChecks, Until: g.Until, Problem: g.Caveat, summary: g.String()}
+		rule := Access{Policy: g.Policy, Ports: g.Ports.Strings(), PostureChecks: g.PostureChecks, Until: g.Until, Problem: g.Caveat, summary: g.String()}
 		for _, group := range g.From {
-			access.From = append(access.From, group.String())
+			rule.From = append(rule.From, group.String())
 		}
-		result.Access = append(result.Access, access)
+		result.Access = append(result.Access, rule)
 	}
 	switch reachable := meta.FindStatusCondition(resource.Status.Conditions, v1alpha1.ReachableCondition); {
 	case reachable == nil:
 	case reachable.Reason == v1alpha1.ReasonNoPolicy:
 		result.Problems = append(result.Problems, reachable.Message)
 	case reachable.Reason == v1alpha1.ReasonPolicyFound:
-		result.ReachedOtherwise = !slices.ContainsFunc(grants, func(g grant.Grant) bool { return g.InForce != grant.No })
+		result.ReachedOtherwise = !slices.ContainsFunc(grants, func(g access.Grant) bool { return g.InForce != access.No })
 	}
 	return result
 }

@@ -12,9 +12,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/access"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/address"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/grant"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/declared"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 )
 
@@ -41,7 +43,8 @@ type evidence struct {
 	routers   map[types.NamespacedName]permitted[*v1alpha1.NetworkRouter]
 	policies  kube.Visible[*v1alpha1.AccessPolicy]
 	zones     kube.Visible[*v1alpha1.DNSZone]
-	grants    grant.Index
+	groups    declared.Directory
+	grants    declared.Index
 	// account is nil unless NetBird was read.
 	account *accountViews
 }
@@ -85,7 +88,7 @@ func coversAny(routed, ips []string) bool {
 		outer, err := address.Parse(text)
 		return err == nil && slices.ContainsFunc(ips, func(ip string) bool {
 			inner, err := address.Parse(ip)
-			return err == nil && outer.Covers(inner)
+			return err == nil && access.Covers(outer, inner)
 		})
 	})
 }
@@ -102,7 +105,8 @@ func (e *evidence) readAccess(ctx context.Context, cluster client.Reader, now ti
 		return err
 	}
 	groups, err := kube.ListVisible[*v1alpha1.Group](ctx, cluster, namespaces...)
-	e.grants = grant.NewIndex(e.policies.Items, groups.Items, now)
+	e.groups = declared.NewDirectory(groups.Items)
+	e.grants = declared.NewIndex(e.policies.Items, e.groups, now)
 	return err
 }
 
@@ -139,13 +143,33 @@ func into[View any](view *View, open func(context.Context) (View, error)) func(c
 	}
 }
 
-func (a *accountViews) groupsWith(ids []string) []grant.Group {
-	groups := make([]grant.Group, len(ids))
-	for i, id := range ids {
-		group, _ := a.groups.Get(id)
-		groups[i] = grant.Group{ID: id, Name: group.Name}
+// policyView hands access the policies without their markers.
+type policyView struct{ view account.View[account.Policy] }
+
+func (v policyView) Find(query account.Query) (policies []netbird.Policy) {
+	for _, policy := range v.view.Find(query) {
+		policies = append(policies, policy.Policy)
 	}
-	return groups
+	return policies
+}
+
+// rulesOn returns NetBird's rules on a resource, whoever made them.
+func (a *accountViews) rulesOn(resource *v1alpha1.NetworkResource) access.Rules {
+	var parts []netbird.Resource
+	for _, part := range a.enabledParts(resource) {
+		parts = append(parts, part.Resource)
+	}
+	return access.Account{Policies: policyView{a.policies}, Names: a}.RulesOn(parts...)
+}
+
+func (a *accountViews) GroupName(id string) string {
+	group, _ := a.groups.Get(id)
+	return group.Name
+}
+
+func (a *accountViews) PostureCheckName(id string) string {
+	check, _ := a.checks.Get(id)
+	return check.Name
 }
 
 // enabledParts returns the resource's counterparts that are routed.

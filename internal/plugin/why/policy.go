@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/access"
 	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/grant"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/remote"
@@ -18,12 +18,12 @@ import (
 const giveToken = "set " + remote.TokenVariable + " to check"
 
 // askedGroup returns the group of the question. A mistake says why NetBird has no one such group.
-func (e *evidence) askedGroup() (group grant.Group, mistake string) {
+func (e *evidence) askedGroup() (group access.Group, mistake string) {
 	if e.Group == "" {
-		return grant.Group{}, ""
+		return access.Group{}, ""
 	}
 	if e.account == nil {
-		return e.grants.Lookup(e.Group), ""
+		return e.groups.Lookup(e.Group), ""
 	}
 	found := e.account.groups.Find(account.Named(e.Group))
 	if byID, exists := e.account.groups.Get(e.Group); exists {
@@ -31,69 +31,67 @@ func (e *evidence) askedGroup() (group grant.Group, mistake string) {
 	}
 	switch len(found) {
 	case 0:
-		return grant.Group{Name: e.Group}, fmt.Sprintf("NetBird has no group with the name or id %q", e.Group)
+		return access.Group{Name: e.Group}, fmt.Sprintf("NetBird has no group with the name or id %q", e.Group)
 	case 1:
-		return grant.Group{Name: found[0].Name, ID: found[0].ID}, ""
+		return access.Group{Name: found[0].Name, ID: found[0].ID}, ""
 	default:
-		return grant.Group{Name: e.Group}, fmt.Sprintf("NetBird has %d groups named %q", len(found), e.Group)
+		return access.Group{Name: e.Group}, fmt.Sprintf("NetBird has %d groups named %q", len(found), e.Group)
 	}
 }
 
-// fit says whether a grant is about the group and a port of the question, in force or not.
-func (e *evidence) fit(candidate grant.Grant) grant.Certainty {
-	if ports := e.askedPorts(); len(ports) > 0 && !slices.ContainsFunc(ports, candidate.Ports.Open) {
-		return grant.No
+// accessQuestion is the part of the question that the policies answer.
+func (e *evidence) accessQuestion() access.Question {
+	question := access.Question{Ports: e.askedPorts()}
+	if e.Group != "" {
+		group, _ := e.askedGroup()
+		question.Groups = []access.Group{group}
 	}
-	if e.Group == "" {
-		return grant.Yes
-	}
-	group, _ := e.askedGroup()
-	return grant.Includes(candidate.From, group)
-}
-
-// answering returns the grants that answer the question with exactly that certainty.
-func (e *evidence) answering(grants []grant.Grant, certainty grant.Certainty) []grant.Grant {
-	return slices.DeleteFunc(slices.Clone(grants), func(g grant.Grant) bool { return min(g.InForce, e.fit(g)) != certainty })
+	return question
 }
 
 // policyLink also returns the groups that are let in.
-func (r route) policyLink() (link Link, admitted []grant.Group) {
+func (r route) policyLink() (link Link, admitted []access.Group) {
 	if _, mistake := r.askedGroup(); mistake != "" {
 		return Policy.is(Broken, "%s", mistake).
 			fixedBy("check the name, in which case matters, or give the id. An identity provider's group exists only once a member has logged in"), nil
 	}
 	declared := r.grants.On(r.resource)
-	grants, drops := declared, []grant.Grant(nil)
+	rules := access.Rules{Accepts: declared}
 	if r.account != nil {
-		grants, drops = r.account.grantsOn(r.resource)
+		rules = r.account.rulesOn(r.resource)
 	}
-	granting := r.answering(grants, grant.Yes)
-	if len(granting) == 0 {
-		return r.refusalLink(declared, grants), nil
+	answer := rules.Judge(r.accessQuestion())
+	switch {
+	case len(answer.Granting) > 0:
+		return admissionLink(answer), sourcesOf(answer.Granting)
+	case len(answer.Contested) > 0:
+		return Policy.is(Suspect, "one policy lets in %s, but another drops %s", answer.Contested[0], answer.Dropping[0]).
+			fixedBy("narrow or disable the one that drops"), sourcesOf(answer.Contested)
+	default:
+		return r.refusalLink(declared, rules.Accepts, answer.Possible), nil
 	}
-	for _, g := range granting {
-		admitted = append(admitted, g.From...)
-	}
-	if dropping := r.answering(drops, grant.Yes); len(dropping) > 0 {
-		return Policy.is(Suspect, "one policy lets in %s, but another drops %s", granting[0], dropping[0]).fixedBy("narrow or disable the one that drops"), admitted
-	}
-	return r.admissionLink(granting), admitted
 }
 
-func (r route) admissionLink(granting []grant.Grant) Link {
-	// The grant with the fewest conditions decides.
-	slices.SortStableFunc(granting, func(a, b grant.Grant) int { return cmp.Compare(len(a.PostureChecks), len(b.PostureChecks)) })
-	link := Policy.is(OK, "lets in %s", granting[0])
-	for _, other := range granting[1:] {
+// sourcesOf leaves out a single peer, for which no one group stands.
+func sourcesOf(grants []access.Grant) (groups []access.Group) {
+	for _, grant := range grants {
+		groups = append(groups, grant.From...)
+	}
+	return groups
+}
+
+func admissionLink(answer access.Answer) Link {
+	link := Policy.is(OK, "lets in %s", answer.Granting[0])
+	for _, other := range answer.Granting[1:] {
 		link = link.noting("also " + other.String())
 	}
-	closed := slices.DeleteFunc(r.askedPorts(), func(port v1alpha1.Port) bool {
-		return slices.ContainsFunc(granting, func(g grant.Grant) bool { return g.Ports.Open(port) })
-	})
-	if len(closed) > 0 {
-		link = link.noting("none of these opens " + closed.String())
+	for _, drop := range answer.Dropping {
+		link = link.noting("another policy drops " + drop.String())
 	}
-	if len(granting[0].PostureChecks) > 0 {
+	if len(answer.Closed) > 0 {
+		link = link.noting("none of these opens " + answer.Closed.String())
+	}
+	if answer.Reaches() == access.Maybe {
 		link.State = Unchecked
 		link = link.noting("posture checks are judged for each peer, so a peer of the group may still be kept out")
 	}
@@ -101,8 +99,8 @@ func (r route) admissionLink(granting []grant.Grant) Link {
 }
 
 // refusalLink explains that none of the known grants is sure to answer the question.
-func (r route) refusalLink(declared, known []grant.Grant) Link {
-	if unsure := r.answering(known, grant.Maybe); len(unsure) > 0 {
+func (r route) refusalLink(declared, known, unsure []access.Grant) Link {
+	if len(unsure) > 0 {
 		return Policy.is(Unchecked, "may let in %s", unsure[0]).
 			noting(cmp.Or(unsure[0].Caveat, "Kubernetes does not show whether that is the same group"), giveToken)
 	}
@@ -115,11 +113,11 @@ func (r route) refusalLink(declared, known []grant.Grant) Link {
 		link = r.unseenPolicyLink(asked)
 	}
 	link = link.fixedBy("add the group and the port to spec.access of NetworkResource %s, or to an AccessPolicy", kube.Key(r.resource))
-	if i := slices.IndexFunc(declared, func(g grant.Grant) bool { return r.fit(g) == grant.Yes }); i >= 0 {
+	if i := slices.IndexFunc(declared, func(g access.Grant) bool { return r.accessQuestion().Matches(g) == access.Yes }); i >= 0 {
 		link = link.fixedBy("%s would, but is not in force: %s", declared[i].Policy, cmp.Or(declared[i].Caveat, "NetBird differs from it, and "+awaitRepair))
 	}
 	for _, other := range known {
-		if other.InForce != grant.No {
+		if other.InForce != access.No {
 			link = link.noting("there is access for " + other.String())
 		}
 	}

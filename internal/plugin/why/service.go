@@ -11,7 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/grant"
+	"github.com/netbird-operator/netbird-operator/internal/access"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 )
 
@@ -40,7 +40,7 @@ func (e *evidence) dialled(port corev1.ServicePort) int32 {
 }
 
 // declaredPorts returns the Service's ports that fit, as clients dial them.
-func (e *evidence) declaredPorts(wanted Port) (fitting grant.Ports, names []string) {
+func (e *evidence) declaredPorts(wanted Port) (fitting access.Ports, names []string) {
 	if e.service.value == nil {
 		return nil, nil
 	}
@@ -54,10 +54,10 @@ func (e *evidence) declaredPorts(wanted Port) (fitting grant.Ports, names []stri
 }
 
 // askedPorts returns the ports of which a policy must open one. With none, any will do.
-func (e *evidence) askedPorts() grant.Ports {
+func (e *evidence) askedPorts() access.Ports {
 	ports, _ := e.declaredPorts(e.Port)
 	if len(ports) == 0 && e.Port.Number != 0 {
-		return grant.Ports{{Protocol: v1alpha1.Protocol(cmp.Or(e.Port.Protocol, corev1.ProtocolTCP)), Port: e.Port.Number}}
+		return access.Ports{{Protocol: v1alpha1.Protocol(cmp.Or(e.Port.Protocol, corev1.ProtocolTCP)), Port: e.Port.Number}}
 	}
 	return ports
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/access"
 	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/grant"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 )
@@ -64,14 +64,14 @@ func (r route) zoneLink() Link {
 }
 
 // distributionLink checks the group of the question or, without one, the groups that a policy lets in.
-func (r route) distributionLink(admitted []grant.Group) Link {
+func (r route) distributionLink(admitted []access.Group) Link {
 	record, named := r.record()
 	if !named {
 		return Distribution.is(Skipped, "there is no name to resolve")
 	}
 	if r.Group != "" {
 		group, _ := r.askedGroup()
-		admitted = []grant.Group{group}
+		admitted = []access.Group{group}
 	}
 	owner := r.zoneOwner(record.ZoneID)
 	fix := "add the group to the zone's distribution groups in the dashboard"
@@ -83,12 +83,12 @@ func (r route) distributionLink(admitted []grant.Group) Link {
 		if !exists {
 			return Distribution.is(Skipped, "there is no zone")
 		}
-		return r.judgeDistribution(zone.Domain, r.account.groupsWith(zone.DistributionGroups), admitted, fix)
+		return r.judgeDistribution(zone.Domain, access.GroupsWith(r.account, zone.DistributionGroups), admitted, fix)
 	}
 	if owner == nil {
 		return Distribution.is(Unchecked, "no DNSZone that you may read owns the zone, so only NetBird knows who gets it: %s", giveToken)
 	}
-	audience := r.grants.Resolve(owner.Namespace, owner.Spec.DistributionGroups...)
+	audience := r.groups.Resolve(owner.Namespace, owner.Spec.DistributionGroups...)
 	return r.judgeDistribution(owner.Spec.Domain, audience, admitted, fix).doubted(cmp.Or(health.Doubt(owner), health.Failure(owner)))
 }
 
@@ -102,25 +102,25 @@ func (r route) zoneOwner(id string) *v1alpha1.DNSZone {
 	return nil
 }
 
-func (r route) judgeDistribution(domain string, audience, wanted []grant.Group, fix string) Link {
-	link := Distribution.is(OK, "zone %s goes to %s", domain, grant.Names(audience))
-	best := grant.No
-	var left []grant.Group
+func (r route) judgeDistribution(domain string, audience, wanted []access.Group, fix string) Link {
+	link := Distribution.is(OK, "zone %s goes to %s", domain, access.Names(audience))
+	best := access.No
+	var left []access.Group
 	for _, group := range wanted {
-		included := grant.Includes(audience, group)
-		if best = max(best, included); included == grant.No && !slices.Contains(left, group) {
+		included := access.Includes(audience, group)
+		if best = max(best, included); included == access.No && !slices.Contains(left, group) {
 			left = append(left, group)
 		}
 	}
 	switch {
-	case best == grant.Maybe:
+	case best == access.Maybe:
 		link.State = Unchecked
-		return link.noting("Kubernetes does not show whether that includes " + grant.Names(wanted) + ": " + giveToken)
+		return link.noting("Kubernetes does not show whether that includes " + access.Names(wanted) + ": " + giveToken)
 	case len(left) == 0:
 		return link
-	case best == grant.Yes:
-		return link.noting("it does not go to " + grant.Names(left))
+	case best == access.Yes:
+		return link.noting("it does not go to " + access.Names(left))
 	default:
-		return Distribution.is(Broken, "%s, not to %s", link.Detail, grant.Names(left)).noting(r.withoutName()).fixedBy("%s", fix)
+		return Distribution.is(Broken, "%s, not to %s", link.Detail, access.Names(left)).noting(r.withoutName()).fixedBy("%s", fix)
 	}
 }

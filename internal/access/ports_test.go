@@ -1,4 +1,4 @@
-package why
+package access
 
 import (
 	"testing"
