@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
@@ -17,31 +16,6 @@ const (
 	memoryLimitPercent = 80
 	mebibyte           = 1 << 20
 )
-
-// moveClientFirst keeps the client the container that kubectl logs and exec pick. It reports whether there is one.
-func moveClientFirst(containers []corev1ac.ContainerApplyConfiguration) bool {
-	at := slices.IndexFunc(containers, func(c corev1ac.ContainerApplyConfiguration) bool { return *c.Name == ClientContainer })
-	if at < 0 {
-		return false
-	}
-	client := containers[at]
-	copy(containers[1:at+1], containers[:at])
-	containers[0] = client
-	return true
-}
-
-// restoreEnvOrder puts our variables first and in our order, so that the user's can refer to them.
-// One of ours that now has a $(REFERENCE) stays where the user put it, since it only sees those before it.
-func restoreEnvOrder(merged, ours []corev1ac.EnvVarApplyConfiguration) {
-	rank := func(variable corev1ac.EnvVarApplyConfiguration) int {
-		at := envIndex(ours, *variable.Name)
-		if at < 0 || strings.Contains(ptr.Deref(variable.Value, ""), "$(") {
-			return len(ours)
-		}
-		return at
-	}
-	slices.SortStableFunc(merged, func(a, b corev1ac.EnvVarApplyConfiguration) int { return cmp.Compare(rank(a), rank(b)) })
-}
 
 func envIndex(variables []corev1ac.EnvVarApplyConfiguration, name string) int {
 	return slices.IndexFunc(variables, func(variable corev1ac.EnvVarApplyConfiguration) bool { return *variable.Name == name })

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/netbird-operator/netbird-operator/internal/podpatch/podpatchtest"
 )
 
 func onClient(fields string) string { return "spec: {containers: [{name: netbird, " + fields + "}]}" }
@@ -17,45 +19,12 @@ var workingPatches = map[string]struct {
 	warnings int
 }{
 	"null": {patch: "null", want: map[string]string{"spec.containers.*.name": "[netbird]"}},
-	"added container": {
-		patch: "spec: {containers: [{name: a, image: i, env: [{name: X, $patch: delete}], resources: {$patch: replace, limits: {cpu: 0.5}}, args: null}]}",
-		want:  map[string]string{"spec.containers.*.name": "[netbird, a]", "spec.containers.a": "{name: a, image: i, resources: {limits: {cpu: 500m}}}"},
-	},
-	"tolerations and volumes": {
-		patch: "spec: {tolerations: [{$patch: replace}, {operator: Exists}], volumes: [{name: v, emptyDir: {}}]}",
-		want:  map[string]string{"spec.tolerations": "[{operator: Exists}]", "spec.volumes.*.name": "[v, netbird-lib]"},
-	},
 	"env keeps our order": {
 		patch: onClient("env: [{name: A, value: a}, {name: NB_LOG_FILE, value: $(A)}, {name: NB_LOG_LEVEL, value: warn}, {name: NB_DISABLE_DNS, $patch: delete}]"),
 		want: map[string]string{clientAt + "env.*.name": "[NB_SETUP_KEY, NB_MANAGEMENT_URL, NB_LOG_LEVEL, NB_DAEMON_ADDR, NB_DISABLE_CLIENT_ROUTES, " +
 			"NB_DISABLE_SSH_CONFIG, NB_DISABLE_PROFILES, NB_DISABLE_EBPF_WG_PROXY, A, NB_LOG_FILE]"},
 	},
-	"one alternative displaces another": {
-		patch: "spec: {volumes: [{name: netbird-lib, hostPath: {path: /x}}], containers: [{name: netbird, readinessProbe: {tcpSocket: {port: 1}}, " +
-			"env: [{name: NB_SETUP_KEY, value: k}, {name: NB_LOG_LEVEL, valueFrom: {configMapKeyRef: {name: c, key: k}}}]}]}",
-		want: map[string]string{
-			"spec.volumes":                      "[{name: netbird-lib, hostPath: {path: /x}}]",
-			clientAt + "env.NB_SETUP_KEY":       "{name: NB_SETUP_KEY, value: k}",
-			clientAt + "env.NB_LOG_LEVEL.value": "null",
-			clientAt + "readinessProbe":         "{tcpSocket: {port: 1}, periodSeconds: 10, timeoutSeconds: 5, failureThreshold: 3}",
-		},
-	},
-	"deletions": {
-		patch: "spec: {initContainers: [{name: enable-forwarding, $patch: delete}], containers: [{name: netbird, livenessProbe: {$patch: delete}, lifecycle: null}]}",
-		want:  map[string]string{"spec.initContainers": "null", clientAt + "livenessProbe": "null", clientAt + "lifecycle": "null"},
-	},
-	"replacements": {
-		patch: "spec: {nodeSelector: {$patch: replace, a: b}, containers: [{name: netbird, securityContext: {$patch: replace, runAsUser: 7}, env: [{$patch: replace}, {name: A}]}]}",
-		want:  map[string]string{"spec.nodeSelector": "{a: b}", clientAt + "securityContext": "{runAsUser: 7}", clientAt + "env": "[{name: A}]"},
-	},
-	"retainKeys": {
-		patch: onClient("securityContext: {$retainKeys: [runAsUser, privileged], privileged: true}"),
-		want:  map[string]string{clientAt + "securityContext": "{runAsUser: 0, privileged: true}"},
-	},
-	"setElementOrder": {
-		patch: "spec: {$setElementOrder/initContainers: [{name: enable-forwarding}, {name: a}], initContainers: [{name: a, image: i}]}",
-		want:  map[string]string{"spec.initContainers.*.name": "[enable-forwarding, a]"},
-	},
+	"the init container removed": {patch: "spec: {initContainers: [{name: enable-forwarding, $patch: delete}]}", want: map[string]string{"spec.initContainers": "null"}},
 	"everything replaced": {
 		patch:    "{$patch: replace, metadata: {labels: {app.kubernetes.io/name: x}, annotations: {netbird.io/groups-hash: x}}, spec: {containers: [{name: netbird, image: i}]}}",
 		want:     map[string]string{"spec": "{serviceAccountName: default, containers: [{name: netbird, image: i}]}"},
@@ -72,57 +41,31 @@ var workingPatches = map[string]struct {
 	},
 	"the init container follows the client's image": {patch: onClient("image: mirror"), want: map[string]string{"spec.initContainers.*.image": "[mirror]"}},
 	"deprecated serviceAccount":                     {patch: "spec: {serviceAccount: mine}", want: map[string]string{"spec.serviceAccountName": "mine"}},
-	"retired containers": {
+	"legacy containers": {
 		patch:    "spec: {initContainers: [{name: resolv-conf, resources: {requests: {cpu: 10m}}}], containers: [{name: kube-egress-forwarder}]}",
 		want:     map[string]string{"spec.initContainers.*.name": "[enable-forwarding]", "spec.containers.*.name": "[netbird]"},
 		warnings: 2,
 	},
-	"a retired name with an image": {patch: "spec: {containers: [{name: resolv-conf, image: i}]}", want: map[string]string{"spec.containers.*.name": "[netbird, resolv-conf]"}},
+	"a legacy name with an image": {patch: "spec: {containers: [{name: resolv-conf, image: i}]}", want: map[string]string{"spec.containers.*.name": "[netbird, resolv-conf]"}},
 }
 
-// brokenPatches maps each patch to the path, below podTemplate, that its error names.
+// brokenPatches maps each patch to the path, below podTemplate, that its error names. Package podpatch has the mistakes that any pod can have.
 var brokenPatches = map[string]string{
-	"[]":                                     "",
-	"text":                                   "",
-	"spec: {nodeselector: {a: b}}":           ".spec.nodeselector",
-	"spec: {nodeselector: null}":             ".spec.nodeselector",
-	"spec: {hostNetwork: 'true'}":            ".spec.hostNetwork",
-	"spec: {tolerations: {key: a}}":          ".spec.tolerations",
-	"spec: {containers: [null]}":             ".spec.containers[0]",
-	"spec: {containers: [{image: i}]}":       ".spec.containers[0].name",
-	"spec: {containers: [{name: {a: b}}]}":   ".spec.containers[0].name",
-	"spec: {containers: [{name: netbrid}]}":  ".spec.containers[netbrid].image",
-	"spec: {containers: null}":               ".spec.containers",
-	"spec: null":                             ".spec.containers",
-	"$patch: delete":                         ".spec.containers",
-	"spec: {$patch: merge}":                  ".spec.$patch",
-	"spec: {$path: delete}":                  ".spec.$path",
-	"spec: {$retainKeys: [a], hostname: b}":  ".spec.$retainKeys",
-	"metadata: {labels: {team: not valid}}":  ".metadata.labels[team]",
-	"metadata: {labels: {example.com/a: 1}}": ".metadata.labels[example.com/a]",
-
-	"spec: {$setElementOrder/volumes: [{name: a}], volumes: [{name: b}]}": ".spec.$setElementOrder/volumes",
-	"spec: {volumes: [{name: netbird-lib, $patch: delete}]}":              ".spec.containers[netbird].volumeMounts[/var/lib/netbird].name",
-
+	"spec: {nodeselector: {a: b}}":                                  ".spec.nodeselector",
 	onClient("$patch: delete"):                                      ".spec.containers",
-	onClient("$patch: replace"):                                     ".spec.containers[0].$patch",
-	onClient("env: [{name: A, value: 1}]"):                          ".spec.containers[0].env[0].value",
-	onClient("resources: {limits: {memory: 1GB}}"):                  ".spec.containers[0].resources.limits.memory",
-	onClient("resources: {limits: {memory: '1e999999999 '}}"):       ".spec.containers[0].resources.limits.memory",
 	onClient("volumeMounts: [{name: ssh-etc, mountPath: /x}]"):      ".spec.containers[netbird].volumeMounts[/x].name",
-	onClient("volumeMounts: [{mountPath: /x, readOnly: true}]"):     ".spec.containers[netbird].volumeMounts[/x].name",
 	onClient("env: [{name: NB_DAEMON_ADDR, value: 'unix:///x/s'}]"): ".spec.containers[netbird].env[NB_DAEMON_ADDR]",
 }
 
 func TestOverride(t *testing.T) {
 	for name, tc := range workingPatches {
 		t.Run(name, func(t *testing.T) {
-			built, err := Build(routerWithPatch(t, toJSON(t, tc.patch)), testSettings, "hash")
+			built, err := Build(routerWithPatch(t, podpatchtest.ToJSON(t, tc.patch)), testSettings, "hash")
 			if err != nil {
 				t.Fatal(err)
 			}
 			for path, want := range tc.want {
-				expectAt(t, built.Deployment.Spec.Template, path, want)
+				podpatchtest.ExpectAt(t, built.Deployment.Spec.Template, path, want)
 			}
 			if len(built.Warnings) != tc.warnings {
 				t.Errorf("got warnings %q, want %d", built.Warnings, tc.warnings)
@@ -133,7 +76,7 @@ func TestOverride(t *testing.T) {
 
 func TestOverrideMistakesNameTheirField(t *testing.T) {
 	for patch, path := range brokenPatches {
-		_, err := Build(routerWithPatch(t, toJSON(t, patch)), testSettings, "")
+		_, err := Build(routerWithPatch(t, podpatchtest.ToJSON(t, patch)), testSettings, "")
 		if want := "spec.workloadOverride.podTemplate" + path + ": "; err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error that starts with %q", patch, err, want)
 		}
@@ -142,10 +85,10 @@ func TestOverrideMistakesNameTheirField(t *testing.T) {
 
 func FuzzOverride(f *testing.F) {
 	for _, tc := range workingPatches {
-		f.Add(toJSON(f, tc.patch))
+		f.Add(podpatchtest.ToJSON(f, tc.patch))
 	}
 	for patch := range brokenPatches {
-		f.Add(toJSON(f, patch))
+		f.Add(podpatchtest.ToJSON(f, patch))
 	}
 	directiveKey := regexp.MustCompile(`[{,]"\$[^"\\]*":`)
 	f.Fuzz(func(t *testing.T, patch []byte) {

@@ -35,15 +35,15 @@ func podTemplate(router *v1alpha1.NetworkRouter, settings Settings, mode v1alpha
 	selector := names.RouterSelector(router.Name)
 	client := clientContainer(router, settings).
 		WithEnv(modeEnv(mode)...).
-		WithSecurityContext(modeRights(mode, settings.PlatformUID))
+		WithSecurityContext(securityContext(mode, settings.PlatformUID))
 	spec := corev1ac.PodSpec().
 		// Left unset, the deprecated serviceAccount field of a taken-over Deployment would bring its old account back.
 		WithServiceAccountName(defaultServiceAccount).
 		WithAutomountServiceAccountToken(false).
 		// The client takes settings from NB_* variables, which a Service named nb would inject.
 		WithEnableServiceLinks(false).
-		WithTopologySpreadConstraints(spread(corev1.LabelHostname, selector), spread(corev1.LabelTopologyZone, selector)).
-		WithAffinity(preferOtherNodes(selector)).
+		WithTopologySpreadConstraints(topologySpread(corev1.LabelHostname, selector), topologySpread(corev1.LabelTopologyZone, selector)).
+		WithAffinity(podAntiAffinity(selector)).
 		WithVolumes(corev1ac.Volume().WithName(stateVolume).WithEmptyDir(corev1ac.EmptyDirVolumeSource()))
 	if len(settings.CA) > 0 {
 		spec.WithVolumes(corev1ac.Volume().WithName(caVolume).
@@ -116,27 +116,27 @@ func modeEnv(mode v1alpha1.RouterMode) []*corev1ac.EnvVarApplyConfiguration {
 	}
 }
 
-// modeRights are set on the container and not the pod, so that an added container inherits none.
-func modeRights(mode v1alpha1.RouterMode, platformUID bool) *corev1ac.SecurityContextApplyConfiguration {
-	rights := corev1ac.SecurityContext().WithReadOnlyRootFilesystem(true)
+// securityContext is set on the container and not the pod, so that an added container inherits none.
+func securityContext(mode v1alpha1.RouterMode, platformUID bool) *corev1ac.SecurityContextApplyConfiguration {
+	security := corev1ac.SecurityContext().WithReadOnlyRootFilesystem(true)
 	if mode == v1alpha1.RouterModePrivileged {
-		return rights.WithPrivileged(true)
+		return security.WithPrivileged(true)
 	}
-	rights.WithAllowPrivilegeEscalation(false).
+	security.WithAllowPrivilegeEscalation(false).
 		WithCapabilities(corev1ac.Capabilities().WithDrop("ALL")).
 		WithSeccompProfile(corev1ac.SeccompProfile().WithType(corev1.SeccompProfileTypeRuntimeDefault))
 	if mode == v1alpha1.RouterModeNetAdmin {
 		// Domain resources fail silently without NET_RAW.
-		rights.Capabilities.WithAdd("NET_ADMIN", "NET_RAW")
-		return rights.WithRunAsUser(0)
+		security.Capabilities.WithAdd("NET_ADMIN", "NET_RAW")
+		return security.WithRunAsUser(0)
 	}
 	if !platformUID {
-		rights.WithRunAsUser(rootlessUID).WithRunAsGroup(rootlessUID)
+		security.WithRunAsUser(rootlessUID).WithRunAsGroup(rootlessUID)
 	}
-	return rights.WithRunAsNonRoot(true)
+	return security.WithRunAsNonRoot(true)
 }
 
-func spread(topologyKey string, selector map[string]string) *corev1ac.TopologySpreadConstraintApplyConfiguration {
+func topologySpread(topologyKey string, selector map[string]string) *corev1ac.TopologySpreadConstraintApplyConfiguration {
 	return corev1ac.TopologySpreadConstraint().
 		WithTopologyKey(topologyKey).
 		WithMaxSkew(1).
@@ -146,8 +146,8 @@ func spread(topologyKey string, selector map[string]string) *corev1ac.TopologySp
 		WithMatchLabelKeys(appsv1.DefaultDeploymentUniqueLabelKey)
 }
 
-// preferOtherNodes spreads the pods in clusters without zones: there the scheduler skips both spread constraints.
-func preferOtherNodes(selector map[string]string) *corev1ac.AffinityApplyConfiguration {
+// podAntiAffinity spreads the pods in clusters without zones: there the scheduler skips both spread constraints.
+func podAntiAffinity(selector map[string]string) *corev1ac.AffinityApplyConfiguration {
 	sameNode := corev1ac.PodAffinityTerm().
 		WithTopologyKey(corev1.LabelHostname).
 		WithLabelSelector(metav1ac.LabelSelector().WithMatchLabels(selector))

@@ -16,6 +16,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/podpatch"
 )
 
 const (
@@ -78,9 +79,9 @@ func Build(router *v1alpha1.NetworkRouter, settings Settings, groupsHash string)
 
 	selector := names.RouterSelector(router.Name)
 	hashes := map[string]string{GroupsHashAnnotation: groupsHash, caHashAnnotation: digest(settings.CA)}
-	labels, labelWarnings := pin(overridePath.Child("labels"), override.Labels, selector)
+	labels, labelWarnings := podpatch.Enforce(overridePath.Child("labels"), override.Labels, selector)
 	built.Warnings = append(warnings, labelWarnings...)
-	built.Warnings = append(built.Warnings, pinTemplate(template, selector, hashes)...)
+	built.Warnings = append(built.Warnings, podpatch.EnforceMetadata(templatePath, template, selector, hashes)...)
 	if built.Mode == v1alpha1.RouterModeRootless && !ptr.Deref(router.Spec.Masquerade, true) {
 		built.Warnings = append(built.Warnings, "spec.masquerade: false has no effect, because Rootless always masquerades")
 	}

@@ -1,11 +1,9 @@
 package workload
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -13,6 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/podpatch/podpatchtest"
 )
 
 var testSettings = Settings{ManagementURL: "https://netbird.example.com"}
@@ -30,56 +29,6 @@ func routerWithPatch(t testing.TB, patch []byte) *v1alpha1.NetworkRouter {
 	router := routerFrom(t, "mode: NetAdmin")
 	router.Spec.WorkloadOverride = &v1alpha1.WorkloadOverride{PodTemplate: &runtime.RawExtension{Raw: patch}}
 	return router
-}
-
-func toJSON(t testing.TB, document string) []byte {
-	t.Helper()
-	encoded, err := yaml.YAMLToJSON([]byte(document))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return encoded
-}
-
-// expectAt compares the JSON at a dotted path, in which a list entry is given by name or as *, with a YAML document.
-func expectAt(t *testing.T, root any, path, want string) {
-	t.Helper()
-	encoded, err := json.Marshal(root)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var got, wanted any
-	if err := json.Unmarshal(encoded, &got); err != nil {
-		t.Fatal(err)
-	}
-	if err := json.Unmarshal(toJSON(t, want), &wanted); err != nil {
-		t.Fatal(err)
-	}
-	if diff := cmp.Diff(wanted, descend(got, strings.Split(path, "."))); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", path, diff)
-	}
-}
-
-func descend(value any, steps []string) any {
-	if len(steps) == 0 {
-		return value
-	}
-	entries, isList := value.(list)
-	if !isList {
-		fields, _ := value.(object)
-		return descend(fields[steps[0]], steps[1:])
-	}
-	if steps[0] != "*" {
-		if entry := findEntry(entries, "name", steps[0]); entry != nil {
-			return descend(entry, steps[1:])
-		}
-		return nil
-	}
-	all := list{}
-	for _, entry := range entries {
-		all = append(all, descend(entry, steps[1:]))
-	}
-	return all
 }
 
 func TestBuild(t *testing.T) {
@@ -153,7 +102,7 @@ func TestBuild(t *testing.T) {
 				t.Fatal(err)
 			}
 			for path, want := range tc.want {
-				expectAt(t, built, path, want)
+				podpatchtest.ExpectAt(t, built, path, want)
 			}
 		})
 	}

@@ -1,4 +1,4 @@
-package workload
+package podpatch
 
 import (
 	"encoding/json"
@@ -13,23 +13,23 @@ import (
 	strictjson "sigs.k8s.io/json"
 )
 
-var templateShape = shapeOf(reflect.TypeFor[corev1.PodTemplateSpec](), "")
+var templateSchema = schemaOf(reflect.TypeFor[corev1.PodTemplateSpec](), "")
 
-// alternatives are the types of which exactly one of several members may be set, with those members.
-var alternatives = map[reflect.Type]func(key string) bool{
+// unions are the types of which exactly one of several members may be set, with those members.
+var unions = map[reflect.Type]func(key string) bool{
 	reflect.TypeFor[corev1.EnvVar]():           func(key string) bool { return key != "name" },
 	reflect.TypeFor[corev1.Volume]():           func(key string) bool { return key != "name" },
 	reflect.TypeFor[corev1.EnvVarSource]():     func(string) bool { return true },
 	reflect.TypeFor[corev1.LifecycleHandler](): func(string) bool { return true },
 	reflect.TypeFor[corev1.Probe](): func(key string) bool {
-		_, isHandler := shapeOf(reflect.TypeFor[corev1.ProbeHandler](), "").member(key)
+		_, isHandler := schemaOf(reflect.TypeFor[corev1.ProbeHandler](), "").member(key)
 		return isHandler
 	},
 }
 
 // merge applies a checked patch, which it consumes, and returns a new template.
 func merge(base *corev1ac.PodTemplateSpecApplyConfiguration, patch object) (merged *corev1ac.PodTemplateSpecApplyConfiguration, err error) {
-	// strategicpatch panics on some malformed input, and one router's spec must not stop the operator.
+	// strategicpatch panics on some malformed input, and one object's spec must not stop the operator.
 	defer func() {
 		if cause := recover(); cause != nil {
 			merged, err = nil, fmt.Errorf("cannot be merged: %v", cause)
@@ -43,7 +43,7 @@ func merge(base *corev1ac.PodTemplateSpecApplyConfiguration, patch object) (merg
 	if err := utiljson.Unmarshal(encoded, &original); err != nil {
 		return nil, err
 	}
-	prepareObject(templateShape, original, patch)
+	prepareObject(templateSchema, original, patch)
 	result, err := strategicpatch.StrategicMergeMapPatch(original, patch, corev1.PodTemplateSpec{})
 	if err != nil {
 		return nil, err
@@ -60,8 +60,8 @@ func merge(base *corev1ac.PodTemplateSpecApplyConfiguration, patch object) (merg
 }
 
 // prepareObject steers strategicpatch around the cases in which its result is not what the author meant.
-func prepareObject(expected shape, original, patch object) {
-	dropDisplacedAlternative(expected, original, patch)
+func prepareObject(expected schema, original, patch object) {
+	clearOtherUnionMembers(expected, original, patch)
 	for key, value := range patch {
 		if strings.HasPrefix(key, "$") {
 			continue
@@ -83,7 +83,7 @@ func prepareObject(expected shape, original, patch object) {
 	}
 }
 
-func prepareEntries(expected shape, original any, patch list) {
+func prepareEntries(expected schema, original any, patch list) {
 	for _, entry := range patch {
 		fields := entry.(object)
 		if existing := findEntry(original, expected.mergeKey, fields[expected.mergeKey]); existing != nil {
@@ -92,18 +92,18 @@ func prepareEntries(expected shape, original any, patch list) {
 	}
 }
 
-// dropDisplacedAlternative lets an env value take the place of our valueFrom, a hostPath that of our emptyDir, and so on.
-func dropDisplacedAlternative(expected shape, original, patch object) {
-	isAlternative, ok := alternatives[expected.goType]
+// clearOtherUnionMembers lets an env value take the place of our valueFrom, a hostPath that of our emptyDir, and so on.
+func clearOtherUnionMembers(expected schema, original, patch object) {
+	isUnionMember, ok := unions[expected.goType]
 	if !ok {
 		return
 	}
 	for chosen, value := range patch {
-		if value == nil || strings.HasPrefix(chosen, "$") || !isAlternative(chosen) {
+		if value == nil || strings.HasPrefix(chosen, "$") || !isUnionMember(chosen) {
 			continue
 		}
 		for key := range original {
-			if _, patched := patch[key]; !patched && isAlternative(key) {
+			if _, patched := patch[key]; !patched && isUnionMember(key) {
 				delete(original, key)
 			}
 		}

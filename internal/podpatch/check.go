@@ -1,4 +1,4 @@
-package workload
+package podpatch
 
 import (
 	"encoding/json"
@@ -28,7 +28,7 @@ const (
 var hugeExponent = regexp.MustCompile(`[eE][+-]?\d{3,}`)
 
 // checkPatch finds the first mistake in a patch. The merge and the decoder would report it without its path, or not at all.
-func checkPatch(path *field.Path, expected shape, value any) error {
+func checkPatch(path *field.Path, expected schema, value any) error {
 	switch {
 	case value == nil:
 		return nil
@@ -41,7 +41,7 @@ func checkPatch(path *field.Path, expected shape, value any) error {
 	}
 }
 
-func checkObject(path *field.Path, expected shape, value any) error {
+func checkObject(path *field.Path, expected schema, value any) error {
 	fields, ok := value.(object)
 	if !ok {
 		return fmt.Errorf("%s: must be an object", path)
@@ -72,7 +72,7 @@ func checkObject(path *field.Path, expected shape, value any) error {
 	return nil
 }
 
-func checkList(path *field.Path, expected shape, value any) error {
+func checkList(path *field.Path, expected schema, value any) error {
 	entries, ok := value.(list)
 	if !ok {
 		return fmt.Errorf("%s: must be a list", path)
@@ -106,7 +106,7 @@ func checkEntry(path *field.Path, mergeKey string, entry object) error {
 	}
 }
 
-func checkScalar(path *field.Path, expected shape, value any) error {
+func checkScalar(path *field.Path, expected schema, value any) error {
 	encoded, err := json.Marshal(value)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
@@ -119,7 +119,7 @@ func checkScalar(path *field.Path, expected shape, value any) error {
 	switch {
 	case isQuantity:
 		return fmt.Errorf("%s: must be a quantity, such as 100m or 256Mi", path)
-	case expected.decodesItself():
+	case expected.hasCustomUnmarshaler():
 		return fmt.Errorf("%s: must be a valid %s", path, expected.goType.Name())
 	case expected.goType.Kind() == reflect.String:
 		return fmt.Errorf("%s: must be a string; put numbers and booleans in quotes", path)
@@ -128,7 +128,7 @@ func checkScalar(path *field.Path, expected shape, value any) error {
 	}
 }
 
-func checkDirective(path *field.Path, parent shape, fields object, directive string) error {
+func checkDirective(path *field.Path, parent schema, fields object, directive string) error {
 	switch directive {
 	case patchDirective:
 		if fields[directive] != patchDelete && fields[directive] != patchReplace {
@@ -159,7 +159,7 @@ func checkDirective(path *field.Path, parent shape, fields object, directive str
 }
 
 func checkRetainKeys(path *field.Path, fields object) error {
-	if err := checkList(path, shapeOf(reflect.TypeFor[[]string](), ""), fields[retainKeysDirective]); err != nil {
+	if err := checkList(path, schemaOf(reflect.TypeFor[[]string](), ""), fields[retainKeysDirective]); err != nil {
 		return err
 	}
 	for _, key := range slices.Sorted(maps.Keys(fields)) {

@@ -1,4 +1,4 @@
-package workload
+package podpatch
 
 import (
 	"encoding/json"
@@ -13,49 +13,49 @@ type (
 	list   = []any
 )
 
-// shape is what Kubernetes' Go types say about one place in a pod template.
-type shape struct {
+// schema is what Kubernetes' Go types say about one place in a pod template.
+type schema struct {
 	goType reflect.Type
 	// mergeKey identifies the entries of a list that is merged and not replaced.
 	mergeKey string
 }
 
-func shapeOf(goType reflect.Type, mergeKey string) shape {
+func schemaOf(goType reflect.Type, mergeKey string) schema {
 	if goType.Kind() == reflect.Pointer {
 		goType = goType.Elem()
 	}
-	return shape{goType, mergeKey}
+	return schema{goType, mergeKey}
 }
 
-// decodesItself is true of quantities, times and the like, which are structs in Go and scalars in JSON.
-func (s shape) decodesItself() bool {
+// hasCustomUnmarshaler is true of quantities, times and the like, which are structs in Go and scalars in JSON.
+func (s schema) hasCustomUnmarshaler() bool {
 	return reflect.PointerTo(s.goType).Implements(reflect.TypeFor[json.Unmarshaler]())
 }
 
-func (s shape) isObject() bool {
-	return (s.goType.Kind() == reflect.Struct || s.goType.Kind() == reflect.Map) && !s.decodesItself()
+func (s schema) isObject() bool {
+	return (s.goType.Kind() == reflect.Struct || s.goType.Kind() == reflect.Map) && !s.hasCustomUnmarshaler()
 }
 
-func (s shape) isList() bool { return s.goType.Kind() == reflect.Slice }
+func (s schema) isList() bool { return s.goType.Kind() == reflect.Slice }
 
-func (s shape) entry() shape { return shapeOf(s.goType.Elem(), "") }
+func (s schema) entry() schema { return schemaOf(s.goType.Elem(), "") }
 
 // member looks up an object's key, by its exact case.
-func (s shape) member(key string) (shape, bool) {
+func (s schema) member(key string) (schema, bool) {
 	if s.goType.Kind() == reflect.Map {
 		return s.entry(), true
 	}
 	for member := range s.goType.Fields() {
 		name, _, _ := strings.Cut(member.Tag.Get("json"), ",")
 		if name == "" && member.Anonymous {
-			if inlined, ok := shapeOf(member.Type, "").member(key); ok {
+			if inlined, ok := schemaOf(member.Type, "").member(key); ok {
 				return inlined, true
 			}
 		} else if name == key {
-			return shapeOf(member.Type, member.Tag.Get("patchMergeKey")), true
+			return schemaOf(member.Type, member.Tag.Get("patchMergeKey")), true
 		}
 	}
-	return shape{}, false
+	return schema{}, false
 }
 
 // child returns the object under key, or nil.
