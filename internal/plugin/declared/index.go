@@ -98,13 +98,13 @@ func (x Index) grantsOf(rule rule) (grants []access.Grant) {
 }
 
 func (x Index) inForce(policy *v1alpha1.AccessPolicy) (access.Certainty, string) {
-	switch expiry, doubt := policy.Spec.ExpiresAt, health.Doubt(policy); {
+	switch expiry, staleness := policy.Spec.ExpiresAt, health.Staleness(policy); {
 	case expiry != nil && !x.now.Before(expiry.Time):
 		return access.No, "it has expired; move spec.expiresAt to grant it again"
 	case policy.DeletionTimestamp != nil:
 		return access.No, "it is being deleted"
-	case doubt != "":
-		return access.Maybe, doubt
+	case staleness != "":
+		return access.Maybe, staleness
 	case policy.Status.EnabledPolicies == 0:
 		return access.No, cmp.Or(health.Failure(policy), health.Warning(policy), "none of its policies is enabled in NetBird")
 	case !health.Ready(policy):

@@ -10,8 +10,8 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 )
 
-// Doubt says why status may not describe the spec or NetBird as they are now. It is empty if there is no cause to think so.
-func Doubt(object v1alpha1.Object) string {
+// Staleness says why status may not describe the spec or NetBird as they are now. It is empty if there is no cause to think so.
+func Staleness(object v1alpha1.Object) string {
 	observed := object.GetProgress().ObservedGeneration
 	synced := meta.FindStatusCondition(object.GetConditions(), v1alpha1.SyncedCondition)
 	switch {
@@ -49,7 +49,7 @@ func Problems(object v1alpha1.Object) (problems []string) {
 	if object.GetDeletionTimestamp() != nil {
 		problems = append(problems, "it is being deleted")
 	}
-	for _, problem := range []string{Failure(object), Doubt(object), Warning(object)} {
+	for _, problem := range []string{Failure(object), Staleness(object), Warning(object)} {
 		if problem != "" {
 			problems = append(problems, problem)
 		}

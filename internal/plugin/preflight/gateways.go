@@ -22,12 +22,12 @@ var (
 	routeKinds      = []string{"HTTPRoute", "GRPCRoute", "TLSRoute", "TCPRoute", "UDPRoute"}
 )
 
-func (s *survey) checkGateways(ctx context.Context) error {
-	classes, err := s.netBirdClasses(ctx)
+func (c *checker) checkGateways(ctx context.Context) error {
+	classes, err := c.netBirdClasses(ctx)
 	if err != nil || len(classes) == 0 {
 		return err
 	}
-	all, err := s.listGatewayKind(ctx, "Gateway")
+	all, err := c.listGatewayKind(ctx, "Gateway")
 	if err != nil {
 		return err
 	}
@@ -37,39 +37,39 @@ func (s *survey) checkGateways(ctx context.Context) error {
 			continue
 		}
 		gateways = append(gateways, kube.Key(gateway))
-		if s.scope == "" || string(s.scope) == gateway.GetNamespace() {
-			s.add(Stops, "Gateway", gateway, noGatewayAPI, deleteFirst)
+		if c.scope == "" || string(c.scope) == gateway.GetNamespace() {
+			c.add(Stops, "Gateway", gateway, noGatewayAPI, deleteFirst)
 		}
 	}
 	for _, kind := range routeKinds {
-		routes, err := s.listGatewayKind(ctx, kind, s.scope)
-		if err := s.tolerate(kind+" objects", err); err != nil {
+		routes, err := c.listGatewayKind(ctx, kind, c.scope)
+		if err := c.reportForbidden(kind+" objects", err); err != nil {
 			return err
 		}
 		for _, route := range routes {
 			if attachesTo(route, gateways) {
-				s.add(Stops, kind, route, noGatewayAPI, "expose its Services with NetworkResources, and delete it while NetBird's operator still runs")
+				c.add(Stops, kind, route, noGatewayAPI, "expose its Services with NetworkResources, and delete it while NetBird's operator still runs")
 			}
 		}
 	}
 	return nil
 }
 
-func (s *survey) netBirdClasses(ctx context.Context) (names []string, err error) {
-	classes, err := s.listGatewayKind(ctx, "GatewayClass")
+func (c *checker) netBirdClasses(ctx context.Context) (names []string, err error) {
+	classes, err := c.listGatewayKind(ctx, "GatewayClass")
 	for _, class := range classes {
-		if isNetBirds(text(class.Object, "spec", "controllerName")) {
+		if belongsToNetBird(text(class.Object, "spec", "controllerName")) {
 			names = append(names, class.GetName())
-			s.add(Stops, "GatewayClass", class, noGatewayAPI, deleteFirst)
+			c.add(Stops, "GatewayClass", class, noGatewayAPI, deleteFirst)
 		}
 	}
 	return names, err
 }
 
 // listGatewayKind tries each version, because clusters differ in which they serve.
-func (s *survey) listGatewayKind(ctx context.Context, kind string, options ...client.ListOption) ([]*unstructured.Unstructured, error) {
+func (c *checker) listGatewayKind(ctx context.Context, kind string, options ...client.ListOption) ([]*unstructured.Unstructured, error) {
 	for _, version := range gatewayVersions {
-		objects, err := kube.ListKind(ctx, s.cluster, schema.GroupVersionKind{Group: gatewayGroup, Version: version, Kind: kind}, options...)
+		objects, err := kube.ListKind(ctx, c.cluster, schema.GroupVersionKind{Group: gatewayGroup, Version: version, Kind: kind}, options...)
 		if err != nil || len(objects) > 0 {
 			return objects, err
 		}

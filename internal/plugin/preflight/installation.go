@@ -20,16 +20,16 @@ const (
 	chooseName  = "set cluster.name to a name that no other cluster in the NetBird account has"
 )
 
-func (s *survey) checkClusterName(ctx context.Context) error {
+func (c *checker) checkClusterName(ctx context.Context) error {
 	const subject = "the cluster's name"
 	refusal := fmt.Sprintf("the operator does not start without a cluster name, or with %q, the old chart's default", refusedName)
-	if s.ClusterName == refusedName {
-		s.findings = append(s.findings, Finding{Effect: Stops, Subject: subject, Detail: refusal, Fix: chooseName})
+	if c.ClusterName == refusedName {
+		c.findings = append(c.findings, Finding{Effect: Stops, Subject: subject, Detail: refusal, Fix: chooseName})
 	}
-	if s.ClusterName != "" {
+	if c.ClusterName != "" {
 		return nil
 	}
-	deployments, err := kube.List[*appsv1.Deployment](ctx, s.cluster)
+	deployments, err := kube.List[*appsv1.Deployment](ctx, c.cluster)
 	if err != nil {
 		return err
 	}
@@ -37,11 +37,11 @@ func (s *survey) checkClusterName(ctx context.Context) error {
 	for _, operator := range kube.Operators(deployments) {
 		name, known := operator.Flag("cluster-name")
 		if seen = seen || known; known && (name == "" || name == refusedName) {
-			s.add(Stops, "Deployment", operator.Deployment, refusal, chooseName)
+			c.add(Stops, "Deployment", operator.Deployment, refusal, chooseName)
 		}
 	}
 	if !seen {
-		s.findings = append(s.findings, Finding{Effect: Unchecked, Subject: subject, Detail: "no operator's Deployment shows it", Fix: "give --cluster-name"})
+		c.findings = append(c.findings, Finding{Effect: Unchecked, Subject: subject, Detail: "no operator's Deployment shows it", Fix: "give --cluster-name"})
 	}
 	return nil
 }
@@ -54,33 +54,33 @@ type webhook struct {
 	policy  *admissionv1.FailurePolicyType
 }
 
-func (s *survey) checkMutatingWebhooks(ctx context.Context) error {
-	configurations, err := kube.List[*admissionv1.MutatingWebhookConfiguration](ctx, s.cluster)
+func (c *checker) checkMutatingWebhooks(ctx context.Context) error {
+	configurations, err := kube.List[*admissionv1.MutatingWebhookConfiguration](ctx, c.cluster)
 	for _, configuration := range configurations {
 		var hooks []webhook
 		for _, hook := range configuration.Webhooks {
 			hooks = append(hooks, webhook{hook.Name, hook.ClientConfig.Service, hook.Rules, hook.FailurePolicy})
 		}
-		s.checkWebhooks("MutatingWebhookConfiguration", configuration, hooks)
+		c.checkWebhooks("MutatingWebhookConfiguration", configuration, hooks)
 	}
 	return err
 }
 
-func (s *survey) checkValidatingWebhooks(ctx context.Context) error {
-	configurations, err := kube.List[*admissionv1.ValidatingWebhookConfiguration](ctx, s.cluster)
+func (c *checker) checkValidatingWebhooks(ctx context.Context) error {
+	configurations, err := kube.List[*admissionv1.ValidatingWebhookConfiguration](ctx, c.cluster)
 	for _, configuration := range configurations {
 		var hooks []webhook
 		for _, hook := range configuration.Webhooks {
 			hooks = append(hooks, webhook{hook.Name, hook.ClientConfig.Service, hook.Rules, hook.FailurePolicy})
 		}
-		s.checkWebhooks("ValidatingWebhookConfiguration", configuration, hooks)
+		c.checkWebhooks("ValidatingWebhookConfiguration", configuration, hooks)
 	}
 	return err
 }
 
-func (s *survey) checkWebhooks(kind string, configuration client.Object, hooks []webhook) {
+func (c *checker) checkWebhooks(kind string, configuration client.Object, hooks []webhook) {
 	hooks = slices.DeleteFunc(hooks, func(hook webhook) bool {
-		return !isNetBirds(configuration.GetName(), hook.name, ptr.Deref(hook.service, admissionv1.ServiceReference{}).Name)
+		return !belongsToNetBird(configuration.GetName(), hook.name, ptr.Deref(hook.service, admissionv1.ServiceReference{}).Name)
 	})
 	if len(hooks) == 0 {
 		return
@@ -89,7 +89,7 @@ func (s *survey) checkWebhooks(kind string, configuration client.Object, hooks [
 	if slices.ContainsFunc(hooks, webhook.blocksPods) {
 		detail += ", and this one fails closed: left in place, it blocks new pods"
 	}
-	s.add(Stops, kind, configuration, detail,
+	c.add(Stops, kind, configuration, detail,
 		"remove it with the old operator, and if it is left: "+terminal.Command("kubectl", "delete", strings.ToLower(kind), configuration.GetName()))
 }
 
@@ -98,7 +98,7 @@ func (w webhook) blocksPods() bool {
 		slices.ContainsFunc(w.rules, func(rule admissionv1.RuleWithOperations) bool { return slices.Contains(rule.Resources, "pods") })
 }
 
-// isNetBirds goes by a part of the names, which differ with the old chart's version and release name.
-func isNetBirds(names ...string) bool {
+// belongsToNetBird goes by a part of the names, which differ with the old chart's version and release name.
+func belongsToNetBird(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, "netbird") })
 }

@@ -58,7 +58,7 @@ type Plan struct {
 	RestrictNamespaces bool
 }
 
-type survey struct {
+type checker struct {
 	Plan
 	cluster client.Reader
 	// scope limits the objects that are reported on, but not those that they depend on.
@@ -66,43 +66,43 @@ type survey struct {
 	findings []Finding
 }
 
-func (s *survey) add(effect Effect, kind string, object client.Object, detail, fix string) {
-	s.findings = append(s.findings, Finding{Effect: effect, Subject: kind + " " + kube.Key(object), Detail: detail, Fix: fix})
+func (c *checker) add(effect Effect, kind string, object client.Object, detail, fix string) {
+	c.findings = append(c.findings, Finding{Effect: effect, Subject: kind + " " + kube.Key(object), Detail: detail, Fix: fix})
 }
 
-// tolerate turns a forbidden read into a finding, so that it is never taken for an all-clear.
-func (s *survey) tolerate(subject string, err error) error {
+// reportForbidden turns a forbidden read into a finding, so that it is never taken for an all-clear.
+func (c *checker) reportForbidden(subject string, err error) error {
 	if !apierrors.IsForbidden(err) {
 		return err
 	}
-	s.findings = append(s.findings, Finding{Effect: Unchecked, Subject: subject, Detail: err.Error()})
+	c.findings = append(c.findings, Finding{Effect: Unchecked, Subject: subject, Detail: err.Error()})
 	return nil
 }
 
 // Run checks one namespace, or all if it is empty, and what belongs to the whole cluster.
 func Run(ctx context.Context, cluster client.Reader, namespace string, plan Plan) (Report, error) {
-	s := &survey{Plan: plan, cluster: cluster, scope: client.InNamespace(namespace), findings: []Finding{}}
+	c := &checker{Plan: plan, cluster: cluster, scope: client.InNamespace(namespace), findings: []Finding{}}
 	for _, check := range []struct {
 		subject string
 		run     func(context.Context) error
 	}{
-		{"the cluster's name", s.checkClusterName},
-		{"mutating webhooks", s.checkMutatingWebhooks},
-		{"validating webhooks", s.checkValidatingWebhooks},
-		{"kinds that are not served", s.checkUnservedKinds},
-		{"the Gateway API", s.checkGateways},
-		{"annotated Services", s.checkExposedServices},
-		{"routers", s.checkRouters},
-		{"resources", s.checkResources},
+		{"the cluster's name", c.checkClusterName},
+		{"mutating webhooks", c.checkMutatingWebhooks},
+		{"validating webhooks", c.checkValidatingWebhooks},
+		{"kinds that are not served", c.checkUnservedKinds},
+		{"the Gateway API", c.checkGateways},
+		{"annotated Services", c.checkExposedServices},
+		{"routers", c.checkRouters},
+		{"resources", c.checkResources},
 	} {
-		if err := s.tolerate(check.subject, check.run(ctx)); err != nil {
+		if err := c.reportForbidden(check.subject, check.run(ctx)); err != nil {
 			return Report{}, fmt.Errorf("checking %s: %w", check.subject, err)
 		}
 	}
-	slices.SortStableFunc(s.findings, func(a, b Finding) int {
+	slices.SortStableFunc(c.findings, func(a, b Finding) int {
 		return cmp.Compare(slices.Index(worstFirst, a.Effect), slices.Index(worstFirst, b.Effect))
 	})
-	return Report{Findings: s.findings}, nil
+	return Report{Findings: c.findings}, nil
 }
 
 // Print writes the report for people.

@@ -13,27 +13,27 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
-func (s *survey) checkRouters(ctx context.Context) error {
-	routers, err := kube.List[*v1alpha1.NetworkRouter](ctx, s.cluster, s.scope)
+func (c *checker) checkRouters(ctx context.Context) error {
+	routers, err := kube.List[*v1alpha1.NetworkRouter](ctx, c.cluster, c.scope)
 	if err != nil || len(routers) == 0 {
 		return err
 	}
-	egresses, err := kube.ListKind(ctx, s.cluster, unserved.Egress)
+	egresses, err := kube.ListKind(ctx, c.cluster, unserved.Egress)
 	for _, router := range routers {
-		s.checkRouter(router, egresses)
+		c.checkRouter(router, egresses)
 	}
-	return s.tolerate("routers that a NetworkEgress depends on", err)
+	return c.reportForbidden("routers that a NetworkEgress depends on", err)
 }
 
-func (s *survey) checkRouter(router *v1alpha1.NetworkRouter, egresses []*unstructured.Unstructured) {
+func (c *checker) checkRouter(router *v1alpha1.NetworkRouter, egresses []*unstructured.Unstructured) {
 	add := func(effect Effect, detail, fix string) {
-		s.add(effect, v1alpha1.NetworkRouterKind, router, detail, fix)
+		c.add(effect, v1alpha1.NetworkRouterKind, router, detail, fix)
 	}
-	held := slices.IndexFunc(egresses, func(egress *unstructured.Unstructured) bool {
+	dependent := slices.IndexFunc(egresses, func(egress *unstructured.Unstructured) bool {
 		return unserved.DependsOn(egress, client.ObjectKeyFromObject(router))
 	})
-	if held >= 0 {
-		add(Stops, "NetworkEgress "+kube.Key(egresses[held])+" needs the forwarder in its pods, so the router will be left as it is and not kept up to date",
+	if dependent >= 0 {
+		add(Stops, "NetworkEgress "+kube.Key(egresses[dependent])+" needs the forwarder in its pods, so the router will be left as it is and not kept up to date",
 			"delete the NetworkEgress")
 	}
 	built, err := workload.Build(router, workload.Settings{}, "")
@@ -44,7 +44,7 @@ func (s *survey) checkRouter(router *v1alpha1.NetworkRouter, egresses []*unstruc
 		add(Changes, warning, "")
 	}
 	// Only this operator records the mode.
-	if held < 0 && err == nil && router.Status.NetworkID != "" && router.Status.Mode == "" {
+	if dependent < 0 && err == nil && router.Status.NetworkID != "" && router.Status.Mode == "" {
 		add(Changes, "its pods will be replaced in one rolling update", "")
 	}
 }

@@ -16,24 +16,24 @@ const (
 	deleteFirst = "replace it, and delete it while NetBird's operator still runs to clean up after it"
 )
 
-func (s *survey) checkUnservedKinds(ctx context.Context) error {
+func (c *checker) checkUnservedKinds(ctx context.Context) error {
 	for _, kind := range unserved.Kinds {
-		objects, err := kube.ListKind(ctx, s.cluster, kind, s.scope)
-		if err := s.tolerate(kind.Kind+" objects", err); err != nil {
+		objects, err := kube.ListKind(ctx, c.cluster, kind, c.scope)
+		if err := c.reportForbidden(kind.Kind+" objects", err); err != nil {
 			return err
 		}
 		for _, object := range objects {
-			s.add(Stops, kind.Kind, object, "this kind is not served, so nothing will keep the object up to date", deleteFirst)
+			c.add(Stops, kind.Kind, object, "this kind is not served, so nothing will keep the object up to date", deleteFirst)
 		}
 	}
 	return nil
 }
 
-func (s *survey) checkExposedServices(ctx context.Context) error {
-	services, err := kube.List[*corev1.Service](ctx, s.cluster, s.scope)
+func (c *checker) checkExposedServices(ctx context.Context) error {
+	services, err := kube.List[*corev1.Service](ctx, c.cluster, c.scope)
 	for _, service := range services {
 		if _, exposed := service.Annotations[exposeAnnotation]; exposed {
-			s.add(Stops, "Service", service, "the annotation "+exposeAnnotation+" is not served",
+			c.add(Stops, "Service", service, "the annotation "+exposeAnnotation+" is not served",
 				"replace it with "+v1alpha1.NetworkRouterAnnotation+", or with a NetworkResource")
 		}
 	}

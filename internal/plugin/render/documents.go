@@ -91,8 +91,8 @@ func (d document) toJSON() (encoded []byte, repeated, err error) {
 	return encoded, errors.New(strings.Join(strings.Fields(fmt.Sprint(repeated)), " ")), nil
 }
 
-// slips are the usual causes of a syntax error that the parser's message does not name.
-var slips = []struct {
+// syntaxHints are the usual causes of a syntax error that the parser's message does not name.
+var syntaxHints = []struct {
 	pattern *regexp.Regexp
 	cause   string
 }{
@@ -104,9 +104,9 @@ var slips = []struct {
 
 func (d document) hint() string {
 	for i, line := range strings.Split(d.text, "\n") {
-		for _, slip := range slips {
-			if slip.pattern.MatchString(line) {
-				return fmt.Sprintf(" (line %d %s)", d.linesBefore+i+1, slip.cause)
+		for _, hint := range syntaxHints {
+			if hint.pattern.MatchString(line) {
+				return fmt.Sprintf(" (line %d %s)", d.linesBefore+i+1, hint.cause)
 			}
 		}
 	}

@@ -28,13 +28,13 @@ func CheckMode(mode v1alpha1.RouterMode) error {
 	return nil
 }
 
-// placedRouter is a router with the file and document that it came from.
-type placedRouter struct {
+// routerDocument is a router with the file and document that it came from.
+type routerDocument struct {
 	*v1alpha1.NetworkRouter
 	place string
 }
 
-func (f File) routers() (routers []placedRouter, err error) {
+func (f File) routers() (routers []routerDocument, err error) {
 	text, err := decodeText(f.Content)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Name, err)
@@ -58,7 +58,7 @@ func (f File) routers() (routers []placedRouter, err error) {
 }
 
 // routersIn looks inside Lists and arrays, and passes over every other kind.
-func routersIn(encoded json.RawMessage, place string) (routers []placedRouter, err error) {
+func routersIn(encoded json.RawMessage, place string) (routers []routerDocument, err error) {
 	var items []json.RawMessage
 	var fields map[string]json.RawMessage
 	if json.Unmarshal(encoded, &items) != nil && json.Unmarshal(encoded, &fields) != nil {
@@ -72,7 +72,7 @@ func routersIn(encoded json.RawMessage, place string) (routers []placedRouter, e
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", place, err)
 		}
-		return []placedRouter{{router, place}}, nil
+		return []routerDocument{{router, place}}, nil
 	}
 	if strings.HasSuffix(kind, "List") && fields["items"] != nil && json.Unmarshal(fields["items"], &items) != nil {
 		return nil, fmt.Errorf("%s: items: must be a list", place)

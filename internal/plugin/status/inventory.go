@@ -30,7 +30,7 @@ func (in *inventory) inScope(namespace string) bool {
 	return in.namespace == "" || namespace == in.namespace
 }
 
-func takeInventory(ctx context.Context, cluster client.Reader, namespace string) (*inventory, error) {
+func readInventory(ctx context.Context, cluster client.Reader, namespace string) (*inventory, error) {
 	in := &inventory{cluster: cluster, namespace: namespace}
 	in.resources = list[*v1alpha1.NetworkResource](ctx, in, v1alpha1.NetworkResourceKind)
 	var routerNamespaces []string

@@ -74,7 +74,7 @@ type Access struct {
 
 // Read reports on a namespace, or on all if it is empty. A namespace's routers come with all their resources, and its resources with their routers.
 func Read(ctx context.Context, cluster client.Reader, namespace string, now time.Time) (Report, error) {
-	found, err := takeInventory(ctx, cluster, namespace)
+	found, err := readInventory(ctx, cluster, namespace)
 	if err != nil {
 		return Report{}, err
 	}

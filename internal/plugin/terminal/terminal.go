@@ -13,14 +13,14 @@ import (
 	"unicode/utf16"
 )
 
-// steers says whether a character can move the cursor, start an escape sequence, hide text or reorder it.
-func steers(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp) }
+// isControl says whether a character can move the cursor, start an escape sequence, hide text or reorder it.
+func isControl(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp) }
 
 // Escape spells out control characters, line breaks included, as Go does.
 func Escape(text string) string {
 	var escaped strings.Builder
 	for _, r := range text {
-		if steers(r) {
+		if isControl(r) {
 			escaped.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
 			escaped.WriteRune(r)
@@ -49,7 +49,7 @@ func WriteJSON(out io.Writer, value any) error {
 		return err
 	}
 	for _, r := range encoded.String() {
-		if r == '\n' || !steers(r) {
+		if r == '\n' || !isControl(r) {
 			escaped.WriteRune(r)
 			continue
 		}

@@ -68,17 +68,17 @@ func (l Link) noting(notes ...string) Link {
 	return l
 }
 
-// doubted weakens a finding that rests on a status which may be out of date.
-func (l Link) doubted(doubt string) Link {
+// ifStale weakens a finding that rests on a status which may be out of date.
+func (l Link) ifStale(staleness string) Link {
 	switch {
-	case doubt == "":
+	case staleness == "":
 		return l
 	case l.State == Broken:
 		l.State = Suspect
 	case l.State == OK:
 		l.State = Unchecked
 	}
-	return l.noting(doubt)
+	return l.noting(staleness)
 }
 
 func worst(links []Link) State {

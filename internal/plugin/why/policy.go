@@ -138,5 +138,5 @@ func (r route) unseenPolicyLink(asked string) Link {
 // operatorSawNoPolicy is conclusive, because the operator sees the dashboard's policies too.
 func (r route) operatorSawNoPolicy() bool {
 	reachable := meta.FindStatusCondition(r.resource.Status.Conditions, v1alpha1.ReachableCondition)
-	return reachable != nil && reachable.Reason == v1alpha1.ReasonNoPolicy && health.Doubt(r.resource) == ""
+	return reachable != nil && reachable.Reason == v1alpha1.ReasonNoPolicy && health.Staleness(r.resource) == ""
 }

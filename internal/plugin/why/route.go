@@ -45,12 +45,12 @@ func (r route) addresses() (addresses []string) {
 		return r.resource.Status.Addresses
 	}
 	for _, part := range r.account.enabledParts(r.resource) {
-		addresses = append(addresses, clean(part.Address))
+		addresses = append(addresses, canonicalAddress(part.Address))
 	}
 	return addresses
 }
 
-func clean(text string) string {
+func canonicalAddress(text string) string {
 	if parsed, err := address.Parse(text); err == nil {
 		return parsed.String()
 	}
@@ -60,9 +60,9 @@ func clean(text string) string {
 // byStatus weakens a finding on an object whose status is in doubt, unless NetBird itself was read.
 func (r route) byStatus(link Link, object v1alpha1.Object) Link {
 	if r.account != nil {
-		return link.noting(health.Doubt(object))
+		return link.noting(health.Staleness(object))
 	}
-	return link.doubted(health.Doubt(object))
+	return link.ifStale(health.Staleness(object))
 }
 
 func (e *evidence) missingResourceLink() Link {
@@ -106,12 +106,12 @@ func (r route) unroutedLink() Link {
 	resource, key, router := r.resource, kube.Key(r.resource), r.routers[r.resource.RouterKey()]
 	switch {
 	case len(resource.Status.Addresses) > 0:
-		return Resource.is(Broken, "NetworkResource %s is disabled or missing in NetBird", key).fixedBy(awaitRepair).noting(health.Doubt(resource))
+		return Resource.is(Broken, "NetworkResource %s is disabled or missing in NetBird", key).fixedBy(awaitRepair).noting(health.Staleness(resource))
 	case health.FailureReason(resource) == v1alpha1.ReasonRouterNotFound && !router.forbidden && !hasNetwork(router.value):
 		return Resource.is(Skipped, "NetworkResource %s waits for its router", key)
 	default:
 		return Resource.is(Broken, "NetworkResource %s routes nothing", key).
-			fixedBy("%s", cmp.Or(health.Failure(resource), "check that the operator runs")).doubted(health.Doubt(resource))
+			fixedBy("%s", cmp.Or(health.Failure(resource), "check that the operator runs")).ifStale(health.Staleness(resource))
 	}
 }
 
@@ -147,7 +147,7 @@ func (r route) routerLink() Link {
 		return Router.is(Unchecked, "you may not read NetworkRouter %s", key)
 	case !known && !hasNetwork(router):
 		return Router.is(Broken, "NetworkRouter %s does not route a network yet", key).
-			fixedBy("%s", cmp.Or(health.Failure(router), "check that the operator runs")).doubted(health.Doubt(router))
+			fixedBy("%s", cmp.Or(health.Failure(router), "check that the operator runs")).ifStale(health.Staleness(router))
 	default:
 		return r.byStatus(Router.is(OK, "NetworkRouter %s routes its network", key), router)
 	}
@@ -165,7 +165,7 @@ func (r route) peersLink() Link {
 	case known || !hasNetwork(router):
 		return Peers.is(Skipped, "nothing routes the network")
 	default:
-		return r.judgePeers(int(router.Status.ConnectedPeers), router).doubted(health.Doubt(router))
+		return r.judgePeers(int(router.Status.ConnectedPeers), router).ifStale(health.Staleness(router))
 	}
 }
 

@@ -21,8 +21,8 @@ func isExternal(service *corev1.Service) bool {
 	return service.Spec.Type == corev1.ServiceTypeExternalName
 }
 
-// dialled returns the port that a client connects to, or 0. A headless Service's name resolves to its pods, so nothing translates the port.
-func (e *evidence) dialled(port corev1.ServicePort) int32 {
+// clientPort returns the port that a client connects to, or 0. A headless Service's name resolves to its pods, so nothing translates the port.
+func (e *evidence) clientPort(port corev1.ServicePort) int32 {
 	switch {
 	case !isHeadless(e.service.value):
 		return port.Port
@@ -45,7 +45,7 @@ func (e *evidence) declaredPorts(wanted Port) (fitting access.Ports, names []str
 		return nil, nil
 	}
 	for _, port := range e.service.value.Spec.Ports {
-		number, protocol := e.dialled(port), cmp.Or(port.Protocol, corev1.ProtocolTCP)
+		number, protocol := e.clientPort(port), cmp.Or(port.Protocol, corev1.ProtocolTCP)
 		if number != 0 && cmp.Or(wanted.Number, number) == number && cmp.Or(wanted.Protocol, protocol) == protocol && cmp.Or(wanted.Name, port.Name) == port.Name {
 			fitting, names = append(fitting, v1alpha1.Port{Protocol: v1alpha1.Protocol(protocol), Port: number}), append(names, port.Name)
 		}

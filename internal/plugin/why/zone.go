@@ -42,14 +42,14 @@ func (r route) zoneLink() Link {
 		return Zone.is(Skipped, "it has no name in a zone, so peers use its address")
 	case !named:
 		return Zone.is(Broken, "the resource has no DNS record").noting(r.withoutName()).
-			fixedBy("%s", cmp.Or(health.Failure(r.resource), "check that the operator runs")).doubted(health.Doubt(r.resource))
+			fixedBy("%s", cmp.Or(health.Failure(r.resource), "check that the operator runs")).ifStale(health.Staleness(r.resource))
 	case r.account == nil:
-		return Zone.is(OK, "%s points to %s", record.Name, record.Content).doubted(health.Doubt(r.resource))
+		return Zone.is(OK, "%s points to %s", record.Name, record.Content).ifStale(health.Staleness(r.resource))
 	}
 	zone, exists := r.account.zones.Get(record.ZoneID)
 	stored := r.account.records.Find(account.AtDomain(record.Name))
 	i := slices.IndexFunc(stored, func(other account.Record) bool {
-		return other.ZoneID == zone.ID && slices.Contains(r.addresses(), clean(other.Content))
+		return other.ZoneID == zone.ID && slices.Contains(r.addresses(), canonicalAddress(other.Content))
 	})
 	switch {
 	case !exists:
@@ -89,7 +89,7 @@ func (r route) distributionLink(admitted []access.Group) Link {
 		return Distribution.is(Unchecked, "no DNSZone that you may read owns the zone, so only NetBird knows who gets it: %s", giveToken)
 	}
 	audience := r.groups.Resolve(owner.Namespace, owner.Spec.DistributionGroups...)
-	return r.judgeDistribution(owner.Spec.Domain, audience, admitted, fix).doubted(cmp.Or(health.Doubt(owner), health.Failure(owner)))
+	return r.judgeDistribution(owner.Spec.Domain, audience, admitted, fix).ifStale(cmp.Or(health.Staleness(owner), health.Failure(owner)))
 }
 
 // zoneOwner leaves out a DNSZone that borrows the zone, since its spec is not applied.

@@ -40,18 +40,18 @@ func Cluster(t *testing.T, manifest string, forbidden ...string) client.Reader {
 			builder.WithObjects(&unstructured.Unstructured{Object: fields})
 		}
 	}
-	return guarded{builder.Build(), forbidden}
+	return restrictedReader{builder.Build(), forbidden}
 }
 
-type guarded struct {
+type restrictedReader struct {
 	all       client.Client
 	forbidden []string
 }
 
-func (g guarded) authorize(object runtime.Object, namespace string) error {
-	kind, err := apiutil.GVKForObject(object, g.all.Scheme())
+func (r restrictedReader) authorize(object runtime.Object, namespace string) error {
+	kind, err := apiutil.GVKForObject(object, r.all.Scheme())
 	name := strings.TrimSuffix(kind.Kind, "List")
-	if slices.ContainsFunc(g.forbidden, func(entry string) bool {
+	if slices.ContainsFunc(r.forbidden, func(entry string) bool {
 		return entry == name || entry == name+"/"+namespace || namespace == "" && strings.HasPrefix(entry, name+"/")
 	}) {
 		return apierrors.NewForbidden(schema.GroupResource{Resource: name}, "", errors.New("no role allows it"))
@@ -59,16 +59,16 @@ func (g guarded) authorize(object runtime.Object, namespace string) error {
 	return err
 }
 
-func (g guarded) Get(ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption) error {
-	if err := g.authorize(object, key.Namespace); err != nil {
+func (r restrictedReader) Get(ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption) error {
+	if err := r.authorize(object, key.Namespace); err != nil {
 		return err
 	}
-	return g.all.Get(ctx, key, object, options...)
+	return r.all.Get(ctx, key, object, options...)
 }
 
-func (g guarded) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
-	if err := g.authorize(list, new(client.ListOptions).ApplyOptions(options).Namespace); err != nil {
+func (r restrictedReader) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
+	if err := r.authorize(list, new(client.ListOptions).ApplyOptions(options).Namespace); err != nil {
 		return err
 	}
-	return g.all.List(ctx, list, options...)
+	return r.all.List(ctx, list, options...)
 }
