@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netbird-operator/netbird-operator/test/decoy"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 )
 
 // slot is the place of one object in the repository.
@@ -28,7 +28,7 @@ var slots = []slot{
 
 var zoneSlot = slot{"DNSZone", "zone"}
 
-const zoneDomain = "prod." + decoy.Domain
+const zoneDomain = "prod." + testenv.ForeignDomain
 
 // entry is one object's spec, in YAML.
 type entry struct {

@@ -14,27 +14,27 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/netbird-operator/netbird-operator/test/drill"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
 	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
 )
 
-// stepsPerStorm keeps a later step from covering up an earlier one's damage for long.
-const stepsPerStorm = 30
+// stepsPerRound keeps a later step from covering up an earlier one's damage for long.
+const stepsPerRound = 30
 
 type run struct {
-	*drill.Drill
+	*testenv.Env
 	random     *rand.Rand
 	git        *repository
 	kubeFaults []*operator.KubeFault
 }
 
-// Run takes that many steps in a drill with a KubeProxy. After each storm of steps the operator must
-// converge and come to rest, and in the end it must remove all that it made.
-func Run(d *drill.Drill, seed uint64, steps int) {
+// Run takes that many steps in an environment with look-alikes and a KubeProxy. After each round of steps the
+// operator must converge and come to rest, and in the end it must remove all that it made.
+func Run(env *testenv.Env, seed uint64, steps int) {
 	GinkgoHelper()
 	random := rand.New(rand.NewPCG(seed, 0))
-	r := &run{Drill: d, random: random, git: &repository{random: random, entries: map[slot]entry{}}}
+	r := &run{Env: env, random: random, git: &repository{random: random, entries: map[slot]entry{}}}
 	for _, s := range some(random, len(slots)/2, len(slots), slots...) {
 		r.write(s)
 	}
@@ -42,16 +42,16 @@ func Run(d *drill.Drill, seed uint64, steps int) {
 		GinkgoWriter.Printf("%s step %d: %s\n", time.Now().Format(time.StampMilli), step, r.step())
 		// The pause is part of the input: it decides how far the operator gets before the next step.
 		time.Sleep(pick[time.Duration](random, 0, 0, 20, 100, 400) * time.Millisecond)
-		if step%stepsPerStorm == 0 || step == steps {
-			By(fmt.Sprintf("calming down after step %d of seed %d", step, seed))
-			r.calm()
+		if step%stepsPerRound == 0 || step == steps {
+			By(fmt.Sprintf("converging after step %d of seed %d", step, seed))
+			r.clearFaultsAndConverge()
 		}
 	}
 	By(fmt.Sprintf("deleting everything at the end of seed %d", seed))
 	for _, s := range r.git.present() {
 		r.Delete(r.git.manifest(s))
 	}
-	r.Converge()
+	r.WaitConverged()
 }
 
 func (r *run) step() string {
@@ -62,7 +62,7 @@ func (r *run) step() string {
 		return r.remove(pick(r.random, slots...))
 	case roll < 73:
 		// What it can pick from depends on timing, so it must not draw from the main sequence.
-		return r.meddle(rand.New(rand.NewPCG(r.random.Uint64(), 0)))
+		return r.changeInDashboard(rand.New(rand.NewPCG(r.random.Uint64(), 0)))
 	case roll < 87:
 		return r.breakNetBirdRequest()
 	case roll < 94:
@@ -113,7 +113,7 @@ func (r *run) breakKubernetesWrites() string {
 	return fmt.Sprintf("fail %d writes to %s", times, resource)
 }
 
-func (r *run) calm() {
+func (r *run) clearFaultsAndConverge() {
 	GinkgoHelper()
 	r.Proxy.RemoveRules()
 	for _, fault := range r.kubeFaults {
@@ -122,7 +122,7 @@ func (r *run) calm() {
 	r.releaseZone()
 	r.git.supplyNeeds()
 	// As in GitOps, an object that was applied while it was being deleted is applied again once it is gone.
-	r.Await(func() (deleting []string) {
+	r.WaitNoProblems(func() (deleting []string) {
 		for _, s := range r.git.present() {
 			if r.Apply(r.git.manifest(s))[0].GetDeletionTimestamp() != nil {
 				deleting = append(deleting, s.String()+" is not gone")
@@ -130,7 +130,7 @@ func (r *run) calm() {
 		}
 		return deleting
 	})
-	r.Converge()
+	r.WaitConverged()
 	r.ExpectRest()
 }
 
@@ -146,5 +146,5 @@ func (r *run) releaseZone() {
 			router.Patch(`spec: {dnsZoneRef: null}`)
 		}
 	}
-	Eventually(zone.Exists, r.Patience).Should(BeFalse(), "the zone should go once no router names it")
+	Eventually(zone.Exists, r.ConvergeTimeout).Should(BeFalse(), "the zone should go once no router names it")
 }

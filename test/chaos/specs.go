@@ -3,7 +3,7 @@ package chaos
 import (
 	"fmt"
 
-	"github.com/netbird-operator/netbird-operator/test/decoy"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 )
 
 // rewrite gives a slot a new random spec. It may refer to objects that are absent.
@@ -31,8 +31,8 @@ func (r *repository) rewrite(s slot) {
 // groups refers to Groups by localRef only: a reference by name would rightly block their deletion.
 func (r *repository) groups(least, most int) (refs string, needs []slot) {
 	var items []string
-	for _, name := range some(r.random, least, most, "g0", "g1", "g2", decoy.Group) {
-		if name == decoy.Group {
+	for _, name := range some(r.random, least, most, "g0", "g1", "g2", testenv.ForeignGroup) {
+		if name == testenv.ForeignGroup {
 			items = append(items, "{name: "+name+"}")
 		} else {
 			items, needs = append(items, "{localRef: {name: "+name+"}}"), append(needs, slot{"Group", name})
@@ -75,7 +75,7 @@ func (r *repository) resource(name string) string {
 	if name == "a2" || pick(r.random, true, false, false, false) {
 		spec += ", address: " + pick(r.random, "10.0.0.0/24", "10.0.1.1/32", "db.example.com")
 	} else {
-		aliases := some(r.random, 0, 2, name+"-a", name+"-b", name+"."+decoy.Domain)
+		aliases := some(r.random, 0, 2, name+"-a", name+"-b", name+"."+testenv.ForeignDomain)
 		spec += fmt.Sprintf(", serviceRef: {name: %s}, dnsAliases: %s", name, list(aliases))
 		ports = pick(r.random, ports, "")
 	}
@@ -98,7 +98,7 @@ func (r *repository) policy() string {
 
 func (r *repository) sources() string {
 	from, _ := r.groups(1, 2)
-	return "from: " + from + pick(r.random, "", "", ", postureChecks: [{name: "+decoy.PostureCheck+"}]")
+	return "from: " + from + pick(r.random, "", "", ", postureChecks: [{name: "+testenv.ForeignPostureCheck+"}]")
 }
 
 func (r *repository) ports(first int) string {

@@ -8,41 +8,43 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/netbird-operator/netbird-operator/test/world"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 )
 
 var _ = Describe("Access: an annotated Service", Ordered, ContinueOnFailure, func() {
 	const viaProd = "netbird.io/network-router: '${ns0}/prod'"
-	var w accessWorld
+	var env *testenv.Env
 
-	BeforeAll(func() { w = newRoutedAccessWorld(world.Options{Namespaces: 2, Operator: accessWithoutPolls}).in(1) })
+	BeforeAll(func() {
+		env = testenv.NewWithRouter(testenv.Options{Namespaces: 2, Operator: testenv.WithoutPolls}).In(1)
+	})
 
 	annotate := func(name, annotations string) {
-		w.Service(name).Patch(fmt.Sprintf("metadata: {annotations: {%s}}", annotations))
+		env.Service(name).Patch(fmt.Sprintf("metadata: {annotations: {%s}}", annotations))
 	}
 	expectWarning := func(name, words string) {
 		GinkgoHelper()
-		Eventually(w.Service(name).Events).Should(ContainElement(And(
+		Eventually(env.Service(name).Events).Should(ContainElement(And(
 			HaveField("Type", corev1.EventTypeWarning), HaveField("Message", ContainSubstring(words)))))
 	}
 
 	It("gets an owned NetworkResource that follows the annotations, and never a finalizer", func() {
-		ip := w.declareService("chart")
+		ip := env.DeclareService("chart")
 		annotate("chart", viaProd+", netbird.io/access-from: ' devs, ops,', netbird.io/dns-aliases: 'wiki , docs'")
-		resource := w.Resource("chart")
-		Expect(metav1.IsControlledBy(resource.WaitReady(), w.Service("chart").Get())).To(BeTrue())
-		Expect(w.Service("chart").Get().Finalizers).To(BeEmpty())
+		resource := env.Resource("chart")
+		Expect(metav1.IsControlledBy(resource.WaitReady(), env.Service("chart").Get())).To(BeTrue())
+		Expect(env.Service("chart").Get().Finalizers).To(BeEmpty())
 		for group, open := range map[string]string{"devs": "tcp/443", "ops": "tcp/443", "guests": ""} {
-			Expect(w.laptop(group).OpenTo(ip)).To(Equal(open), group)
+			Expect(env.Laptop(group).OpenTo(ip)).To(Equal(open), group)
 		}
-		for _, name := range []string{w.serviceName("chart"), "wiki." + accessDomain, "docs." + accessDomain} {
-			Expect(w.laptop().Resolve(name)).To(ConsistOf(ip), name)
+		for _, name := range []string{env.ServiceName("chart"), "wiki." + testenv.ZoneDomain, "docs." + testenv.ZoneDomain} {
+			Expect(env.Laptop().Resolve(name)).To(ConsistOf(ip), name)
 		}
 
 		annotate("chart", "netbird.io/access-from: ops, netbird.io/dns-aliases: null")
-		Eventually(w.openTo("devs", ip)).Should(BeEmpty())
-		Eventually(w.resolver("wiki." + accessDomain)).Should(BeEmpty())
-		Expect(w.laptop("ops").OpenTo(ip)).To(Equal("tcp/443"))
+		Eventually(env.OpenTo("devs", ip)).Should(BeEmpty())
+		Eventually(env.Resolver("wiki." + testenv.ZoneDomain)).Should(BeEmpty())
+		Expect(env.Laptop("ops").OpenTo(ip)).To(Equal("tcp/443"))
 
 		By("undoing a direct edit that widens the child")
 		resource.Patch("spec: {access: [{from: [{name: guests}]}], groups: [{name: guests}]}")
@@ -50,24 +52,24 @@ var _ = Describe("Access: an annotated Service", Ordered, ContinueOnFailure, fun
 
 		annotate("chart", "netbird.io/network-router: null")
 		resource.WaitGone()
-		Expect(w.Account().Resources).NotTo(ContainElement(HaveField("Address", ip+"/32")))
-		Expect(w.remotePolicies("networkresource-chart")).To(BeEmpty())
+		Expect(env.Account().Resources).NotTo(ContainElement(HaveField("Address", ip+"/32")))
+		Expect(env.RemotePolicies("networkresource-chart")).To(BeEmpty())
 	})
 
 	It("takes its NetworkResource with it", func() {
-		ip := w.declareService("brief")
+		ip := env.DeclareService("brief")
 		annotate("brief", viaProd)
-		w.Resource("brief").WaitReady()
-		w.Service("brief").Delete()
-		Expect(w.Service("brief").Exists()).To(BeFalse())
-		w.Resource("brief").WaitGone()
-		Expect(w.Account().Resources).NotTo(ContainElement(HaveField("Address", ip+"/32")))
-		Expect(w.records(w.serviceName("brief"))).To(BeEmpty())
+		env.Resource("brief").WaitReady()
+		env.Service("brief").Delete()
+		Expect(env.Service("brief").Exists()).To(BeFalse())
+		env.Resource("brief").WaitGone()
+		Expect(env.Account().Resources).NotTo(ContainElement(HaveField("Address", ip+"/32")))
+		Expect(env.RemoteRecords(env.ServiceName("brief"))).To(BeEmpty())
 	})
 
 	DescribeTable("shows a mistake as an Event",
 		func(name, annotations, words string) {
-			w.declareService(name)
+			env.DeclareService(name)
 			annotate(name, annotations)
 			expectWarning(name, words)
 		},
@@ -80,19 +82,19 @@ var _ = Describe("Access: an annotated Service", Ordered, ContinueOnFailure, fun
 	)
 
 	It("loses a removed group even when the same edit has a mistake", func() {
-		ip := w.declareService("typo")
+		ip := env.DeclareService("typo")
 		annotate("typo", viaProd+", netbird.io/access-from: 'devs,ops'")
-		Eventually(w.openTo("devs", ip)).Should(Equal("tcp/443"))
+		Eventually(env.OpenTo("devs", ip)).Should(Equal("tcp/443"))
 		annotate("typo", "netbird.io/network-router: a/b/c, netbird.io/access-from: ops")
-		Eventually(w.openTo("devs", ip)).Should(BeEmpty())
+		Eventually(env.OpenTo("devs", ip)).Should(BeEmpty())
 	})
 
 	It("leaves alone a NetworkResource of that name that it does not own", func() {
-		w.expose("manual")
-		before := w.Resource("manual").Get()
+		env.Expose("manual")
+		before := env.Resource("manual").Get()
 		annotate("manual", viaProd+", netbird.io/access-from: guests")
 		expectWarning("manual", "NetworkResource")
-		Expect(w.Resource("manual").Get()).To(And(
+		Expect(env.Resource("manual").Get()).To(And(
 			HaveField("Spec", before.Spec), HaveField("OwnerReferences", BeEmpty()), HaveField("UID", before.UID)))
 	})
 })

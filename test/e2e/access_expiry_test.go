@@ -9,42 +9,42 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
 var _ = Describe("Access: an AccessPolicy with expiresAt", Ordered, ContinueOnFailure, func() {
 	const node = "192.0.2.5"
-	var w accessWorld
+	var env *testenv.Env
 	var defaultPolicy netbirdserver.Policy
 
 	BeforeAll(func() {
-		w = newRoutedAccessWorld(world.Options{Operator: accessWithoutPolls})
-		defaultPolicy = w.Account().Policies[0]
-		w.declareResource("nodes", "address: 192.0.2.0/24").WaitReady()
+		env = testenv.NewWithRouter(testenv.Options{Operator: testenv.WithoutPolls})
+		defaultPolicy = env.Account().Policies[0]
+		env.DeclareResource("nodes", "address: 192.0.2.0/24").WaitReady()
 	})
 
-	declare := func(name string, lifetime time.Duration) world.Handle[*v1alpha1.AccessPolicy] {
-		return w.declarePolicy(name, `expiresAt: '%s',
+	declare := func(name string, lifetime time.Duration) testenv.Handle[*v1alpha1.AccessPolicy] {
+		return env.DeclarePolicy(name, `expiresAt: '%s',
 			rules: [{from: [{name: ops}], to: [{resourceRef: {name: nodes}}], ports: [{port: 22}, {protocol: ICMP}]}]`,
 			time.Now().Add(lifetime).Format(time.RFC3339))
 	}
 	// The access is seen with a distant end first, so that a slow machine cannot miss it.
-	granted := func(name string) world.Handle[*v1alpha1.AccessPolicy] {
+	granted := func(name string) testenv.Handle[*v1alpha1.AccessPolicy] {
 		GinkgoHelper()
 		policy := declare(name, 2*time.Hour)
 		policy.WaitCondition(v1alpha1.ReadyCondition, metav1.ConditionTrue, v1alpha1.ReasonReconciled)
-		Expect(w.laptop("ops").OpenTo(node)).To(Equal("tcp/22 icmp"))
+		Expect(env.Laptop("ops").OpenTo(node)).To(Equal("tcp/22 icmp"))
 		return policy
 	}
-	endSoon := func(policy world.Handle[*v1alpha1.AccessPolicy]) time.Time {
+	endSoon := func(policy testenv.Handle[*v1alpha1.AccessPolicy]) time.Time {
 		return policy.Patch("spec: {expiresAt: '" + time.Now().Add(2*time.Second).Format(time.RFC3339) + "'}").Spec.ExpiresAt.Time
 	}
-	expectExpired := func(policy world.Handle[*v1alpha1.AccessPolicy]) {
+	expectExpired := func(policy testenv.Handle[*v1alpha1.AccessPolicy]) {
 		GinkgoHelper()
 		policy.WaitCondition(v1alpha1.ReadyCondition, metav1.ConditionTrue, v1alpha1.ReasonExpired)
-		Expect(w.Account().Policies).To(ConsistOf(defaultPolicy))
+		Expect(env.Account().Policies).To(ConsistOf(defaultPolicy))
 		Expect(policy.Get().Status).To(And(HaveField("PolicyIDs", BeEmpty()), HaveField("EnabledPolicies", BeZero())))
 		Expect(policy.Status().Condition(v1alpha1.StalledCondition)).To(BeZero())
 		Expect(policy.Status().Condition(v1alpha1.ReconcilingCondition)).To(BeZero())
@@ -52,21 +52,21 @@ var _ = Describe("Access: an AccessPolicy with expiresAt", Ordered, ContinueOnFa
 
 	It("ends by its own clock, reads that the policies are gone, and does not recreate them", func() {
 		policy := granted("oncall")
-		w.Proxy.ResetRequests()
+		env.Proxy.ResetRequests()
 		end := endSoon(policy)
 		expectExpired(policy)
-		requests := w.Proxy.Requests()
+		requests := env.Proxy.Requests()
 		deletes := requests.Matching(faultproxy.Match{Method: http.MethodDelete})
 		Expect(deletes).To(HaveExactElements(HaveField("Time", BeTemporally(">=", end)), HaveField("Time", BeTemporally(">=", end))))
 		Expect(requests.Reads()).To(ContainElement(And(
 			HaveField("Path", "/api/policies"), HaveField("Time", BeTemporally(">", deletes[1].Time)))))
 
-		w.Proxy.ResetRequests()
-		w.StartOperator()
+		env.Proxy.ResetRequests()
+		env.StartOperator()
 		policy.Patch("metadata: {annotations: {reconcile.fluxcd.io/requestedAt: again}}")
 		Eventually(policy.Fetch).Should(HaveField("Status.LastHandledReconcileAt", "again"))
 		expectExpired(policy)
-		Expect(w.Proxy.Requests().Writes()).To(BeEmpty())
+		Expect(env.Proxy.Requests().Writes()).To(BeEmpty())
 
 		By("granting again only when the time is moved")
 		granted("oncall").Delete()
@@ -74,32 +74,32 @@ var _ = Describe("Access: an AccessPolicy with expiresAt", Ordered, ContinueOnFa
 	})
 
 	It("writes nothing if it has expired already", func() {
-		w.Proxy.ResetRequests()
+		env.Proxy.ResetRequests()
 		expectExpired(declare("late", -time.Hour))
-		Expect(w.Proxy.Requests().Writes()).To(BeEmpty())
+		Expect(env.Proxy.Requests().Writes()).To(BeEmpty())
 	})
 
 	It("ends while it is suspended", func() {
 		policy := granted("paused")
-		accessSuspend(policy)
+		policy.Suspend()
 		endSoon(policy)
 		expectExpired(policy)
 	})
 
 	It("does not say Expired while NetBird is down", func() {
 		policy := granted("outage")
-		outage := w.Proxy.Down()
+		outage := env.Proxy.Down()
 		DeferCleanup(outage.Remove)
 		endSoon(policy)
-		accessWaitNotReady(policy, v1alpha1.ReasonExpiring)
-		Expect(w.laptop("ops").OpenTo(node)).NotTo(BeEmpty())
+		policy.WaitNotReady(v1alpha1.ReasonExpiring)
+		Expect(env.Laptop("ops").OpenTo(node)).NotTo(BeEmpty())
 		outage.Remove()
 		expectExpired(policy)
 	})
 
 	It("does not take a delete's reply for proof", func() {
 		policy := granted("swallowed")
-		swallow := w.Proxy.Add(faultproxy.Rule{
+		swallow := env.Proxy.Add(faultproxy.Rule{
 			Match: faultproxy.Match{Method: http.MethodDelete}, Once: true, Fault: faultproxy.Reply(http.StatusOK, "application/json", "{}"),
 		})
 		endSoon(policy)

@@ -35,13 +35,13 @@ func newAccessModel(namespace string) *accessModel {
 	}
 }
 
-// accessLaptop is a peer in one group that passes some posture checks.
-type accessLaptop struct {
+// modelLaptop is a peer in one group that passes some posture checks.
+type modelLaptop struct {
 	group  string
 	passes []string
 }
 
-func accessReferenceKey(ref v1alpha1.GroupReference) string {
+func referenceKey(ref v1alpha1.GroupReference) string {
 	if ref.LocalRef != nil {
 		return "localRef " + ref.LocalRef.Name
 	}
@@ -54,7 +54,7 @@ func (m *accessModel) means(ref v1alpha1.GroupReference, group string, asSource,
 		allowed, limited := m.allowed[annotation]
 		return !limited || slices.Contains(allowed, group)
 	}
-	return m.groups[accessReferenceKey(ref)] == group &&
+	return m.groups[referenceKey(ref)] == group &&
 		(!asSource || allows(v1alpha1.AllowedSourceGroupsAnnotation)) && (!asMember || allows(v1alpha1.AllowedMemberGroupsAnnotation))
 }
 
@@ -69,7 +69,7 @@ func (m *accessModel) addresses(resource v1alpha1.NetworkResourceSpec) []string 
 	return service.ClusterIPs
 }
 
-func accessAddressHolds(routed, address string) bool {
+func addressHolds(routed, address string) bool {
 	if prefix, err := netip.ParsePrefix(routed); err == nil {
 		ip, err := netip.ParseAddr(address)
 		return err == nil && prefix.Contains(ip)
@@ -108,7 +108,7 @@ func (m *accessModel) rules() (rules []v1alpha1.AccessRule) {
 	return rules
 }
 
-func (m *accessModel) admits(rule v1alpha1.AccessRule, laptop accessLaptop, traffic reach.Traffic) bool {
+func (m *accessModel) admits(rule v1alpha1.AccessRule, laptop modelLaptop, traffic reach.Traffic) bool {
 	isSource := func(source v1alpha1.Source) bool {
 		return m.means(source.GroupReference, laptop.group, true, rule.Bidirectional)
 	}
@@ -129,14 +129,14 @@ func (m *accessModel) opensGroup(rule v1alpha1.AccessRule, group string) bool {
 func (m *accessModel) opensResource(rule v1alpha1.AccessRule, name string) bool {
 	named := func(to v1alpha1.Destination) bool { return to.ResourceRef != nil && to.ResourceRef.Name == name }
 	return slices.ContainsFunc(rule.To, named) || slices.ContainsFunc(m.resources[name].Groups, func(joined v1alpha1.GroupReference) bool {
-		group, exists := m.groups[accessReferenceKey(joined)]
+		group, exists := m.groups[referenceKey(joined)]
 		return exists && m.means(joined, group, false, true) && m.opensGroup(rule, group)
 	})
 }
 
-func (m *accessModel) reaches(laptop accessLaptop, address string, traffic reach.Traffic) bool {
+func (m *accessModel) reaches(laptop modelLaptop, address string, traffic reach.Traffic) bool {
 	for name, resource := range m.resources {
-		holds := func(routed string) bool { return accessAddressHolds(routed, address) }
+		holds := func(routed string) bool { return addressHolds(routed, address) }
 		grants := func(rule v1alpha1.AccessRule) bool {
 			return m.admits(rule, laptop, traffic) && m.opensResource(rule, name)
 		}
@@ -148,8 +148,8 @@ func (m *accessModel) reaches(laptop accessLaptop, address string, traffic reach
 }
 
 // reachesPeersOf takes the other peer to pass every posture check that exists.
-func (m *accessModel) reachesPeersOf(laptop accessLaptop, group string, traffic reach.Traffic) bool {
-	other := accessLaptop{group, []string{"managed", "recent"}}
+func (m *accessModel) reachesPeersOf(laptop modelLaptop, group string, traffic reach.Traffic) bool {
+	other := modelLaptop{group, []string{"managed", "recent"}}
 	return slices.ContainsFunc(m.rules(), func(rule v1alpha1.AccessRule) bool {
 		forward := m.admits(rule, laptop, traffic) && m.opensGroup(rule, group)
 		return forward || (rule.Bidirectional && m.admits(rule, other, traffic) && m.opensGroup(rule, laptop.group))

@@ -9,22 +9,22 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/test/reach"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
 var _ = Describe("Access: an AccessPolicy", Ordered, ContinueOnFailure, func() {
-	var w accessWorld
+	var env *testenv.Env
 
 	BeforeAll(func() {
-		w = newRoutedAccessWorld(world.Options{})
-		w.deleteDefaultPolicy()
+		env = testenv.NewWithRouter(testenv.Options{})
+		env.DeleteDefaultPolicy()
 	})
 
 	It("becomes a policy for each rule, protocol and resource, whose ids survive reordering and edits", func() {
-		w.declareResource("nodes", "address: 192.0.2.0/28")
-		w.declareResource("db", "address: db.example.com")
-		policy := w.declarePolicy("fan", `rules: [
+		env.DeclareResource("nodes", "address: 192.0.2.0/28")
+		env.DeclareResource("db", "address: db.example.com")
+		policy := env.DeclarePolicy("fan", `rules: [
 			{from: [{name: ops}, {name: devs}], to: [{resourceRef: {name: nodes}}, {resourceRef: {name: db}}],
 			 ports: [{port: 22}, {port: 8000, endPort: 8010}, {protocol: UDP, port: 6000, endPort: 6100}, {protocol: ICMP}]},
 			{from: [{name: guests}], to: [{resourceRef: {name: db}}], ports: [{port: 5432}, {port: 80}]}]`)
@@ -32,14 +32,14 @@ var _ = Describe("Access: an AccessPolicy", Ordered, ContinueOnFailure, func() {
 		Expect(status.PolicyIDs).To(HaveLen(7))
 		Expect(status.EnabledPolicies).To(BeEquivalentTo(7))
 		for _, address := range []string{"192.0.2.1", "db.example.com"} {
-			Expect(w.laptop("ops").OpenTo(address)).To(Equal("tcp/22 tcp/8000-8010 udp/6000-6100 icmp"))
+			Expect(env.Laptop("ops").OpenTo(address)).To(Equal("tcp/22 tcp/8000-8010 udp/6000-6100 icmp"))
 		}
-		Expect(w.laptop("guests").OpenTo("db.example.com")).To(Equal("tcp/80 tcp/5432"))
-		Expect(w.laptop("guests").OpenTo("192.0.2.1")).To(BeEmpty())
-		w.Resource("nodes").WaitCondition(v1alpha1.ReachableCondition, metav1.ConditionTrue, v1alpha1.ReasonPolicyFound)
+		Expect(env.Laptop("guests").OpenTo("db.example.com")).To(Equal("tcp/80 tcp/5432"))
+		Expect(env.Laptop("guests").OpenTo("192.0.2.1")).To(BeEmpty())
+		env.Resource("nodes").WaitCondition(v1alpha1.ReachableCondition, metav1.ConditionTrue, v1alpha1.ReasonPolicyFound)
 
 		By("writing nothing when every list is reversed")
-		w.Proxy.ResetRequests()
+		env.Proxy.ResetRequests()
 		policy.Edit(func(p *v1alpha1.AccessPolicy) {
 			slices.Reverse(p.Spec.Rules)
 			for _, rule := range p.Spec.Rules {
@@ -49,88 +49,86 @@ var _ = Describe("Access: an AccessPolicy", Ordered, ContinueOnFailure, func() {
 			}
 		})
 		Expect(policy.WaitReady().Status.PolicyIDs).To(ConsistOf(status.PolicyIDs))
-		Expect(w.Proxy.Requests().Writes()).To(BeEmpty())
+		Expect(env.Proxy.Requests().Writes()).To(BeEmpty())
 
 		By("writing once when a port is removed")
 		policy.Edit(func(p *v1alpha1.AccessPolicy) { p.Spec.Rules[0].Ports = p.Spec.Rules[0].Ports[:1] })
 		Expect(policy.WaitReady().Status.PolicyIDs).To(ConsistOf(status.PolicyIDs))
-		Expect(w.Proxy.Requests().Writes()).To(HaveLen(1))
-		Expect(w.laptop("guests").OpenTo("db.example.com")).To(Equal("tcp/80"))
+		Expect(env.Proxy.Requests().Writes()).To(HaveLen(1))
+		Expect(env.Laptop("guests").OpenTo("db.example.com")).To(Equal("tcp/80"))
 
 		By("leaving no policy that names a deleted resource")
-		w.Resource("db").Delete()
-		w.Resource("db").WaitGone()
-		Expect(accessWaitNotReady(policy, v1alpha1.ReasonResourceNotFound)).To(ContainSubstring("db"))
-		Expect(w.remotePolicies("fan")).To(HaveLen(3))
+		env.Resource("db").DeleteAndWait()
+		Expect(policy.WaitNotReady(v1alpha1.ReasonResourceNotFound)).To(ContainSubstring("db"))
+		Expect(env.RemotePolicies("fan")).To(HaveLen(3))
 
-		policy.Delete()
-		policy.WaitGone()
-		Expect(w.remotePolicies("fan")).To(BeEmpty())
-		w.Resource("nodes").WaitCondition(v1alpha1.ReachableCondition, metav1.ConditionFalse, v1alpha1.ReasonNoPolicy)
+		policy.DeleteAndWait()
+		Expect(env.RemotePolicies("fan")).To(BeEmpty())
+		env.Resource("nodes").WaitCondition(v1alpha1.ReachableCondition, metav1.ConditionFalse, v1alpha1.ReasonNoPolicy)
 	})
 
 	It("keeps apart rules that differ only in their ports or checks", func() {
-		w.declareResource("vault", "address: 192.0.2.20")
-		w.declarePolicy("alike", `rules: [
+		env.DeclareResource("vault", "address: 192.0.2.20")
+		env.DeclarePolicy("alike", `rules: [
 			{from: [{name: ops}], to: [{resourceRef: {name: vault}}], ports: [{port: 443}]},
 			{from: [{name: ops}], to: [{resourceRef: {name: vault}}], ports: [{port: 443}]},
 			{from: [{name: ops}], to: [{resourceRef: {name: vault}}], ports: [{port: 80}]},
 			{from: [{name: ops}], to: [{resourceRef: {name: vault}}], ports: [{protocol: All}, {port: 22}], postureChecks: [{name: managed}]}]`,
 		).WaitReady()
-		Expect(w.laptop("ops").OpenTo("192.0.2.20")).To(Equal("tcp/80 tcp/443"))
-		Expect(w.laptop("ops").Passing("managed").OpenTo("192.0.2.20")).To(Equal(reach.Everything))
+		Expect(env.Laptop("ops").OpenTo("192.0.2.20")).To(Equal("tcp/80 tcp/443"))
+		Expect(env.Laptop("ops").Passing("managed").OpenTo("192.0.2.20")).To(Equal(reach.Everything))
 	})
 
 	It("opens a group's peers and resources, one way unless it is bidirectional", func() {
-		w.declare("Group", "servers", "name: servers")
-		resource := w.declareResource("member", "address: 192.0.2.30, groups: [{localRef: {name: servers}}]")
+		env.Declare("Group", "servers", "name: servers")
+		resource := env.DeclareResource("member", "address: 192.0.2.30, groups: [{localRef: {name: servers}}]")
 		const rule = "rules: [{from: [{id: '%s'}], to: [{group: {localRef: {name: servers}}}], ports: [{port: 22}], %s}]"
-		w.declarePolicy("peers", rule, w.groupID("ops"), "").WaitReady()
+		env.DeclarePolicy("peers", rule, env.GroupID("ops"), "").WaitReady()
 		resource.WaitCondition(v1alpha1.ReachableCondition, metav1.ConditionTrue, v1alpha1.ReasonPolicyFound)
-		Eventually(w.openTo("ops", "192.0.2.30")).Should(Equal("tcp/22"))
-		Expect(w.laptop("ops").OpenToPeersOf("servers")).To(Equal("tcp/22"))
-		Expect(w.laptop("servers").OpenToPeersOf("ops")).To(BeEmpty())
+		Eventually(env.OpenTo("ops", "192.0.2.30")).Should(Equal("tcp/22"))
+		Expect(env.Laptop("ops").OpenToPeersOf("servers")).To(Equal("tcp/22"))
+		Expect(env.Laptop("servers").OpenToPeersOf("ops")).To(BeEmpty())
 
-		w.declarePolicy("peers", rule, w.groupID("ops"), "bidirectional: true").WaitReady()
-		Expect(w.laptop("servers").OpenToPeersOf("ops")).To(Equal("tcp/22"))
+		env.DeclarePolicy("peers", rule, env.GroupID("ops"), "bidirectional: true").WaitReady()
+		Expect(env.Laptop("servers").OpenToPeersOf("ops")).To(Equal("tcp/22"))
 	})
 
 	It("is Ready without an optional source, and adds it once it exists", func() {
-		w.declareResource("wiki", "address: 192.0.2.40")
-		policy := w.declarePolicy("optional", `rules: [
+		env.DeclareResource("wiki", "address: 192.0.2.40")
+		policy := env.DeclarePolicy("optional", `rules: [
 			{from: [{name: devs}, {name: new-team, optional: true}], to: [{resourceRef: {name: wiki}}], ports: [{port: 443}]},
 			{from: [{name: new-team, optional: true}], to: [{resourceRef: {name: wiki}}], ports: [{port: 22}]}]`)
 		policy.WaitReady()
-		Expect(accessWaitWarning(policy, v1alpha1.ReasonOptionalGroupMissing)).To(ContainSubstring("new-team"))
-		Expect(w.laptop("devs").OpenTo("192.0.2.40")).To(Equal("tcp/443"))
-		Expect(w.groupID("new-team")).To(BeEmpty())
+		Expect(policy.WaitWarning(v1alpha1.ReasonOptionalGroupMissing)).To(ContainSubstring("new-team"))
+		Expect(env.Laptop("devs").OpenTo("192.0.2.40")).To(Equal("tcp/443"))
+		Expect(env.GroupID("new-team")).To(BeEmpty())
 
-		w.addGroup("new-team")
-		Eventually(w.openTo("new-team", "192.0.2.40")).Should(Equal("tcp/22 tcp/443"))
+		env.AddGroup("new-team")
+		Eventually(env.OpenTo("new-team", "192.0.2.40")).Should(Equal("tcp/22 tcp/443"))
 		Eventually(func() metav1.Condition { return policy.Status().Condition(v1alpha1.WarningCondition) }).Should(BeZero())
 	})
 
 	It("grants nothing to a name that two groups have", func() {
-		w.addGroup("twins")
-		accessMust(w.NetBird.Groups().Edit(w.Ctx, w.addGroup("other"), func(g *netbirdserver.Group) { g.Name = "twins" }))
-		resource := w.declareResource("ambiguous", "address: 192.0.2.50, access: [{from: [{name: twins}], ports: [{port: 22}]}]")
-		accessWaitStalled(resource, v1alpha1.ReasonAmbiguousName)
-		Expect(w.laptop("twins").OpenTo("192.0.2.50")).To(BeEmpty())
+		env.AddGroup("twins")
+		testenv.Must(env.NetBird.Groups().Edit(env.Ctx, env.AddGroup("other").ID, func(g *netbirdserver.Group) { g.Name = "twins" }))
+		resource := env.DeclareResource("ambiguous", "address: 192.0.2.50, access: [{from: [{name: twins}], ports: [{port: 22}]}]")
+		resource.WaitStalled(v1alpha1.ReasonAmbiguousName)
+		Expect(env.Laptop("twins").OpenTo("192.0.2.50")).To(BeEmpty())
 	})
 
 	It("undoes each way of widening a policy in the dashboard", func() {
-		w.declareResource("guarded", "address: 192.0.2.60")
-		id := w.declarePolicy("guarded", `rules: [{from: [{name: ops}], to: [{resourceRef: {name: guarded}}],
+		env.DeclareResource("guarded", "address: 192.0.2.60")
+		id := env.DeclarePolicy("guarded", `rules: [{from: [{name: ops}], to: [{resourceRef: {name: guarded}}],
 			ports: [{port: 22}], postureChecks: [{name: managed}]}]`).WaitReady().Status.PolicyIDs[0]
-		wanted := accessMust(w.NetBird.Policies().Get(w.Ctx, id))
+		wanted := testenv.Must(env.NetBird.Policies().Get(env.Ctx, id))
 		for _, widen := range []func(*netbirdserver.Policy){
 			func(p *netbirdserver.Policy) { p.SourcePostureChecks = nil },
 			func(p *netbirdserver.Policy) { p.Rules[0].Ports, p.Rules[0].PortRanges = nil, nil },
-			func(p *netbirdserver.Policy) { p.Rules[0].Sources = append(p.Rules[0].Sources, w.groupID("All")) },
+			func(p *netbirdserver.Policy) { p.Rules[0].Sources = append(p.Rules[0].Sources, env.GroupID("All")) },
 			func(p *netbirdserver.Policy) { p.Rules[0].Bidirectional = true },
 		} {
-			Expect(w.NetBird.Policies().Edit(w.Ctx, id, widen)).NotTo(Equal(wanted))
-			Eventually(w.NetBird.Policies().Get).WithArguments(w.Ctx, id).Should(Equal(wanted))
+			Expect(env.NetBird.Policies().Edit(env.Ctx, id, widen)).NotTo(Equal(wanted))
+			Eventually(env.NetBird.Policies().Get).WithArguments(env.Ctx, id).Should(Equal(wanted))
 		}
 	})
 })

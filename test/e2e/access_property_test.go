@@ -9,51 +9,51 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/test/reach"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
 var _ = Describe("Access: over random specs and edits, the account grants what the specs say", func() {
 	for _, seed := range []uint64{1, 2} {
-		It(fmt.Sprint("with seed ", seed), func() { accessRunRandomEdits(seed, 15) })
+		It(fmt.Sprint("with seed ", seed), func() { runRandomEdits(seed, 15) })
 	}
-	for _, seed := range resilienceSeeds() {
-		It(fmt.Sprint("at length, with SOAK_SEED=", seed), Label("soak"), func() { accessRunRandomEdits(seed, 100) })
+	for _, seed := range soakSeeds() {
+		It(fmt.Sprint("at length, with SOAK_SEED=", seed), Label("soak"), func() { runRandomEdits(seed, 100) })
 	}
 })
 
-func accessRunRandomEdits(seed uint64, rounds int) {
-	w := newRoutedAccessWorld(world.Options{Namespaces: 2, Operator: accessWithoutPolls}).in(1)
-	w.deleteDefaultPolicy()
-	w.addPostureCheck("recent")
-	w.allow(v1alpha1.AllowedAddressesAnnotation, "*")
-	before := w.Account()
-	editor := newAccessEditor(w, seed)
+func runRandomEdits(seed uint64, rounds int) {
+	env := testenv.NewWithRouter(testenv.Options{Namespaces: 2, Operator: testenv.WithoutPolls}).In(1)
+	env.DeleteDefaultPolicy()
+	env.AddPostureCheck("recent")
+	env.Allow(v1alpha1.AllowedAddressesAnnotation, "*")
+	before := env.Account()
+	editor := newRandomEditor(env, seed)
 
 	editor.writeAll()
 	grants := editor.waitForAgreement()
 	for range rounds {
 		// Several edits in a row reach the operator while it is still working on the first.
-		for range accessPick(editor, 1, 1, 3) {
+		for range pick(editor, 1, 1, 3) {
 			editor.edit()
 		}
 		grants += editor.waitForAgreement()
 	}
 	Expect(grants).To(BeNumerically(">", 0), "the specs never granted anything")
 
-	w.Kubectl("delete", "netbird", "--all", "--timeout=1m")
-	Eventually(w.Account).Should(Equal(before))
+	env.Kubectl("delete", "netbird", "--all", "--timeout=1m")
+	Eventually(env.Account).Should(Equal(before))
 }
 
 // waitForAgreement returns how many of the questions the specs answer with yes.
-func (e *accessEditor) waitForAgreement() (grants int) {
+func (e *randomEditor) waitForAgreement() (grants int) {
 	GinkgoHelper()
 	Eventually(func(g Gomega) {
-		for _, object := range accessMust(e.w.Cluster.OperatorObjects(e.w.Ctx, e.w.Namespace)) {
-			g.Expect(accessMust(cluster.ReadStatus(&object)).Current()).To(BeTrue(), "%s is not reconciled", object.GetName())
+		for _, object := range testenv.Must(e.env.Cluster.OperatorObjects(e.env.Ctx, e.env.Namespace)) {
+			g.Expect(testenv.Must(cluster.ReadStatus(&object)).Current()).To(BeTrue(), "%s is not reconciled", object.GetName())
 		}
-		account := e.w.Account()
+		account := e.env.Account()
 		var wrong []string
 		grants, wrong = e.compareAccess(account)
 		wrong = append(e.compareNames(account), wrong...)
@@ -62,31 +62,31 @@ func (e *accessEditor) waitForAgreement() (grants int) {
 	return grants
 }
 
-func (e *accessEditor) compareNames(account netbirdserver.Account) (wrong []string) {
-	names := slices.Clone(accessResources)
-	for _, service := range accessServices {
-		names = append(names, service+"."+e.w.Namespace)
+func (e *randomEditor) compareNames(account netbirdserver.Account) (wrong []string) {
+	names := slices.Clone(resourceNames)
+	for _, service := range serviceNames {
+		names = append(names, service+"."+e.env.Namespace)
 	}
 	for _, name := range names {
-		if got, want := reach.LaptopIn(account).Resolve(name+"."+accessDomain), e.model.resolve(name); !slices.Equal(got, want) {
+		if got, want := reach.LaptopIn(account).Resolve(name+"."+testenv.ZoneDomain), e.model.resolve(name); !slices.Equal(got, want) {
 			wrong = append(wrong, fmt.Sprintf("%s resolves to %v, and by the specs to %v", name, got, want))
 		}
 	}
 	return wrong
 }
 
-func (e *accessEditor) compareAccess(account netbirdserver.Account) (grants int, wrong []string) {
+func (e *randomEditor) compareAccess(account netbirdserver.Account) (grants int, wrong []string) {
 	addresses := append([]string{"192.0.2.1", "192.0.2.2", "2001:db8::1", "db.example.com", "www.example.com"}, e.serviceIPs...)
-	for _, service := range accessServices {
-		addresses = append(addresses, service+"."+e.w.Namespace+".svc.cluster.local")
+	for _, service := range serviceNames {
+		addresses = append(addresses, service+"."+e.env.Namespace+".svc.cluster.local")
 	}
 	probes := []reach.Traffic{reach.ICMP()}
 	for _, port := range []int{22, 53, 79, 80, 85, 90, 91, 443} {
 		probes = append(probes, reach.TCP(port), reach.UDP(port))
 	}
-	for _, group := range accessGroups {
+	for _, group := range groupNames {
 		for _, passes := range [][]string{nil, {"managed"}, {"recent"}, {"managed", "recent"}} {
-			actual, specified := reach.LaptopIn(account, group).Passing(passes...), accessLaptop{group, passes}
+			actual, specified := reach.LaptopIn(account, group).Passing(passes...), modelLaptop{group, passes}
 			compare := func(to string, traffic reach.Traffic, got, want bool) {
 				if want {
 					grants++
@@ -99,7 +99,7 @@ func (e *accessEditor) compareAccess(account netbirdserver.Account) (grants int,
 				for _, to := range addresses {
 					compare(to, traffic, actual.Reaches(to, traffic), e.model.reaches(specified, to, traffic))
 				}
-				for _, to := range accessGroups {
+				for _, to := range groupNames {
 					compare(to, traffic, actual.ReachesPeersOf(to, traffic), e.model.reachesPeersOf(specified, to, traffic))
 				}
 			}

@@ -7,7 +7,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/netbird-operator/netbird-operator/test/world"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 )
 
 var _ = Describe("Access: the schema", Ordered, ContinueOnFailure, func() {
@@ -17,17 +17,17 @@ var _ = Describe("Access: the schema", Ordered, ContinueOnFailure, func() {
 		ssh  = "ports: [{port: 22}]"
 		rule = "{" + from + ", " + to + ", " + ssh + "}"
 	)
-	var w *world.World
+	var env *testenv.Env
 	var applied int
 
-	BeforeAll(func() { w = world.New(world.Options{OperatorStopped: true}) })
+	BeforeAll(func() { env = testenv.New(testenv.Options{OperatorStopped: true}) })
 
 	try := func(kind, spec string) error {
 		applied++
 		if kind == "NetworkResource" {
-			spec = accessViaProd + ", " + spec
+			spec = testenv.ViaProd + ", " + spec
 		}
-		return w.TryApply(accessManifest(kind, fmt.Sprint("object-", applied), spec))
+		return env.TryApply(testenv.Manifest(kind, fmt.Sprint("object-", applied), spec))
 	}
 	withPort := func(port string) string { return "rules: [{" + from + ", " + to + ", ports: [" + port + "]}]" }
 
@@ -59,8 +59,8 @@ var _ = Describe("Access: the schema", Ordered, ContinueOnFailure, func() {
 	)
 
 	It("refuses a change of a zone's domain", func() {
-		w.Apply(accessManifest("DNSZone", "fixed", "domain: a.internal"))
-		Expect(w.TryApply(accessManifest("DNSZone", "fixed", "domain: b.internal"))).To(MatchError(ContainSubstring("cannot change")))
+		env.Declare("DNSZone", "fixed", "domain: a.internal")
+		Expect(env.TryApply(testenv.Manifest("DNSZone", "fixed", "domain: b.internal"))).To(MatchError(ContainSubstring("cannot change")))
 	})
 
 	DescribeTable("takes a list up to its limit",

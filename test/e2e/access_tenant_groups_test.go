@@ -5,191 +5,189 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
 // borrowedReferences returns the three ways to refer to a group of the account, by the name of each.
-func (w accessWorld) borrowedReferences(group string) map[string]string {
-	w.declare("Group", "borrowed", "name: '%s', ownership: Borrow", group)
+func borrowedReferences(env *testenv.Env, group string) map[string]string {
+	env.Declare("Group", "borrowed", "name: '%s', ownership: Borrow", group)
 	return map[string]string{
-		"by-name": "{name: '" + group + "'}", "by-id": "{id: '" + w.groupID(group) + "'}", "by-local-ref": "{localRef: {name: borrowed}}",
+		"by-name": "{name: '" + group + "'}", "by-id": "{id: '" + env.GroupID(group) + "'}", "by-local-ref": "{localRef: {name: borrowed}}",
 	}
 }
 
-func (w accessWorld) keyGroups(name string) func() netbirdserver.IDs {
+func keyGroups(env *testenv.Env, name string) func() netbirdserver.IDs {
 	return func() netbirdserver.IDs {
-		return accessMust(w.NetBird.SetupKeys().Get(w.Ctx, w.SetupKey(name).Get().Status.SetupKeyID)).AutoGroups
+		return testenv.Must(env.NetBird.SetupKeys().Get(env.Ctx, env.SetupKey(name).Get().Status.SetupKeyID)).AutoGroups
 	}
 }
 
 var _ = Describe("Access: a tenant's groups", Ordered, ContinueOnFailure, func() {
-	var admin, w accessWorld
+	var admin, env *testenv.Env
 	var tenants int
 
 	BeforeAll(func() {
-		admin = newRoutedAccessWorld(world.Options{Namespaces: 7, Operator: accessWithoutPolls})
-		admin.deleteDefaultPolicy()
+		admin = testenv.NewWithRouter(testenv.Options{Namespaces: 7, Operator: testenv.WithoutPolls})
+		admin.DeleteDefaultPolicy()
 	})
 
 	BeforeEach(func() {
 		tenants++
-		w = admin.in(tenants)
+		env = admin.In(tenants)
 	})
 
 	It("grant access only to allowed sources, however they are named, and lose it even while suspended", func() {
-		w.allow(v1alpha1.AllowedSourceGroupsAnnotation, "guests, dev*")
-		references, ips := w.borrowedReferences("ops"), map[string]string{}
+		env.Allow(v1alpha1.AllowedSourceGroupsAnnotation, "guests, dev*")
+		references, ips := borrowedReferences(env, "ops"), map[string]string{}
 		for name, ops := range references {
-			ips[name] = w.declareService(name)
-			w.declareResource(name, "serviceRef: {name: %s}, access: [{from: [{name: devs}, %s]}]", name, ops)
+			ips[name] = env.DeclareService(name)
+			env.DeclareResource(name, "serviceRef: {name: %s}, access: [{from: [{name: devs}, %s]}]", name, ops)
 		}
 		for name, ip := range ips {
-			Expect(accessWaitStalled(w.Resource(name), v1alpha1.ReasonNotPermitted)).To(ContainSubstring(v1alpha1.AllowedSourceGroupsAnnotation))
-			Eventually(w.openTo("devs", ip)).Should(Equal("tcp/443"))
-			Expect(w.laptop("ops").OpenTo(ip)).To(BeEmpty())
+			Expect(env.Resource(name).WaitStalled(v1alpha1.ReasonNotPermitted)).To(ContainSubstring(v1alpha1.AllowedSourceGroupsAnnotation))
+			Eventually(env.OpenTo("devs", ip)).Should(Equal("tcp/443"))
+			Expect(env.Laptop("ops").OpenTo(ip)).To(BeEmpty())
 		}
 
-		w.allow(v1alpha1.AllowedSourceGroupsAnnotation, "*")
+		env.Allow(v1alpha1.AllowedSourceGroupsAnnotation, "*")
 		for name, ip := range ips {
-			w.Resource(name).WaitReady()
-			Expect(w.laptop("ops").OpenTo(ip)).To(Equal("tcp/443"))
+			env.Resource(name).WaitReady()
+			Expect(env.Laptop("ops").OpenTo(ip)).To(Equal("tcp/443"))
 		}
 
-		accessSuspend(w.Resource("by-id"))
-		w.allow(v1alpha1.AllowedSourceGroupsAnnotation, "devs")
+		env.Resource("by-id").Suspend()
+		env.Allow(v1alpha1.AllowedSourceGroupsAnnotation, "devs")
 		for _, ip := range ips {
-			Eventually(w.openTo("ops", ip)).Should(BeEmpty())
+			Eventually(env.OpenTo("ops", ip)).Should(BeEmpty())
 		}
-		Expect(w.laptop("devs").OpenTo(ips["by-name"])).To(Equal("tcp/443"))
+		Expect(env.Laptop("devs").OpenTo(ips["by-name"])).To(Equal("tcp/443"))
 	})
 
 	It("are created and owned only if allowed", func() {
-		w.allow(v1alpha1.AllowedMemberGroupsAnnotation, "shop-*")
-		w.declare("Group", "allowed", "name: shop-web")
-		w.declare("Group", "new", "name: admins")
-		w.declare("Group", "seized", "name: guests, ownership: Own")
-		w.declare("Group", "disguised", "name: 'admins [netbird-operator/v1 %s/NetworkRouter/${ns}/none/]'", world.ClusterName)
-		accessWaitStalled(w.Group("disguised"), v1alpha1.ReasonNotPermitted)
-		id := w.Group("allowed").WaitReady().Status.GroupID
-		accessWaitStalled(w.Group("new"), v1alpha1.ReasonNotPermitted)
-		accessWaitStalled(w.Group("seized"), v1alpha1.ReasonNotPermitted)
+		env.Allow(v1alpha1.AllowedMemberGroupsAnnotation, "shop-*")
+		env.Declare("Group", "allowed", "name: shop-web")
+		env.Declare("Group", "new", "name: admins")
+		env.Declare("Group", "seized", "name: guests, ownership: Own")
+		env.Declare("Group", "disguised", "name: 'admins [netbird-operator/v1 %s/NetworkRouter/${ns}/none/]'", testenv.ClusterName)
+		env.Group("disguised").WaitStalled(v1alpha1.ReasonNotPermitted)
+		id := env.Group("allowed").WaitReady().Status.GroupID
+		env.Group("new").WaitStalled(v1alpha1.ReasonNotPermitted)
+		env.Group("seized").WaitStalled(v1alpha1.ReasonNotPermitted)
 
-		w.Group("allowed").Patch("spec: {name: admins}")
-		accessWaitStalled(w.Group("allowed"), v1alpha1.ReasonNotPermitted)
-		w.Group("seized").Delete()
-		w.Group("seized").WaitGone()
-		Expect(w.groupID("admins")).To(BeEmpty())
-		Expect(w.groupID("shop-web")).To(Equal(id))
-		Expect(w.groupID("guests")).NotTo(BeEmpty())
+		env.Group("allowed").Patch("spec: {name: admins}")
+		env.Group("allowed").WaitStalled(v1alpha1.ReasonNotPermitted)
+		env.Group("seized").DeleteAndWait()
+		Expect(env.GroupID("admins")).To(BeEmpty())
+		Expect(env.GroupID("shop-web")).To(Equal(id))
+		Expect(env.GroupID("guests")).NotTo(BeEmpty())
 
 		By("not letting a rename win back a group whose permission was withdrawn")
-		w.allow(v1alpha1.AllowedMemberGroupsAnnotation, "shop-db, witness")
+		env.Allow(v1alpha1.AllowedMemberGroupsAnnotation, "shop-db, witness")
 		// Its being Ready shows that the operator has seen the new annotation.
-		w.declare("Group", "witness", "name: witness")
-		w.Group("witness").WaitReady()
-		w.Group("allowed").Patch("spec: {name: shop-db}")
-		accessWaitStalled(w.Group("allowed"), v1alpha1.ReasonNotPermitted)
-		Expect(w.groupID("shop-web")).To(Equal(id))
+		env.Declare("Group", "witness", "name: witness")
+		env.Group("witness").WaitReady()
+		env.Group("allowed").Patch("spec: {name: shop-db}")
+		env.Group("allowed").WaitStalled(v1alpha1.ReasonNotPermitted)
+		Expect(env.GroupID("shop-web")).To(Equal(id))
 	})
 
 	It("are joined by keys and resources only while allowed, however they are named", func() {
-		w.allow(v1alpha1.AllowedMemberGroupsAnnotation, "guests")
-		w.declareService("web")
-		references, guests, ops := w.borrowedReferences("ops"), w.groupID("guests"), w.groupID("ops")
+		env.Allow(v1alpha1.AllowedMemberGroupsAnnotation, "guests")
+		env.DeclareService("web")
+		references, guests, ops := borrowedReferences(env, "ops"), env.GroupID("guests"), env.GroupID("ops")
 		for name, reference := range references {
-			w.declare("SetupKey", name, "name: %s, autoGroups: [{name: guests}, %s]", name, reference)
-			w.declareResource(name, "serviceRef: {name: web}, groups: [{name: guests}, %s]", reference)
+			env.Declare("SetupKey", name, "name: %s, autoGroups: [{name: guests}, %s]", name, reference)
+			env.DeclareResource(name, "serviceRef: {name: web}, groups: [{name: guests}, %s]", reference)
 		}
 		for name := range references {
-			accessWaitStalled(w.SetupKey(name), v1alpha1.ReasonNotPermitted)
-			accessWaitStalled(w.Resource(name), v1alpha1.ReasonNotPermitted)
-			Expect(w.Secret("setup-key-" + name).Exists()).To(BeFalse())
-			Expect(w.remoteResource(name).Groups).To(ConsistOf(guests))
+			env.SetupKey(name).WaitStalled(v1alpha1.ReasonNotPermitted)
+			env.Resource(name).WaitStalled(v1alpha1.ReasonNotPermitted)
+			Expect(env.Secret("setup-key-" + name).Exists()).To(BeFalse())
+			Expect(env.RemoteResource(name).Groups).To(ConsistOf(guests))
 		}
-		Expect(w.Account().SetupKeys).NotTo(ContainElement(HaveField("AutoGroups", ContainElement(ops))))
+		Expect(env.Account().SetupKeys).NotTo(ContainElement(HaveField("AutoGroups", ContainElement(ops))))
 
-		w.allow(v1alpha1.AllowedMemberGroupsAnnotation, "guests,ops")
+		env.Allow(v1alpha1.AllowedMemberGroupsAnnotation, "guests,ops")
 		for name := range references {
-			w.SetupKey(name).WaitReady()
-			w.Resource(name).WaitReady()
-			Expect(w.Secret("setup-key-" + name).Exists()).To(BeTrue())
-			Expect(w.keyGroups(name)()).To(ConsistOf(guests, ops))
-			Expect(w.remoteResource(name).Groups).To(ConsistOf(guests, ops))
+			env.SetupKey(name).WaitReady()
+			env.Resource(name).WaitReady()
+			Expect(env.Secret("setup-key-" + name).Exists()).To(BeTrue())
+			Expect(keyGroups(env, name)()).To(ConsistOf(guests, ops))
+			Expect(env.RemoteResource(name).Groups).To(ConsistOf(guests, ops))
 		}
 
-		accessSuspend(w.SetupKey("by-id"))
-		accessSuspend(w.Resource("by-id"))
-		w.allow(v1alpha1.AllowedMemberGroupsAnnotation, "guests")
+		env.SetupKey("by-id").Suspend()
+		env.Resource("by-id").Suspend()
+		env.Allow(v1alpha1.AllowedMemberGroupsAnnotation, "guests")
 		for name := range references {
-			Eventually(w.keyGroups(name)).Should(ConsistOf(guests), name)
-			Eventually(w.remoteResource).WithArguments(name).Should(HaveField("Groups", ConsistOf(guests)), name)
+			Eventually(keyGroups(env, name)).Should(ConsistOf(guests), name)
+			Eventually(env.RemoteResource).WithArguments(name).Should(HaveField("Groups", ConsistOf(guests)), name)
 		}
 	})
 
 	It("are joined by a router's peers only while allowed, though its own group always is", func() {
-		id := w.addGroup("gateways")
-		members := func() netbirdserver.IDs { return accessMust(w.NetBird.Groups().Get(w.Ctx, id)).Peers }
-		w.allow(v1alpha1.AllowedMemberGroupsAnnotation, "")
-		w.declareRouter("own", "groups: [{id: '"+id+"'}]")
-		accessWaitStalled(w.Router("own"), v1alpha1.ReasonNotPermitted)
+		id := env.AddGroup("gateways").ID
+		members := func() netbirdserver.IDs { return testenv.Must(env.NetBird.Groups().Get(env.Ctx, id)).Peers }
+		env.Allow(v1alpha1.AllowedMemberGroupsAnnotation, "")
+		env.DeclareRouter("own", "groups: [{id: '"+id+"'}]")
+		env.Router("own").WaitStalled(v1alpha1.ReasonNotPermitted)
 		Expect(members()).To(BeEmpty())
 
-		w.allow(v1alpha1.AllowedMemberGroupsAnnotation, "gateways")
-		w.Router("own").WaitReady()
+		env.Allow(v1alpha1.AllowedMemberGroupsAnnotation, "gateways")
+		env.Router("own").WaitReady()
 		Expect(members()).NotTo(BeEmpty())
 
-		w.allow(v1alpha1.AllowedMemberGroupsAnnotation, "")
+		env.Allow(v1alpha1.AllowedMemberGroupsAnnotation, "")
 		Eventually(members).Should(BeEmpty())
 	})
 
 	It("are opened up only while allowed, as destinations and as the sources of a two-way rule", func() {
-		w.addGroup("payroll")
-		w.allow(v1alpha1.AllowedMemberGroupsAnnotation, "guests")
+		env.AddGroup("payroll")
+		env.Allow(v1alpha1.AllowedMemberGroupsAnnotation, "guests")
 		port := 0
-		var policies []world.Handle[*v1alpha1.AccessPolicy]
-		for name, payroll := range w.borrowedReferences("payroll") {
+		var policies []testenv.Handle[*v1alpha1.AccessPolicy]
+		for name, payroll := range borrowedReferences(env, "payroll") {
 			port++
 			policies = append(policies,
-				w.declarePolicy("to-"+name, "rules: [{from: [{name: guests}], to: [{group: %s}], ports: [{port: %d}]}]", payroll, port),
-				w.declarePolicy("back-"+name, "rules: [{from: [%s], to: [{group: {name: guests}}], ports: [{port: %d}], bidirectional: true}]",
+				env.DeclarePolicy("to-"+name, "rules: [{from: [{name: guests}], to: [{group: %s}], ports: [{port: %d}]}]", payroll, port),
+				env.DeclarePolicy("back-"+name, "rules: [{from: [%s], to: [{group: {name: guests}}], ports: [{port: %d}], bidirectional: true}]",
 					payroll, port+10))
 		}
-		open := func() string { return w.laptop("guests").OpenToPeersOf("payroll") }
+		open := func() string { return env.Laptop("guests").OpenToPeersOf("payroll") }
 		for _, policy := range policies {
-			accessWaitStalled(policy, v1alpha1.ReasonNotPermitted)
+			policy.WaitStalled(v1alpha1.ReasonNotPermitted)
 		}
 		Expect(open()).To(BeEmpty())
 
-		w.allow(v1alpha1.AllowedMemberGroupsAnnotation, "guests, payroll")
+		env.Allow(v1alpha1.AllowedMemberGroupsAnnotation, "guests, payroll")
 		Eventually(open).Should(Equal("tcp/1-3 tcp/11-13"))
 
-		accessSuspend(w.Policy("to-by-name"))
-		accessSuspend(w.Policy("back-by-id"))
-		w.allow(v1alpha1.AllowedMemberGroupsAnnotation, "guests")
+		env.Policy("to-by-name").Suspend()
+		env.Policy("back-by-id").Suspend()
+		env.Allow(v1alpha1.AllowedMemberGroupsAnnotation, "guests")
 		Eventually(open).Should(BeEmpty())
 	})
 
 	It("never include another namespace's router group, even with *", func() {
-		routers := accessMust(w.NetBird.Groups().Get(w.Ctx, admin.Group("networkrouter-prod").Get().Status.GroupID))
-		w.allow(v1alpha1.AllowedMemberGroupsAnnotation, "*")
-		w.declareService("web")
-		w.declare("Group", "seized", "name: '%s', ownership: Own", routers.Name)
-		references := w.borrowedReferences(routers.Name)
+		routers := testenv.Must(env.NetBird.Groups().Get(env.Ctx, admin.Group("networkrouter-prod").Get().Status.GroupID))
+		env.Allow(v1alpha1.AllowedMemberGroupsAnnotation, "*")
+		env.DeclareService("web")
+		env.Declare("Group", "seized", "name: '%s', ownership: Own", routers.Name)
+		references := borrowedReferences(env, routers.Name)
 		for name, reference := range references {
-			w.declare("SetupKey", name, "name: %s, autoGroups: [%s]", name, reference)
-			w.declareResource(name, "serviceRef: {name: web}, groups: [%s]", reference)
-			w.declarePolicy(name, "rules: [{from: [{name: guests}], to: [{group: %s}], ports: [{protocol: All}]}]", reference)
+			env.Declare("SetupKey", name, "name: %s, autoGroups: [%s]", name, reference)
+			env.DeclareResource(name, "serviceRef: {name: web}, groups: [%s]", reference)
+			env.DeclarePolicy(name, "rules: [{from: [{name: guests}], to: [{group: %s}], ports: [{protocol: All}]}]", reference)
 		}
 		for name := range references {
-			accessWaitStalled(w.SetupKey(name), v1alpha1.ReasonNotPermitted)
-			accessWaitStalled(w.Resource(name), v1alpha1.ReasonNotPermitted)
-			accessWaitStalled(w.Policy(name), v1alpha1.ReasonNotPermitted)
+			env.SetupKey(name).WaitStalled(v1alpha1.ReasonNotPermitted)
+			env.Resource(name).WaitStalled(v1alpha1.ReasonNotPermitted)
+			env.Policy(name).WaitStalled(v1alpha1.ReasonNotPermitted)
 		}
-		accessWaitStalled(w.Group("seized"), "")
-		w.Group("seized").Delete()
-		w.Group("seized").WaitGone()
-		Expect(w.NetBird.Groups().Get(w.Ctx, routers.ID)).To(Equal(routers))
-		Expect(w.laptop("guests").OpenToPeersOf(routers.Name)).To(BeEmpty())
+		env.Group("seized").WaitStalled("")
+		env.Group("seized").DeleteAndWait()
+		Expect(env.NetBird.Groups().Get(env.Ctx, routers.ID)).To(Equal(routers))
+		Expect(env.Laptop("guests").OpenToPeersOf(routers.Name)).To(BeEmpty())
 	})
 })

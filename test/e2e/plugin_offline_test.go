@@ -4,14 +4,15 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 )
 
 var _ = Describe("The plugin, without a kubeconfig", func() {
 	It("renders routers with the operator's settings, and names mistakes", func() {
 		const router = "apiVersion: netbird.io/v1alpha1\nkind: NetworkRouter\nmetadata: {name: prod}\nspec: "
-		user := pluginUser{}
-		result := user.pipe(router+"{masquerade: false}", "render", "-f", "-", "-n", "vpn", "--router-mode", "Rootless",
+		user := testenv.PluginUser{}
+		result := user.Pipe(router+"{masquerade: false}", "render", "-f", "-", "-n", "vpn", "--router-mode", "Rootless",
 			"--default-labels", "team=net", "--netbird-client-image", "registry.example/netbird:1", "--netbird-management-url", "http://127.0.0.1:1/")
 		Expect(result.Status).To(BeZero())
 		Expect(result.Stderr).To(HavePrefix("warning: standard input: document 1: spec.masquerade"))
@@ -21,16 +22,16 @@ var _ = Describe("The plugin, without a kubeconfig", func() {
 			HaveEach(And(HaveField("GetNamespace()", "vpn"), HaveField("GetLabels()", HaveKeyWithValue("team", "net")))),
 		))
 
-		examples := user.run("render", "-o", "json", "-f", accessMust(cluster.RepositoryPath("examples", "00-router.yaml")))
-		Expect(pluginDecode[map[string]any](examples)).To(And(HaveKeyWithValue("kind", "List"), HaveKeyWithValue("items", HaveLen(2))))
-		Expect(user.pipe(router+"{replicas: 2}", "render", "-f", "-")).To(Equal(
-			pluginResult{Status: 2, Stderr: "error: standard input: document 1: unknown field \"spec.replicas\"\n"}))
+		examples := user.Run("render", "-o", "json", "-f", testenv.Must(cluster.RepositoryPath("examples", "00-router.yaml")))
+		Expect(testenv.DecodeReport[map[string]any](examples)).To(And(HaveKeyWithValue("kind", "List"), HaveKeyWithValue("items", HaveLen(2))))
+		Expect(user.Pipe(router+"{replicas: 2}", "render", "-f", "-")).To(Equal(
+			testenv.PluginResult{Status: 2, Stderr: "error: standard input: document 1: unknown field \"spec.replicas\"\n"}))
 	})
 
 	It("tells its version", func() {
-		flag := pluginUser{}.run("--version")
+		flag := testenv.PluginUser{}.Run("--version")
 		Expect(flag.Stdout).To(MatchRegexp(`^kubectl-netbird \S+\n$`))
-		Expect(pluginUser{}.run("version")).To(Equal(flag))
-		Expect(pluginDecode[map[string]string](pluginUser{}.run("version", "-o", "json"))).To(HaveKeyWithValue("version", Not(BeEmpty())))
+		Expect(testenv.PluginUser{}.Run("version")).To(Equal(flag))
+		Expect(testenv.DecodeReport[map[string]string](testenv.PluginUser{}.Run("version", "-o", "json"))).To(HaveKeyWithValue("version", Not(BeEmpty())))
 	})
 })

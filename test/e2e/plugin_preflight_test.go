@@ -9,10 +9,11 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preflight"
 	"github.com/netbird-operator/netbird-operator/test/legacy"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 )
 
-const pluginOldInstallation = `
+const oldInstallation = `
 apiVersion: apps/v1
 kind: Deployment
 metadata: {name: netbird-operator}
@@ -51,20 +52,20 @@ spec: {networkRouterRef: {name: edge, namespace: default}, serviceRef: {name: sh
 var _ = Describe("The plugin, on a cluster with only the CRDs of NetBird's own operator", func() {
 	It("lists what would stop or change", func() {
 		ctx := context.Background()
-		old := accessMust(cluster.Start(ctx, cluster.Options{SkipCRDs: true}))
+		old := testenv.Must(cluster.Start(ctx, cluster.Options{SkipCRDs: true}))
 		DeferCleanup(old.Stop)
-		admin := pluginUser{}.with("KUBECONFIG=" + old.Kubeconfig)
-		Expect(admin.run("preflight", "--cluster-name", "prod")).To(Equal(pluginResult{Stdout: "0 would stop, 0 would change, 0 could not be checked.\n"}))
-		Expect(admin.run("preflight")).To(And(HaveField("Status", 3), HaveField("Stdout", ContainSubstring("give --cluster-name"))))
+		admin := testenv.PluginUser{}.With("KUBECONFIG=" + old.Kubeconfig)
+		Expect(admin.Run("preflight", "--cluster-name", "prod")).To(Equal(testenv.PluginResult{Stdout: "0 would stop, 0 would change, 0 could not be checked.\n"}))
+		Expect(admin.Run("preflight")).To(And(HaveField("Status", 3), HaveField("Stdout", ContainSubstring("give --cluster-name"))))
 
 		for kind, plural := range map[string]string{"NetworkEgress": "networkegresses", "NetworkRouter": "networkrouters", "NetworkResource": "networkresources"} {
-			accessMust(old.Apply(ctx, "", strings.NewReplacer("NetworkEgress", kind, "networkegresses", plural).Replace(legacy.EgressCRD)))
+			testenv.Must(old.Apply(ctx, "", strings.NewReplacer("NetworkEgress", kind, "networkegresses", plural).Replace(legacy.EgressCRD)))
 		}
-		Eventually(old.Apply).WithArguments(ctx, "default", pluginOldInstallation).Should(Not(BeEmpty()))
+		Eventually(old.Apply).WithArguments(ctx, "default", oldInstallation).Should(Not(BeEmpty()))
 
-		Expect(admin.run("preflight")).To(And(HaveField("Status", 1), HaveField("Stdout", HaveSuffix("5 would stop, 1 would change, 0 could not be checked.\n"))))
+		Expect(admin.Run("preflight")).To(And(HaveField("Status", 1), HaveField("Stdout", HaveSuffix("5 would stop, 1 would change, 0 could not be checked.\n"))))
 		var found []string
-		for _, finding := range pluginDecode[preflight.Report](admin.run("preflight", "-o", "json")).Findings {
+		for _, finding := range testenv.DecodeReport[preflight.Report](admin.Run("preflight", "-o", "json")).Findings {
 			found = append(found, string(finding.Effect)+" "+finding.Subject+": "+finding.Detail)
 		}
 		Expect(found).To(HaveExactElements(

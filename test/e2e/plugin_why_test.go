@@ -12,11 +12,11 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/orphans"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/status"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/why"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
-const pluginBackend = `
+const webBackend = `
 apiVersion: apps/v1
 kind: Deployment
 metadata: {name: web}
@@ -28,13 +28,15 @@ spec:
 
 var _ = Describe("The plugin, beside a running operator", Ordered, func() {
 	var (
-		vpn, shop     accessWorld
-		reader, admin pluginUser
+		vpn, shop     *testenv.Env
+		reader, admin testenv.PluginUser
 	)
 	const wanted = "serviceRef: {name: web}, access: [{from: [{name: devs}]}]"
 
-	ask := func(user pluginUser, args ...string) func() pluginResult {
-		return func() pluginResult { return user.run(append([]string{"why", "web", "--group", "devs"}, args...)...) }
+	ask := func(user testenv.PluginUser, args ...string) func() testenv.PluginResult {
+		return func() testenv.PluginResult {
+			return user.Run(append([]string{"why", "web", "--group", "devs"}, args...)...)
+		}
 	}
 	exits := func(code int, texts ...string) types.GomegaMatcher {
 		matchers := []types.GomegaMatcher{HaveField("Status", code)}
@@ -45,44 +47,44 @@ var _ = Describe("The plugin, beside a running operator", Ordered, func() {
 	}
 	expectBreak := func(link why.LinkName, fix string) {
 		GinkgoHelper()
-		for _, user := range []pluginUser{reader, admin} {
+		for _, user := range []testenv.PluginUser{reader, admin} {
 			Eventually(ask(user)).Should(exits(1, "Unreachable. First broken link: "+string(link), fix))
 		}
 	}
 	expectReachable := func() {
 		GinkgoHelper()
-		for _, user := range []pluginUser{reader, admin} {
+		for _, user := range []testenv.PluginUser{reader, admin} {
 			Eventually(ask(user)).Should(exits(0, "Reachable: "))
 		}
 	}
 
 	BeforeAll(func() {
-		vpn = newRoutedAccessWorld(world.Options{Namespaces: 2})
-		shop = vpn.in(1)
-		reader = pluginReader(vpn.World, "reader", shop.Namespace, vpn.Namespace)
-		admin = pluginWithToken(vpn.World, reader)
+		vpn = testenv.NewWithRouter(testenv.Options{Namespaces: 2})
+		shop = vpn.In(1)
+		reader = vpn.PluginReader("reader", shop.Namespace, vpn.Namespace)
+		admin = vpn.PluginWithToken(reader)
 	})
 
 	It("names each link that is missing while a Service is set up", func() {
 		expectBreak(why.Service, "Fix: create it")
-		shop.declareService("web")
+		shop.DeclareService("web")
 		expectBreak(why.Endpoints, "get pods -l app=web")
-		shop.Apply(pluginBackend)
+		shop.Apply(webBackend)
 		expectBreak(why.Resource, "annotate service web netbird.io/network-router=")
-		shop.declare("NetworkResource", "web", "networkRouterRef: {name: absent}, serviceRef: {name: web}")
+		shop.Declare("NetworkResource", "web", "networkRouterRef: {name: absent}, serviceRef: {name: web}")
 		expectBreak(why.Router, "correct spec.networkRouterRef")
-		shop.declareResource("web", "serviceRef: {name: web}")
+		shop.DeclareResource("web", "serviceRef: {name: web}")
 		expectBreak(why.Policy, "add the group and the port to spec.access")
-		shop.declareResource("web", wanted)
+		shop.DeclareResource("web", wanted)
 		expectReachable()
 		Expect(ask(reader)()).To(exits(0, "NetBird was not read"))
 		Expect(ask(admin, "--port", "80")()).To(exits(1, "has no port 80, only 443/TCP"))
 	})
 
 	It("shows the tree", func() {
-		Expect(reader.run("status")).To(exits(0, "NetworkRouter "+vpn.Namespace+"/prod: Ready", ": connected",
-			"name "+shop.serviceName("web"), "access for devs on 443/TCP"))
-		report := pluginDecode[status.Report](reader.run("status", "-o", "json"))
+		Expect(reader.Run("status")).To(exits(0, "NetworkRouter "+vpn.Namespace+"/prod: Ready", ": connected",
+			"name "+shop.ServiceName("web"), "access for devs on 443/TCP"))
+		report := testenv.DecodeReport[status.Report](reader.Run("status", "-o", "json"))
 		Expect(report.Routers).To(ConsistOf(HaveField("Resources", ConsistOf(And(
 			HaveField("Addresses", ConsistOf(shop.Service("web").Get().Spec.ClusterIP)),
 			HaveField("Access", ConsistOf(HaveField("From", ConsistOf("devs")))),
@@ -93,12 +95,12 @@ var _ = Describe("The plugin, beside a running operator", Ordered, func() {
 		pod := &vpn.Pods()[0]
 		Expect(vpn.Node.Disconnect(vpn.Ctx, pod)).To(Succeed())
 		expectBreak(why.Peers, "describe pods -l app.kubernetes.io/instance=prod")
-		Expect(reader.run("status")).To(exits(0, "! peer "+pod.Name+": not connected", "! NoConnectedPeers"))
+		Expect(reader.Run("status")).To(exits(0, "! peer "+pod.Name+": not connected", "! NoConnectedPeers"))
 		Expect(vpn.Node.Reconnect(vpn.Ctx, pod)).To(Succeed())
 
-		vpn.declareRouter("prod", "dnsZoneRef: {name: absent.example.internal}")
+		vpn.DeclareRouter("prod", "dnsZoneRef: {name: absent.example.internal}")
 		expectBreak(why.Zone, "Declare a DNSZone")
-		vpn.declareRouter("prod", "dnsZoneRef: {name: "+accessDomain+"}")
+		vpn.DeclareRouter("prod", "dnsZoneRef: {name: "+testenv.ZoneDomain+"}")
 
 		vpn.Zone("prod").Patch("spec: {distributionGroups: [{name: ops}]}")
 		expectBreak(why.Distribution, "spec.distributionGroups of DNSZone "+vpn.Namespace+"/prod")
@@ -110,33 +112,33 @@ var _ = Describe("The plugin, beside a running operator", Ordered, func() {
 		Expect(ask(admin, "--group", "ops")()).To(exits(1, "no policy lets in ops on 443/TCP", "there is access for devs"))
 		Expect(ask(admin, "--group", "Ops")()).To(exits(1, `NetBird has no group with the name or id "Ops"`))
 		const hostile = "ops\x1b[2J\u009b"
-		id := vpn.addGroup(hostile)
-		accessMust(vpn.NetBird.Policies().Create(vpn.Ctx, netbirdserver.Policy{Name: "by hand", Enabled: true, Rules: []netbirdserver.Rule{{
+		id := vpn.AddGroup(hostile).ID
+		testenv.Must(vpn.NetBird.Policies().Create(vpn.Ctx, netbirdserver.Policy{Name: "by hand", Enabled: true, Rules: []netbirdserver.Rule{{
 			Enabled: true, Action: "accept", Protocol: "tcp", Sources: netbirdserver.IDs{id},
-			DestinationResource: &netbirdserver.ResourceRef{ID: shop.remoteResource("web").ID, Type: "host"},
+			DestinationResource: &netbirdserver.ResourceRef{ID: shop.RemoteResource("web").ID, Type: "host"},
 		}}}))
 		Expect(ask(reader, "--group", id)()).To(exits(1, "Probably unreachable", "a policy made in the dashboard still might"))
 		Expect(ask(admin, "--group", id)()).To(exits(0, `lets in ops\x1b[2J\u009b on 1-65535/TCP (NetBird policy "by hand")`))
 		encoded := ask(admin, "--group", hostile, "-o", "json")()
 		Expect(strings.ContainsAny(encoded.Stdout, "\x1b\u009b")).To(BeFalse())
-		Expect(pluginDecode[why.Report](encoded)).To(And(HaveField("Group", hostile), HaveField("Verdict", why.Reachable)))
+		Expect(testenv.DecodeReport[why.Report](encoded)).To(And(HaveField("Group", hostile), HaveField("Verdict", why.Reachable)))
 
-		vpn.addZone("By hand", "hand.example.internal")
-		vpn.declareRouter("prod", "dnsZoneRef: {name: By hand}")
+		vpn.AddZone("By hand", "hand.example.internal")
+		vpn.DeclareRouter("prod", "dnsZoneRef: {name: By hand}")
 		Eventually(ask(reader)).Should(exits(3, "Cannot tell", "Not checked: distribution\n"))
 		Eventually(ask(admin)).Should(exits(0, "zone hand.example.internal goes to All"))
 	})
 
 	It("says what RBAC or a bad token keeps it from checking, and never prints the token", func() {
-		tenant := pluginReader(vpn.World, "tenant", shop.Namespace)
+		tenant := vpn.PluginReader("tenant", shop.Namespace)
 		Expect(ask(tenant)()).To(exits(3, "Not checked: router, peers, distribution"))
-		Expect(ask(pluginWithToken(vpn.World, tenant))()).To(exits(0, "Reachable: "))
+		Expect(ask(vpn.PluginWithToken(tenant))()).To(exits(0, "Reachable: "))
 
 		const wrong = "nbp_not-the-token"
-		refused := admin.with("NB_API_KEY=" + wrong)
-		results := []pluginResult{
-			ask(refused)(), refused.run("orphans", "--cluster-name", "test"),
-			refused.run("why", "--help"), refused.run("orphans", "--netbird-api-key-file", wrong),
+		refused := admin.With("NB_API_KEY=" + wrong)
+		results := []testenv.PluginResult{
+			ask(refused)(), refused.Run("orphans", "--cluster-name", "test"),
+			refused.Run("why", "--help"), refused.Run("orphans", "--netbird-api-key-file", wrong),
 		}
 		Expect(results[0]).To(exits(3, "NetBird does not accept the token"))
 		Expect(results[1]).To(And(exits(2), HaveField("Stderr", ContainSubstring("NetBird does not accept the token"))))
@@ -146,27 +148,26 @@ var _ = Describe("The plugin, beside a running operator", Ordered, func() {
 	})
 
 	It("lists what an orphaned object left behind, and nothing else", func() {
-		Expect(reader.run("orphans")).To(And(exits(2), HaveField("Stderr", ContainSubstring("NB_API_KEY"))))
-		shop.allow(v1alpha1.AllowedAddressesAnnotation, "192.0.2.0/24")
-		left := shop.declareResource("left", "address: 192.0.2.0/24, deletionPolicy: Orphan")
+		Expect(reader.Run("orphans")).To(And(exits(2), HaveField("Stderr", ContainSubstring("NB_API_KEY"))))
+		shop.Allow(v1alpha1.AllowedAddressesAnnotation, "192.0.2.0/24")
+		left := shop.DeclareResource("left", "address: 192.0.2.0/24, deletionPolicy: Orphan")
 		id := left.WaitReady().Status.ResourceID
-		find := func() pluginResult {
-			return admin.with("KUBECONFIG="+vpn.Cluster.Kubeconfig).run("orphans", "--cluster-name", world.ClusterName, "-o", "json")
+		find := func() testenv.PluginResult {
+			return admin.With("KUBECONFIG="+vpn.Cluster.Kubeconfig).Run("orphans", "--cluster-name", testenv.ClusterName, "-o", "json")
 		}
-		Expect(pluginDecode[orphans.Report](find())).To(And(HaveField("Orphans", BeEmpty()), HaveField("Marked", BeNumerically(">", 5))))
-		left.Delete()
-		left.WaitGone()
-		Expect(pluginDecode[orphans.Report](find()).Orphans).To(ConsistOf(And(HaveField("ID", id), HaveField("Owner.Name", "left"))))
+		Expect(testenv.DecodeReport[orphans.Report](find())).To(And(HaveField("Orphans", BeEmpty()), HaveField("Marked", BeNumerically(">", 5))))
+		left.DeleteAndWait()
+		Expect(testenv.DecodeReport[orphans.Report](find()).Orphans).To(ConsistOf(And(HaveField("ID", id), HaveField("Owner.Name", "left"))))
 
 		By("finding the cluster's name in a router's Group, and refusing to judge namespaces that it may not read")
-		Expect(admin.run("orphans", "-n", vpn.Namespace)).To(exits(0, "0 of the 4 NetBird objects of cluster \"test\""))
-		Expect(admin.run("orphans", "-n", shop.Namespace)).To(And(exits(2), HaveField("Stderr", ContainSubstring("--cluster-name"))))
-		Expect(admin.run("orphans", "-n", shop.Namespace, "--cluster-name", "test")).To(exits(0, "NetworkResource "+shop.Namespace+"/left", id))
-		Expect(admin.run("orphans", "--cluster-name", "test")).To(And(exits(2), HaveField("Stderr", ContainSubstring("forbidden"))))
+		Expect(admin.Run("orphans", "-n", vpn.Namespace)).To(exits(0, "0 of the 4 NetBird objects of cluster \"test\""))
+		Expect(admin.Run("orphans", "-n", shop.Namespace)).To(And(exits(2), HaveField("Stderr", ContainSubstring("--cluster-name"))))
+		Expect(admin.Run("orphans", "-n", shop.Namespace, "--cluster-name", "test")).To(exits(0, "NetworkResource "+shop.Namespace+"/left", id))
+		Expect(admin.Run("orphans", "--cluster-name", "test")).To(And(exits(2), HaveField("Stderr", ContainSubstring("forbidden"))))
 	})
 
 	It("trusts NetBird over a status that is out of date", func() {
-		vpn.declareRouter("prod", "dnsZoneRef: {name: "+accessDomain+"}")
+		vpn.DeclareRouter("prod", "dnsZoneRef: {name: "+testenv.ZoneDomain+"}")
 		expectReachable()
 		shop.Resource("web").Patch("spec: {suspend: true}")
 		shop.Resource("web").WaitCondition(v1alpha1.SyncedCondition, metav1.ConditionFalse, v1alpha1.ReasonSuspended)
@@ -181,11 +182,11 @@ var _ = Describe("The plugin, beside a running operator", Ordered, func() {
 		resource, router := shop.Resource("web").Get().Status, vpn.Router("prod").Get().Status
 		Expect(vpn.NetBird.Records(resource.DNSZoneID).Delete(vpn.Ctx, resource.DNSRecordID)).To(Succeed())
 		Expect(ask(admin)()).To(exits(1, "First broken link: zone: NetBird has no record"))
-		accessMust(vpn.NetBird.Policies().Edit(vpn.Ctx, shop.remotePolicies("networkresource-web")[0].ID, func(p *netbirdserver.Policy) { p.Enabled = false }))
+		testenv.Must(vpn.NetBird.Policies().Edit(vpn.Ctx, shop.RemotePolicies("networkresource-web")[0].ID, func(p *netbirdserver.Policy) { p.Enabled = false }))
 		Expect(ask(admin)()).To(exits(1, "First broken link: policy", "would, but is not in force"))
-		accessMust(vpn.NetBird.Routers(router.NetworkID).Edit(vpn.Ctx, router.RoutingPeerID, func(r *netbirdserver.Router) { r.Enabled = false }))
+		testenv.Must(vpn.NetBird.Routers(router.NetworkID).Edit(vpn.Ctx, router.RoutingPeerID, func(r *netbirdserver.Router) { r.Enabled = false }))
 		Expect(ask(admin)()).To(exits(1, "First broken link: router"))
-		accessMust(vpn.NetBird.Resources(resource.NetworkID).Edit(vpn.Ctx, resource.ResourceID, func(r *netbirdserver.Resource) { r.Enabled = false }))
+		testenv.Must(vpn.NetBird.Resources(resource.NetworkID).Edit(vpn.Ctx, resource.ResourceID, func(r *netbirdserver.Resource) { r.Enabled = false }))
 		Expect(ask(admin)()).To(exits(1, "First broken link: resource", "disabled or missing in NetBird"))
 	})
 })

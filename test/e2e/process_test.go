@@ -12,27 +12,27 @@ import (
 	"github.com/onsi/gomega/types"
 	coordinationv1 "k8s.io/api/coordination/v1"
 
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
-	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
 var _ = Describe("The operator's start", Label("core"), Ordered, ContinueOnFailure, func() {
-	var w *world.World
-	BeforeAll(func() { w = world.New(world.Options{OperatorStopped: true}) })
+	var env *testenv.Env
+	BeforeAll(func() { env = testenv.New(testenv.Options{OperatorStopped: true}) })
 
 	changed := func(change func(*operator.Options)) *operator.Operator {
-		process := w.AddReplica()
+		process := env.AddReplica()
 		change(&process.Options)
 		return process
 	}
 	runToEnd := func(change func(*operator.Options)) (exitCode int, output string) {
 		GinkgoHelper()
-		ctx, cancel := context.WithTimeout(w.Ctx, world.Timeout)
+		ctx, cancel := context.WithTimeout(env.Ctx, testenv.Timeout)
 		defer cancel()
 		process := changed(change)
 		Expect(process.Launch()).To(Succeed())
-		return coreMust(process.Wait(ctx)).ExitCode(), process.Logs()
+		return testenv.Must(process.Wait(ctx)).ExitCode(), process.Logs()
 	}
 
 	It("prints its version without a token or a cluster name", func() {
@@ -47,8 +47,8 @@ var _ = Describe("The operator's start", Label("core"), Ordered, ContinueOnFailu
 			Expect(code).NotTo(BeZero())
 			firstLine, _, _ := strings.Cut(output, "\n")
 			Expect(firstLine).To(ContainSubstring(named))
-			Expect(output).NotTo(Or(ContainSubstring("goroutine "), ContainSubstring("hunter2"), ContainSubstring(w.NetBird.Token)))
-			Expect(w.Proxy.Requests()).To(BeEmpty())
+			Expect(output).NotTo(Or(ContainSubstring("goroutine "), ContainSubstring("hunter2"), ContainSubstring(env.NetBird.Token)))
+			Expect(env.Proxy.Requests()).To(BeEmpty())
 		},
 		Entry("a URL that is not HTTP", "https://host", func(o *operator.Options) {
 			o.ManagementURL = strings.Replace(o.ManagementURL, "http:", "grpc:", 1)
@@ -71,30 +71,30 @@ var _ = Describe("The operator's start", Label("core"), Ordered, ContinueOnFailu
 		func(name string, give func(o *operator.Options, token string)) {
 			process := changed(func(o *operator.Options) {
 				o.APIKeyFile = ""
-				give(o, w.NetBird.Token)
+				give(o, env.NetBird.Token)
 			})
-			Expect(process.Start(w.Ctx)).To(Succeed())
-			w.Apply(coreManifest("Group", name, "name: "+name))
-			w.Group(name).WaitReady()
+			Expect(process.Start(env.Ctx)).To(Succeed())
+			env.Apply(testenv.Manifest("Group", name, "name: "+name))
+			env.Group(name).WaitReady()
 			Expect(process.Stop()).To(Succeed())
 			Expect(slices.Collect(strings.Lines(process.Logs()))).To(HaveEach(WithTransform(func(line string) (entry map[string]any, err error) {
 				return entry, json.Unmarshal([]byte(line), &entry)
 			}, And(HaveKey("level"), HaveKey("msg")))))
-			Expect(process.Logs()).NotTo(ContainSubstring(w.NetBird.Token))
+			Expect(process.Logs()).NotTo(ContainSubstring(env.NetBird.Token))
 		},
 		Entry("NB_API_KEY", "env", func(o *operator.Options, token string) { o.Env = []string{"NB_API_KEY=" + token + "\n"} }),
 		Entry("--netbird-api-key", "flag", func(o *operator.Options, token string) { o.APIKey = token }),
 	)
 
 	It("passes its probes while NetBird is down, and names itself and its tenant in each request", func() {
-		outage := w.Proxy.Down()
-		w.Proxy.ResetRequests()
-		w.Operator.Options.Account = "tenant-1"
-		w.StartOperator()
+		outage := env.Proxy.Down()
+		env.Proxy.ResetRequests()
+		env.Operator.Options.Account = "tenant-1"
+		env.StartOperator()
 		Eventually(outage.Hits).Should(BeNumerically(">=", 3))
-		Expect(w.Operator.Probe(w.Ctx, "/healthz")).To(Succeed())
-		Expect(w.Operator.Probe(w.Ctx, "/readyz")).To(Succeed())
-		Expect(w.Proxy.Requests()).To(HaveEach(And(
+		Expect(env.Operator.Probe(env.Ctx, "/healthz")).To(Succeed())
+		Expect(env.Operator.Probe(env.Ctx, "/readyz")).To(Succeed())
+		Expect(env.Proxy.Requests()).To(HaveEach(And(
 			HaveField("Query", "account=tenant-1"),
 			HaveField("Header", HaveKeyWithValue("User-Agent", ConsistOf(HavePrefix("netbird-operator/")))),
 		)))
@@ -103,27 +103,27 @@ var _ = Describe("The operator's start", Label("core"), Ordered, ContinueOnFailu
 
 var _ = Describe("Leader election", Label("core"), func() {
 	It("keeps a healthy standby away from NetBird until the leader hands over", func() {
-		w := world.New(world.Options{Operator: func(o *operator.Options) { o.LeaderElect, o.LeaseDuration = true, 30*time.Second }})
-		w.Apply(coreManifest("Group", "first", "name: first"))
-		w.Group("first").WaitReady()
-		lease := world.Object[*coordinationv1.Lease](w, "operator.netbird.io").In(w.RuntimeNamespace)
+		env := testenv.New(testenv.Options{Operator: func(o *operator.Options) { o.LeaderElect, o.LeaseDuration = true, 30*time.Second }})
+		env.Declare("Group", "first", "name: first")
+		env.Group("first").WaitReady()
+		lease := testenv.Object[*coordinationv1.Lease](env, "operator.netbird.io").In(env.RuntimeNamespace)
 		leader := *lease.Get().Spec.HolderIdentity
 
-		standby := w.AddReplica()
+		standby := env.AddReplica()
 		// Its own token tells its requests from the leader's.
-		standby.Options.APIKeyFile, standby.Options.APIKey = "", coreMust(w.NetBird.NewToken(w.Ctx, netbirdserver.RoleAdmin)).Token
+		standby.Options.APIKeyFile, standby.Options.APIKey = "", testenv.Must(env.NetBird.NewToken(env.Ctx, netbirdserver.RoleAdmin)).Token
 		sentWith := func(token string) types.GomegaMatcher {
 			return HaveField("Header", HaveKeyWithValue("Authorization", ConsistOf("Token "+token)))
 		}
-		Expect(standby.Start(w.Ctx)).To(Succeed())
-		Expect(standby.Probe(w.Ctx, "/healthz")).To(Succeed())
-		w.WaitPolls(1)
-		Expect(w.Proxy.Requests()).To(HaveEach(sentWith(w.NetBird.Token)))
+		Expect(standby.Start(env.Ctx)).To(Succeed())
+		Expect(standby.Probe(env.Ctx, "/healthz")).To(Succeed())
+		env.WaitPolls(1)
+		Expect(env.Proxy.Requests()).To(HaveEach(sentWith(env.NetBird.Token)))
 
-		w.StopOperator()
+		env.StopOperator()
 		Expect(lease.Get().Spec.HolderIdentity).NotTo(HaveValue(Equal(leader)), "the lease is released, not left to expire")
-		w.Apply(coreManifest("Group", "second", "name: second"))
-		w.Group("second").WaitReady()
-		Expect(w.Proxy.Requests().Writes()).To(HaveExactElements(sentWith(w.NetBird.Token), sentWith(standby.Options.APIKey)))
+		env.Declare("Group", "second", "name: second")
+		env.Group("second").WaitReady()
+		Expect(env.Proxy.Requests().Writes()).To(HaveExactElements(sentWith(env.NetBird.Token), sentWith(standby.Options.APIKey)))
 	})
 })

@@ -9,12 +9,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/decoy"
-	"github.com/netbird-operator/netbird-operator/test/drill"
 	"github.com/netbird-operator/netbird-operator/test/legacy"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
-	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
 var _ = Describe("Resilience: on a second control plane,", Ordered, ContinueOnFailure, func() {
@@ -27,26 +25,27 @@ var _ = Describe("Resilience: on a second control plane,", Ordered, ContinueOnFa
 	})
 
 	// beside gives a cluster with the first one's namespace and account.
-	beside := func(first *drill.Drill, clusterName string) *drill.Drill {
+	beside := func(first *testenv.Env, clusterName string) *testenv.Env {
 		GinkgoHelper()
-		w := world.New(world.Options{
+		env := testenv.New(testenv.Options{
 			Cluster: otherPlane, NamespaceNames: first.Namespaces, SharedNetBird: first.NetBird,
 			Operator: func(o *operator.Options) { o.ClusterName = clusterName },
 		})
-		return &drill.Drill{World: w, Bystanders: first.Bystanders, Patience: first.Patience}
+		env.Foreign = first.Foreign
+		return env
 	}
 
 	It("a cluster with another name and the same manifests changes nothing of the first's, and reports the real clash", func() {
-		first := drill.Converged(world.Options{})
-		firsts := decoy.Note(first.Account())
+		first := testenv.NewWithScenario(testenv.Options{})
+		firsts := testenv.BaselineOf(first.Account())
 		first.Proxy.ResetRequests()
 		second := beside(first, "other")
-		second.Bystanders = firsts
+		second.Foreign = firsts
 
 		// Both want the same DNS names for different addresses.
 		second.Applyf(`{apiVersion: v1, kind: Service, metadata: {name: squatter}, spec: {clusterIP: %s, ports: [{port: 80}]}}`,
 			first.Service("web").Get().Spec.ClusterIP)
-		second.Apply(drill.Initial)
+		second.Apply(testenv.InitialScenario)
 		clash := second.Resource("web").WaitCondition("Ready", metav1.ConditionFalse, v1alpha1.ReasonDNSNameConflict)
 		Expect(clash.Message).To(ContainSubstring("example.internal"))
 		Expect(second.Router("prod").WaitReady().Status.NetworkID).NotTo(Equal(first.Router("prod").Get().Status.NetworkID))
@@ -55,28 +54,28 @@ var _ = Describe("Resilience: on a second control plane,", Ordered, ContinueOnFa
 		second.SetupKey("ci").WaitReady()
 		second.Resource("nodes").WaitReady()
 		second.Policy("oncall").WaitReady()
-		seconds := second.Ours()
+		seconds := second.Managed()
 		first.WaitPolls(1)
-		Expect(second.Ours()).To(Equal(seconds))
+		Expect(second.Managed()).To(Equal(seconds))
 
-		second.Apply(drill.Updated)
+		second.Apply(testenv.UpdatedScenario)
 		Eventually(second.Statuses).Should(HaveEach(HaveField("Current()", true)))
-		second.Play(drill.Delete)
-		first.Converge()
+		second.RunPhase(testenv.PhaseDelete)
+		first.WaitConverged()
 		Expect(first.Proxy.Requests().Writes()).To(BeEmpty())
 	})
 
-	DescribeTable("a twin writes nothing and says why, and takes over once the first one's peers are gone", func(populate func(first, twin *drill.Drill)) {
-		first := drill.Converged(world.Options{})
-		lasting := first.LastingIDs()
+	DescribeTable("a twin writes nothing and says why, and takes over once the first one's peers are gone", func(populate func(first, twin *testenv.Env)) {
+		first := testenv.NewWithScenario(testenv.Options{})
+		stable := first.StableIDs()
 		first.Proxy.ResetRequests()
-		twin := beside(first, world.ClusterName)
+		twin := beside(first, testenv.ClusterName)
 		populate(first, twin)
 
 		everyKind := []string{"Group/devs", "SetupKey/ci", "DNSZone/prod", "NetworkRouter/prod", "NetworkResource/web", "AccessPolicy/oncall"}
 		twin.WaitUnsynced(v1alpha1.ReasonTwinCluster, everyKind...)
 		Expect(twin.Router("prod").WaitCondition("Stalled", metav1.ConditionTrue, v1alpha1.ReasonTwinCluster).Message).To(ContainSubstring("--take-over"))
-		twin.Remove("SetupKey/kiosks")
+		twin.DeleteObject("SetupKey/kiosks")
 		twin.WaitPolls(2)
 		Expect(twin.Proxy.Requests().Writes()).To(BeEmpty())
 		Expect(first.Proxy.Requests().Writes()).To(BeEmpty())
@@ -84,22 +83,22 @@ var _ = Describe("Resilience: on a second control plane,", Ordered, ContinueOnFa
 
 		first.LoseCluster()
 		twin.SetupKey("kiosks").WaitGone()
-		twin.Play(drill.Create)
-		Expect(twin.LastingIDs()).To(Equal(lasting))
+		twin.RunPhase(testenv.PhaseCreate)
+		Expect(twin.StableIDs()).To(Equal(stable))
 	},
-		Entry("built from the same Git", func(_, twin *drill.Drill) { twin.Apply(drill.Initial) }),
-		Entry("restored from the first one's backup", func(first, twin *drill.Drill) { twin.Restore(first.Backup()) }),
+		Entry("built from the same Git", func(_, twin *testenv.Env) { twin.Apply(testenv.InitialScenario) }),
+		Entry("restored from the first one's backup", func(first, twin *testenv.Env) { twin.Restore(first.Backup()) }),
 	)
 
 	It("a twin with --take-over does not wait for the first one's peers", func() {
-		first := drill.Converged(world.Options{})
+		first := testenv.NewWithScenario(testenv.Options{})
 		networkID, address := first.Router("prod").Get().Status.NetworkID, first.Service("web").Get().Spec.ClusterIP
-		twin := beside(first, world.ClusterName)
+		twin := beside(first, testenv.ClusterName)
 		twin.Operator.Options.TakeOver = true
 		first.StopOperator()
 		twin.StartOperator()
 		twin.Applyf(`{apiVersion: v1, kind: Service, metadata: {name: squatter}, spec: {clusterIP: %s, ports: [{port: 80}]}}`, address)
-		twin.Apply(drill.Initial)
+		twin.Apply(testenv.InitialScenario)
 		twin.WaitAllReady()
 		Expect(twin.Router("prod").Get().Status.NetworkID).To(Equal(networkID))
 
@@ -112,23 +111,23 @@ var _ = Describe("Resilience: on a second control plane,", Ordered, ContinueOnFa
 
 	// Its CRD would change what the other specs' operators see.
 	It("a takeover warns of kinds that it does not serve, and leaves a router alone while a NetworkEgress needs it", func() {
-		w := world.New(world.Options{Cluster: otherPlane, OperatorStopped: true})
-		legacy.Example().Load(w)
-		w.Apply(legacy.EgressCRD)
+		env := testenv.New(testenv.Options{Cluster: otherPlane, OperatorStopped: true})
+		legacy.Example().Load(env)
+		env.Apply(legacy.EgressCRD)
 		const egress = `{apiVersion: netbird.io/v1alpha1, kind: NetworkEgress, metadata: {name: out}, spec: {networkRouterRef: {name: edge, namespace: "${ns}"}}}`
-		Eventually(w.TryApply).WithArguments(egress).Should(Succeed())
-		deployment, status := w.Deployment("networkrouter-edge").Get(), w.Router("edge").Get().Status
+		Eventually(env.TryApply).WithArguments(egress).Should(Succeed())
+		deployment, status := env.Deployment("networkrouter-edge").Get(), env.Router("edge").Get().Status
 
-		w.StartOperator()
-		Eventually(w.Operator.Logs).Should(MatchRegexp(`(?i)does not serve.*NetworkEgress|NetworkEgress.*does not serve`))
-		w.Router("edge").WaitCondition("Stalled", metav1.ConditionTrue, v1alpha1.ReasonEgressDependsOnRouter)
-		w.WaitPolls(2)
-		Expect(w.Deployment("networkrouter-edge").Get().Spec).To(Equal(deployment.Spec))
-		Expect(w.Service("networkrouter-edge-forwarder").Exists()).To(BeTrue())
-		Expect(w.Proxy.Requests().Writes()).NotTo(ContainElement(HaveField("Path", Or(HaveSuffix(status.NetworkID), HaveSuffix(status.RoutingPeerID)))))
+		env.StartOperator()
+		Eventually(env.Operator.Logs).Should(MatchRegexp(`(?i)does not serve.*NetworkEgress|NetworkEgress.*does not serve`))
+		env.Router("edge").WaitCondition("Stalled", metav1.ConditionTrue, v1alpha1.ReasonEgressDependsOnRouter)
+		env.WaitPolls(2)
+		Expect(env.Deployment("networkrouter-edge").Get().Spec).To(Equal(deployment.Spec))
+		Expect(env.Service("networkrouter-edge-forwarder").Exists()).To(BeTrue())
+		Expect(env.Proxy.Requests().Writes()).NotTo(ContainElement(HaveField("Path", Or(HaveSuffix(status.NetworkID), HaveSuffix(status.RoutingPeerID)))))
 
-		w.Delete(egress)
-		Eventually(w.Router("edge").Status, 3*time.Minute).Should(HaveField("Ready()", true))
-		Expect(w.Deployment("networkrouter-edge").Get().Generation).To(BeNumerically(">", deployment.Generation))
+		env.Delete(egress)
+		Eventually(env.Router("edge").Status, 3*time.Minute).Should(HaveField("Ready()", true))
+		Expect(env.Deployment("networkrouter-edge").Get().Generation).To(BeNumerically(">", deployment.Generation))
 	})
 })

@@ -7,20 +7,19 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/netbird-operator/netbird-operator/test/drill"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
-	nb "github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/world"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 var _ = Describe("Resilience: a change in the dashboard", Ordered, ContinueOnFailure, func() {
 	var (
-		d        *drill.Drill
-		original nb.Account
+		env      *testenv.Env
+		original netbirdserver.Account
 	)
 	BeforeAll(func() {
-		d = drill.Converged(world.Options{KubeProxy: true})
-		original = d.Outcome()
+		env = testenv.NewWithScenario(testenv.Options{KubeProxy: true})
+		original = env.Outcome()
 	})
 
 	repairs := func(events func() []corev1.Event) (count int32) {
@@ -42,87 +41,89 @@ var _ = Describe("Resilience: a change in the dashboard", Ordered, ContinueOnFai
 		for _, events := range witnesses {
 			before = append(before, repairs(events))
 		}
-		d.Unobserved(func() {
+		env.WithRequestsPaused(func() {
 			change()
-			Expect(d.Outcome()).NotTo(Equal(original))
+			Expect(env.Outcome()).NotTo(Equal(original))
 		})
-		d.Converge()
-		Eventually(d.Outcome).Should(BeComparableTo(original))
+		env.WaitConverged()
+		Eventually(env.Outcome).Should(BeComparableTo(original))
 		for i, events := range witnesses {
 			Eventually(repairs).WithArguments(events).Should(BeNumerically(">", before[i]), "object %d should have a Repaired Event", i+1)
 		}
 	}
 
 	It("to every kind is undone in place, markers included", func() {
-		d.Proxy.ResetRequests()
-		router, web, zone := d.Router("prod").Get().Status, d.Resource("web").Get().Status, d.Zone("prod").Get().Status
+		env.Proxy.ResetRequests()
+		router, web, zone := env.Router("prod").Get().Status, env.Resource("web").Get().Status, env.Zone("prod").Get().Status
 		expectRepaired(func() {
-			drill.Edit(d, d.NetBird.Groups(), d.Group("devs").Get().Status.GroupID, func(g *nb.Group) { g.Name = "renamed" })
-			drill.Edit(d, d.NetBird.SetupKeys(), d.SetupKey("ci").Get().Status.SetupKeyID, func(k *nb.SetupKey) { k.AutoGroups = nil })
-			drill.Edit(d, d.NetBird.Networks(), router.NetworkID, func(n *nb.Network) { n.Name, n.Description = "renamed", "" })
-			drill.Edit(d, d.NetBird.Routers(router.NetworkID), router.RoutingPeerID, func(r *nb.Router) { r.Enabled, r.Metric = false, 1 })
-			drill.Edit(d, d.NetBird.Resources(web.NetworkID), web.ResourceID, func(r *nb.Resource) { r.Address, r.Description, r.Groups = "10.0.0.0/8", "", nil })
-			drill.Edit(d, d.NetBird.Records(web.DNSZoneID), web.DNSRecordID, func(r *nb.Record) { r.Content = "203.0.113.1" })
-			drill.Edit(d, d.NetBird.Zones(), zone.ZoneID, func(z *nb.Zone) { z.Name, z.Enabled = "renamed", false })
-			drill.Edit(d, d.NetBird.Records(zone.ZoneID), zone.Records[0].ID, func(r *nb.Record) { r.TTL = 1 })
-			for _, id := range d.Policy("oncall").Get().Status.PolicyIDs {
-				drill.Edit(d, d.NetBird.Policies(), id, func(p *nb.Policy) { p.Rules[0].Protocol, p.Rules[0].Ports, p.Rules[0].PortRanges = "all", nil, nil })
+			testenv.Must(env.NetBird.Groups().Edit(env.Ctx, env.Group("devs").Get().Status.GroupID, func(g *netbirdserver.Group) { g.Name = "renamed" }))
+			testenv.Must(env.NetBird.SetupKeys().Edit(env.Ctx, env.SetupKey("ci").Get().Status.SetupKeyID, func(k *netbirdserver.SetupKey) { k.AutoGroups = nil }))
+			testenv.Must(env.NetBird.Networks().Edit(env.Ctx, router.NetworkID, func(n *netbirdserver.Network) { n.Name, n.Description = "renamed", "" }))
+			testenv.Must(env.NetBird.Routers(router.NetworkID).Edit(env.Ctx, router.RoutingPeerID, func(r *netbirdserver.Router) { r.Enabled, r.Metric = false, 1 }))
+			testenv.Must(env.NetBird.Resources(web.NetworkID).Edit(env.Ctx, web.ResourceID, func(r *netbirdserver.Resource) { r.Address, r.Description, r.Groups = "10.0.0.0/8", "", nil }))
+			testenv.Must(env.NetBird.Records(web.DNSZoneID).Edit(env.Ctx, web.DNSRecordID, func(r *netbirdserver.Record) { r.Content = "203.0.113.1" }))
+			testenv.Must(env.NetBird.Zones().Edit(env.Ctx, zone.ZoneID, func(z *netbirdserver.Zone) { z.Name, z.Enabled = "renamed", false }))
+			testenv.Must(env.NetBird.Records(zone.ZoneID).Edit(env.Ctx, zone.Records[0].ID, func(r *netbirdserver.Record) { r.TTL = 1 }))
+			for _, id := range env.Policy("oncall").Get().Status.PolicyIDs {
+				testenv.Must(env.NetBird.Policies().Edit(env.Ctx, id, func(p *netbirdserver.Policy) {
+					p.Rules[0].Protocol, p.Rules[0].Ports, p.Rules[0].PortRanges = "all", nil, nil
+				}))
 			}
-		}, d.Group("devs").Events, d.SetupKey("ci").Events, d.Router("prod").Events, d.Resource("web").Events, d.Zone("prod").Events, d.Policy("oncall").Events)
-		Expect(d.Proxy.Requests().Writes()).To(HaveEach(HaveField("Method", http.MethodPut)), "%v", d.Proxy.Requests().Writes())
+		}, env.Group("devs").Events, env.SetupKey("ci").Events, env.Router("prod").Events, env.Resource("web").Events, env.Zone("prod").Events, env.Policy("oncall").Events)
+		Expect(env.Proxy.Requests().Writes()).To(HaveEach(HaveField("Method", http.MethodPut)), "%v", env.Proxy.Requests().Writes())
 	})
 
 	It("that deletes a key, a router entry, a resource, a record and a policy is undone", func() {
-		router, web := d.Router("prod").Get().Status, d.Resource("web").Get().Status
+		router, web := env.Router("prod").Get().Status, env.Resource("web").Get().Status
 		expectRepaired(func() {
-			Expect(d.NetBird.SetupKeys().Delete(d.Ctx, d.SetupKey("ci").Get().Status.SetupKeyID)).To(Succeed())
-			Expect(d.NetBird.Routers(router.NetworkID).Delete(d.Ctx, router.RoutingPeerID)).To(Succeed())
-			Expect(d.NetBird.Resources(web.NetworkID).Delete(d.Ctx, web.ResourceID)).To(Succeed())
-			Expect(d.NetBird.Records(web.DNSZoneID).Delete(d.Ctx, web.DNSRecordID)).To(Succeed())
-			Expect(d.NetBird.Policies().Delete(d.Ctx, d.Policy("oncall").Get().Status.PolicyIDs[0])).To(Succeed())
-		}, d.SetupKey("ci").Events, d.Router("prod").Events, d.Resource("web").Events, d.Policy("oncall").Events)
+			Expect(env.NetBird.SetupKeys().Delete(env.Ctx, env.SetupKey("ci").Get().Status.SetupKeyID)).To(Succeed())
+			Expect(env.NetBird.Routers(router.NetworkID).Delete(env.Ctx, router.RoutingPeerID)).To(Succeed())
+			Expect(env.NetBird.Resources(web.NetworkID).Delete(env.Ctx, web.ResourceID)).To(Succeed())
+			Expect(env.NetBird.Records(web.DNSZoneID).Delete(env.Ctx, web.DNSRecordID)).To(Succeed())
+			Expect(env.NetBird.Policies().Delete(env.Ctx, env.Policy("oncall").Get().Status.PolicyIDs[0])).To(Succeed())
+		}, env.SetupKey("ci").Events, env.Router("prod").Events, env.Resource("web").Events, env.Policy("oncall").Events)
 	})
 
 	It("that deletes the whole network and the whole zone is undone", func() {
 		expectRepaired(func() {
-			Expect(d.NetBird.Networks().Delete(d.Ctx, d.Router("prod").Get().Status.NetworkID)).To(Succeed())
-			Expect(d.NetBird.Zones().Delete(d.Ctx, d.Zone("prod").Get().Status.ZoneID)).To(Succeed())
-		}, d.Router("prod").Events, d.Zone("prod").Events)
+			Expect(env.NetBird.Networks().Delete(env.Ctx, env.Router("prod").Get().Status.NetworkID)).To(Succeed())
+			Expect(env.NetBird.Zones().Delete(env.Ctx, env.Zone("prod").Get().Status.ZoneID)).To(Succeed())
+		}, env.Router("prod").Events, env.Zone("prod").Events)
 	})
 
 	It("that deletes groups brings the new ids to keys, routers, resources, zones, policies and running pods", func() {
-		pod := d.Pods()[0]
+		pod := env.Pods()[0]
 		expectRepaired(func() {
 			for _, name := range []string{"devs", "gateways", "networkrouter-prod"} {
-				Expect(d.ForceDeleteGroup(d.Group(name).Get().Status.GroupID)).To(Succeed())
+				Expect(env.ForceDeleteGroup(env.Group(name).Get().Status.GroupID)).To(Succeed())
 			}
-		}, d.Group("devs").Events, d.Group("networkrouter-prod").Events)
-		Eventually(d.Pods).Should(ConsistOf(Not(HaveField("UID", pod.UID))))
+		}, env.Group("devs").Events, env.Group("networkrouter-prod").Events)
+		Eventually(env.Pods).Should(ConsistOf(Not(HaveField("UID", pod.UID))))
 	})
 
-	It("leaves nothing for the next poll to write", func() { d.ExpectRest() })
+	It("leaves nothing for the next poll to write", func() { env.ExpectRest() })
 })
 
 var _ = Describe("Resilience: a peer that enrols while its group is reconciled", func() {
 	It("stays in the group, through a forced pass and through a rename", func() {
-		d := drill.Converged(world.Options{Operator: drill.WithoutPolls})
-		group, key := d.Group("devs"), string(d.Secret("setup-key-ci").Get().Data["setup-key"])
+		env := testenv.NewWithScenario(testenv.Options{Operator: testenv.WithoutPolls})
+		group, key := env.Group("devs"), string(env.Secret("setup-key-ci").Get().Data["setup-key"])
 		id := group.Get().Status.GroupID
 		enrolled := make(chan string, 2)
 		enrol := func(hostname string) {
-			if peer, err := d.NetBird.Enroll(d.Ctx, key, hostname); err == nil {
+			if peer, err := env.NetBird.Enroll(env.Ctx, key, hostname); err == nil {
 				enrolled <- peer.ID
 			}
 		}
 
 		enrol("after-the-last-poll")
-		d.Proxy.ResetRequests()
+		env.Proxy.ResetRequests()
 		group.Patch(`metadata: {annotations: {reconcile.fluxcd.io/requestedAt: now}}`)
 		Eventually(group.Fetch).Should(HaveField("Status.LastHandledReconcileAt", "now"))
-		Expect(d.Proxy.Requests().Writes()).To(BeEmpty())
+		Expect(env.Proxy.Requests().Writes()).To(BeEmpty())
 
 		// NetBird has no conditional write, so the read just before the PUT is the last chance.
-		d.Proxy.Add(faultproxy.Rule{
+		env.Proxy.Add(faultproxy.Rule{
 			Match: faultproxy.Match{Method: http.MethodGet, Path: "/api/groups/" + id}, Once: true,
 			Before: func(faultproxy.Request) { enrol("during-the-rename") },
 		})
@@ -130,8 +131,7 @@ var _ = Describe("Resilience: a peer that enrols while its group is reconciled",
 		group.WaitReady()
 
 		Expect(enrolled).To(HaveLen(2))
-		renamed, err := d.NetBird.Groups().Get(d.Ctx, id)
-		Expect(err).NotTo(HaveOccurred())
+		renamed := testenv.Must(env.NetBird.Groups().Get(env.Ctx, id))
 		Expect(renamed.Name).To(Equal("developers"))
 		Expect(renamed.Peers).To(ConsistOf(<-enrolled, <-enrolled))
 	})
@@ -139,26 +139,23 @@ var _ = Describe("Resilience: a peer that enrols while its group is reconciled",
 
 var _ = Describe("Resilience: a resource that is deleted while its group is renamed", func() {
 	It("does not block the group's deletion, though the rename wrote its id back", func() {
-		w := world.New(world.Options{})
-		w.Apply(`{apiVersion: netbird.io/v1alpha1, kind: Group, metadata: {name: web}, spec: {name: web}}`)
-		group := w.Group("web")
+		env := testenv.New(testenv.Options{})
+		env.Declare("Group", "web", "name: web")
+		group := env.Group("web")
 		id := group.WaitReady().Status.GroupID
-		network, err := w.NetBird.Networks().Create(w.Ctx, nb.Network{Name: "office"})
-		Expect(err).NotTo(HaveOccurred())
-		_, err = w.NetBird.Resources(network.ID).Create(w.Ctx, nb.Resource{Name: "printer", Address: "192.0.2.1", Groups: []string{id}})
-		Expect(err).NotTo(HaveOccurred())
+		network := testenv.Must(env.NetBird.Networks().Create(env.Ctx, netbirdserver.Network{Name: "office"}))
+		testenv.Must(env.NetBird.Resources(network.ID).Create(env.Ctx, netbirdserver.Resource{Name: "printer", Address: "192.0.2.1", Groups: []string{id}}))
 
-		w.Proxy.Add(faultproxy.Rule{
+		env.Proxy.Add(faultproxy.Rule{
 			Match: faultproxy.Match{Method: http.MethodPut, Path: "/api/groups/" + id}, Once: true,
-			Before: func(faultproxy.Request) { _ = w.NetBird.Networks().Delete(w.Ctx, network.ID) },
+			Before: func(faultproxy.Request) { _ = env.NetBird.Networks().Delete(env.Ctx, network.ID) },
 		})
 		group.Patch(`spec: {name: www}`)
 		group.WaitReady()
-		Expect(w.NetBird.Networks().List(w.Ctx)).To(BeEmpty())
-		Expect(w.NetBird.Groups().Get(w.Ctx, id)).To(HaveField("Resources", HaveLen(1)))
+		Expect(env.NetBird.Networks().List(env.Ctx)).To(BeEmpty())
+		Expect(env.NetBird.Groups().Get(env.Ctx, id)).To(HaveField("Resources", HaveLen(1)))
 
-		group.Delete()
-		group.WaitGone()
-		Expect(w.NetBird.Groups().List(w.Ctx)).NotTo(ContainElement(HaveField("ID", id)))
+		group.DeleteAndWait()
+		Expect(env.NetBird.Groups().List(env.Ctx)).NotTo(ContainElement(HaveField("ID", id)))
 	})
 })

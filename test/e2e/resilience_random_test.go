@@ -8,12 +8,11 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 
 	"github.com/netbird-operator/netbird-operator/test/chaos"
-	"github.com/netbird-operator/netbird-operator/test/drill"
-	"github.com/netbird-operator/netbird-operator/test/world"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 )
 
-// resilienceSeeds are SOAK_SEED alone, or SOAK_SEEDS seeds that follow from Ginkgo's, which all its processes share.
-func resilienceSeeds() (seeds []uint64) {
+// soakSeeds are SOAK_SEED alone, or SOAK_SEEDS seeds that follow from Ginkgo's, which all its processes share.
+func soakSeeds() (seeds []uint64) {
 	number := func(variable string, fallback uint64) uint64 {
 		text := os.Getenv(variable)
 		if text == "" {
@@ -35,11 +34,11 @@ func resilienceSeeds() (seeds []uint64) {
 }
 
 var _ = Describe("Resilience: after random steps, the account is what the specs say and a poll writes nothing", func() {
-	It("in a short run", func() { chaos.Run(drill.New(world.Options{KubeProxy: true}), 1, 60) })
+	It("in a short run", func() { chaos.Run(testenv.NewWithLookalikes(testenv.Options{KubeProxy: true}), 1, 60) })
 
-	for _, seed := range resilienceSeeds() {
+	for _, seed := range soakSeeds() {
 		It(fmt.Sprintf("with SOAK_SEED=%d", seed), Label("soak"), func() {
-			chaos.Run(drill.New(world.Options{KubeProxy: true}), seed, 300)
+			chaos.Run(testenv.NewWithLookalikes(testenv.Options{KubeProxy: true}), seed, 300)
 		})
 	}
 })

@@ -7,11 +7,10 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/netbird-operator/netbird-operator/test/drill"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
-	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
 var _ = Describe("Resilience: an odd reply", func() {
@@ -20,11 +19,11 @@ var _ = Describe("Resilience: an odd reply", func() {
 	}
 
 	DescribeTable("to a listing is never read as an empty account", func(faults ...faultproxy.Fault) {
-		d := drill.Converged(world.Options{Operator: func(o *operator.Options) {
+		env := testenv.NewWithScenario(testenv.Options{Operator: func(o *operator.Options) {
 			o.SyncInterval, o.Timeout = 200*time.Millisecond, time.Second
 		}})
-		before := d.Ours()
-		d.Proxy.ResetRequests()
+		before := env.Managed()
+		env.Proxy.ResetRequests()
 
 		// One at a time: an operator that cannot read one listing may have no use for the next.
 		listings := []string{
@@ -33,26 +32,26 @@ var _ = Describe("Resilience: an odd reply", func() {
 		}
 		for _, fault := range faults {
 			for _, listing := range listings {
-				rule := d.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Reads: true, Path: listing}, Fault: fault})
+				rule := env.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Reads: true, Path: listing}, Fault: fault})
 				// The second request shows that the first one's reply has been dealt with.
 				Eventually(rule.Hits).Should(BeNumerically(">=", 2), "%s should be tried again", listing)
 				rule.Remove()
 			}
 		}
-		d.Converge()
+		env.WaitConverged()
 
 		By("starting with no view at all, while only the groups can be read")
-		d.StopOperator()
+		env.StopOperator()
 		for _, listing := range listings[1:] {
-			d.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Reads: true, Path: listing}, Fault: faults[0]})
+			env.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Reads: true, Path: listing}, Fault: faults[0]})
 		}
-		d.StartOperator()
-		d.WaitUnsynced("NetBirdUnavailable", "SetupKey/ci", "DNSZone/prod", "NetworkRouter/prod", "NetworkResource/web", "AccessPolicy/oncall")
-		d.Proxy.RemoveRules()
-		d.Converge()
+		env.StartOperator()
+		env.WaitUnsynced("NetBirdUnavailable", "SetupKey/ci", "DNSZone/prod", "NetworkRouter/prod", "NetworkResource/web", "AccessPolicy/oncall")
+		env.Proxy.RemoveRules()
+		env.WaitConverged()
 
-		Expect(d.Proxy.Requests().Writes()).To(BeEmpty())
-		Expect(d.Ours()).To(Equal(before))
+		Expect(env.Proxy.Requests().Writes()).To(BeEmpty())
+		Expect(env.Managed()).To(Equal(before))
 	},
 		Entry("an HTML page, or JSON that is no list",
 			faultproxy.HTMLPage(http.StatusOK), faultproxy.HTMLPage(http.StatusNotFound), json(http.StatusOK, "{}"), json(http.StatusOK, "")),
@@ -62,19 +61,19 @@ var _ = Describe("Resilience: an odd reply", func() {
 	)
 
 	DescribeTable("to the first write of each method and collection is outlasted", func(fault faultproxy.Fault) {
-		d := drill.New(world.Options{Operator: func(o *operator.Options) { o.Timeout = 2 * time.Second }})
+		env := testenv.NewWithLookalikes(testenv.Options{Operator: func(o *operator.Options) { o.Timeout = 2 * time.Second }})
 		for i, method := range []string{http.MethodPost, http.MethodPut, http.MethodDelete} {
 			var rules []*faultproxy.ActiveRule
-			for _, path := range drill.Collections {
+			for _, path := range testenv.Collections {
 				if method != http.MethodPost {
 					path += "/*"
 				}
-				rules = append(rules, d.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Method: method, Path: path}, Once: true, Fault: fault}))
+				rules = append(rules, env.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Method: method, Path: path}, Once: true, Fault: fault}))
 			}
-			d.Play(drill.Phases[i])
+			env.RunPhase(testenv.Phases[i])
 			Expect(rules).To(HaveEach(HaveField("Hits()", 1)))
 		}
-		Expect(d.RepeatedCreates()).To(BeEmpty())
+		Expect(env.RepeatedCreates()).To(BeEmpty())
 	},
 		Entry("an HTML page with status 404", faultproxy.HTMLPage(http.StatusNotFound)),
 		Entry("an HTML page with status 200", faultproxy.HTMLPage(http.StatusOK)),
@@ -85,8 +84,8 @@ var _ = Describe("Resilience: an odd reply", func() {
 })
 
 var _ = Describe("Resilience: 429 without Retry-After", func() {
-	refused := func(d *drill.Drill) (count int) {
-		for _, request := range d.Proxy.Requests() {
+	refused := func(env *testenv.Env) (count int) {
+		for _, request := range env.Proxy.Requests() {
 			if request.Status == http.StatusTooManyRequests {
 				count++
 			}
@@ -95,14 +94,12 @@ var _ = Describe("Resilience: 429 without Retry-After", func() {
 	}
 
 	// spendBurst uses the operator's token up to the first 429.
-	spendBurst := func(d *drill.Drill, burst int) {
+	spendBurst := func(env *testenv.Env, burst int) {
 		GinkgoHelper()
 		for range 2 * burst {
-			request, err := http.NewRequestWithContext(d.Ctx, http.MethodGet, d.NetBird.URL+"/api/posture-checks", nil)
-			Expect(err).NotTo(HaveOccurred())
-			request.Header.Set("Authorization", "Token "+d.NetBird.Token)
-			response, err := http.DefaultClient.Do(request)
-			Expect(err).NotTo(HaveOccurred())
+			request := testenv.Must(http.NewRequestWithContext(env.Ctx, http.MethodGet, env.NetBird.URL+"/api/posture-checks", nil))
+			request.Header.Set("Authorization", "Token "+env.NetBird.Token)
+			response := testenv.Must(http.DefaultClient.Do(request))
 			Expect(response.Body.Close()).To(Succeed())
 			if response.StatusCode == http.StatusTooManyRequests {
 				return
@@ -112,28 +109,28 @@ var _ = Describe("Resilience: 429 without Retry-After", func() {
 	}
 
 	DescribeTable("makes the operator back off and converge", func(perMinute, burst int, manifest string) {
-		d := drill.New(world.Options{
+		env := testenv.NewWithLookalikes(testenv.Options{
 			NetBird: netbirdserver.Options{RateRPM: perMinute, RateBurst: burst},
 			// The operator's own defaults, which allow far more than the server does.
 			Operator: func(o *operator.Options) { o.RateLimit, o.RateBurst, o.SyncInterval = 0, 0, 0 },
 		})
-		d.Patience = max(d.Patience, time.Duration(200/perMinute)*time.Minute)
-		d.WaitFirstPoll()
-		spendBurst(d, burst)
-		d.Proxy.ResetRequests()
+		env.ConvergeTimeout = max(env.ConvergeTimeout, time.Duration(200/perMinute)*time.Minute)
+		env.WaitFirstPoll()
+		spendBurst(env, burst)
+		env.Proxy.ResetRequests()
 		since := time.Now()
 
-		d.Apply(manifest)
-		d.Converge()
+		env.Apply(manifest)
+		env.WaitConverged()
 
 		// Finding the server's pace costs a few refusals, and probing for more a share of that pace.
 		allowed := 20 + time.Since(since).Minutes()*float64(perMinute)
-		Expect(refused(d)).To(And(BeNumerically(">", 0), BeNumerically("<=", allowed)))
-		Expect(d.RepeatedCreates()).To(BeEmpty())
+		Expect(refused(env)).To(And(BeNumerically(">", 0), BeNumerically("<=", allowed)))
+		Expect(env.RepeatedCreates()).To(BeEmpty())
 	},
-		Entry("at 60 a minute with burst 10", 60, 10, drill.Initial),
+		Entry("at 60 a minute with burst 10", 60, 10, testenv.InitialScenario),
 		Entry("at 6 a minute with burst 500, for one object", 6, 500,
 			`{apiVersion: netbird.io/v1alpha1, kind: Group, metadata: {name: devs}, spec: {name: devs}}`),
-		Entry("at 6 a minute with burst 500, for every kind", Label("soak"), 6, 500, drill.Initial),
+		Entry("at 6 a minute with burst 500, for every kind", Label("soak"), 6, 500, testenv.InitialScenario),
 	)
 })

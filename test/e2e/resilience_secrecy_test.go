@@ -13,11 +13,10 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/netbird-operator/netbird-operator/test/drill"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
-	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
 var _ = Describe("Resilience: the token and the setup keys", func() {
@@ -28,8 +27,7 @@ var _ = Describe("Resilience: the token and the setup keys", func() {
 	keysWritten := func(writes []operator.Write) (keys []string) {
 		for _, write := range writes {
 			if found := keyInSecret.FindStringSubmatch(write.Body); write.Resource == "secrets" && found != nil {
-				decoded, err := base64.StdEncoding.DecodeString(found[1])
-				Expect(err).NotTo(HaveOccurred())
+				decoded := testenv.Must(base64.StdEncoding.DecodeString(found[1]))
 				keys = append(keys, string(decoded)+found[2])
 			}
 		}
@@ -43,52 +41,50 @@ var _ = Describe("Resilience: the token and the setup keys", func() {
 	}
 
 	It("appear in no log, Event, status or metric of a full run with faults", func() {
-		d := drill.New(world.Options{KubeProxy: true, Operator: func(o *operator.Options) { o.LogLevel = "debug" }})
+		env := testenv.NewWithLookalikes(testenv.Options{KubeProxy: true, Operator: func(o *operator.Options) { o.LogLevel = "debug" }})
 		var metrics strings.Builder
 		scrape := func() {
 			GinkgoHelper()
-			scraped, err := d.Operator.Metrics(d.Ctx)
-			Expect(err).NotTo(HaveOccurred())
+			scraped := testenv.Must(env.Operator.Metrics(env.Ctx))
 			metrics.WriteString(scraped.Text)
 		}
 
 		By("creating, while Secrets cannot be written and a key's reply is cut short")
-		d.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Method: http.MethodPost, Path: "/api/setup-keys"}, Once: true, Fault: faultproxy.TruncateBody()})
-		strike, settle := drill.FailSecretWrite(d)
-		new(drill.Saboteur).During(d, strike, math.MaxInt16, func() { d.Play(drill.Create) })
-		settle()
+		env.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Method: http.MethodPost, Path: "/api/setup-keys"}, Once: true, Fault: faultproxy.TruncateBody()})
+		inject, verify := testenv.FailSecretWrite(env)
+		new(testenv.WriteInjector).During(env, inject, math.MaxInt16, func() { env.RunPhase(testenv.PhaseCreate) })
+		verify()
 
 		By("updating, against a server that echoes the token")
 		for _, status := range []int{http.StatusForbidden, http.StatusUnprocessableEntity, http.StatusUnauthorized, http.StatusBadGateway} {
-			echo := fmt.Sprintf(`{"message":"refused %s, or %s","code":%d}`, d.NetBird.Token, strings.ToLower(d.NetBird.Token), status)
-			d.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Writes: true}, Once: true, Fault: faultproxy.Reply(status, "application/json", echo)})
+			echo := fmt.Sprintf(`{"message":"refused %s, or %s","code":%d}`, env.NetBird.Token, strings.ToLower(env.NetBird.Token), status)
+			env.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Writes: true}, Once: true, Fault: faultproxy.Reply(status, "application/json", echo)})
 		}
-		d.Play(drill.Update)
+		env.RunPhase(testenv.PhaseUpdate)
 
 		By("losing a Secret and damaging another")
-		d.Secret("setup-key-ci").Delete()
-		d.Secret("setup-key-kiosks").Patch(fmt.Sprintf(`stringData: {setup-key: "X%s"}`, d.Secret("setup-key-kiosks").Get().Data["setup-key"]))
-		d.Converge()
+		env.Secret("setup-key-ci").Delete()
+		env.Secret("setup-key-kiosks").Patch(fmt.Sprintf(`stringData: {setup-key: "X%s"}`, env.Secret("setup-key-kiosks").Get().Data["setup-key"]))
+		env.WaitConverged()
 
 		By("giving it a deleted token, and then a file that holds more than a token")
-		dead, err := d.NetBird.NewToken(d.Ctx, netbirdserver.RoleAdmin)
-		Expect(err).NotTo(HaveOccurred())
-		Expect(d.NetBird.DeleteUser(d.Ctx, dead.UserID)).To(Succeed())
-		d.SetToken(dead.Token)
-		d.WaitUnsynced("TokenInvalid")
-		d.SetToken("Token " + d.NetBird.Token)
-		Eventually(d.Operator.Logs).Should(ContainSubstring("give the token alone"))
+		dead := testenv.Must(env.NetBird.NewToken(env.Ctx, netbirdserver.RoleAdmin))
+		Expect(env.NetBird.DeleteUser(env.Ctx, dead.UserID)).To(Succeed())
+		env.SetToken(dead.Token)
+		env.WaitUnsynced("TokenInvalid")
+		env.SetToken("Token " + env.NetBird.Token)
+		Eventually(env.Operator.Logs).Should(ContainSubstring("give the token alone"))
 		scrape()
 
 		By("restarting with the token as a flag, and deleting")
-		d.Operator.Options.APIKeyFile, d.Operator.Options.APIKey = "", d.NetBird.Token
-		d.StartOperator()
-		d.Play(drill.Delete)
+		env.Operator.Options.APIKeyFile, env.Operator.Options.APIKey = "", env.NetBird.Token
+		env.StartOperator()
+		env.RunPhase(testenv.PhaseDelete)
 		scrape()
-		d.StopOperator()
+		env.StopOperator()
 
 		// Every Event and status that ever existed went through the proxy.
-		writes, published := d.KubeProxy.Writes(), &strings.Builder{}
+		writes, published := env.KubeProxy.Writes(), &strings.Builder{}
 		for _, write := range writes {
 			if write.Resource != "secrets" {
 				fmt.Fprintln(published, write, write.Body)
@@ -98,11 +94,11 @@ var _ = Describe("Resilience: the token and the setup keys", func() {
 		Expect(len(keys)).To(BeNumerically(">=", 6), "three keys and their replacements should be known")
 		Expect(published.String()).To(And(ContainSubstring("/events"), ContainSubstring("/status"), ContainSubstring("refused")))
 		Expect(metrics.String()).To(ContainSubstring("netbird_operator_api_requests_total"))
-		Expect(strings.ToLower(d.Operator.Logs())).To(ContainSubstring("debug"))
+		Expect(strings.ToLower(env.Operator.Logs())).To(ContainSubstring("debug"))
 
-		for place, text := range map[string]string{"logs": d.Operator.Logs(), "Kubernetes objects": published.String(), "metrics": metrics.String()} {
+		for place, text := range map[string]string{"logs": env.Operator.Logs(), "Kubernetes objects": published.String(), "metrics": metrics.String()} {
 			text = strings.ToLower(text)
-			for _, secret := range append(keys, d.NetBird.Token, dead.Token) {
+			for _, secret := range append(keys, env.NetBird.Token, dead.Token) {
 				for _, form := range disguises(secret) {
 					if at := strings.Index(text, strings.ToLower(form)); at >= 0 {
 						Fail(fmt.Sprintf("the %s hold a secret, after: %s", place, text[max(0, at-300):at]))

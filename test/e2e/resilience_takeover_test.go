@@ -13,20 +13,19 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/drill"
 	"github.com/netbird-operator/netbird-operator/test/legacy"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
-	nb "github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/world"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
-// resilienceService lists what laptops depend on: each address that a connected peer routes, with the groups
+// laptopDependencies lists what laptops depend on: each address that a connected peer routes, with the groups
 // that open it up; each record; and each valid key.
-func resilienceService(account nb.Account) (service []string) {
+func laptopDependencies(account netbirdserver.Account) (service []string) {
 	for _, resource := range account.Resources {
-		routed := slices.ContainsFunc(account.Routers, func(router nb.Router) bool {
-			return router.Enabled && router.NetworkID == resource.NetworkID && slices.ContainsFunc(account.Peers, func(peer nb.Peer) bool {
+		routed := slices.ContainsFunc(account.Routers, func(router netbirdserver.Router) bool {
+			return router.Enabled && router.NetworkID == resource.NetworkID && slices.ContainsFunc(account.Peers, func(peer netbirdserver.Peer) bool {
 				return peer.Connected && slices.Contains(peer.Groups, router.PeerGroups[0])
 			})
 		})
@@ -47,8 +46,7 @@ func resilienceService(account nb.Account) (service []string) {
 
 var _ = Describe("Resilience: a takeover from NetBird's own operator", func() {
 	recorded := func() legacy.Installation {
-		dir, err := cluster.RepositoryPath("..", "shared", "compat")
-		Expect(err).NotTo(HaveOccurred())
+		dir := testenv.Must(cluster.RepositoryPath("..", "shared", "compat"))
 		if _, err := os.Stat(dir); err != nil {
 			Skip("there is no recorded installation in " + dir)
 		}
@@ -56,17 +54,17 @@ var _ = Describe("Resilience: a takeover from NetBird's own operator", func() {
 	}
 
 	// watchService returns what laptops had after each NetBird write so far.
-	watchService := func(d *drill.Drill) func() [][]string {
+	watchService := func(env *testenv.Env) func() [][]string {
 		var (
 			mu   sync.Mutex
 			seen [][]string
 		)
-		d.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Writes: true}, After: func(faultproxy.Request) {
+		env.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Writes: true}, After: func(faultproxy.Request) {
 			// A failed reading shows as an empty service.
-			account, _ := d.NetBird.Snapshot(d.Ctx)
+			account, _ := env.NetBird.Snapshot(env.Ctx)
 			mu.Lock()
 			defer mu.Unlock()
-			seen = append(seen, resilienceService(account))
+			seen = append(seen, laptopDependencies(account))
 		}})
 		return func() [][]string {
 			mu.Lock()
@@ -75,54 +73,54 @@ var _ = Describe("Resilience: a takeover from NetBird's own operator", func() {
 		}
 	}
 
-	expectOneRollout := func(d *drill.Drill, router string) {
+	expectOneRollout := func(env *testenv.Env, router string) {
 		GinkgoHelper()
-		Eventually(d.Pods).Should(And(HaveLen(2), HaveEach(HaveField("Spec", And(
+		Eventually(env.Pods).Should(And(HaveLen(2), HaveEach(HaveField("Spec", And(
 			HaveField("Containers", ConsistOf(HaveField("Name", "netbird"))),
 			HaveField("InitContainers", BeEmpty()),
 			HaveField("ServiceAccountName", "default"),
 		)))))
 		// The old pods have no preStop hook, so their peers are left for the operator to delete.
-		Eventually(func() []nb.Peer {
-			return slices.DeleteFunc(d.Account().Peers, func(peer nb.Peer) bool { return d.Bystanders[peer.ID] != "" })
+		Eventually(func() []netbirdserver.Peer {
+			return slices.DeleteFunc(env.Account().Peers, func(peer netbirdserver.Peer) bool { return env.Foreign[peer.ID] != "" })
 		}).Should(And(HaveLen(2), HaveEach(HaveField("Connected", true))))
-		d.WaitAllReady()
-		d.ExpectRest()
+		env.WaitAllReady()
+		env.ExpectRest()
 		var replicaSets appsv1.ReplicaSetList
-		Expect(d.Client.List(d.Ctx, &replicaSets, client.InNamespace(d.Namespace))).To(Succeed())
+		Expect(env.Client.List(env.Ctx, &replicaSets, client.InNamespace(env.Namespace))).To(Succeed())
 		Expect(replicaSets.Items).To(HaveLen(2))
-		Expect(d.Deployment("networkrouter-" + router).Get().Annotations).To(HaveKeyWithValue("deployment.kubernetes.io/revision", "2"))
+		Expect(env.Deployment("networkrouter-" + router).Get().Annotations).To(HaveKeyWithValue("deployment.kubernetes.io/revision", "2"))
 	}
 
 	DescribeTable("keeps ids, keys, routes and records throughout, with one rolling update", func(installation func() legacy.Installation, router string, ignored []string) {
 		picture := installation()
-		d := drill.New(world.Options{OperatorStopped: true, KubeProxy: true})
-		picture.Load(d.World)
-		lasting, service := d.LastingIDs(), resilienceService(d.Account())
+		env := testenv.NewWithLookalikes(testenv.Options{OperatorStopped: true, KubeProxy: true})
+		picture.Load(env)
+		stable, service := env.StableIDs(), laptopDependencies(env.Account())
 		Expect(service).To(ContainElement(HavePrefix("route ")))
-		secret := d.Secret("setup-key-networkrouter-" + router)
-		key, seen := secret.Get().Data, watchService(d)
+		secret := env.Secret("setup-key-networkrouter-" + router)
+		key, seen := secret.Get().Data, watchService(env)
 
-		d.StartOperator()
-		warning := d.Router(router).WaitCondition("Warning", metav1.ConditionTrue, v1alpha1.ReasonOverrideIgnored)
+		env.StartOperator()
+		warning := env.Router(router).WaitCondition("Warning", metav1.ConditionTrue, v1alpha1.ReasonOverrideIgnored)
 		for _, container := range ignored {
 			Expect(warning.Message).To(ContainSubstring(container))
 		}
-		expectOneRollout(d, router)
+		expectOneRollout(env, router)
 
 		Expect(seen()).To(HaveEach(ConsistOf(service)))
-		Expect(d.Proxy.Requests().Matching(faultproxy.Match{Method: "POST"})).To(BeEmpty())
-		Expect(d.LastingIDs()).To(Equal(lasting))
+		Expect(env.Proxy.Requests().Matching(faultproxy.Match{Method: "POST"})).To(BeEmpty())
+		Expect(env.StableIDs()).To(Equal(stable))
 		Expect(secret.Get().Data).To(Equal(key))
 
 		By("losing status, after which the markers that were written find it all again")
-		backup := d.Backup()
-		d.LoseCluster()
-		d.Restore(backup)
-		d.StartOperator()
-		d.WaitAllReady()
-		Expect(d.LastingIDs()).To(Equal(lasting))
-		d.ExpectBystandersUntouched()
+		backup := env.Backup()
+		env.LoseCluster()
+		env.Restore(backup)
+		env.StartOperator()
+		env.WaitAllReady()
+		Expect(env.StableIDs()).To(Equal(stable))
+		env.ExpectForeignUntouched()
 	},
 		Entry("of an installation built in code", legacy.Example, "edge", []string{"resolv-conf", "kube-egress-forwarder"}),
 		Entry("of a recorded installation", recorded, "prod", []string{"resolv-conf"}),

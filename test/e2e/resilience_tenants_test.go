@@ -11,57 +11,54 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/decoy"
-	"github.com/netbird-operator/netbird-operator/test/drill"
-	"github.com/netbird-operator/netbird-operator/test/world"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 )
 
 var _ = Describe("Resilience: nothing of another's changes when a tenant", Ordered, ContinueOnFailure, func() {
 	var (
-		d      *drill.Drill
+		env    *testenv.Env
 		tenant string
-		victim decoy.Bystanders
+		victim testenv.Baseline
 	)
 	BeforeAll(func() {
-		d = drill.Converged(world.Options{Namespaces: 2})
-		tenant, victim = d.Namespaces[1], decoy.Note(d.Account())
+		env = testenv.NewWithScenario(testenv.Options{Namespaces: 2})
+		tenant, victim = env.Namespaces[1], testenv.BaselineOf(env.Account())
 	})
-	BeforeEach(func() { d.Proxy.ResetRequests() })
+	BeforeEach(func() { env.Proxy.ResetRequests() })
 	AfterEach(func() {
-		Expect(victim.Harm(d.Account(), d.Proxy.Requests())).To(BeEmpty())
-		Eventually(d.Statuses).Should(HaveEach(HaveField("Ready()", true)))
+		Expect(victim.Violations(env.Account(), env.Proxy.Requests())).To(BeEmpty())
+		Eventually(env.Statuses).Should(HaveEach(HaveField("Ready()", true)))
 	})
 
 	It("puts the other's key, with its id, in their own Secret", func() {
-		d.Apply(`{apiVersion: netbird.io/v1alpha1, kind: SetupKey, metadata: {name: ci, namespace: "${ns1}"}, spec: {name: ci}}`)
-		key, theirs := d.SetupKey("ci").In(tenant), d.Secret("setup-key-ci").Get()
+		env.Apply(`{apiVersion: netbird.io/v1alpha1, kind: SetupKey, metadata: {name: ci, namespace: "${ns1}"}, spec: {name: ci}}`)
+		key, theirs := env.SetupKey("ci").In(tenant), env.Secret("setup-key-ci").Get()
 		key.WaitReady()
 
-		secret := d.Secret("setup-key-ci").In(tenant)
+		secret := env.Secret("setup-key-ci").In(tenant)
 		secret.Edit(func(s *corev1.Secret) { s.Annotations, s.Data = theirs.Annotations, theirs.Data })
 		Eventually(secret.Fetch).Should(HaveField("Data", Not(Equal(theirs.Data))))
 		Expect(key.WaitReady().Status.SetupKeyID).NotTo(Equal(theirs.Annotations[v1alpha1.SetupKeyIDAnnotation]))
 
 		By("doing so again just before the SetupKey is deleted")
-		d.StopOperator()
+		env.StopOperator()
 		secret.Edit(func(s *corev1.Secret) { s.Annotations, s.Data = theirs.Annotations, theirs.Data })
 		key.Delete()
-		d.StartOperator()
+		env.StartOperator()
 		key.WaitGone()
 	})
 
 	It("restores an object whose status has the other's ids", func() {
-		d.StopOperator()
-		d.Apply(`{apiVersion: netbird.io/v1alpha1, kind: NetworkResource, metadata: {name: nodes, namespace: "${ns1}"},
+		env.StopOperator()
+		env.Apply(`{apiVersion: netbird.io/v1alpha1, kind: NetworkResource, metadata: {name: nodes, namespace: "${ns1}"},
 			spec: {networkRouterRef: {name: nowhere}, address: 10.9.0.0/24}}`)
-		copied, theirs := d.Resource("nodes").In(tenant), d.Resource("web").Get().Status
+		copied, theirs := env.Resource("nodes").In(tenant), env.Resource("web").Get().Status
 		status := fmt.Sprintf(`{"status":{"networkID":%q,"resourceID":%q,"dnsZoneID":%q,"dnsRecordID":%q}}`,
 			theirs.NetworkID, theirs.ResourceID, theirs.DNSZoneID, theirs.DNSRecordID)
-		Expect(d.Client.Status().Patch(d.Ctx, copied.Get(), client.RawPatch(types.MergePatchType, []byte(status)))).To(Succeed())
-		d.StartOperator()
+		Expect(env.Client.Status().Patch(env.Ctx, copied.Get(), client.RawPatch(types.MergePatchType, []byte(status)))).To(Succeed())
+		env.StartOperator()
 		copied.WaitCondition("Ready", metav1.ConditionFalse, "")
-		copied.Delete()
-		copied.WaitGone()
+		copied.DeleteAndWait()
 	})
 
 	It("claims the other's DNS names", func() {
@@ -77,25 +74,24 @@ spec:
   dnsAliases: [wiki, cache, "web.${ns}.prod.example.internal", portal.example.internal, portal2.example.internal]
 `
 		// Even a tenant who may use full names cannot have those that are taken.
-		d.Kubectl("annotate", "namespace", tenant, v1alpha1.AllowedAddressesAnnotation+"=*."+decoy.Domain)
-		d.Apply(claim)
-		d.Resource("web").In(tenant).WaitCondition("Ready", metav1.ConditionFalse, v1alpha1.ReasonDNSNameConflict)
-		d.WaitPolls(1)
-		Expect(victim.Harm(d.Account(), d.Proxy.Requests())).To(BeEmpty())
-		Expect(d.Resource("web").In(tenant).Get().Status.DNSNames).To(ConsistOf("web." + tenant + ".prod.example.internal"))
-		d.Delete(claim)
-		d.Resource("web").In(tenant).WaitGone()
+		env.Kubectl("annotate", "namespace", tenant, v1alpha1.AllowedAddressesAnnotation+"=*."+testenv.ForeignDomain)
+		env.Apply(claim)
+		env.Resource("web").In(tenant).WaitCondition("Ready", metav1.ConditionFalse, v1alpha1.ReasonDNSNameConflict)
+		env.WaitPolls(1)
+		Expect(victim.Violations(env.Account(), env.Proxy.Requests())).To(BeEmpty())
+		Expect(env.Resource("web").In(tenant).Get().Status.DNSNames).To(ConsistOf("web." + tenant + ".prod.example.internal"))
+		env.Delete(claim)
+		env.Resource("web").In(tenant).WaitGone()
 	})
 
 	DescribeTable("claims the other's group, renames the claim and deletes it", func(target string, ownership v1alpha1.Ownership) {
-		d.Applyf(`{apiVersion: netbird.io/v1alpha1, kind: Group, metadata: {name: claim, namespace: "${ns1}"}, spec: {name: %q, ownership: %s}}`,
-			d.Group(target).Get().Spec.Name, ownership)
-		claim := d.Group("claim").In(tenant)
+		env.Applyf(`{apiVersion: netbird.io/v1alpha1, kind: Group, metadata: {name: claim, namespace: "${ns1}"}, spec: {name: %q, ownership: %s}}`,
+			env.Group(target).Get().Spec.Name, ownership)
+		claim := env.Group("claim").In(tenant)
 		Eventually(claim.Status).Should(HaveField("Current()", true))
 		claim.Patch(`spec: {name: mine}`)
 		claim.WaitReady()
-		claim.Delete()
-		claim.WaitGone()
+		claim.DeleteAndWait()
 	},
 		Entry("a plain group, with Auto", "devs", v1alpha1.OwnershipAuto),
 		Entry("a plain group, with Own", "devs", v1alpha1.OwnershipOwn),

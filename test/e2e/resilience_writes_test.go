@@ -9,130 +9,128 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/netbird-operator/netbird-operator/test/drill"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
-	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
-var _ = Describe("Resilience: a mishap at a NetBird write", func() {
+var _ = Describe("Resilience: a fault at a NetBird write", func() {
 	// Without polls, nothing sweeps up after an operator that repeats a create.
-	options := world.Options{KubeProxy: true, Operator: drill.WithoutPolls}
+	options := testenv.Options{KubeProxy: true, Operator: testenv.WithoutPolls}
 
-	var undisturbed map[drill.Phase]netbirdserver.Account
+	var undisturbed map[testenv.Phase]netbirdserver.Account
 	BeforeEach(func() {
 		if undisturbed != nil {
 			return
 		}
-		d, outcomes := drill.New(options), map[drill.Phase]netbirdserver.Account{}
-		for _, phase := range drill.Phases {
-			d.Play(phase)
-			outcomes[phase] = d.Outcome()
+		env, outcomes := testenv.NewWithLookalikes(options), map[testenv.Phase]netbirdserver.Account{}
+		for _, phase := range testenv.Phases {
+			env.RunPhase(phase)
+			outcomes[phase] = env.Outcome()
 		}
-		d.StopOperator()
+		env.StopOperator()
 		undisturbed = outcomes
 	})
 
-	// playStruck reports whether any write was left to strike.
-	playStruck := func(d *drill.Drill, phase drill.Phase, saboteur *drill.Saboteur, strike drill.Strike, limit int) bool {
+	// runWithFaults reports whether any write was left to get a fault.
+	runWithFaults := func(env *testenv.Env, phase testenv.Phase, injector *testenv.WriteInjector, inject testenv.Injection, limit int) bool {
 		GinkgoHelper()
-		before := len(saboteur.Struck())
-		saboteur.During(d, strike, limit, func() { d.Play(phase) })
-		AddReportEntry("struck", fmt.Sprint(saboteur.Struck()[before:]), ReportEntryVisibilityFailureOrVerbose)
-		Expect(d.RepeatedCreates()).To(BeEmpty(), "a create of unknown outcome calls for a reread, not a repeat")
-		Expect(d.Outcome()).To(BeComparableTo(undisturbed[phase]))
-		return len(saboteur.Struck()) > before
+		before := len(injector.Injected())
+		injector.During(env, inject, limit, func() { env.RunPhase(phase) })
+		AddReportEntry("injected", fmt.Sprint(injector.Injected()[before:]), ReportEntryVisibilityFailureOrVerbose)
+		Expect(env.RepeatedCreates()).To(BeEmpty(), "a create of unknown outcome calls for a reread, not a repeat")
+		Expect(env.Outcome()).To(BeComparableTo(undisturbed[phase]))
+		return len(injector.Injected()) > before
 	}
 
-	expectEveryCollectionStruck := func(phase drill.Phase, saboteur *drill.Saboteur) {
+	expectFaultInEveryCollection := func(phase testenv.Phase, injector *testenv.WriteInjector) {
 		GinkgoHelper()
-		method := map[drill.Phase]string{drill.Create: http.MethodPost, drill.Update: http.MethodPut, drill.Delete: http.MethodDelete}[phase]
-		for _, collection := range drill.Collections {
-			Expect(saboteur.Struck()).To(ContainElement(And(HaveField("Method", method), HaveField("Collection", collection))))
+		method := map[testenv.Phase]string{testenv.PhaseCreate: http.MethodPost, testenv.PhaseUpdate: http.MethodPut, testenv.PhaseDelete: http.MethodDelete}[phase]
+		for _, collection := range testenv.Collections {
+			Expect(injector.Injected()).To(ContainElement(And(HaveField("Method", method), HaveField("Collection", collection))))
 		}
 	}
 
-	mishaps := []TableEntry{
-		Entry("the operator is killed", drill.KillOperator),
-		Entry("the reply is lost", drill.LoseReply),
-		Entry("the status write fails", drill.FailStatusWrite),
+	faults := []TableEntry{
+		Entry("the operator is killed", testenv.KillOperator),
+		Entry("the reply is lost", testenv.LoseReply),
+		Entry("the status write fails", testenv.FailStatusWrite),
 	}
 
-	DescribeTable("at every write of one run ends like an undisturbed run, and repeats no create", func(mishap drill.Mishap) {
-		d := drill.New(options)
-		strike, settle := mishap(d)
-		for _, phase := range drill.Phases {
-			var saboteur drill.Saboteur
-			playStruck(d, phase, &saboteur, strike, math.MaxInt16)
-			settle()
-			expectEveryCollectionStruck(phase, &saboteur)
+	DescribeTable("at every write of one run ends like an undisturbed run, and repeats no create", func(fault testenv.WriteFault) {
+		env := testenv.NewWithLookalikes(options)
+		inject, verify := fault(env)
+		for _, phase := range testenv.Phases {
+			var injector testenv.WriteInjector
+			runWithFaults(env, phase, &injector, inject, math.MaxInt16)
+			verify()
+			expectFaultInEveryCollection(phase, &injector)
 		}
-	}, mishaps, Entry("a new key's Secret cannot be written", drill.FailSecretWrite))
+	}, faults, Entry("a new key's Secret cannot be written", testenv.FailSecretWrite))
 
-	DescribeTableSubtree("at one write a run, each in turn", Label("soak"), func(mishap drill.Mishap) {
-		for i, phase := range drill.Phases {
+	DescribeTableSubtree("at one write a run, each in turn", Label("soak"), func(fault testenv.WriteFault) {
+		for i, phase := range testenv.Phases {
 			It("ends like an undisturbed "+string(phase), func() {
-				var saboteur drill.Saboteur
-				for struck := true; struck; {
-					d := drill.New(options)
-					for _, earlier := range drill.Phases[:i] {
-						d.Play(earlier)
+				var injector testenv.WriteInjector
+				for injected := true; injected; {
+					env := testenv.NewWithLookalikes(options)
+					for _, earlier := range testenv.Phases[:i] {
+						env.RunPhase(earlier)
 					}
-					strike, settle := mishap(d)
-					if struck = playStruck(d, phase, &saboteur, strike, 1); struck {
-						settle()
+					inject, verify := fault(env)
+					if injected = runWithFaults(env, phase, &injector, inject, 1); injected {
+						verify()
 					}
-					d.StopOperator()
-					d.Node.Stop()
+					env.StopOperator()
+					env.Node.Stop()
 				}
-				expectEveryCollectionStruck(phase, &saboteur)
+				expectFaultInEveryCollection(phase, &injector)
 			})
 		}
-	}, mishaps)
+	}, faults)
 })
 
 var _ = Describe("Resilience: a create that is committed after its time-out and the retry", func() {
 	It("is removed at the next poll, and the object in use stays", func() {
-		d := drill.New(world.Options{Operator: func(o *operator.Options) { o.Timeout = 2 * time.Second }})
+		env := testenv.NewWithLookalikes(testenv.Options{Operator: func(o *operator.Options) { o.Timeout = 2 * time.Second }})
 		late := &faultproxy.Hold{}
-		for _, collection := range drill.Collections {
-			d.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Method: http.MethodPost, Path: collection}, Once: true, Fault: late})
+		for _, collection := range testenv.Collections {
+			env.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Method: http.MethodPost, Path: collection}, Once: true, Fault: late})
 		}
-		d.Play(drill.Create)
-		inUse := d.Ours()
+		env.RunPhase(testenv.PhaseCreate)
+		inUse := env.Managed()
 
-		committed, err := late.Commit()
-		Expect(err).NotTo(HaveOccurred())
-		Expect(committed).To(HaveLen(len(drill.Collections)))
+		committed := testenv.Must(late.Commit())
+		Expect(committed).To(HaveLen(len(testenv.Collections)))
 		// NetBird itself refuses the other duplicates.
 		for _, collection := range []string{"/api/setup-keys", "/api/networks", "/api/networks/*/routers", "/api/policies"} {
 			Expect(committed.Matching(faultproxy.Match{Path: collection})).To(ConsistOf(HaveField("ServerStatus", http.StatusOK)))
 		}
 
-		d.Converge()
-		Expect(d.Ours()).To(Equal(inUse))
+		env.WaitConverged()
+		Expect(env.Managed()).To(Equal(inUse))
 	})
 })
 
 var _ = Describe("Resilience: the leader's death in mid-work", func() {
 	It("leaves the standby to finish, with no duplicates", func() {
-		d := drill.New(world.Options{Operator: func(o *operator.Options) {
-			drill.WithoutPolls(o)
+		env := testenv.NewWithLookalikes(testenv.Options{Operator: func(o *operator.Options) {
+			testenv.WithoutPolls(o)
 			o.LeaderElect, o.LeaseDuration = true, 10*time.Second
 		}})
-		Eventually(d.Proxy.Requests).ShouldNot(BeEmpty(), "the first replica should lead")
-		leader, standby := d.Operator, d.AddReplica()
-		Expect(standby.Start(d.Ctx)).To(Succeed())
+		Eventually(env.Proxy.Requests).ShouldNot(BeEmpty(), "the first replica should lead")
+		leader, standby := env.Operator, env.AddReplica()
+		Expect(standby.Start(env.Ctx)).To(Succeed())
 
 		// NetBird would accept this create twice, and nothing in Kubernetes records the first.
-		d.Proxy.Add(faultproxy.Rule{
+		env.Proxy.Add(faultproxy.Rule{
 			Match: faultproxy.Match{Method: http.MethodPost, Path: "/api/networks/*/routers"}, Once: true,
 			After: func(faultproxy.Request) { leader.Kill() },
 		})
-		d.Play(drill.Create)
+		env.RunPhase(testenv.PhaseCreate)
 
 		Expect(leader.Running()).To(BeFalse())
-		Expect(d.RepeatedCreates()).To(BeEmpty())
+		Expect(env.RepeatedCreates()).To(BeEmpty())
 	})
 })

@@ -10,22 +10,22 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
 	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
-	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
-func coreEnforcePodSecurity(w *world.World, level string) {
+func enforcePodSecurity(env *testenv.Env, level string) {
 	GinkgoHelper()
-	w.Kubectl("label", "namespace", w.Namespace, "--overwrite", "pod-security.kubernetes.io/enforce="+level)
+	env.Kubectl("label", "namespace", env.Namespace, "--overwrite", "pod-security.kubernetes.io/enforce="+level)
 }
 
 var _ = Describe("A router's pods", Label("core"), Ordered, ContinueOnFailure, func() {
-	var w *world.World
-	BeforeAll(func() { w = world.New(world.Options{Operator: coreNoPolls}) })
+	var env *testenv.Env
+	BeforeAll(func() { env = testenv.New(testenv.Options{Operator: testenv.WithoutPolls}) })
 
 	It("are privileged by default, spread softly, and have the client's settings and probes", func() {
-		pod := coreRunRouter(w, "plain", coreOnePod)
+		pod := env.RunRouter("plain", testenv.OnePod)
 		Expect(pod.InitContainers).To(BeEmpty())
 		Expect(pod.Containers).To(ConsistOf(HaveField("Name", "netbird")))
 		Expect(pod.Volumes).To(ConsistOf(HaveField("EmptyDir", Not(BeNil()))), "no service-account token is mounted")
@@ -37,8 +37,8 @@ var _ = Describe("A router's pods", Label("core"), Ordered, ContinueOnFailure, f
 		container := pod.Containers[0]
 		Expect(container.SecurityContext).To(Equal(&corev1.SecurityContext{Privileged: new(true), ReadOnlyRootFilesystem: new(true)}))
 		Expect([]string{container.Resources.Requests.Cpu().String(), container.Resources.Requests.Memory().String()}).To(HaveExactElements("100m", "128Mi"))
-		Expect(coreEnv(container)).To(Equal(map[string]string{
-			"NB_SETUP_KEY": "", "NB_MANAGEMENT_URL": w.Proxy.URL, "NB_LOG_LEVEL": "info", "NB_LOG_FILE": "console",
+		Expect(testenv.EnvVars(container)).To(Equal(map[string]string{
+			"NB_SETUP_KEY": "", "NB_MANAGEMENT_URL": env.Proxy.URL, "NB_LOG_LEVEL": "info", "NB_LOG_FILE": "console",
 			"NB_DAEMON_ADDR": "unix:///var/lib/netbird/netbird.sock", "NB_DISABLE_DNS": "true",
 			"NB_DISABLE_CLIENT_ROUTES": "true", "NB_DISABLE_SSH_CONFIG": "true", "NB_DISABLE_PROFILES": "true",
 		}))
@@ -52,10 +52,10 @@ var _ = Describe("A router's pods", Label("core"), Ordered, ContinueOnFailure, f
 	})
 
 	It("get two capabilities and forwarding as NetAdmin, with the spec's image and log level", func() {
-		pod := coreRunRouter(w, "netadmin", "mode: NetAdmin, image: example.com/netbird:1, logLevel: debug, "+coreOnePod)
+		pod := env.RunRouter("netadmin", "mode: NetAdmin, image: example.com/netbird:1, logLevel: debug, "+testenv.OnePod)
 		container := pod.Containers[0]
 		Expect(container.Image).To(Equal("example.com/netbird:1"))
-		Expect(coreEnv(container)).To(And(HaveKeyWithValue("NB_LOG_LEVEL", "debug"), HaveKeyWithValue("NB_DISABLE_EBPF_WG_PROXY", "true")))
+		Expect(testenv.EnvVars(container)).To(And(HaveKeyWithValue("NB_LOG_LEVEL", "debug"), HaveKeyWithValue("NB_DISABLE_EBPF_WG_PROXY", "true")))
 		Expect(container.SecurityContext).To(And(
 			HaveField("Privileged", BeNil()), HaveField("Capabilities.Drop", ConsistOf(corev1.Capability("ALL"))),
 			HaveField("Capabilities.Add", ConsistOf(corev1.Capability("NET_ADMIN"), corev1.Capability("NET_RAW"))),
@@ -67,44 +67,44 @@ var _ = Describe("A router's pods", Label("core"), Ordered, ContinueOnFailure, f
 	})
 
 	It("are refused by Pod Security, which status explains, and pass restricted as Rootless", func() {
-		coreEnforcePodSecurity(w, "restricted")
-		w.Apply(coreManifest("NetworkRouter", "confined", coreOnePod))
-		Expect(coreWaitStalled(w.Router("confined"), v1alpha1.ReasonPodSecurityRefused)).To(ContainSubstring("Rootless"))
+		enforcePodSecurity(env, "restricted")
+		env.Declare("NetworkRouter", "confined", testenv.OnePod)
+		Expect(env.Router("confined").WaitStalled(v1alpha1.ReasonPodSecurityRefused)).To(ContainSubstring("Rootless"))
 
-		container := coreRunRouter(w, "confined", "mode: Rootless, "+coreOnePod).Containers[0]
-		Expect(coreEnv(container)).To(HaveKeyWithValue("NB_USE_NETSTACK_MODE", "true"))
+		container := env.RunRouter("confined", "mode: Rootless, "+testenv.OnePod).Containers[0]
+		Expect(testenv.EnvVars(container)).To(HaveKeyWithValue("NB_USE_NETSTACK_MODE", "true"))
 		Expect(container.SecurityContext.RunAsUser).To(HaveValue(BeNumerically(">", 0)))
-		Expect(w.Router("confined").Get().Status.Mode).To(Equal(v1alpha1.RouterModeRootless))
+		Expect(env.Router("confined").Get().Status.Mode).To(Equal(v1alpha1.RouterModeRootless))
 	})
 })
 
 var _ = Describe("The operator's flags", Label("core"), func() {
 	It("give routers their mode, uid, image, labels and private CA", func() {
-		w := world.New(world.Options{Proxy: faultproxy.Options{TLS: true}, Operator: func(o *operator.Options) {
+		env := testenv.New(testenv.Options{Proxy: faultproxy.Options{TLS: true}, Operator: func(o *operator.Options) {
 			o.RouterMode, o.RootlessPlatformUID, o.ClientImage = "Rootless", true, "example.com/netbird:2"
 			o.ManagementURL += "/api/"
 			o.ExtraArgs = []string{"--default-labels=team=network,tier=vpn"}
 		}})
-		coreEnforcePodSecurity(w, "restricted")
-		pod := coreRunRouter(w, "prod", coreOnePod)
+		enforcePodSecurity(env, "restricted")
+		pod := env.RunRouter("prod", testenv.OnePod)
 		container := pod.Containers[0]
 		Expect(container.Image).To(Equal("example.com/netbird:2"))
 		Expect(container.SecurityContext.RunAsUser).To(BeNil())
-		Expect(coreEnv(container)).To(HaveKeyWithValue("NB_MANAGEMENT_URL", w.Proxy.URL))
-		Expect(w.Deployment("networkrouter-prod").Get().Labels).To(And(HaveKeyWithValue("team", "network"), HaveKeyWithValue("tier", "vpn")))
+		Expect(testenv.EnvVars(container)).To(HaveKeyWithValue("NB_MANAGEMENT_URL", env.Proxy.URL))
+		Expect(env.Deployment("networkrouter-prod").Get().Labels).To(And(HaveKeyWithValue("team", "network"), HaveKeyWithValue("tier", "vpn")))
 
 		By("following SSL_CERT_FILE to the CA")
 		var volume corev1.Volume
 		var mount corev1.VolumeMount
 		Expect(pod.Volumes).To(ContainElement(HaveField("Secret", Not(BeNil())), &volume))
 		Expect(container.VolumeMounts).To(ContainElement(HaveField("Name", volume.Name), &mount))
-		file := strings.TrimPrefix(coreEnv(container)["SSL_CERT_FILE"], mount.MountPath+"/")
-		Expect(w.Secret(volume.Secret.SecretName).Get().Data).To(HaveKeyWithValue(file, w.Proxy.CA))
+		file := strings.TrimPrefix(testenv.EnvVars(container)["SSL_CERT_FILE"], mount.MountPath+"/")
+		Expect(env.Secret(volume.Secret.SecretName).Get().Data).To(HaveKeyWithValue(file, env.Proxy.CA))
 
 		By("saying what is missing without the CA")
-		w.Operator.Options.CAFile = ""
-		w.StartOperator()
-		Expect(w.Router("prod").WaitCondition(v1alpha1.SyncedCondition, metav1.ConditionFalse, v1alpha1.ReasonNetBirdUnavailable).Message).
+		env.Operator.Options.CAFile = ""
+		env.StartOperator()
+		Expect(env.Router("prod").WaitCondition(v1alpha1.SyncedCondition, metav1.ConditionFalse, v1alpha1.ReasonNetBirdUnavailable).Message).
 			To(ContainSubstring("--netbird-ca-file"))
 	})
 })

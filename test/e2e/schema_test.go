@@ -9,13 +9,13 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
-	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
 var _ = Describe("The schemas", Label("core"), Ordered, ContinueOnFailure, func() {
-	var w *world.World
-	BeforeAll(func() { w = world.New(world.Options{OperatorStopped: true}) })
+	var env *testenv.Env
+	BeforeAll(func() { env = testenv.New(testenv.Options{OperatorStopped: true}) })
 
 	It("refuse what cannot work, and say why", func() {
 		for _, test := range []struct{ kind, spec, cause string }{
@@ -39,23 +39,23 @@ var _ = Describe("The schemas", Label("core"), Ordered, ContinueOnFailure, func(
 			{"NetworkRouter", `dnsZoneRef: {}`, "spec.dnsZoneRef.name"},
 			{"NetworkRouter", `workloadOverride: {replicas: 0}`, "spec.workloadOverride.replicas"},
 		} {
-			Expect(w.TryApply(coreManifest(test.kind, "refused", test.spec))).To(MatchError(ContainSubstring(test.cause)), "%+v", test)
+			Expect(env.TryApply(testenv.Manifest(test.kind, "refused", test.spec))).To(MatchError(ContainSubstring(test.cause)), "%+v", test)
 		}
 	})
 
 	It("fill in the defaults, and put every kind in one category", func() {
-		w.Apply(coreManifest("Group", "g", "name: g") + coreManifest("SetupKey", "k", "name: k") + coreManifest("NetworkRouter", "r", ""))
+		env.Apply(testenv.Manifest("Group", "g", "name: g") + testenv.Manifest("SetupKey", "k", "name: k") + testenv.Manifest("NetworkRouter", "r", ""))
 		deleting := v1alpha1.Lifecycle{DeletionPolicy: v1alpha1.DeletionPolicyDelete}
-		Expect(w.Group("g").Get().Spec).To(Equal(v1alpha1.GroupSpec{Lifecycle: deleting, Name: "g", Ownership: v1alpha1.OwnershipAuto}))
-		Expect(w.SetupKey("k").Get().Spec).To(Equal(v1alpha1.SetupKeySpec{
+		Expect(env.Group("g").Get().Spec).To(Equal(v1alpha1.GroupSpec{Lifecycle: deleting, Name: "g", Ownership: v1alpha1.OwnershipAuto}))
+		Expect(env.SetupKey("k").Get().Spec).To(Equal(v1alpha1.SetupKeySpec{
 			Lifecycle: deleting, Name: "k", Renewal: v1alpha1.RenewalAuto, RenewalOverlap: "10m",
 		}))
-		Expect(w.Router("r").Get().Spec).To(Equal(v1alpha1.NetworkRouterSpec{
+		Expect(env.Router("r").Get().Spec).To(Equal(v1alpha1.NetworkRouterSpec{
 			Lifecycle: deleting, Masquerade: new(true), Metric: 9999, WorkloadOverride: &v1alpha1.WorkloadOverride{Replicas: new(int32(3))},
 		}))
-		Expect([]cluster.Status{w.Group("g").Status(), w.SetupKey("k").Status(), w.Router("r").Status()}).
+		Expect([]cluster.Status{env.Group("g").Status(), env.SetupKey("k").Status(), env.Router("r").Status()}).
 			To(HaveEach(HaveField("ObservedGeneration", int64(-1))))
-		Expect(strings.Fields(w.Kubectl("api-resources", "--categories=netbird", "-o=name"))).To(HaveLen(6))
+		Expect(strings.Fields(env.Kubectl("api-resources", "--categories=netbird", "-o=name"))).To(HaveLen(6))
 	})
 
 	It("accept manifests written for NetBird's own operator", func() {
@@ -69,38 +69,38 @@ var _ = Describe("The schemas", Label("core"), Ordered, ContinueOnFailure, func(
 				replicas: 2, labels: {a: b}, annotations: {c: d}, podTemplate: {spec: {containers: [{name: netbird}]}}}`},
 			{"NetworkResource", `networkRouterRef: {name: r, namespace: vpn}, serviceRef: {name: web}, groups: ` + groups},
 		} {
-			Expect(w.TryApply(coreManifest(test[0], "accepted", test[1]))).To(Succeed())
+			Expect(env.TryApply(testenv.Manifest(test[0], "accepted", test[1]))).To(Succeed())
 		}
 	})
 
 	It("have every field of NetBird's own schemas, and require no other", func() {
-		path := coreMust(cluster.RepositoryPath("..", "shared", "compat", "schemas.yaml"))
+		path := testenv.Must(cluster.RepositoryPath("..", "shared", "compat", "schemas.yaml"))
 		manifest, err := os.ReadFile(path)
 		if err != nil {
 			Skip("the schemas of NetBird's operator are not at " + path)
 		}
-		definitions := coreMust(cluster.Decode(string(manifest)))
+		definitions := testenv.Must(cluster.Decode(string(manifest)))
 		Expect(definitions).To(HaveLen(4))
 		for _, theirs := range definitions {
-			ours := w.Kubectl("get", "crd", theirs.GetName(), "-o=json")
-			coreSchemaOf([]byte(ours)).expectToCover(coreSchemaOf(coreMust(theirs.MarshalJSON())), theirs.GetName())
+			ours := env.Kubectl("get", "crd", theirs.GetName(), "-o=json")
+			schemaOf([]byte(ours)).expectToCover(schemaOf(testenv.Must(theirs.MarshalJSON())), theirs.GetName())
 		}
 	})
 })
 
-// coreSchema is the shape of a field in a CustomResourceDefinition.
-type coreSchema struct {
+// fieldSchema is the shape of a field in a CustomResourceDefinition.
+type fieldSchema struct {
 	Type       string
 	Required   []string
-	Properties map[string]coreSchema
-	Items      *coreSchema
+	Properties map[string]fieldSchema
+	Items      *fieldSchema
 }
 
-func coreSchemaOf(definition []byte) coreSchema {
+func schemaOf(definition []byte) fieldSchema {
 	var parsed struct {
 		Spec struct {
 			Versions []struct {
-				Schema struct{ OpenAPIV3Schema coreSchema }
+				Schema struct{ OpenAPIV3Schema fieldSchema }
 			}
 		}
 	}
@@ -110,7 +110,7 @@ func coreSchemaOf(definition []byte) coreSchema {
 	return root
 }
 
-func (ours coreSchema) expectToCover(theirs coreSchema, path string) {
+func (ours fieldSchema) expectToCover(theirs fieldSchema, path string) {
 	Expect(ours.Type).To(Equal(theirs.Type), path)
 	// A reference without a name was valid there, but never worked.
 	if !strings.HasSuffix(path, ".localRef") && !strings.HasSuffix(path, ".serviceRef") {

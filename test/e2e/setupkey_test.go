@@ -13,36 +13,36 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
-// coreKey is a SetupKey as a user meets it: in Kubernetes, in its Secret and in NetBird.
-type coreKey struct {
-	world.Handle[*v1alpha1.SetupKey]
-	secret world.Handle[*corev1.Secret]
-	w      *world.World
+// appliedKey is a SetupKey as a user meets it: in Kubernetes, in its Secret and in NetBird.
+type appliedKey struct {
+	testenv.Handle[*v1alpha1.SetupKey]
+	secret testenv.Handle[*corev1.Secret]
+	env    *testenv.Env
 }
 
-func coreApplyKey(w *world.World, name, spec string) coreKey {
+func applyKey(env *testenv.Env, name, spec string) appliedKey {
 	GinkgoHelper()
-	w.Apply(coreManifest("SetupKey", name, "name: "+name+", "+spec))
-	return coreKey{w.SetupKey(name), w.Secret("setup-key-" + name), w}
+	env.Apply(testenv.Manifest("SetupKey", name, "name: "+name+", "+spec))
+	return appliedKey{env.SetupKey(name), env.Secret("setup-key-" + name), env}
 }
 
-func (k coreKey) inNetBird() []netbirdserver.SetupKey {
-	return slices.DeleteFunc(coreMust(k.w.NetBird.SetupKeys().List(k.w.Ctx)), func(key netbirdserver.SetupKey) bool {
+func (k appliedKey) inNetBird() []netbirdserver.SetupKey {
+	return slices.DeleteFunc(testenv.Must(k.env.NetBird.SetupKeys().List(k.env.Ctx)), func(key netbirdserver.SetupKey) bool {
 		return !strings.HasPrefix(key.Name, k.Key.Name+" [")
 	})
 }
 
-func (k coreKey) enrol() (netbirdserver.EnrolledPeer, error) {
-	return k.w.NetBird.Enroll(k.w.Ctx, string(k.secret.Get().Data["setup-key"]), "machine")
+func (k appliedKey) enrol() (netbirdserver.EnrolledPeer, error) {
+	return k.env.NetBird.Enroll(k.env.Ctx, string(k.secret.Get().Data["setup-key"]), "machine")
 }
 
 // waitReplaced waits until another key is the only one, and checks that the Secret holds it.
-func (k coreKey) waitReplaced(oldID string) netbirdserver.SetupKey {
+func (k appliedKey) waitReplaced(oldID string) netbirdserver.SetupKey {
 	GinkgoHelper()
 	Eventually(k.Fetch).Should(HaveField("Status.SetupKeyID", Not(BeElementOf(oldID, ""))))
 	newID := k.WaitReady().Status.SetupKeyID
@@ -52,18 +52,18 @@ func (k coreKey) waitReplaced(oldID string) netbirdserver.SetupKey {
 }
 
 var _ = Describe("A SetupKey", Label("core"), Ordered, ContinueOnFailure, func() {
-	var w *world.World
-	BeforeAll(func() { w = world.New(world.Options{}) })
+	var env *testenv.Env
+	BeforeAll(func() { env = testenv.New(testenv.Options{}) })
 
 	It("keeps a key and its Secret, and deletes both", func() {
-		byName, byID := coreDashboardGroup(w, "by-name"), coreDashboardGroup(w, "by-id")
-		key := coreApplyKey(w, "ci", `ephemeral: true, allowExtraDnsLabels: true, usageLimit: 5, duration: 720h,
+		byName, byID := env.AddGroup("by-name"), env.AddGroup("by-id")
+		key := applyKey(env, "ci", `ephemeral: true, allowExtraDnsLabels: true, usageLimit: 5, duration: 720h,
 			autoGroups: [{name: by-name}, {name: by-name}, {name: All}, {id: `+byID.ID+`}, {localRef: {name: local}}]`)
-		Expect(coreWaitWaiting(key.Handle, v1alpha1.ReasonGroupNotFound)).To(ContainSubstring("local"))
+		Expect(key.WaitReconciling(v1alpha1.ReasonGroupNotFound)).To(ContainSubstring("local"))
 		Expect(key.inNetBird()).To(BeEmpty())
 
-		w.Apply(coreManifest("Group", "local", "name: by-reference"))
-		groups := []string{byName.ID, byID.ID, w.Group("local").WaitReady().Status.GroupID}
+		env.Declare("Group", "local", "name: by-reference")
+		groups := []string{byName.ID, byID.ID, env.Group("local").WaitReady().Status.GroupID}
 		ready := key.WaitReady()
 		Expect(ready.Finalizers).To(ConsistOf("finalizers.netbird.io/setupkey"))
 		Expect(key.inNetBird()).To(ConsistOf(And(
@@ -75,44 +75,43 @@ var _ = Describe("A SetupKey", Label("core"), Ordered, ContinueOnFailure, func()
 		Expect(ready.Status.RenewsAt.Time).To(BeTemporally("~", time.Now().Add(480*time.Hour), 5*time.Minute))
 		Expect(ready.Status.SecretName).To(Equal("setup-key-ci"))
 		Expect(metav1.IsControlledBy(key.secret.Get(), ready)).To(BeTrue())
-		Expect(w.NetBird.Peers().Get(w.Ctx, coreMust(key.enrol()).ID)).To(HaveField("Groups", ContainElements(groups)))
+		Expect(env.NetBird.Peers().Get(env.Ctx, testenv.Must(key.enrol()).ID)).To(HaveField("Groups", ContainElements(groups)))
 
-		key.Delete()
-		key.WaitGone()
+		key.DeleteAndWait()
 		key.secret.WaitGone()
 		Expect(key.inNetBird()).To(BeEmpty())
 	})
 
 	It("changes a key's groups in place", func() {
-		id := coreApplyKey(w, "regrouped", "").WaitReady().Status.SetupKeyID
-		group := coreDashboardGroup(w, "added")
-		key := coreApplyKey(w, "regrouped", "autoGroups: [{name: added}]")
+		id := applyKey(env, "regrouped", "").WaitReady().Status.SetupKeyID
+		group := env.AddGroup("added")
+		key := applyKey(env, "regrouped", "autoGroups: [{name: added}]")
 		Expect(key.WaitReady().Status).To(And(HaveField("GroupIDs", ConsistOf(group.ID)), HaveField("ExpiresAt", BeNil())))
 		Expect(key.inNetBird()).To(ConsistOf(And(HaveField("ID", id), HaveField("AutoGroups", ConsistOf(group.ID)))))
 	})
 
 	DescribeTable("replaces its key after",
-		func(name string, mishap func(key coreKey, id string)) {
-			key := coreApplyKey(w, name, "")
+		func(name string, spoil func(key appliedKey, id string)) {
+			key := applyKey(env, name, "")
 			id := key.WaitReady().Status.SetupKeyID
-			mishap(key, id)
+			spoil(key, id)
 			key.waitReplaced(id)
 		},
-		Entry("the loss of the Secret", "lost", func(key coreKey, _ string) { key.secret.Delete() }),
-		Entry("the loss of the Secret's entry", "emptied", func(key coreKey, _ string) { key.secret.Patch("data: null") }),
-		Entry("damage past the five characters that NetBird shows", "damaged", func(key coreKey, _ string) {
+		Entry("the loss of the Secret", "lost", func(key appliedKey, _ string) { key.secret.Delete() }),
+		Entry("the loss of the Secret's entry", "emptied", func(key appliedKey, _ string) { key.secret.Patch("data: null") }),
+		Entry("damage past the five characters that NetBird shows", "damaged", func(key appliedKey, _ string) {
 			key.secret.Edit(func(secret *corev1.Secret) { secret.Data["setup-key"] = append(secret.Data["setup-key"], '\n') })
 		}),
-		Entry("a revocation", "revoked", func(_ coreKey, id string) {
-			coreMust(w.NetBird.SetupKeys().Edit(w.Ctx, id, func(key *netbirdserver.SetupKey) { key.Revoked = true }))
+		Entry("a revocation", "revoked", func(_ appliedKey, id string) {
+			testenv.Must(env.NetBird.SetupKeys().Edit(env.Ctx, id, func(key *netbirdserver.SetupKey) { key.Revoked = true }))
 		}),
-		Entry("a deletion in the dashboard", "deleted", func(_ coreKey, id string) {
-			Expect(w.NetBird.SetupKeys().Delete(w.Ctx, id)).To(Succeed())
+		Entry("a deletion in the dashboard", "deleted", func(_ appliedKey, id string) {
+			Expect(env.NetBird.SetupKeys().Delete(env.Ctx, id)).To(Succeed())
 		}),
 	)
 
 	It("replaces its key for each field that NetBird cannot update", func() {
-		key := coreApplyKey(w, "edited", "")
+		key := applyKey(env, "edited", "")
 		id := key.WaitReady().Status.SetupKeyID
 		for change, shown := range map[string]types.GomegaMatcher{
 			"ephemeral: true":           HaveField("Ephemeral", true),
@@ -130,55 +129,54 @@ var _ = Describe("A SetupKey", Label("core"), Ordered, ContinueOnFailure, func()
 	})
 
 	It("ends when its usageLimit is used up, until the spec changes", func() {
-		key := coreApplyKey(w, "once", "usageLimit: 1")
+		key := applyKey(env, "once", "usageLimit: 1")
 		id := key.WaitReady().Status.SetupKeyID
-		coreMust(key.enrol())
-		coreWaitStalled(key.Handle, v1alpha1.ReasonKeyUsedUp)
+		testenv.Must(key.enrol())
+		key.WaitStalled(v1alpha1.ReasonKeyUsedUp)
 
 		By("not starting afresh when the Secret is lost")
 		key.secret.Delete()
-		w.WaitPolls(1)
+		env.WaitPolls(1)
 		Expect(key.inNetBird()).To(ConsistOf(HaveField("ID", id)))
 		Expect(key.Get().Status.Ended).To(Equal(v1alpha1.KeyUsedUp))
 
-		coreApplyKey(w, "once", "usageLimit: 3").waitReplaced(id)
+		applyKey(env, "once", "usageLimit: 3").waitReplaced(id)
 	})
 
 	It("never overwrites or deletes someone else's Secret", func() {
-		theirs := w.Apply(`{apiVersion: v1, kind: Secret, metadata: {name: setup-key-clash}, stringData: {setup-key: theirs}}`)[0]
-		key := coreApplyKey(w, "clash", "")
-		Expect(coreWaitStalled(key.Handle, v1alpha1.ReasonSecretConflict)).To(ContainSubstring("setup-key-clash"))
-		Eventually(key.Events).Should(coreHaveEvent(corev1.EventTypeWarning, v1alpha1.ReasonSecretConflict))
+		theirs := env.Apply(`{apiVersion: v1, kind: Secret, metadata: {name: setup-key-clash}, stringData: {setup-key: theirs}}`)[0]
+		key := applyKey(env, "clash", "")
+		Expect(key.WaitStalled(v1alpha1.ReasonSecretConflict)).To(ContainSubstring("setup-key-clash"))
+		Eventually(key.Events).Should(testenv.HaveEvent(corev1.EventTypeWarning, v1alpha1.ReasonSecretConflict))
 		Expect(key.inNetBird()).To(BeEmpty())
-		key.Delete()
-		key.WaitGone()
+		key.DeleteAndWait()
 		Expect(key.secret.Get().ResourceVersion).To(Equal(theirs.GetResourceVersion()))
 
 		By("carrying on once that Secret is gone")
-		coreWaitStalled(coreApplyKey(w, "clash", "").Handle, v1alpha1.ReasonSecretConflict)
+		applyKey(env, "clash", "").WaitStalled(v1alpha1.ReasonSecretConflict)
 		key.secret.Delete()
 		key.waitReplaced("")
 	})
 
 	It("stalls on a duration that overflows", func() {
-		key := coreApplyKey(w, "forever", "duration: 99999999999h")
-		Expect(coreWaitStalled(key.Handle, v1alpha1.ReasonInvalidSpec)).To(ContainSubstring("duration"))
+		key := applyKey(env, "forever", "duration: 99999999999h")
+		Expect(key.WaitStalled(v1alpha1.ReasonInvalidSpec)).To(ContainSubstring("duration"))
 		Expect(key.inNetBird()).To(BeEmpty())
 	})
 })
 
 var _ = Describe("A SetupKey with a duration", Label("core"), func() {
 	It("is renewed at two thirds with an overlap, or ends with Never, without waiting for a poll", func() {
-		w := world.New(world.Options{Operator: coreNoPolls})
-		renewed := coreApplyKey(w, "renewed", "duration: 12s, renewalOverlap: 3s")
+		env := testenv.New(testenv.Options{Operator: testenv.WithoutPolls})
+		renewed := applyKey(env, "renewed", "duration: 12s, renewalOverlap: 3s")
 		first := renewed.WaitReady().Status
-		ending := coreApplyKey(w, "ending", "duration: 3s, renewal: Never")
+		ending := applyKey(env, "ending", "duration: 3s, renewal: Never")
 
 		deletions := func() faultproxy.Requests {
-			return w.Proxy.Requests().Matching(faultproxy.Match{Method: http.MethodDelete, Path: "/api/setup-keys/" + first.SetupKeyID})
+			return env.Proxy.Requests().Matching(faultproxy.Match{Method: http.MethodDelete, Path: "/api/setup-keys/" + first.SetupKeyID})
 		}
 		Eventually(deletions).ShouldNot(BeEmpty())
-		creations := slices.DeleteFunc(w.Proxy.Requests().Matching(faultproxy.Match{Method: http.MethodPost}),
+		creations := slices.DeleteFunc(env.Proxy.Requests().Matching(faultproxy.Match{Method: http.MethodPost}),
 			func(request faultproxy.Request) bool { return !strings.Contains(request.Body, "renewed") })
 		Expect(len(creations)).To(BeNumerically(">=", 2))
 		// Load can only delay these, so they have lower bounds. The operator keeps times in whole seconds.
@@ -188,7 +186,7 @@ var _ = Describe("A SetupKey with a duration", Label("core"), func() {
 		Expect(deletions()[0].Time).To(BeTemporally(">", creations[1].Time))
 		Eventually(renewed.enrol).Should(HaveField("Name", "machine"))
 
-		coreWaitStalled(ending.Handle, v1alpha1.ReasonKeyExpired)
+		ending.WaitStalled(v1alpha1.ReasonKeyExpired)
 		Expect(ending.inNetBird()).To(ConsistOf(And(HaveField("ID", ending.Get().Status.SetupKeyID), HaveField("State", "expired"))))
 	})
 })

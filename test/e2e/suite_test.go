@@ -7,10 +7,10 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/netbird-operator/netbird-operator/test/world"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 )
 
-var _ = world.SetUpSuite()
+var _ = testenv.SetUpSuite()
 
 func TestEndToEnd(t *testing.T) {
 	RegisterFailHandler(Fail)

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	nb "github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 // Example is a router edge with two pods, a Service shop in a group storefront, and a key builders.
@@ -21,21 +21,21 @@ func Example() Installation {
 		"SECRET_OF_KEY", base64.StdEncoding.EncodeToString([]byte("BBBBB")),
 		"SELECTOR", "{app.kubernetes.io/name: networkrouter, app.kubernetes.io/instance: edge}",
 	).Replace(exampleManifest)
-	return Installation{Manifest: manifest, Account: nb.Account{
-		Networks: []nb.Network{{ID: "id-network", Name: "edge", Routers: nb.IDs{"id-entry"}, Resources: nb.IDs{"id-resource"}}},
-		Groups:   []nb.Group{{ID: "id-all", Name: "All"}, {ID: "id-peers", Name: generated}, {ID: "id-storefront", Name: "storefront"}},
-		Routers:  []nb.Router{{ID: "id-entry", PeerGroups: nb.IDs{"id-peers"}, Metric: 9999, Masquerade: true, Enabled: true}},
-		Resources: []nb.Resource{{
+	return Installation{Manifest: manifest, Account: netbirdserver.Account{
+		Networks: []netbirdserver.Network{{ID: "id-network", Name: "edge", Routers: netbirdserver.IDs{"id-entry"}, Resources: netbirdserver.IDs{"id-resource"}}},
+		Groups:   []netbirdserver.Group{{ID: "id-all", Name: "All"}, {ID: "id-peers", Name: generated}, {ID: "id-storefront", Name: "storefront"}},
+		Routers:  []netbirdserver.Router{{ID: "id-entry", PeerGroups: netbirdserver.IDs{"id-peers"}, Metric: 9999, Masquerade: true, Enabled: true}},
+		Resources: []netbirdserver.Resource{{
 			ID: "id-resource", Name: "7c0ffee0-0000-4000-8000-000000000000", Description: "shop/default",
-			Address: "10.96.200.200/32", Enabled: true, Groups: nb.IDs{"id-storefront"},
+			Address: "10.96.200.200/32", Enabled: true, Groups: netbirdserver.IDs{"id-storefront"},
 		}},
-		SetupKeys: []nb.SetupKey{
-			{ID: "id-child-key", Name: generated, Key: "AAAAA****", Type: nb.KeyReusable, Ephemeral: true, AutoGroups: nb.IDs{"id-peers"}},
-			{ID: "id-key", Name: "builders", Key: "BBBBB****", Type: nb.KeyReusable, Expires: time.Now(), AutoGroups: nb.IDs{"id-storefront"}},
+		SetupKeys: []netbirdserver.SetupKey{
+			{ID: "id-child-key", Name: generated, Key: "AAAAA****", Type: netbirdserver.KeyReusable, Ephemeral: true, AutoGroups: netbirdserver.IDs{"id-peers"}},
+			{ID: "id-key", Name: "builders", Key: "BBBBB****", Type: netbirdserver.KeyReusable, Expires: time.Now(), AutoGroups: netbirdserver.IDs{"id-storefront"}},
 		},
-		Zones: []nb.Zone{{
-			ID: "id-zone", Name: "Edge services", Domain: "edge.example.test", Enabled: true, DistributionGroups: nb.IDs{"id-all"},
-			Records: []nb.Record{{ID: "id-record", Name: "shop.default.edge.example.test", Type: "A", Content: "10.96.200.200", TTL: 300}},
+		Zones: []netbirdserver.Zone{{
+			ID: "id-zone", Name: "Edge services", Domain: "edge.example.test", Enabled: true, DistributionGroups: netbirdserver.IDs{"id-all"},
+			Records: []netbirdserver.Record{{ID: "id-record", Name: "shop.default.edge.example.test", Type: "A", Content: "10.96.200.200", TTL: 300}},
 		}},
 	}}
 }

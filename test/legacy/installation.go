@@ -10,7 +10,8 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	nb "github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 // Installation is a picture of both sides. Its ids, UIDs, keys, cluster IPs and the namespace "default"
@@ -18,32 +19,26 @@ import (
 type Installation struct {
 	// Manifest lists owners before what they own, with their status.
 	Manifest string
-	Account  nb.Account
+	Account  netbirdserver.Account
 }
 
 // Read takes an installation from running-cluster.yaml and running-account.json in a folder.
 func Read(dir string) Installation {
 	GinkgoHelper()
 	var listings struct {
-		Groups    []nb.Group    `json:"/api/groups"`
-		SetupKeys []nb.SetupKey `json:"/api/setup-keys"`
-		Networks  []nb.Network  `json:"/api/networks"`
-		Routers   []nb.Router   `json:"/api/networks/routers"`
-		Resources []nb.Resource `json:"/api/networks/resources"`
-		Zones     []nb.Zone     `json:"/api/dns/zones"`
+		Groups    []netbirdserver.Group    `json:"/api/groups"`
+		SetupKeys []netbirdserver.SetupKey `json:"/api/setup-keys"`
+		Networks  []netbirdserver.Network  `json:"/api/networks"`
+		Routers   []netbirdserver.Router   `json:"/api/networks/routers"`
+		Resources []netbirdserver.Resource `json:"/api/networks/resources"`
+		Zones     []netbirdserver.Zone     `json:"/api/dns/zones"`
 	}
-	Expect(json.Unmarshal(must(os.ReadFile(filepath.Join(dir, "running-account.json"))), &listings)).To(Succeed())
+	Expect(json.Unmarshal(testenv.Must(os.ReadFile(filepath.Join(dir, "running-account.json"))), &listings)).To(Succeed())
 	return Installation{
-		Manifest: string(must(os.ReadFile(filepath.Join(dir, "running-cluster.yaml")))),
-		Account: nb.Account{
+		Manifest: string(testenv.Must(os.ReadFile(filepath.Join(dir, "running-cluster.yaml")))),
+		Account: netbirdserver.Account{
 			Groups: listings.Groups, SetupKeys: listings.SetupKeys, Networks: listings.Networks,
 			Routers: listings.Routers, Resources: listings.Resources, Zones: listings.Zones,
 		},
 	}
-}
-
-func must[T any](value T, err error) T {
-	GinkgoHelper()
-	Expect(err).NotTo(HaveOccurred())
-	return value
 }

@@ -13,30 +13,30 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
-	nb "github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/world"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 const fieldManager = "netbird-operator"
 
 type loader struct {
-	*world.World
+	*testenv.Env
 	// replacements are pairs of a value in the picture and the live one.
 	replacements []string
 	// keys are the live keys, by the five characters that the picture's begin with.
 	keys map[string]string
 }
 
-// Load recreates the installation in a world whose operator is stopped, and waits until its pods run.
-func (i Installation) Load(w *world.World) {
+// Load recreates the installation in an environment whose operator is stopped, and waits until its pods run.
+func (i Installation) Load(env *testenv.Env) {
 	GinkgoHelper()
-	l := &loader{World: w, keys: map[string]string{}, replacements: []string{
-		`"default"`, `"` + w.Namespace + `"`, ".default.", "." + w.Namespace + ".", `/default"`, "/" + w.Namespace + `"`,
+	l := &loader{Env: env, keys: map[string]string{}, replacements: []string{
+		`"default"`, `"` + env.Namespace + `"`, ".default.", "." + env.Namespace + ".", `/default"`, "/" + env.Namespace + `"`,
 	}}
 	// The account needs the Services' addresses, and the other objects need the account's ids.
 	var rest []*unstructured.Unstructured
-	for _, object := range must(cluster.Decode(i.Manifest)) {
+	for _, object := range testenv.Must(cluster.Decode(i.Manifest)) {
 		if object.GetKind() == "Service" && len(object.GetOwnerReferences()) == 0 {
 			l.loadService(object)
 		} else {
@@ -49,7 +49,7 @@ func (i Installation) Load(w *world.World) {
 	}
 	for _, object := range rest {
 		if object.GetKind() == "Deployment" {
-			deployment := w.Deployment(object.GetName())
+			deployment := env.Deployment(object.GetName())
 			Eventually(deployment.Fetch).Should(HaveField("Status.AvailableReplicas", *deployment.Get().Spec.Replicas))
 		}
 	}
@@ -62,21 +62,21 @@ func (l *loader) replace(pictured, live string) {
 // live returns a copy with the live values in place of the picture's.
 func live[T any](l *loader, pictured T) (copied T) {
 	GinkgoHelper()
-	text := strings.NewReplacer(l.replacements...).Replace(string(must(json.Marshal(pictured))))
+	text := strings.NewReplacer(l.replacements...).Replace(string(testenv.Must(json.Marshal(pictured))))
 	Expect(json.Unmarshal([]byte(text), &copied)).To(Succeed())
 	return copied
 }
 
-func create[T any](l *loader, collection nb.Collection[T], pictured T) T {
+func create[T any](l *loader, collection netbirdserver.Collection[T], pictured T) T {
 	GinkgoHelper()
-	return must(collection.Create(l.Ctx, live(l, pictured)))
+	return testenv.Must(collection.Create(l.Ctx, live(l, pictured)))
 }
 
-func (l *loader) loadAccount(account nb.Account) {
+func (l *loader) loadAccount(account netbirdserver.Account) {
 	GinkgoHelper()
 	networkOf := map[string]string{}
 	for _, network := range account.Networks {
-		id := create(l, l.NetBird.Networks(), nb.Network{Name: network.Name}).ID
+		id := create(l, l.NetBird.Networks(), netbirdserver.Network{Name: network.Name}).ID
 		l.replace(network.ID, id)
 		for _, child := range slices.Concat(network.Routers, network.Resources) {
 			networkOf[child] = id
@@ -110,11 +110,11 @@ func (l *loader) loadAccount(account nb.Account) {
 
 func (l *loader) loadGroup(name string) (id string) {
 	GinkgoHelper()
-	existing := must(l.NetBird.Groups().List(l.Ctx))
-	if i := slices.IndexFunc(existing, func(g nb.Group) bool { return g.Name == name }); i >= 0 {
+	existing := testenv.Must(l.NetBird.Groups().List(l.Ctx))
+	if i := slices.IndexFunc(existing, func(g netbirdserver.Group) bool { return g.Name == name }); i >= 0 {
 		return existing[i].ID
 	}
-	return create(l, l.NetBird.Groups(), nb.Group{Name: name}).ID
+	return create(l, l.NetBird.Groups(), netbirdserver.Group{Name: name}).ID
 }
 
 func (l *loader) loadService(service *unstructured.Unstructured) {
@@ -144,7 +144,7 @@ func (l *loader) loadObject(pictured *unstructured.Unstructured) {
 	unstructured.RemoveNestedField(object.Object, "metadata", "annotations", "deployment.kubernetes.io/revision")
 	object.SetNamespace(l.Namespace)
 	if encoded, found, _ := unstructured.NestedString(object.Object, "data", "setup-key"); found {
-		key := l.keys[string(must(base64.StdEncoding.DecodeString(encoded))[:5])]
+		key := l.keys[string(testenv.Must(base64.StdEncoding.DecodeString(encoded))[:5])]
 		object.Object["data"] = map[string]any{"setup-key": base64.StdEncoding.EncodeToString([]byte(key))}
 	}
 	Expect(l.Client.Apply(l.Ctx, client.ApplyConfigurationFromUnstructured(object), client.FieldOwner(manager))).To(Succeed())
@@ -159,7 +159,7 @@ func (l *loader) loadObject(pictured *unstructured.Unstructured) {
 func (l *loader) markReconciled(object *unstructured.Unstructured, status map[string]any) {
 	GinkgoHelper()
 	mergePatch := func(content map[string]any) client.Patch {
-		return client.RawPatch(types.MergePatchType, must(json.Marshal(content)))
+		return client.RawPatch(types.MergePatchType, testenv.Must(json.Marshal(content)))
 	}
 	finalizers := map[string]any{"finalizers": []string{"finalizers.netbird.io/" + strings.ToLower(object.GetKind())}}
 	Expect(l.Client.Patch(l.Ctx, object, mergePatch(map[string]any{"metadata": finalizers}), client.FieldOwner(fieldManager))).To(Succeed())

@@ -8,7 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// Selector picks the pods that a fault strikes. Nil picks none, and so ends the fault.
+// Selector picks the pods that a fault applies to. Nil picks none, and so ends the fault.
 type Selector func(*corev1.Pod) bool
 
 // AllPods picks every pod.

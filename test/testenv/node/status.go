@@ -33,7 +33,7 @@ func PeerID(pod *corev1.Pod) string {
 	return ""
 }
 
-// mainContainer is the one that faults strike: the NetBird client if there is one.
+// mainContainer is the one that faults apply to: the NetBird client if there is one.
 func mainContainer(pod *corev1.Pod) corev1.Container {
 	isClient := func(c corev1.Container) bool { return c.Name == clientContainer }
 	return pod.Spec.Containers[max(0, slices.IndexFunc(pod.Spec.Containers, isClient))]

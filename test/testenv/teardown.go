@@ -1,4 +1,4 @@
-package world
+package testenv
 
 import (
 	"fmt"
@@ -15,28 +15,28 @@ import (
 )
 
 // removeNamespace does what the stopped operator and node no longer can. The rest is left to Kubernetes.
-func (w *World) removeNamespace(name string) error {
-	if err := w.Client.Delete(w.Ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}); err != nil {
+func (e *Env) removeNamespace(name string) error {
+	if err := e.Client.Delete(e.Ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}); err != nil {
 		return client.IgnoreNotFound(err)
 	}
-	if err := w.Wipe(name); err != nil {
+	if err := e.Wipe(name); err != nil {
 		return err
 	}
-	return w.Client.DeleteAllOf(w.Ctx, &corev1.Pod{}, client.InNamespace(name), client.GracePeriodSeconds(0))
+	return e.Client.DeleteAllOf(e.Ctx, &corev1.Pod{}, client.InNamespace(name), client.GracePeriodSeconds(0))
 }
 
 // Wipe removes the operator's objects from a namespace, finalizers and all, as the loss of a cluster
 // would. The operator must be stopped. Their children follow by garbage collection.
-func (w *World) Wipe(namespace string) error {
-	objects, err := w.Cluster.OperatorObjects(w.Ctx, namespace)
+func (e *Env) Wipe(namespace string) error {
+	objects, err := e.Cluster.OperatorObjects(e.Ctx, namespace)
 	if err != nil {
 		return err
 	}
 	noFinalizers := client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))
 	for _, object := range objects {
-		err := w.Client.Patch(w.Ctx, &object, noFinalizers)
+		err := e.Client.Patch(e.Ctx, &object, noFinalizers)
 		if err == nil {
-			err = w.Client.Delete(w.Ctx, &object)
+			err = e.Client.Delete(e.Ctx, &object)
 		}
 		if client.IgnoreNotFound(err) != nil {
 			return fmt.Errorf("remove %s %s: %w", object.GetKind(), object.GetName(), err)
@@ -45,28 +45,28 @@ func (w *World) Wipe(namespace string) error {
 	return nil
 }
 
-func (w *World) reportIfFailed() {
+func (e *Env) reportIfFailed() {
 	const logLines, requestLines = 150, 30
 	if !CurrentSpecReport().Failed() {
 		return
 	}
-	for i, replica := range w.operators {
+	for i, replica := range e.operators {
 		lines := slices.Collect(strings.Lines(replica.Logs()))
 		tail := lines[max(0, len(lines)-logLines):]
 		GinkgoWriter.Printf("--- operator %d, last %d of %d lines\n%s", i+1, len(tail), len(lines), strings.Join(tail, ""))
 	}
-	requests := w.Proxy.Requests()
+	requests := e.Proxy.Requests()
 	GinkgoWriter.Printf("--- NetBird, last requests of %d\n", len(requests))
 	for _, request := range requests[max(0, len(requests)-requestLines):] {
 		GinkgoWriter.Println(request.Time.Format("15:04:05.000"), request)
 	}
-	for _, namespace := range w.Namespaces {
+	for _, namespace := range e.Namespaces {
 		GinkgoWriter.Printf("--- namespace %s\n", namespace)
-		objects := must(w.Cluster.OperatorObjects(w.Ctx, namespace))
+		objects := Must(e.Cluster.OperatorObjects(e.Ctx, namespace))
 		for _, object := range objects {
 			GinkgoWriter.Printf("%s %s (deleting: %t), %s\n",
-				object.GetKind(), object.GetName(), object.GetDeletionTimestamp() != nil, must(cluster.ReadStatus(&object)))
+				object.GetKind(), object.GetName(), object.GetDeletionTimestamp() != nil, Must(cluster.ReadStatus(&object)))
 		}
-		GinkgoWriter.Print(w.Kubectl("get", "pods,events", "--namespace", namespace))
+		GinkgoWriter.Print(e.Kubectl("get", "pods,events", "--namespace", namespace))
 	}
 }

@@ -1,4 +1,4 @@
-package drill
+package testenv
 
 import (
 	"slices"
@@ -21,9 +21,9 @@ var builtInKinds = []schema.GroupVersionKind{
 type Backup []unstructured.Unstructured
 
 // Backup copies the namespace.
-func (d *Drill) Backup() Backup {
+func (e *Env) Backup() Backup {
 	GinkgoHelper()
-	backup := slices.Concat(d.builtInObjects(), d.Objects())
+	backup := slices.Concat(e.builtInObjects(), e.Objects())
 	for _, object := range backup {
 		delete(object.Object, "status")
 		for _, field := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "ownerReferences", "managedFields"} {
@@ -38,45 +38,45 @@ func (d *Drill) Backup() Backup {
 }
 
 // Restore creates a backup's objects.
-func (d *Drill) Restore(backup Backup) {
+func (e *Env) Restore(backup Backup) {
 	GinkgoHelper()
 	for _, object := range backup {
-		Expect(d.Client.Create(d.Ctx, object.DeepCopy(), client.FieldOwner("backup"))).To(Succeed())
+		Expect(e.Client.Create(e.Ctx, object.DeepCopy(), client.FieldOwner("backup"))).To(Succeed())
 	}
 }
 
 // LoseCluster kills the operator and empties the namespace. NetBird sees only that the peers disconnect.
-func (d *Drill) LoseCluster() {
+func (e *Env) LoseCluster() {
 	GinkgoHelper()
-	d.Operator.Kill()
-	Expect(d.Node.PowerOff(d.Ctx)).To(Succeed())
-	Expect(d.Wipe(d.Namespace)).To(Succeed())
-	for _, object := range d.builtInObjects() {
-		Expect(client.IgnoreNotFound(d.Client.Delete(d.Ctx, &object))).To(Succeed())
+	e.Operator.Kill()
+	Expect(e.Node.PowerOff(e.Ctx)).To(Succeed())
+	Expect(e.Wipe(e.Namespace)).To(Succeed())
+	for _, object := range e.builtInObjects() {
+		Expect(client.IgnoreNotFound(e.Client.Delete(e.Ctx, &object))).To(Succeed())
 	}
 	Eventually(func(g Gomega) {
-		pods := d.Pods()
+		pods := e.Pods()
 		for _, pod := range pods {
-			g.Expect(client.IgnoreNotFound(d.Client.Delete(d.Ctx, &pod, client.GracePeriodSeconds(0)))).To(Succeed())
+			g.Expect(client.IgnoreNotFound(e.Client.Delete(e.Ctx, &pod, client.GracePeriodSeconds(0)))).To(Succeed())
 		}
 		g.Expect(pods).To(BeEmpty())
-		g.Expect(d.list(schema.GroupVersionKind{Group: "apps", Version: "v1", Kind: "ReplicaSetList"})).To(BeEmpty())
+		g.Expect(e.list(schema.GroupVersionKind{Group: "apps", Version: "v1", Kind: "ReplicaSetList"})).To(BeEmpty())
 	}).Should(Succeed())
-	d.StartNode()
+	e.StartNode()
 }
 
-func (d *Drill) builtInObjects() (objects []unstructured.Unstructured) {
+func (e *Env) builtInObjects() (objects []unstructured.Unstructured) {
 	GinkgoHelper()
 	for _, kind := range builtInKinds {
-		objects = append(objects, d.list(kind)...)
+		objects = append(objects, e.list(kind)...)
 	}
 	return objects
 }
 
-func (d *Drill) list(kind schema.GroupVersionKind) []unstructured.Unstructured {
+func (e *Env) list(kind schema.GroupVersionKind) []unstructured.Unstructured {
 	GinkgoHelper()
 	var list unstructured.UnstructuredList
 	list.SetGroupVersionKind(kind)
-	Expect(d.Client.List(d.Ctx, &list, client.InNamespace(d.Namespace))).To(Succeed())
+	Expect(e.Client.List(e.Ctx, &list, client.InNamespace(e.Namespace))).To(Succeed())
 	return list.Items
 }

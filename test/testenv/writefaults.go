@@ -1,4 +1,4 @@
-package drill
+package testenv
 
 import (
 	"net/http"
@@ -12,38 +12,38 @@ import (
 	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
 )
 
-// Strike is called when NetBird has carried out a write, and the operator has not yet heard.
-type Strike func(Write, faultproxy.Request)
+// Injection is called when NetBird has carried out a write, and the operator has not yet heard.
+type Injection func(Write, faultproxy.Request)
 
-// Mishap prepares a Strike for one drill. Call settle before the drill is judged: it waits for a strike
-// that is under way, and checks that the strikes had their effect.
-type Mishap func(*Drill) (strike Strike, settle func())
+// WriteFault prepares an Injection for one environment. Call verify before the outcome is judged: it waits for
+// an injection that is under way, and checks that the fault had its effect.
+type WriteFault func(*Env) (inject Injection, verify func())
 
 // LoseReply cuts the connection.
-func LoseReply(d *Drill) (Strike, func()) {
+func LoseReply(e *Env) (Injection, func()) {
 	unanswered := func(r faultproxy.Request) bool { return r.ServerStatus == http.StatusOK && r.Status == 0 }
 	return func(Write, faultproxy.Request) { panic(http.ErrAbortHandler) },
-		func() { Expect(d.Proxy.Requests().Writes()).To(ContainElement(Satisfy(unanswered))) }
+		func() { Expect(e.Proxy.Requests().Writes()).To(ContainElement(Satisfy(unanswered))) }
 }
 
 // KillOperator sends SIGKILL, and starts the operator again.
-func KillOperator(d *Drill) (Strike, func()) {
+func KillOperator(e *Env) (Injection, func()) {
 	var (
 		mu       sync.Mutex
 		killedAt time.Time
 		failure  error
 	)
-	strike := func(_ Write, request faultproxy.Request) {
+	inject := func(_ Write, request faultproxy.Request) {
 		mu.Lock()
 		defer mu.Unlock()
 		// A write that was in flight at the last kill has had its share.
 		if failure == nil && request.Time.After(killedAt) {
-			d.Operator.Kill()
+			e.Operator.Kill()
 			killedAt = time.Now()
-			failure = d.Operator.Start(d.Ctx)
+			failure = e.Operator.Start(e.Ctx)
 		}
 	}
-	settle := func() {
+	verify := func() {
 		mu.Lock()
 		defer mu.Unlock()
 		Expect(failure).NotTo(HaveOccurred())
@@ -55,7 +55,7 @@ func KillOperator(d *Drill) (Strike, func()) {
 		defer mu.Unlock()
 		failure = http.ErrServerClosed
 	})
-	return strike, settle
+	return inject, verify
 }
 
 // writersOf names the Kubernetes resources whose reconcilers write each collection.
@@ -72,13 +72,13 @@ var writersOf = map[string][]string{
 
 // FailStatusWrite fails the write that would record the outcome: the status, or the removal of the finalizer.
 // A request does not tell which object sent it, so every object of that kind loses its next write.
-func FailStatusWrite(d *Drill) (Strike, func()) {
-	return failNextWrites(d, func(write Write) []string { return writersOf[write.Collection] })
+func FailStatusWrite(e *Env) (Injection, func()) {
+	return failNextWrites(e, func(write Write) []string { return writersOf[write.Collection] })
 }
 
 // FailSecretWrite fails the write that would save a new key's secret.
-func FailSecretWrite(d *Drill) (Strike, func()) {
-	return failNextWrites(d, func(write Write) []string {
+func FailSecretWrite(e *Env) (Injection, func()) {
+	return failNextWrites(e, func(write Write) []string {
 		if write.Method == http.MethodPost && write.Collection == "/api/setup-keys" {
 			return []string{"secrets"}
 		}
@@ -86,11 +86,11 @@ func FailSecretWrite(d *Drill) (Strike, func()) {
 	})
 }
 
-func failNextWrites(d *Drill, resourcesFor func(Write) []string) (Strike, func()) {
+func failNextWrites(e *Env, resourcesFor func(Write) []string) (Injection, func()) {
 	var mu sync.Mutex
-	// failed holds, for each resource under attack, the names that have lost their write.
+	// failed holds, for each resource that is being failed, the names that have lost their write.
 	failed := map[string]map[string]bool{}
-	fault := d.KubeProxy.Fail(operator.Always, func(write operator.Write) bool {
+	fault := e.KubeProxy.Fail(operator.Always, func(write operator.Write) bool {
 		mu.Lock()
 		defer mu.Unlock()
 		names := failed[write.Resource]
@@ -100,12 +100,12 @@ func failNextWrites(d *Drill, resourcesFor func(Write) []string) (Strike, func()
 		names[write.Name] = true
 		return true
 	})
-	strike := func(write Write, _ faultproxy.Request) {
+	inject := func(write Write, _ faultproxy.Request) {
 		mu.Lock()
 		defer mu.Unlock()
 		for _, resource := range resourcesFor(write) {
 			failed[resource] = map[string]bool{}
 		}
 	}
-	return strike, func() { Expect(fault.Hits()).To(BeNumerically(">", 0)) }
+	return inject, func() { Expect(fault.Hits()).To(BeNumerically(">", 0)) }
 }

@@ -1,4 +1,4 @@
-package world
+package testenv
 
 import (
 	"encoding/json"
@@ -25,25 +25,25 @@ type shared struct {
 
 // SetUpSuite gives a suite one control plane, which its parallel processes share:
 //
-//	var _ = world.SetUpSuite()
+//	var _ = testenv.SetUpSuite()
 func SetUpSuite() bool {
 	return SynchronizedBeforeSuite(startShared, attachToShared)
 }
 
-// ControlPlane returns the suite's cluster, for a spec that needs no World.
+// ControlPlane returns the suite's cluster, for a spec that needs no Env.
 func ControlPlane() *cluster.Cluster {
 	GinkgoHelper()
-	Expect(controlPlane).NotTo(BeNil(), "the suite must call world.SetUpSuite")
+	Expect(controlPlane).NotTo(BeNil(), "the suite must call testenv.SetUpSuite")
 	return controlPlane
 }
 
 func startShared(ctx SpecContext) []byte {
-	operatorBinary := must(operator.Binary())
-	serverBinary := must(netbirdserver.Binary(ctx))
-	started := must(cluster.Start(ctx, cluster.Options{}))
+	operatorBinary := Must(operator.Binary())
+	serverBinary := Must(netbirdserver.Binary(ctx))
+	started := Must(cluster.Start(ctx, cluster.Options{}))
 	// Ginkgo runs this only once every process has finished.
 	DeferCleanup(started.Stop)
-	return must(json.Marshal(shared{started.Dir, operatorBinary, serverBinary}))
+	return Must(json.Marshal(shared{started.Dir, operatorBinary, serverBinary}))
 }
 
 func attachToShared(encoded []byte) {
@@ -51,13 +51,14 @@ func attachToShared(encoded []byte) {
 	Expect(json.Unmarshal(encoded, &s)).To(Succeed())
 	Expect(os.Setenv(operator.BinaryVariable, s.OperatorBinary)).To(Succeed())
 	Expect(os.Setenv(netbirdserver.EnvSimulatorBinary, s.ServerBinary)).To(Succeed())
-	controlPlane = must(cluster.Attach(s.ClusterDir))
+	controlPlane = Must(cluster.Attach(s.ClusterDir))
 	SetDefaultEventuallyTimeout(Timeout)
 	SetDefaultEventuallyPollingInterval(100 * time.Millisecond)
 	SetDefaultConsistentlyPollingInterval(100 * time.Millisecond)
 }
 
-func must[T any](value T, err error) T {
+// Must returns a call's value, and fails the spec on its error.
+func Must[T any](value T, err error) T {
 	GinkgoHelper()
 	Expect(err).NotTo(HaveOccurred())
 	return value

@@ -1,12 +1,14 @@
-package drill
+package testenv
 
 import (
 	"regexp"
 	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
 )
 
-// Initial holds all six kinds, and makes every type of NetBird object. What others refer to comes first.
-const Initial = `
+// InitialScenario holds all six kinds, and makes every type of NetBird object. What others refer to comes first.
+const InitialScenario = `
 ---
 {apiVersion: netbird.io/v1alpha1, kind: Group, metadata: {name: devs}, spec: {name: devs}}
 ` + unchanged + `
@@ -57,9 +59,9 @@ spec:
     - {from: [{name: staff}], to: [{group: {localRef: {name: gateways}}}], ports: [{protocol: ICMP}]}
 `
 
-// Updated is Initial with a change to every kind. It updates every type of NetBird object, replaces a
+// UpdatedScenario is InitialScenario with a change to every kind. It updates every type of NetBird object, replaces a
 // key, and adds and removes records and policies.
-const Updated = `
+const UpdatedScenario = `
 ---
 {apiVersion: netbird.io/v1alpha1, kind: Group, metadata: {name: devs}, spec: {name: developers}}
 ` + unchanged + `
@@ -131,4 +133,32 @@ var objectName = regexp.MustCompile(`(metadata|localRef|resourceRef|networkRoute
 func Renamed(manifest string) string {
 	renamed := objectName.ReplaceAllString(manifest, "${0}new-")
 	return strings.ReplaceAll(renamed, "kind: Service, metadata: {name: new-", "kind: Service, metadata: {name: ")
+}
+
+// Phase is a part of the scenario's life.
+type Phase string
+
+// The phases.
+const (
+	PhaseCreate Phase = "create"
+	PhaseUpdate Phase = "update"
+	PhaseDelete Phase = "delete"
+)
+
+// Phases are in the order in which they happen.
+var Phases = []Phase{PhaseCreate, PhaseUpdate, PhaseDelete}
+
+// RunPhase makes the phase's change in Kubernetes, and waits for convergence.
+func (e *Env) RunPhase(phase Phase) {
+	GinkgoHelper()
+	By("running the scenario's " + string(phase))
+	switch phase {
+	case PhaseCreate:
+		e.Apply(InitialScenario)
+	case PhaseUpdate:
+		e.Apply(UpdatedScenario)
+	case PhaseDelete:
+		e.Delete(UpdatedScenario)
+	}
+	e.WaitConverged()
 }

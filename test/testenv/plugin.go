@@ -1,4 +1,4 @@
-package e2e_test
+package testenv
 
 import (
 	"bytes"
@@ -13,7 +13,6 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
-	"github.com/netbird-operator/netbird-operator/test/world"
 )
 
 // Each process has a fixed path of its own, so that an unchanged plugin is not linked again and none runs a half-written file.
@@ -28,44 +27,49 @@ var pluginBinary = sync.OnceValues(func() (string, error) {
 	return path, build.Run()
 })
 
-// pluginUser runs the plugin with these variables and no others, so that a developer's own token is never used.
-type pluginUser struct{ env []string }
+// PluginUser runs the plugin with these variables and no others, so that a developer's own token is never used.
+type PluginUser struct{ env []string }
 
-type pluginResult struct {
+// PluginResult is what a run of the plugin printed, and its exit status.
+type PluginResult struct {
 	Stdout, Stderr string
 	Status         int
 }
 
-func (u pluginUser) with(env ...string) pluginUser {
-	return pluginUser{append(append([]string{}, u.env...), env...)}
+// With adds variables, given as NAME=value.
+func (u PluginUser) With(env ...string) PluginUser {
+	return PluginUser{append(append([]string{}, u.env...), env...)}
 }
 
-func (u pluginUser) run(args ...string) pluginResult { return u.pipe("", args...) }
+// Run runs the plugin.
+func (u PluginUser) Run(args ...string) PluginResult { return u.Pipe("", args...) }
 
-func (u pluginUser) pipe(stdin string, args ...string) pluginResult {
+// Pipe runs the plugin with a standard input.
+func (u PluginUser) Pipe(stdin string, args ...string) PluginResult {
 	GinkgoHelper()
 	var stdout, stderr bytes.Buffer
-	command := exec.Command(accessMust(pluginBinary()), args...)
+	command := exec.Command(Must(pluginBinary()), args...)
 	command.Env = append([]string{"HOME=" + GinkgoT().TempDir()}, u.env...)
 	command.Stdin, command.Stdout, command.Stderr = bytes.NewBufferString(stdin), &stdout, &stderr
 	Expect(command.Run()).To(Or(Succeed(), BeAssignableToTypeOf(&exec.ExitError{})))
 	GinkgoWriter.Printf("$ kubectl netbird %q\n%s%s\n", args, &stdout, &stderr)
-	return pluginResult{stdout.String(), stderr.String(), command.ProcessState.ExitCode()}
+	return PluginResult{stdout.String(), stderr.String(), command.ProcessState.ExitCode()}
 }
 
-func pluginDecode[Report any](result pluginResult) (report Report) {
+// DecodeReport reads what the plugin printed with -o json.
+func DecodeReport[Report any](result PluginResult) (report Report) {
 	GinkgoHelper()
 	Expect(json.Unmarshal([]byte(result.Stdout), &report)).To(Succeed(), result.Stderr)
 	return report
 }
 
-// pluginReader may read the given namespaces and nothing else, so other specs' objects stay out of its answers.
-func pluginReader(w *world.World, name string, namespaces ...string) pluginUser {
+// PluginReader may read the given namespaces and nothing else, so other specs' objects stay out of its answers.
+func (e *Env) PluginReader(name string, namespaces ...string) PluginUser {
 	GinkgoHelper()
 	home := namespaces[0]
-	w.Applyf("{apiVersion: v1, kind: ServiceAccount, metadata: {name: %s, namespace: %s}}", name, home)
+	e.Applyf("{apiVersion: v1, kind: ServiceAccount, metadata: {name: %s, namespace: %s}}", name, home)
 	for _, namespace := range namespaces {
-		w.Applyf(`
+		e.Applyf(`
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: {name: %[1]s, namespace: %[2]s}
@@ -77,18 +81,18 @@ metadata: {name: %[1]s, namespace: %[2]s}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: %[1]s}
 subjects: [{kind: ServiceAccount, name: %[1]s, namespace: %[3]s}]`, name, namespace, home)
 	}
-	user := pluginUser{}.with("KUBECONFIG=" + accessMust(w.Cluster.ServiceAccountKubeconfig(w.Ctx, home, name)))
+	user := PluginUser{}.With("KUBECONFIG=" + Must(e.Cluster.ServiceAccountKubeconfig(e.Ctx, home, name)))
 	for _, namespace := range namespaces {
-		Eventually(user.run).WithArguments("status", "-n", namespace).Should(And(HaveField("Status", 0), HaveField("Stdout", Not(ContainSubstring("Not shown")))))
+		Eventually(user.Run).WithArguments("status", "-n", namespace).Should(And(HaveField("Status", 0), HaveField("Stdout", Not(ContainSubstring("Not shown")))))
 	}
 	return user
 }
 
-// pluginWithToken reaches NetBird through a proxy of its own, and fails the spec if the plugin writes.
-func pluginWithToken(w *world.World, user pluginUser) pluginUser {
+// PluginWithToken reaches NetBird through a proxy of its own, and fails the spec if the plugin writes.
+func (e *Env) PluginWithToken(user PluginUser) PluginUser {
 	GinkgoHelper()
-	proxy := accessMust(faultproxy.Start(w.NetBird.URL, faultproxy.Options{}))
+	proxy := Must(faultproxy.Start(e.NetBird.URL, faultproxy.Options{}))
 	DeferCleanup(proxy.Close)
 	DeferCleanup(func() { Expect(proxy.Requests().Writes()).To(BeEmpty()) })
-	return user.with("NB_MANAGEMENT_URL="+proxy.URL, "NB_API_KEY="+w.NetBird.Token)
+	return user.With("NB_MANAGEMENT_URL="+proxy.URL, "NB_API_KEY="+e.NetBird.Token)
 }

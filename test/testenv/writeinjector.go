@@ -1,4 +1,4 @@
-package drill
+package testenv
 
 import (
 	"encoding/json"
@@ -23,44 +23,44 @@ type Write struct {
 	Subject    string
 }
 
-// Saboteur strikes each distinct write once, after NetBird has carried it out. It remembers them across runs.
-type Saboteur struct {
-	mu     sync.Mutex
-	struck []Write
+// WriteInjector injects a fault into each distinct write once, after NetBird has carried it out. It remembers them across runs.
+type WriteInjector struct {
+	mu       sync.Mutex
+	injected []Write
 }
 
-// Struck lists the writes struck so far.
-func (s *Saboteur) Struck() []Write {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Clone(s.struck)
+// Injected lists the writes that have had their fault.
+func (i *WriteInjector) Injected() []Write {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	return slices.Clone(i.injected)
 }
 
-// During calls strike for at most limit new writes while play runs.
-func (s *Saboteur) During(d *Drill, strike Strike, limit int, play func()) {
+// During calls inject for at most limit new writes while action runs.
+func (i *WriteInjector) During(e *Env, inject Injection, limit int, action func()) {
 	GinkgoHelper()
-	names := namesByID(d.Account())
-	limit += len(s.Struck())
-	rule := d.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Writes: true}, After: func(request faultproxy.Request) {
-		if write := d.identify(request, names); request.ServerStatus == http.StatusOK && s.claim(write, limit) {
-			strike(write, request)
+	names := namesByID(e.Account())
+	limit += len(i.Injected())
+	rule := e.Proxy.Add(faultproxy.Rule{Match: faultproxy.Match{Writes: true}, After: func(request faultproxy.Request) {
+		if write := e.identify(request, names); request.ServerStatus == http.StatusOK && i.claim(write, limit) {
+			inject(write, request)
 		}
 	}})
 	defer rule.Remove()
-	play()
+	action()
 }
 
-func (s *Saboteur) claim(write Write, limit int) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.struck) >= limit || slices.Contains(s.struck, write) {
+func (i *WriteInjector) claim(write Write, limit int) bool {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	if len(i.injected) >= limit || slices.Contains(i.injected, write) {
 		return false
 	}
-	s.struck = append(s.struck, write)
+	i.injected = append(i.injected, write)
 	return true
 }
 
-func (d *Drill) identify(request faultproxy.Request, names map[string]string) Write {
+func (e *Env) identify(request faultproxy.Request, names map[string]string) Write {
 	write, collection := Write{Method: request.Method}, request.Path
 	if request.Method != http.MethodPost {
 		collection = path.Dir(collection)
@@ -78,7 +78,7 @@ func (d *Drill) identify(request faultproxy.Request, names map[string]string) Wr
 		// A policy can be written twice in a row: disabled, and then enabled.
 		write.Subject = fmt.Sprint(body.Name, " ", body.Description, " enabled=", body.Enabled)
 	}
-	write.Subject = d.generalize(strings.TrimSpace(names[path.Base(request.Path)] + " " + write.Subject))
+	write.Subject = e.generalize(strings.TrimSpace(names[path.Base(request.Path)] + " " + write.Subject))
 	return write
 }
 
@@ -106,10 +106,10 @@ func namesByID(account netbirdserver.Account) map[string]string {
 
 // RepeatedCreates lists the creates that reached NetBird although it had carried out the same one before.
 // Keys are exempt, since one whose secret was lost has to be made again.
-func (d *Drill) RepeatedCreates() (repeated []Write) {
+func (e *Env) RepeatedCreates() (repeated []Write) {
 	done := map[Write]bool{}
-	for _, request := range d.Proxy.Requests().Matching(faultproxy.Match{Method: http.MethodPost}) {
-		write := d.identify(request, nil)
+	for _, request := range e.Proxy.Requests().Matching(faultproxy.Match{Method: http.MethodPost}) {
+		write := e.identify(request, nil)
 		if done[write] && write.Collection != "/api/setup-keys" {
 			repeated = append(repeated, write)
 		}

@@ -1,30 +1,26 @@
-package world
+package testenv
 
 import (
-	"fmt"
 	"reflect"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
-
-	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 )
 
 // Handle names one Kubernetes object, which need not exist. Every method reads it afresh.
 type Handle[T client.Object] struct {
-	Key   client.ObjectKey
-	world *World
+	Key client.ObjectKey
+	env *Env
 }
 
-// Object names an object of any typed kind in Namespace, as in Object[*corev1.ConfigMap](w, "name").
-func Object[T client.Object](w *World, name string) Handle[T] {
-	return Handle[T]{Key: client.ObjectKey{Namespace: w.Namespace, Name: name}, world: w}
+// Object names an object of any typed kind in Namespace, as in Object[*corev1.ConfigMap](env, "name").
+func Object[T client.Object](e *Env, name string) Handle[T] {
+	return Handle[T]{Key: client.ObjectKey{Namespace: e.Namespace, Name: name}, env: e}
 }
 
 // In names the same object in another namespace.
@@ -47,13 +43,13 @@ func (h Handle[T]) blank() T {
 // Fetch reads the object. It suits Eventually, which retries on an error.
 func (h Handle[T]) Fetch() (T, error) {
 	object := h.blank()
-	return object, h.world.Client.Get(h.world.Ctx, h.Key, object)
+	return object, h.env.Client.Get(h.env.Ctx, h.Key, object)
 }
 
 // Get reads the object, which must exist.
 func (h Handle[T]) Get() T {
 	GinkgoHelper()
-	return must(h.Fetch())
+	return Must(h.Fetch())
 }
 
 // Exists reports whether the object is there, even if it is being deleted.
@@ -62,12 +58,6 @@ func (h Handle[T]) Exists() bool {
 	_, err := h.Fetch()
 	Expect(client.IgnoreNotFound(err)).To(Succeed())
 	return err == nil
-}
-
-// Status reads the generations and conditions.
-func (h Handle[T]) Status() cluster.Status {
-	GinkgoHelper()
-	return must(cluster.ReadStatus(h.Get()))
 }
 
 // Edit changes the object, starting over if the operator writes it meanwhile.
@@ -79,7 +69,7 @@ func (h Handle[T]) Edit(change func(T)) T {
 	Expect(retry.RetryOnConflict(backoff, func() error {
 		object = h.Get()
 		change(object)
-		return h.world.Client.Update(h.world.Ctx, object)
+		return h.env.Client.Update(h.env.Ctx, object)
 	})).To(Succeed())
 	return object
 }
@@ -87,15 +77,15 @@ func (h Handle[T]) Edit(change func(T)) T {
 // Patch applies a merge patch written in YAML, such as `spec: {suspend: true}`.
 func (h Handle[T]) Patch(patch string) T {
 	GinkgoHelper()
-	object, encoded := h.blank(), must(yaml.YAMLToJSON([]byte(h.world.Expand(patch))))
-	Expect(h.world.Client.Patch(h.world.Ctx, object, client.RawPatch(types.MergePatchType, encoded))).To(Succeed())
+	object, encoded := h.blank(), Must(yaml.YAMLToJSON([]byte(h.env.Expand(patch))))
+	Expect(h.env.Client.Patch(h.env.Ctx, object, client.RawPatch(types.MergePatchType, encoded))).To(Succeed())
 	return object
 }
 
 // Delete asks for the object's deletion, and does not wait for it to go.
 func (h Handle[T]) Delete(options ...client.DeleteOption) {
 	GinkgoHelper()
-	Expect(h.world.Client.Delete(h.world.Ctx, h.blank(), options...)).To(Succeed())
+	Expect(h.env.Client.Delete(h.env.Ctx, h.blank(), options...)).To(Succeed())
 }
 
 // WaitGone waits until the object does not exist.
@@ -104,35 +94,11 @@ func (h Handle[T]) WaitGone() {
 	Eventually(h.Exists).Should(BeFalse(), "%s should be gone", h)
 }
 
-// WaitReady waits for Ready at the object's present generation, and returns the object as it was then.
-func (h Handle[T]) WaitReady() T {
+// DeleteAndWait deletes the object, and waits until it is gone.
+func (h Handle[T]) DeleteAndWait() {
 	GinkgoHelper()
-	object, _ := h.waitForStatus("Ready", cluster.Status.Ready)
-	return object
-}
-
-// WaitCondition waits for a condition at the object's present generation. An empty reason matches any.
-func (h Handle[T]) WaitCondition(conditionType string, status metav1.ConditionStatus, reason string) metav1.Condition {
-	GinkgoHelper()
-	_, seen := h.waitForStatus(fmt.Sprintf("%s=%s %s", conditionType, status, reason), func(s cluster.Status) bool {
-		condition := s.Condition(conditionType)
-		return s.Current() && condition.Status == status && (reason == "" || condition.Reason == reason)
-	})
-	return seen.Condition(conditionType)
-}
-
-func (h Handle[T]) waitForStatus(wanted string, holds func(cluster.Status) bool) (object T, status cluster.Status) {
-	GinkgoHelper()
-	Eventually(func() (err error) {
-		if object, err = h.Fetch(); err != nil {
-			return err
-		}
-		if status, err = cluster.ReadStatus(object); err == nil && !holds(status) {
-			err = fmt.Errorf("it has %s", status)
-		}
-		return err
-	}).Should(Succeed(), "%s should become %s", h, wanted)
-	return object, status
+	h.Delete()
+	h.WaitGone()
 }
 
 // Events lists the Events about the object. They arrive late, so use it with Eventually.
@@ -140,6 +106,11 @@ func (h Handle[T]) Events() []corev1.Event {
 	GinkgoHelper()
 	var events corev1.EventList
 	about := client.MatchingFields{"involvedObject.kind": h.kind(), "involvedObject.name": h.Key.Name}
-	Expect(h.world.Client.List(h.world.Ctx, &events, client.InNamespace(h.Key.Namespace), about)).To(Succeed())
+	Expect(h.env.Client.List(h.env.Ctx, &events, client.InNamespace(h.Key.Namespace), about)).To(Succeed())
 	return events.Items
+}
+
+// HaveEvent matches a list of Events that holds one of this type and reason.
+func HaveEvent(eventType, reason string) OmegaMatcher {
+	return ContainElement(And(HaveField("Type", eventType), HaveField("Reason", reason)))
 }
