@@ -16,7 +16,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
-const recordingsDir = "../../../shared/netbird/recordings"
+const recordingsDir = "testdata/recordings"
 
 // skippedRequests are about things that the operator does not manage. A key is the method and
 // path, followed by the step's note where other steps share those.
@@ -61,9 +61,6 @@ func (s step) skipReason() string {
 
 // TestConformance replays what the real server was recorded doing.
 func TestConformance(t *testing.T) {
-	if _, err := os.Stat(recordingsDir); os.IsNotExist(err) {
-		t.Skipf("no recordings of the real server at %s", recordingsDir)
-	}
 	paths, err := filepath.Glob(filepath.Join(recordingsDir, "*.json"))
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("found no recording in %s: %v", recordingsDir, err)
