@@ -41,16 +41,33 @@ func (x *exchange) note(change func(*Request)) {
 
 // forward has the server carry out the request, and then calls the rules' After functions. Like
 // a request that is already on the wire, it goes on if the client has given up.
-func (x *exchange) forward() (reply, error) {
-	request := x.request()
-	target := *x.proxy.upstream
+func (x *exchange) forward() (reply, error) { return x.forwardAs(x.request()) }
+
+// forwardAs is forward with another request in place of the one that is recorded.
+func (x *exchange) forwardAs(request Request) (reply, error) {
+	answer, err := x.proxy.ask(request)
+	if err != nil {
+		return reply{}, err
+	}
+	x.note(func(r *Request) { r.ServerStatus = answer.status })
+	for _, rule := range x.rules {
+		if rule.spec.After != nil {
+			rule.spec.After(x.request())
+		}
+	}
+	return answer, nil
+}
+
+// ask sends a request to the server, past the rules and the log.
+func (p *Proxy) ask(request Request) (reply, error) {
+	target := *p.upstream
 	target.Path, target.RawQuery = strings.TrimSuffix(target.Path, "/")+request.Path, request.Query
-	outgoing, err := http.NewRequestWithContext(x.proxy.lifetime, request.Method, target.String(), strings.NewReader(request.Body))
+	outgoing, err := http.NewRequestWithContext(p.lifetime, request.Method, target.String(), strings.NewReader(request.Body))
 	if err != nil {
 		return reply{}, err
 	}
 	outgoing.Header = request.Header
-	response, err := x.proxy.transport.RoundTrip(outgoing)
+	response, err := p.transport.RoundTrip(outgoing)
 	if err != nil {
 		return reply{}, err
 	}
@@ -58,13 +75,6 @@ func (x *exchange) forward() (reply, error) {
 	body, err := io.ReadAll(response.Body)
 	if err != nil {
 		return reply{}, err
-	}
-
-	x.note(func(r *Request) { r.ServerStatus = response.StatusCode })
-	for _, rule := range x.rules {
-		if rule.spec.After != nil {
-			rule.spec.After(x.request())
-		}
 	}
 	return reply{status: response.StatusCode, header: response.Header, body: body}, nil
 }

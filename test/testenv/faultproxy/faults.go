@@ -3,7 +3,6 @@ package faultproxy
 import (
 	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
 )
 
@@ -24,9 +23,11 @@ func Reply(status int, contentType, body string) Fault {
 }
 
 // Status answers in the server's place, with an error in NetBird's format.
-func Status(status int) Fault {
-	message := strconv.Quote(strings.ToLower(http.StatusText(status)))
-	return Reply(status, "application/json; charset=UTF-8", fmt.Sprintf(`{"message":%s,"code":%d}`+"\n", message, status))
+func Status(status int) Fault { return Refuse(status, strings.ToLower(http.StatusText(status))) }
+
+// Refuse is Status with a message of the caller's.
+func Refuse(status int, message string) Fault {
+	return Reply(status, "application/json; charset=UTF-8", fmt.Sprintf(`{"message":%q,"code":%d}`+"\n", message, status))
 }
 
 // TooManyRequests answers as NetBird's rate limiter does, which sends no Retry-After.

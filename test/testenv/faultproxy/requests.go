@@ -37,6 +37,14 @@ func (all Requests) Reads() Requests { return all.Matching(Match{Reads: true}) }
 // Writes returns the requests that could change the account.
 func (all Requests) Writes() Requests { return all.Matching(Match{Writes: true}) }
 
+// Between returns the requests that arrived after start and before end.
+func (all Requests) Between(start, end time.Time) Requests {
+	return slices.DeleteFunc(slices.Clone(all), func(r Request) bool { return !r.Time.After(start) || !r.Time.Before(end) })
+}
+
+// Since returns the requests that arrived after start.
+func (all Requests) Since(start time.Time) Requests { return all.Between(start, time.Now()) }
+
 // Matching returns the requests that match selects.
 func (all Requests) Matching(match Match) Requests {
 	selected := slices.DeleteFunc(slices.Clone(all), func(r Request) bool { return !match.describes(r) })

@@ -4,13 +4,16 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 )
 
 // Match selects requests. Every field that is set must agree; the zero value selects all.
 type Match struct {
 	Method string
 	// Path is a pattern for path.Match, such as /api/networks/*/resources.
-	Path   string
+	Path string
+	// Body is a text that the request's body must hold.
+	Body   string
 	Reads  bool
 	Writes bool
 	// Nth selects only the nth, from 1, of the requests that the other fields select.
@@ -23,6 +26,7 @@ func (m Match) describes(r Request) bool {
 	pathMatches, _ := path.Match(m.Path, r.Path)
 	return (m.Method == "" || m.Method == r.Method) &&
 		(m.Path == "" || pathMatches) &&
+		strings.Contains(r.Body, m.Body) &&
 		(!m.Reads || !r.IsWrite()) &&
 		(!m.Writes || r.IsWrite())
 }
