@@ -30,11 +30,11 @@ var (
 
 func (s size) String() string { return fmt.Sprintf("%d/%d", s.routers, s.services) }
 
-// floor is the fewest writes: a network, a group, a key and a router entry, and a resource and a record.
-func (s size) floor() int { return 4*s.routers + 2*s.services }
+// fewestWrites counts a network, a group, a key and a router entry, and a resource and a record.
+func (s size) fewestWrites() int { return 4*s.routers + 2*s.services }
 
-// liftsLimiter says that the default burst cannot cover the size, so that it would time the limiter alone.
-func (s size) liftsLimiter() bool { return s.floor() > netbird.DefaultRateBurst }
+// exceedsBurst says that the default burst cannot cover the size, so that it would time the limiter alone.
+func (s size) exceedsBurst() bool { return s.fewestWrites() > netbird.DefaultRateBurst }
 
 func (o *options) bind(flags *flag.FlagSet) {
 	o.sizes = []size{smallSize, referenceSize, largeSize}

@@ -14,22 +14,22 @@ const targetPeers = 10_000
 func runPeers(ctx context.Context, o options) (table, error) {
 	var without, with mebibytes
 	log.Print("peers: starting a cluster")
-	err := onStage(ctx, o, netbirdserver.Options{}, func(s *stage) (err error) {
-		s.operator.Options.SyncInterval = o.shortInterval
-		if err := s.operator.Start(ctx); err != nil {
+	err := withEnvironment(ctx, o, netbirdserver.Options{}, func(e *environment) (err error) {
+		e.operator.Options.SyncInterval = o.shortInterval
+		if err := e.operator.Start(ctx); err != nil {
 			return err
 		}
-		if err := s.populate(ctx, smallSize); err != nil {
+		if err := e.applyAndAwait(ctx, smallSize); err != nil {
 			return err
 		}
-		if without, err = s.peakOverPolls(ctx); err != nil {
+		if without, err = e.peakOverPolls(ctx); err != nil {
 			return err
 		}
 		log.Printf("peers: enrolling %d", o.peers)
-		if err := s.enrolLaptops(ctx, o.peers); err != nil {
+		if err := e.enrolLaptops(ctx, o.peers); err != nil {
 			return err
 		}
-		with, err = s.peakOverPolls(ctx)
+		with, err = e.peakOverPolls(ctx)
 		return err
 	})
 	return table{
@@ -37,36 +37,36 @@ func runPeers(ctx context.Context, o options) (table, error) {
 		rows: [][]string{
 			{"Peak memory without them", without.String(), ""},
 			{"Peak memory with them", with.String(), ""},
-			{"Added", cell(judge(with-without <= 30).when(o.peers >= targetPeers), "%s", with-without), "30 MiB for 10000"},
+			{"Added", cell(verdictOf(with-without <= 30).when(o.peers >= targetPeers), "%s", with-without), "30 MiB for 10000"},
 		},
 		notes: []string{fmt.Sprintf("Each peak is that of a new process, over its start and %d polls %s apart.", restPolls, o.shortInterval)},
 	}, err
 }
 
-func (s *stage) peakOverPolls(ctx context.Context) (mebibytes, error) {
-	if err := s.restart(ctx, smallSize.services); err != nil {
+func (e *environment) peakOverPolls(ctx context.Context) (mebibytes, error) {
+	if err := e.restart(ctx, smallSize.services); err != nil {
 		return 0, err
 	}
-	if err := s.awaitPolls(ctx, restPolls); err != nil {
+	if err := e.awaitPolls(ctx, restPolls); err != nil {
 		return 0, err
 	}
-	return peakMemory(s.operator.PID())
+	return peakMemory(e.operator.PID())
 }
 
 // enrolLaptops puts the peers in a group besides All, since the listing of groups names every member.
-func (s *stage) enrolLaptops(ctx context.Context, count int) error {
-	group, err := s.netbird.Groups().Create(ctx, netbirdserver.Group{Name: "laptops"})
+func (e *environment) enrolLaptops(ctx context.Context, count int) error {
+	group, err := e.netbird.Groups().Create(ctx, netbirdserver.Group{Name: "laptops"})
 	if err != nil {
 		return err
 	}
-	key, err := s.netbird.SetupKeys().Create(ctx, netbirdserver.SetupKey{
+	key, err := e.netbird.SetupKeys().Create(ctx, netbirdserver.SetupKey{
 		Name: "laptops", Type: netbirdserver.KeyReusable, AutoGroups: netbirdserver.IDs{group.ID},
 	})
 	if err != nil {
 		return err
 	}
 	return inParallel(ctx, count, func(i int) error {
-		_, err := s.netbird.Enroll(ctx, key.Key, fmt.Sprintf("laptop-%d", i))
+		_, err := e.netbird.Enroll(ctx, key.Key, fmt.Sprintf("laptop-%d", i))
 		return err
 	})
 }

@@ -87,7 +87,7 @@ func (r *readiness) count() (ready, waiting int) {
 
 // await returns when exactly that many objects exist, and all are Ready.
 func (r *readiness) await(ctx context.Context, objects int) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
 	defer cancel()
 	for {
 		ready, waiting := r.count()

@@ -17,10 +17,10 @@ type remoteResource struct {
 }
 
 // resourceOf finds the resource of the ith Service.
-func (s *stage) resourceOf(ctx context.Context, i int) (remoteResource, error) {
+func (e *environment) resourceOf(ctx context.Context, i int) (remoteResource, error) {
 	object := &v1alpha1.NetworkResource{ObjectMeta: inTeam("web", i)}
-	err := s.cluster.Client.Get(ctx, client.ObjectKeyFromObject(object), object)
-	return remoteResource{network: s.netbird.Resources(object.Status.NetworkID), id: object.Status.ResourceID}, err
+	err := e.cluster.Client.Get(ctx, client.ObjectKeyFromObject(object), object)
+	return remoteResource{network: e.netbird.Resources(object.Status.NetworkID), id: object.Status.ResourceID}, err
 }
 
 func (r remoteResource) disable(ctx context.Context) error {

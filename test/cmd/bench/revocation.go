@@ -28,7 +28,7 @@ const (
 )
 
 type revocationRun struct {
-	*stage
+	*environment
 	policyTimes, serviceTimes []time.Duration
 	// leftWaiting is how many objects were not Ready after the last trial.
 	leftWaiting int
@@ -38,8 +38,8 @@ type revocationRun struct {
 func runRevocation(ctx context.Context, o options) (table, error) {
 	var r revocationRun
 	log.Print("revocation: starting a cluster")
-	err := onStage(ctx, o, netbirdserver.Options{RateRPM: cloudRate, RateBurst: cloudBurst}, func(s *stage) error {
-		r.stage = s
+	err := withEnvironment(ctx, o, netbirdserver.Options{RateRPM: cloudRate, RateBurst: cloudBurst}, func(e *environment) error {
+		r.environment = e
 		return r.measure(ctx, o.queued)
 	})
 	if err != nil {
@@ -76,7 +76,7 @@ func (r *revocationRun) grantAccess(ctx context.Context) error {
 	if err := r.operator.Start(ctx); err != nil {
 		return err
 	}
-	if err := r.populate(ctx, smallSize); err != nil {
+	if err := r.applyAndAwait(ctx, smallSize); err != nil {
 		return err
 	}
 	err := inParallel(ctx, trials, func(i int) error {
@@ -159,7 +159,7 @@ func (r *revocationRun) timeService(ctx context.Context, i int) error {
 func (r *revocationRun) table(queued int) table {
 	times := func(all []time.Duration) string {
 		worst := slices.Max(all)
-		return cell(judge(worst <= revocationLimit).when(queued >= targetQueued), "median %.2f s, worst %.2f s", median(all).Seconds(), worst.Seconds())
+		return cell(verdictOf(worst <= revocationLimit).when(queued >= targetQueued), "median %.2f s, worst %.2f s", median(all).Seconds(), worst.Seconds())
 	}
 	refused := len(slices.DeleteFunc(slices.Clone(r.requests), func(request faultproxy.Request) bool {
 		return request.ServerStatus != http.StatusTooManyRequests
@@ -170,7 +170,7 @@ func (r *revocationRun) table(queued int) table {
 		rows: [][]string{
 			{"From deleting an AccessPolicy until its policy is gone", times(r.policyTimes), revocationLimit.String()},
 			{"From deleting a Service until its resource is disabled", times(r.serviceTimes), revocationLimit.String()},
-			{"Replies with status 429", cell(judge(refused == 0), "%d of %d in %.0f s", refused, len(r.requests), span.Seconds()), "none"},
+			{"Replies with status 429", cell(verdictOf(refused == 0), "%d of %d in %.0f s", refused, len(r.requests), span.Seconds()), "none"},
 		},
 		notes: []string{
 			fmt.Sprintf("The server allows %d requests a minute with a burst of %d, and the operator has its default limiter.", cloudRate, cloudBurst),

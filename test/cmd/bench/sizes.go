@@ -18,15 +18,15 @@ import (
 const (
 	additions = 21
 	restPolls = 3
-	// liftedLimit is a rate and a burst that are never reached.
-	liftedLimit = 10_000_000
+	// unlimitedRate is a rate and a burst that are never reached.
+	unlimitedRate = 10_000_000
 )
 
 // traffic is a count of requests to NetBird.
 type traffic struct{ requests, writes, paths int }
 
-func (s *stage) traffic() traffic {
-	requests := s.proxy.Requests()
+func (e *environment) traffic() traffic {
+	requests := e.proxy.Requests()
 	paths := map[string]bool{}
 	for _, request := range requests {
 		paths[request.Path] = true
@@ -34,8 +34,8 @@ func (s *stage) traffic() traffic {
 	return traffic{requests: len(requests), writes: len(requests.Writes()), paths: len(paths)}
 }
 
-// figures are what one size cost.
-type figures struct {
+// sizeResult is what one size cost.
+type sizeResult struct {
 	size
 	// atRest is the sum of restPolls polls.
 	converging, restarting, atRest     traffic
@@ -47,25 +47,25 @@ type figures struct {
 }
 
 func runSizes(ctx context.Context, o options) (table, error) {
-	var all []figures
+	var all []sizeResult
 	for _, each := range o.sizes {
-		run := &sizeRun{figures: figures{size: each}, shortInterval: o.shortInterval}
+		run := &sizeRun{result: sizeResult{size: each}, shortInterval: o.shortInterval}
 		log.Printf("%s: starting a cluster", each)
-		err := onStage(ctx, o, netbirdserver.Options{}, func(s *stage) error {
-			run.stage = s
+		err := withEnvironment(ctx, o, netbirdserver.Options{}, func(e *environment) error {
+			run.environment = e
 			return run.measure(ctx)
 		})
 		if err != nil {
 			return table{}, fmt.Errorf("at %s: %w", each, err)
 		}
-		all = append(all, run.figures)
+		all = append(all, run.result)
 	}
 	return sizesTable(all, o.shortInterval), nil
 }
 
 type sizeRun struct {
-	*stage
-	figures       figures
+	*environment
+	result        sizeResult
 	shortInterval time.Duration
 	kube          *operator.KubeProxy
 }
@@ -81,43 +81,43 @@ func (r *sizeRun) measure(ctx context.Context) error {
 		{"at rest", r.countRest},
 		{"repairing", r.timeRepair},
 	} {
-		log.Printf("%s: %s", r.figures.size, phase.name)
+		log.Printf("%s: %s", r.result.size, phase.name)
 		if err := phase.run(ctx); err != nil {
 			return fmt.Errorf("%s: %w", phase.name, err)
 		}
 	}
 	err := r.stopOperator()
-	r.figures.peak = r.peak
+	r.result.peak = r.peak
 	return err
 }
 
 // converge counts from the operator's start, so its first poll is included.
 func (r *sizeRun) converge(ctx context.Context) error {
-	if r.figures.liftsLimiter() {
-		r.operator.Options.RateLimit, r.operator.Options.RateBurst = liftedLimit, liftedLimit
+	if r.result.exceedsBurst() {
+		r.operator.Options.RateLimit, r.operator.Options.RateBurst = unlimitedRate, unlimitedRate
 	}
 	if err := r.operator.Start(ctx); err != nil {
 		return err
 	}
 	began := time.Now()
-	if err := r.populate(ctx, r.figures.size); err != nil {
+	if err := r.applyAndAwait(ctx, r.result.size); err != nil {
 		return err
 	}
-	r.figures.convergeTime, r.figures.converging = time.Since(began), r.traffic()
+	r.result.convergeTime, r.result.converging = time.Since(began), r.traffic()
 	metrics, err := r.operator.Metrics(ctx)
 	if err != nil {
 		return err
 	}
-	r.figures.cpuTime = time.Duration(metrics.Sum("process_cpu_seconds_total", nil) * float64(time.Second))
-	if r.figures.cpuTime == 0 {
+	r.result.cpuTime = time.Duration(metrics.Sum("process_cpu_seconds_total", nil) * float64(time.Second))
+	if r.result.cpuTime == 0 {
 		return errors.New("the operator's metrics lack its CPU time")
 	}
-	return r.awaitIdle(ctx, r.figures.services)
+	return r.awaitIdle(ctx, r.result.services)
 }
 
 // addOneByOne removes its Services afterwards, so that the later phases have the stated size.
 func (r *sizeRun) addOneByOne(ctx context.Context) error {
-	routers, services := r.figures.routers, r.figures.services
+	routers, services := r.result.routers, r.result.services
 	times, requests := make([]time.Duration, additions), make([]int, additions)
 	for i := range additions {
 		r.proxy.ResetRequests()
@@ -135,7 +135,7 @@ func (r *sizeRun) addOneByOne(ctx context.Context) error {
 		}
 		requests[i] = r.traffic().requests
 	}
-	r.figures.oneMoreTime, r.figures.oneMoreRequests = median(times), median(requests)
+	r.result.oneMoreTime, r.result.oneMoreRequests = median(times), median(requests)
 
 	if err := inParallel(ctx, additions, func(i int) error { return r.unexpose(ctx, services+i) }); err != nil {
 		return err
@@ -159,10 +159,10 @@ func (r *sizeRun) countRestart(ctx context.Context) (err error) {
 		return nil
 	})
 	r.operator.Options.Kubeconfig = r.kube.Kubeconfig
-	if err := r.restart(ctx, r.figures.services); err != nil {
+	if err := r.restart(ctx, r.result.services); err != nil {
 		return err
 	}
-	r.figures.restarting, r.figures.kubeWritesRestart = r.traffic(), r.kubeWrites()
+	r.result.restarting, r.result.kubeWritesRestart = r.traffic(), r.kubeWrites()
 	return nil
 }
 
@@ -175,7 +175,7 @@ func (r *sizeRun) kubeWrites() int {
 
 func (r *sizeRun) countRest(ctx context.Context) error {
 	r.operator.Options.SyncInterval = r.shortInterval
-	if err := r.restart(ctx, r.figures.services); err != nil {
+	if err := r.restart(ctx, r.result.services); err != nil {
 		return err
 	}
 	if err := r.awaitPolls(ctx, 1); err != nil {
@@ -186,7 +186,7 @@ func (r *sizeRun) countRest(ctx context.Context) error {
 	if err := r.awaitPolls(ctx, restPolls); err != nil {
 		return err
 	}
-	r.figures.atRest, r.figures.kubeWritesRest = r.traffic(), r.kubeWrites()
+	r.result.atRest, r.result.kubeWritesRest = r.traffic(), r.kubeWrites()
 	return nil
 }
 
@@ -210,6 +210,6 @@ func (r *sizeRun) timeRepair(ctx context.Context) error {
 	}
 	edited := time.Now()
 	err = resource.awaitEnabled(ctx, true)
-	r.figures.repairIntervals = time.Since(edited).Seconds() / r.shortInterval.Seconds()
+	r.result.repairIntervals = time.Since(edited).Seconds() / r.shortInterval.Seconds()
 	return err
 }

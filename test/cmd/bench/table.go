@@ -29,7 +29,7 @@ func (t table) String() string {
 // verdict ends a cell. It is empty where no target applies.
 type verdict string
 
-func judge(met bool) verdict {
+func verdictOf(met bool) verdict {
 	if met {
 		return " (met)"
 	}

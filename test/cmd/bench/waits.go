@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	patience = 15 * time.Minute
+	waitTimeout = 15 * time.Minute
 	// scrapePeriod is long because a scrape costs the operator some of what is being measured.
 	scrapePeriod = time.Second
 	// accountPeriod is the resolution of times that are read from the account.
@@ -20,7 +20,7 @@ const (
 )
 
 func waitFor(ctx context.Context, what string, period time.Duration, done wait.ConditionWithContextFunc) error {
-	if err := wait.PollUntilContextTimeout(ctx, period, patience, true, done); err != nil {
+	if err := wait.PollUntilContextTimeout(ctx, period, waitTimeout, true, done); err != nil {
 		return fmt.Errorf("wait for %s: %w", what, err)
 	}
 	return nil
@@ -35,9 +35,9 @@ func pause(ctx context.Context, length time.Duration) error {
 	}
 }
 
-func (s *stage) awaitMetrics(ctx context.Context, what string, done func(operator.Metrics) bool) error {
+func (e *environment) awaitMetrics(ctx context.Context, what string, done func(operator.Metrics) bool) error {
 	return waitFor(ctx, what, scrapePeriod, func(ctx context.Context) (bool, error) {
-		metrics, err := s.operator.Metrics(ctx)
+		metrics, err := e.operator.Metrics(ctx)
 		return err == nil && done(metrics), err
 	})
 }
@@ -47,10 +47,10 @@ func lastSync(metrics operator.Metrics) float64 {
 }
 
 // awaitIdle returns once the operator has polled, has looked at every resource, and has done nothing between two scrapes.
-func (s *stage) awaitIdle(ctx context.Context, resources int) error {
+func (e *environment) awaitIdle(ctx context.Context, resources int) error {
 	const passes = "controller_runtime_reconcile_total"
 	var before float64
-	return s.awaitMetrics(ctx, "the operator to be idle", func(metrics operator.Metrics) bool {
+	return e.awaitMetrics(ctx, "the operator to be idle", func(metrics operator.Metrics) bool {
 		now := metrics.Sum(passes, nil)
 		unchanged := now == before
 		before = now
@@ -60,22 +60,22 @@ func (s *stage) awaitIdle(ctx context.Context, resources int) error {
 }
 
 // awaitPolls returns just after that many more polls have ended.
-func (s *stage) awaitPolls(ctx context.Context, polls int) error {
+func (e *environment) awaitPolls(ctx context.Context, polls int) error {
 	ends := map[float64]bool{}
-	return s.awaitMetrics(ctx, "the operator's polls", func(metrics operator.Metrics) bool {
+	return e.awaitMetrics(ctx, "the operator's polls", func(metrics operator.Metrics) bool {
 		ends[lastSync(metrics)] = true
 		return len(ends) > polls
 	})
 }
 
 // restart replaces the process, forgets the earlier requests, and waits until the new one has caught up.
-func (s *stage) restart(ctx context.Context, resources int) error {
-	if err := s.stopOperator(); err != nil {
+func (e *environment) restart(ctx context.Context, resources int) error {
+	if err := e.stopOperator(); err != nil {
 		return err
 	}
-	s.proxy.ResetRequests()
-	if err := s.operator.Start(ctx); err != nil {
+	e.proxy.ResetRequests()
+	if err := e.operator.Start(ctx); err != nil {
 		return err
 	}
-	return s.awaitIdle(ctx, resources)
+	return e.awaitIdle(ctx, resources)
 }

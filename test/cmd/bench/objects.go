@@ -22,26 +22,26 @@ const (
 	secretBytes     = 20_000
 )
 
-// furnish makes what is there before the operator: the zone, the group, the namespaces and others' Secrets.
-func (s *stage) furnish(ctx context.Context, secrets int) error {
-	group, err := s.netbird.Groups().Create(ctx, netbirdserver.Group{Name: groupName})
+// createFixtures makes what is there before the operator: the zone, the group, the namespaces and others' Secrets.
+func (e *environment) createFixtures(ctx context.Context, secrets int) error {
+	group, err := e.netbird.Groups().Create(ctx, netbirdserver.Group{Name: groupName})
 	if err != nil {
 		return err
 	}
 	zone := netbirdserver.Zone{Name: zoneDomain, Domain: zoneDomain, Enabled: true, DistributionGroups: netbirdserver.IDs{group.ID}}
-	if _, err := s.netbird.Zones().Create(ctx, zone); err != nil {
+	if _, err := e.netbird.Zones().Create(ctx, zone); err != nil {
 		return err
 	}
-	if err := s.cluster.CreateNamespace(ctx, routerNamespace); err != nil {
+	if err := e.cluster.CreateNamespace(ctx, routerNamespace); err != nil {
 		return err
 	}
-	if err := inParallel(ctx, teamNamespaces, func(i int) error { return s.cluster.CreateNamespace(ctx, inTeam("", i).Namespace) }); err != nil {
+	if err := inParallel(ctx, teamNamespaces, func(i int) error { return e.cluster.CreateNamespace(ctx, inTeam("", i).Namespace) }); err != nil {
 		return err
 	}
 	return inParallel(ctx, secrets, func(i int) error {
 		content := make([]byte, secretBytes)
 		_, _ = rand.Read(content) // It never fails.
-		return s.cluster.Client.Create(ctx, &corev1.Secret{ObjectMeta: inTeam("unrelated", i), Data: map[string][]byte{"content": content}})
+		return e.cluster.Client.Create(ctx, &corev1.Secret{ObjectMeta: inTeam("unrelated", i), Data: map[string][]byte{"content": content}})
 	})
 }
 
@@ -52,10 +52,10 @@ func inTeam(series string, i int) metav1.ObjectMeta {
 
 func routerName(i int) string { return fmt.Sprintf("router-%d", i) }
 
-// populate applies everything at once, as a first sync from Git would, and waits until all of it is Ready.
-func (s *stage) populate(ctx context.Context, wanted size) error {
+// applyAndAwait applies everything at once, as a first sync from Git would, and waits until all of it is Ready.
+func (e *environment) applyAndAwait(ctx context.Context, wanted size) error {
 	err := inParallel(ctx, wanted.routers, func(i int) error {
-		return s.cluster.Client.Create(ctx, &v1alpha1.NetworkRouter{
+		return e.cluster.Client.Create(ctx, &v1alpha1.NetworkRouter{
 			ObjectMeta: metav1.ObjectMeta{Namespace: routerNamespace, Name: routerName(i)},
 			Spec:       v1alpha1.NetworkRouterSpec{DNSZoneRef: &v1alpha1.ZoneReference{Name: zoneDomain}},
 		})
@@ -63,35 +63,35 @@ func (s *stage) populate(ctx context.Context, wanted size) error {
 	if err != nil {
 		return err
 	}
-	if err := inParallel(ctx, wanted.services, func(i int) error { return s.expose(ctx, i, wanted.routers) }); err != nil {
+	if err := inParallel(ctx, wanted.services, func(i int) error { return e.expose(ctx, i, wanted.routers) }); err != nil {
 		return err
 	}
-	return s.readiness.await(ctx, wanted.routers+wanted.services)
+	return e.readiness.await(ctx, wanted.routers+wanted.services)
 }
 
 // expose creates the ith Service and its NetworkResource.
-func (s *stage) expose(ctx context.Context, i, routers int) error {
+func (e *environment) expose(ctx context.Context, i, routers int) error {
 	service := &corev1.Service{ObjectMeta: inTeam("web", i), Spec: corev1.ServiceSpec{
 		Selector: map[string]string{"app": "web"},
 		Ports:    []corev1.ServicePort{{Port: 443}},
 	}}
-	if err := s.cluster.Client.Create(ctx, service); err != nil {
+	if err := e.cluster.Client.Create(ctx, service); err != nil {
 		return err
 	}
-	return s.cluster.Client.Create(ctx, &v1alpha1.NetworkResource{ObjectMeta: inTeam("web", i), Spec: v1alpha1.NetworkResourceSpec{
+	return e.cluster.Client.Create(ctx, &v1alpha1.NetworkResource{ObjectMeta: inTeam("web", i), Spec: v1alpha1.NetworkResourceSpec{
 		NetworkRouterRef: v1alpha1.RouterReference{Namespace: routerNamespace, Name: routerName(i % routers)},
 		ServiceRef:       &v1alpha1.LocalReference{Name: service.Name},
 		Groups:           []v1alpha1.GroupReference{{Name: groupName}},
 	}})
 }
 
-func (s *stage) deleteService(ctx context.Context, i int) error {
-	return s.cluster.Client.Delete(ctx, &corev1.Service{ObjectMeta: inTeam("web", i)})
+func (e *environment) deleteService(ctx context.Context, i int) error {
+	return e.cluster.Client.Delete(ctx, &corev1.Service{ObjectMeta: inTeam("web", i)})
 }
 
 // unexpose undoes expose.
-func (s *stage) unexpose(ctx context.Context, i int) error {
-	return errors.Join(s.cluster.Client.Delete(ctx, &v1alpha1.NetworkResource{ObjectMeta: inTeam("web", i)}), s.deleteService(ctx, i))
+func (e *environment) unexpose(ctx context.Context, i int) error {
+	return errors.Join(e.cluster.Client.Delete(ctx, &v1alpha1.NetworkResource{ObjectMeta: inTeam("web", i)}), e.deleteService(ctx, i))
 }
 
 // inParallel stops at the first error.
