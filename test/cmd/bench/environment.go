@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
@@ -106,6 +107,25 @@ func (e *environment) prepareOperator(ctx context.Context) error {
 	})
 	e.stops = append(e.stops, e.operator.Stop)
 	return nil
+}
+
+// turnOffRateLimit sets a rate and a burst that are never reached, for the next start.
+func (e *environment) turnOffRateLimit() {
+	const unlimited = 10_000_000
+	e.operator.Options.RateLimit, e.operator.Options.RateBurst = unlimited, unlimited
+}
+
+// cpuTime is what the running operator has used so far.
+func (e *environment) cpuTime(ctx context.Context) (time.Duration, error) {
+	metrics, err := e.operator.Metrics(ctx)
+	if err != nil {
+		return 0, err
+	}
+	seconds := metrics.Sum("process_cpu_seconds_total", nil)
+	if seconds == 0 {
+		return 0, errors.New("the operator's metrics lack its CPU time")
+	}
+	return time.Duration(seconds * float64(time.Second)), nil
 }
 
 // stopOperator first notes the peak memory, which goes with the process.

@@ -63,4 +63,7 @@ type scenario struct {
 	run  func(context.Context, options) (table, error)
 }
 
-var scenarios = []scenario{{"sizes", runSizes}, {"peers", runPeers}, {"revocation", runRevocation}}
+var scenarios = []scenario{
+	{"sizes", runSizes}, {"peers", runPeers}, {"revocation", runRevocation},
+	{"expiry", runExpiry}, {"aliases", runAliases}, {"scale", runScale},
+}

@@ -63,14 +63,14 @@ func (e *environment) applyAndAwait(ctx context.Context, wanted size) error {
 	if err != nil {
 		return err
 	}
-	if err := inParallel(ctx, wanted.services, func(i int) error { return e.expose(ctx, i, wanted.routers) }); err != nil {
+	if err := inParallel(ctx, wanted.services, func(i int) error { return e.expose(ctx, i, wanted) }); err != nil {
 		return err
 	}
 	return e.readiness.await(ctx, wanted.routers+wanted.services)
 }
 
 // expose creates the ith Service and its NetworkResource.
-func (e *environment) expose(ctx context.Context, i, routers int) error {
+func (e *environment) expose(ctx context.Context, i int, of size) error {
 	service := &corev1.Service{ObjectMeta: inTeam("web", i), Spec: corev1.ServiceSpec{
 		Selector: map[string]string{"app": "web"},
 		Ports:    []corev1.ServicePort{{Port: 443}},
@@ -78,10 +78,15 @@ func (e *environment) expose(ctx context.Context, i, routers int) error {
 	if err := e.cluster.Client.Create(ctx, service); err != nil {
 		return err
 	}
+	var aliases []string
+	if i < of.aliases {
+		aliases = []string{fmt.Sprintf("alias-%d", i)}
+	}
 	return e.cluster.Client.Create(ctx, &v1alpha1.NetworkResource{ObjectMeta: inTeam("web", i), Spec: v1alpha1.NetworkResourceSpec{
-		NetworkRouterRef: v1alpha1.RouterReference{Namespace: routerNamespace, Name: routerName(i % routers)},
+		NetworkRouterRef: v1alpha1.RouterReference{Namespace: routerNamespace, Name: routerName(i % of.routers)},
 		ServiceRef:       &v1alpha1.LocalReference{Name: service.Name},
 		Groups:           []v1alpha1.GroupReference{{Name: groupName}},
+		DNSAliases:       aliases,
 	}})
 }
 

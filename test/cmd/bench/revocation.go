@@ -9,21 +9,16 @@ import (
 	"slices"
 	"time"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
 const (
-	cloudRate, cloudBurst = 120, 1200
-	targetQueued          = 1000
+	targetQueued = 1000
 	// fewestQueued outlasts the default burst by several minutes.
 	fewestQueued    = 700
 	trials          = 5
-	queueWindow     = 6 * time.Second
 	revocationLimit = 5 * time.Second
 )
 
@@ -38,7 +33,7 @@ type revocationRun struct {
 func runRevocation(ctx context.Context, o options) (table, error) {
 	var r revocationRun
 	log.Print("revocation: starting a cluster")
-	err := withEnvironment(ctx, o, netbirdserver.Options{RateRPM: cloudRate, RateBurst: cloudBurst}, func(e *environment) error {
+	err := withEnvironment(ctx, o, cloudLimit, func(e *environment) error {
 		r.environment = e
 		return r.measure(ctx, o.queued)
 	})
@@ -53,7 +48,7 @@ func (r *revocationRun) measure(ctx context.Context, queued int) error {
 		return err
 	}
 	log.Printf("revocation: applying %d Services", queued)
-	if err := inParallel(ctx, queued, func(i int) error { return r.expose(ctx, smallSize.services+i, smallSize.routers) }); err != nil {
+	if err := inParallel(ctx, queued, func(i int) error { return r.expose(ctx, smallSize.services+i, smallSize) }); err != nil {
 		return err
 	}
 	for i := range trials {
@@ -79,33 +74,21 @@ func (r *revocationRun) grantAccess(ctx context.Context) error {
 	if err := r.applyAndAwait(ctx, smallSize); err != nil {
 		return err
 	}
-	err := inParallel(ctx, trials, func(i int) error {
-		name := inTeam("web", i)
-		return r.cluster.Client.Create(ctx, &v1alpha1.AccessPolicy{ObjectMeta: name, Spec: v1alpha1.AccessPolicySpec{Rules: []v1alpha1.AccessRule{{
-			From:  []v1alpha1.Source{{GroupReference: v1alpha1.GroupReference{Name: "All"}}},
-			To:    []v1alpha1.Destination{{ResourceRef: &v1alpha1.LocalReference{Name: name.Name}}},
-			Ports: []v1alpha1.Port{{Port: 443}},
-		}}}})
-	})
+	err := inParallel(ctx, trials, func(i int) error { return r.cluster.Client.Create(ctx, newPolicy("web", i, 1)) })
 	if err != nil {
 		return err
 	}
 	return r.readiness.await(ctx, smallSize.routers+smallSize.services+trials)
 }
 
-// awaitQueue returns after a window in which the limiter alone held the work up: requests went on
-// at no more than its rate, and together they waited in it for at least as long as the window.
+// awaitQueue returns after a window in which the limiter alone held the work up.
 func (r *revocationRun) awaitQueue(ctx context.Context) error {
-	allowed := int(queueWindow*netbird.DefaultRateLimit/time.Minute) + 2
-	sent, waited := 0, 0.0
-	return waitFor(ctx, "the queue to wait on the limiter", queueWindow, func(ctx context.Context) (bool, error) {
+	began := time.Now()
+	return waitFor(ctx, "the queue to wait on the limiter", scrapePeriod, func(context.Context) (bool, error) {
 		if _, waiting := r.readiness.count(); waiting <= len(r.serviceTimes) {
 			return false, errors.New("no Service is queued")
 		}
-		metrics, err := r.operator.Metrics(ctx)
-		sentBefore, waitedBefore := sent, waited
-		sent, waited = r.traffic().requests, metrics.Sum("netbird_operator_limiter_wait_seconds_sum", nil)
-		return sent > sentBefore && sent-sentBefore <= allowed && waited-waitedBefore >= queueWindow.Seconds(), err
+		return time.Since(began) >= queueWindow && isRateLimited(r.proxy.Requests(), time.Now()), nil
 	})
 }
 
@@ -124,14 +107,12 @@ func (r *revocationRun) timeInQueue(ctx context.Context, revoke, awaitEffect fun
 
 func (r *revocationRun) timePolicy(ctx context.Context, i int) error {
 	policy := &v1alpha1.AccessPolicy{ObjectMeta: inTeam("web", i)}
-	if err := r.cluster.Client.Get(ctx, client.ObjectKeyFromObject(policy), policy); err != nil {
+	id, err := r.onlyPolicyID(ctx, policy)
+	if err != nil {
 		return err
 	}
-	if len(policy.Status.PolicyIDs) != 1 {
-		return fmt.Errorf("AccessPolicy %s has the policies %q, not one", policy.Name, policy.Status.PolicyIDs)
-	}
 	gone := func(ctx context.Context) (bool, error) {
-		_, err := r.netbird.Policies().Get(ctx, policy.Status.PolicyIDs[0])
+		_, err := r.netbird.Policies().Get(ctx, id)
 		if netbirdserver.HasStatus(err, http.StatusNotFound) {
 			return true, nil
 		}
@@ -173,7 +154,7 @@ func (r *revocationRun) table(queued int) table {
 			{"Replies with status 429", cell(verdictOf(refused == 0), "%d of %d in %.0f s", refused, len(r.requests), span.Seconds()), "none"},
 		},
 		notes: []string{
-			fmt.Sprintf("The server allows %d requests a minute with a burst of %d, and the operator has its default limiter.", cloudRate, cloudBurst),
+			cloudLimitNote,
 			fmt.Sprintf("Each of the %d deletions of a kind followed %s of waiting on the limiter. %d Services were still queued at the end.", trials, queueWindow, r.leftWaiting),
 		},
 	}

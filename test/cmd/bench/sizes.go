@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log"
 	"net/http"
@@ -18,8 +17,6 @@ import (
 const (
 	additions = 21
 	restPolls = 3
-	// unlimitedRate is a rate and a burst that are never reached.
-	unlimitedRate = 10_000_000
 )
 
 // traffic is a count of requests to NetBird.
@@ -92,9 +89,9 @@ func (r *sizeRun) measure(ctx context.Context) error {
 }
 
 // converge counts from the operator's start, so its first poll is included.
-func (r *sizeRun) converge(ctx context.Context) error {
+func (r *sizeRun) converge(ctx context.Context) (err error) {
 	if r.result.exceedsBurst() {
-		r.operator.Options.RateLimit, r.operator.Options.RateBurst = unlimitedRate, unlimitedRate
+		r.turnOffRateLimit()
 	}
 	if err := r.operator.Start(ctx); err != nil {
 		return err
@@ -104,13 +101,8 @@ func (r *sizeRun) converge(ctx context.Context) error {
 		return err
 	}
 	r.result.convergeTime, r.result.converging = time.Since(began), r.traffic()
-	metrics, err := r.operator.Metrics(ctx)
-	if err != nil {
+	if r.result.cpuTime, err = r.cpuTime(ctx); err != nil {
 		return err
-	}
-	r.result.cpuTime = time.Duration(metrics.Sum("process_cpu_seconds_total", nil) * float64(time.Second))
-	if r.result.cpuTime == 0 {
-		return errors.New("the operator's metrics lack its CPU time")
 	}
 	return r.awaitIdle(ctx, r.result.services)
 }
@@ -122,7 +114,7 @@ func (r *sizeRun) addOneByOne(ctx context.Context) error {
 	for i := range additions {
 		r.proxy.ResetRequests()
 		began := time.Now()
-		if err := r.expose(ctx, services+i, routers); err != nil {
+		if err := r.expose(ctx, services+i, r.result.size); err != nil {
 			return err
 		}
 		if err := r.readiness.await(ctx, routers+services+i+1); err != nil {

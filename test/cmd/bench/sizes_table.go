@@ -76,7 +76,7 @@ func costMeasures(all []sizeResult) []measure {
 
 func cpuCell(f sizeResult, all []sizeResult) string {
 	for _, smaller := range all {
-		if f.size == (size{10 * smaller.routers, 10 * smaller.services}) {
+		if f.size == (size{routers: 10 * smaller.routers, services: 10 * smaller.services}) {
 			growth := f.cpuTime.Seconds() / smaller.cpuTime.Seconds()
 			return cell(verdictOf(growth <= 12), "%.2f s, %.1f times", f.cpuTime.Seconds(), growth)
 		}
