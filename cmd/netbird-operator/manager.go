@@ -23,6 +23,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/controller"
+	"github.com/netbird-operator/netbird-operator/internal/jsondepth"
 	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/version"
 )
@@ -38,6 +39,7 @@ func newManager(o options) (manager.Manager, error) {
 	cluster.UserAgent = names.Operator + "/" + version.String()
 	// Pod Security warns of every privileged Deployment, and status says it better.
 	cluster.WarningHandlerWithContext = rest.NoWarnings{}
+	cluster.Wrap(jsondepth.Truncate)
 
 	scheme := runtime.NewScheme()
 	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, policyv1.AddToScheme, v1alpha1.AddToScheme)

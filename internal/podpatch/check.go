@@ -27,6 +27,15 @@ const (
 // Parsing a quantity such as 1e999999999 takes minutes.
 var hugeExponent = regexp.MustCompile(`[eE][+-]?\d{3,}`)
 
+// isDeeperThan counts the value itself as the first level.
+func isDeeperThan(value any, levels int) bool {
+	inside, _ := value.(list)
+	if fields, ok := value.(object); ok {
+		inside = slices.Collect(maps.Values(fields))
+	}
+	return levels == 0 || slices.ContainsFunc(inside, func(member any) bool { return isDeeperThan(member, levels-1) })
+}
+
 // checkPatch finds the first mistake in a patch. The merge and the decoder would report it without its path, or not at all.
 func checkPatch(path *field.Path, expected schema, value any) error {
 	switch {

@@ -12,6 +12,9 @@ import (
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 )
 
+// MaxDepth is how many levels a patch may have. No field of a pod needs half as many. config/crd/admission.yaml has the same limit.
+const MaxDepth = 32
+
 // Patch is a well-formed strategic merge patch for a pod template. No method changes it.
 type Patch struct {
 	path   *field.Path
@@ -28,6 +31,9 @@ func Parse(path *field.Path, raw *runtime.RawExtension) (Patch, error) {
 	}
 	if decoded == nil {
 		return Patch{path, object{}}, nil
+	}
+	if isDeeperThan(decoded, MaxDepth) {
+		return Patch{}, fmt.Errorf("%s: is nested deeper than the limit of %d levels", path, MaxDepth)
 	}
 	if err := checkPatch(path, templateSchema, decoded); err != nil {
 		return Patch{}, err

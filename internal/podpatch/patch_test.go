@@ -159,6 +159,19 @@ func TestMistakesNameTheirField(t *testing.T) {
 	}
 }
 
+func TestDepthLimit(t *testing.T) {
+	// fieldsV1 is the one place in a template that takes any JSON. It is the fifth level.
+	for levels, refused := range map[int]bool{31: false, 32: false, 33: true, 129: true, 9993: true} {
+		for _, brackets := range [][2]string{{`{"a":`, "}"}, {"[", "]"}} {
+			value := strings.Repeat(brackets[0], levels-5) + "1" + strings.Repeat(brackets[1], levels-5)
+			_, err := Parse(testPath, &runtime.RawExtension{Raw: []byte(`{"metadata":{"managedFields":[{"fieldsV1":` + value + `}]}}`)})
+			if (err != nil) != refused || refused && err.Error() != "podTemplate: is nested deeper than the limit of 32 levels" {
+				t.Errorf("%d levels of %s: got %v", levels, brackets, err)
+			}
+		}
+	}
+}
+
 func TestWithoutContainers(t *testing.T) {
 	whole, err := Parse(testPath, &runtime.RawExtension{Raw: podpatchtest.ToJSON(t, "spec: {containers: [{name: own, image: i}, {name: old}]}")})
 	if err != nil {

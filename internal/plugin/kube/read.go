@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/jsondepth"
 )
 
 const pageSize = 500
@@ -41,6 +42,7 @@ func Connect(config *rest.Config) (client.Reader, error) {
 	// The server's warnings would be logged unescaped.
 	config.WarningHandlerWithContext = rest.NoWarnings{}
 	config.QPS = -1
+	config.Wrap(jsondepth.Truncate)
 	return client.New(config, client.Options{Scheme: Scheme})
 }
 
