@@ -7,6 +7,7 @@ resources:
   - bases/netbird.io_networkresources.yaml
   - bases/netbird.io_networkrouters.yaml
   - bases/netbird.io_setupkeys.yaml
+  - admission.yaml
 # Deleting a CRD would delete all of its objects.
 commonAnnotations:
   argocd.argoproj.io/sync-options: Prune=false,Delete=false

@@ -11,3 +11,11 @@ resources:
   - ../crd
   - ../rbac
   - ../manager
+transformers:
+  # Kustomize does not know that these kinds have no namespace. A transformer runs after it has set one; a patch would run before.
+  - |-
+    apiVersion: builtin
+    kind: PatchTransformer
+    metadata: {name: cluster-scoped}
+    target: {group: admissionregistration.k8s.io}
+    patch: '[{"op": "remove", "path": "/metadata/namespace"}]'

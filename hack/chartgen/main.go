@@ -34,7 +34,11 @@ func copyCRDs() error {
 	if err := os.CopyFS(target, os.DirFS(filepath.Join(configDir, "crd", "bases"))); err != nil {
 		return fmt.Errorf("copy the CRDs: %w", err)
 	}
-	return nil
+	admission, err := os.ReadFile(filepath.Join(configDir, "crd", "admission.yaml"))
+	if err != nil {
+		return fmt.Errorf("copy the admission policy: %w", err)
+	}
+	return writeChartFile("files/admission.yaml", admission)
 }
 
 func writeChartFile(name string, content []byte) error {

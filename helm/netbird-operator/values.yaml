@@ -79,7 +79,7 @@ nameOverride: ""
 fullnameOverride: ""
 
 crds:
-  # -- Install and upgrade the CRDs with the chart. They are kept on uninstall.
+  # -- Install and upgrade the CRDs and their admission policy with the chart. They are kept on uninstall.
   install: true
 
 operator:

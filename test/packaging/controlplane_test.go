@@ -45,7 +45,7 @@ func newSite(t *testing.T, namespace string) site {
 		g.Expect(err).NotTo(HaveOccurred())
 	}
 	s := site{g, shared, t, namespace}
-	s.kubectl("delete", "crd", "--all", "--timeout=1m")
+	s.kubectl("delete", "crd,validatingadmissionpolicy,validatingadmissionpolicybinding", "--all", "--timeout=1m")
 	s.kubectl("delete", "clusterrole,clusterrolebinding", "--selector=app.kubernetes.io/name=netbird-operator")
 	g.Expect(s.CreateNamespace(t.Context(), namespace)).To(Succeed())
 	s.kubectl("label", "namespace", namespace, "pod-security.kubernetes.io/enforce=restricted")

@@ -4,9 +4,13 @@
   "helm.sh/resource-policy" "keep"
   "argocd.argoproj.io/sync-options" "Prune=false,Delete=false"
   "kustomize.toolkit.fluxcd.io/prune" "disabled" }}
+{{- $documents := .Files.Get "files/admission.yaml" | splitList "\n---\n" }}
 {{- range $path, $_ := .Files.Glob "files/crds/*.yaml" }}
+{{- $documents = append $documents ($.Files.Get $path) }}
+{{- end }}
+{{- range $documents }}
 {{- $metadata := dict "annotations" $keep "labels" (include "netbird-operator.labels" (list $ nil) | fromYaml) }}
 ---
-{{ merge ($.Files.Get $path | fromYaml) (dict "metadata" $metadata) | toYaml }}
+{{ merge (fromYaml .) (dict "metadata" $metadata) | toYaml }}
 {{- end }}
 {{- end }}
