@@ -64,7 +64,7 @@ const (
 const (
 	// ReasonSecretConflict means that someone else's Secret has the name that the key needs.
 	ReasonSecretConflict = "SecretConflict"
-	// ReasonKeyExpired means that the key has expired and renewal is Never.
+	// ReasonKeyExpired means that the key has expired, and renewal is Never or the key is too young to renew.
 	ReasonKeyExpired = "KeyExpired"
 	// ReasonKeyUsedUp means that the key has reached its usageLimit.
 	ReasonKeyUsedUp = "KeyUsedUp"

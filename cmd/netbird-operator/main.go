@@ -23,6 +23,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/metrics"
 	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/version"
 	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
@@ -102,13 +103,15 @@ func configure(o *options) (controller.Config, error) {
 		Timeout:   o.timeout, RateLimit: o.rateLimit, RateBurst: o.rateBurst, Observer: counters,
 	})
 	return controller.Config{
-		ClusterName: o.clusterName, ClusterDNS: o.clusterDNS, SyncInterval: o.syncInterval,
-		WatchNamespaces: o.watchNamespaces, RestrictNamespaces: o.restrictNamespaces, TakeOver: o.takeOver,
-		Workload: workload.Settings{
-			ManagementURL: o.managementURL, Image: cmp.Or(o.clientImage, workload.DefaultImage), Mode: v1alpha1.RouterMode(o.routerMode),
-			PlatformUID: o.platformUID, CA: ca, DefaultLabels: o.defaultLabels,
+		Settings: plan.Settings{
+			ClusterName: o.clusterName, ClusterDNS: o.clusterDNS,
+			WatchNamespaces: o.watchNamespaces, RestrictNamespaces: o.restrictNamespaces, TakeOver: o.takeOver,
+			Workload: workload.Settings{
+				ManagementURL: o.managementURL, Image: cmp.Or(o.clientImage, workload.DefaultImage), Mode: v1alpha1.RouterMode(o.routerMode),
+				PlatformUID: o.platformUID, CA: ca, DefaultLabels: o.defaultLabels,
+			},
 		},
-		NetBird: client, Token: token, Metrics: counters,
+		SyncInterval: o.syncInterval, NetBird: client, Token: token, Metrics: counters,
 	}, err
 }
 

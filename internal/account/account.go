@@ -4,6 +4,7 @@ package account
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -27,6 +28,9 @@ const (
 	Policies      Collection = "policies"
 	PostureChecks Collection = "posture-checks"
 	Peers         Collection = "peers"
+
+	// groupsInUse stands in for the groups until they have been listed for the first time.
+	groupsInUse Collection = "groups in use"
 )
 
 // Options configure an Account. A reader that never calls Run needs only ClusterName.
@@ -49,8 +53,12 @@ type Account struct {
 	// rescheduled tells the poller that a listing has become due.
 	rescheduled chan struct{}
 
-	mu       sync.RWMutex
-	listings []*listing
+	// locks keep writes apart that NetBird would mix up.
+	locks keyLocks
+
+	mu          sync.RWMutex
+	listings    []*listing
+	recoveredAt time.Time
 
 	groups        *table[Group]
 	networks      *table[Network]
@@ -92,13 +100,14 @@ func New(client *netbird.Client, options Options) *Account {
 	a.listings = []*listing{
 		newListing(Groups, fetchInto(a.groups, client.Groups, newGroup)),
 		newListing(PostureChecks, fetchInto(a.postureChecks, client.PostureChecks, newPostureCheck)),
-		newListing(Networks, a.fetchNetworks),
+		newListing(Networks, fetchWith(client.Networks, a.storeNetworks)),
 		newListing(Routers, fetchInto(a.routers, client.Routers, newRouter)),
 		newListing(Resources, fetchInto(a.resources, client.Resources, newResource)),
 		newListing(SetupKeys, fetchInto(a.setupKeys, client.SetupKeys, newSetupKey)),
-		newListing(Zones, a.fetchZones),
+		newListing(Zones, fetchWith(client.Zones, a.storeZones)),
 		newListing(Policies, fetchInto(a.policies, client.Policies, newPolicy)),
 		newListing(Peers, fetchInto(a.peers, client.Peers, newPeer)),
+		newListing(groupsInUse, a.fetchGroupsInUse),
 	}
 	return a
 }
@@ -117,34 +126,50 @@ type (
 	storer  func(startedAt time.Time) []wake.Topic
 )
 
-func fetchInto[Wire any, T Row](into *table[T], list func(context.Context) ([]Wire, error), convert func(Wire) T) fetcher {
+func fetchWith[Wire netbird.Identified](list func(context.Context) ([]Wire, error), store func([]Wire) storer) fetcher {
 	return func(ctx context.Context) (storer, error) {
 		items, err := list(ctx)
-		rows := make([]T, len(items))
-		for i, item := range items {
-			rows[i] = convert(item)
-		}
-		return func(startedAt time.Time) []wake.Topic { return into.replace(rows, startedAt) }, err
+		return store(items), err
 	}
 }
 
-func (a *Account) fetchNetworks(ctx context.Context) (storer, error) {
-	items, err := a.client.Networks(ctx)
+func fetchInto[Wire netbird.Identified, T Row](into *table[T], list func(context.Context) ([]Wire, error), convert func(Wire) T) fetcher {
+	return fetchWith(list, func(items []Wire) storer { return storeInto(into, items, convert) })
+}
+
+func storeInto[Wire netbird.Identified, T Row](into *table[T], items []Wire, convert func(Wire) T) storer {
+	rows := make([]T, len(items))
+	for i, item := range items {
+		rows[i] = convert(item)
+	}
+	return func(startedAt time.Time) []wake.Topic { return into.replace(rows, startedAt) }
+}
+
+func (a *Account) fetchGroupsInUse(ctx context.Context) (storer, error) {
+	store, err := fetchInto(a.groups, a.client.GroupsInUse, newGroup)(ctx)
+	return func(startedAt time.Time) []wake.Topic {
+		if !a.groupListing().readAt.IsZero() {
+			return nil
+		}
+		return store(startedAt)
+	}, err
+}
+
+func (a *Account) storeNetworks(items []netbird.Network) storer {
 	var networks []Network
 	var children []Child
 	for _, item := range items {
 		networks = append(networks, a.newNetwork(item))
-		for _, id := range append(item.Routers, item.Resources...) {
+		for _, id := range slices.Concat(item.Routers, item.Resources) {
 			children = append(children, Child{ID: id, NetworkID: item.ID})
 		}
 	}
 	return func(startedAt time.Time) []wake.Topic {
 		return append(a.networks.replace(networks, startedAt), a.children.replace(children, startedAt)...)
-	}, err
+	}
 }
 
-func (a *Account) fetchZones(ctx context.Context) (storer, error) {
-	items, err := a.client.Zones(ctx)
+func (a *Account) storeZones(items []netbird.Zone) storer {
 	var zones []Zone
 	var records []Record
 	for _, item := range items {
@@ -155,5 +180,5 @@ func (a *Account) fetchZones(ctx context.Context) (storer, error) {
 	}
 	return func(startedAt time.Time) []wake.Topic {
 		return append(a.zones.replace(zones, startedAt), a.records.replace(records, startedAt)...)
-	}, err
+	}
 }

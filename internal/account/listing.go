@@ -36,9 +36,15 @@ type listing struct {
 
 	// readAt is when the last good request began. The view is usable if that is after staleAt.
 	readAt, staleAt time.Time
+	// listedAt is when that request ended.
+	listedAt time.Time
 	// dueAt is when the poller should read it; zero is not at all.
-	dueAt    time.Time
-	failures int
+	dueAt time.Time
+	// busySince is when the request under way began, or zero.
+	busySince time.Time
+	failures  int
+	// failingSince and failedAt are the times of the first and the last of those failures.
+	failingSince, failedAt time.Time
 	// failure is given to readers without a request, while the poller alone retries.
 	failure error
 }
@@ -56,6 +62,11 @@ func (l *listing) health() wake.Topic {
 	return wake.Topic{Source: string(l.collection), Field: "health"}
 }
 
+// attempts is published after each request, whatever its outcome.
+func (l *listing) attempts() wake.Topic {
+	return wake.Topic{Source: string(l.collection), Field: "attempts"}
+}
+
 func (l *listing) scheduleBy(at time.Time) {
 	if l.dueAt.IsZero() || at.Before(l.dueAt) {
 		l.dueAt = at
@@ -66,25 +77,56 @@ func (a *Account) listing(collection Collection) *listing {
 	return a.listings[slices.IndexFunc(a.listings, func(l *listing) bool { return l.collection == collection })]
 }
 
-// canary stands for the whole server: while the groups cannot be read, nothing else is tried.
-func (a *Account) canary() *listing { return a.listings[0] }
+// groupListing stands for the whole server: while it fails, the poller retries nothing else.
+func (a *Account) groupListing() *listing { return a.listings[0] }
+
+// floor is the time after which a listing must have begun to be current. Account.mu must be held.
+func (a *Account) floor(l *listing, since time.Time) time.Time {
+	if groups := a.groupListing(); groups.failure != nil {
+		// The whole server may be down, so each collection has to show that it is not.
+		since = latest(since, groups.failingSince)
+	}
+	return latest(since, l.staleAt)
+}
+
+func latest(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+// knownFailure returns the error to give a reader without a request, if there is one. Account.mu must be held.
+func (a *Account) knownFailure(l *listing) error {
+	groups := a.groupListing()
+	switch {
+	case groups.failure == nil:
+		return l.failure
+	case l == groups, refusesToken(groups.failure):
+		return groups.failure
+	case l.failures > 0 && time.Since(l.failedAt) < a.options.SyncInterval:
+		// The poller retries only the groups now, so readers retry the others, at the poll's rate.
+		return groups.failure
+	default:
+		return nil
+	}
+}
+
+func refusesToken(err error) bool {
+	class := netbird.ClassOf(err)
+	return class == netbird.TokenInvalid || class == netbird.TokenBlocked
+}
 
 // ensure makes sure that the collection has been read after since and after its last invalidation.
 func (a *Account) ensure(ctx context.Context, l *listing, since time.Time) error {
 	a.mu.RLock()
-	if l.staleAt.After(since) {
-		since = l.staleAt
-	}
+	since = a.floor(l, since)
 	a.mu.RUnlock()
 	return a.readUnless(ctx, l, func() (bool, error) {
-		switch {
-		case a.canary().failure != nil:
-			return true, a.canary().failure
-		case l.failure != nil:
-			return true, l.failure
-		default:
-			return l.readAt.After(since), nil
+		if err := a.knownFailure(l); err != nil {
+			return true, err
 		}
+		return l.failure == nil && l.readAt.After(since), nil
 	})
 }
 
@@ -109,6 +151,9 @@ func (a *Account) readUnless(ctx context.Context, l *listing, settled func() (bo
 	}
 
 	startedAt := time.Now()
+	a.setBusySince(l, startedAt)
+	defer a.options.Hub.Publish(wake.Routine, nil, l.attempts())
+	defer a.setBusySince(l, time.Time{})
 	store, err := l.fetch(ctx)
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -120,6 +165,12 @@ func (a *Account) readUnless(ctx context.Context, l *listing, settled func() (bo
 	return nil
 }
 
+func (a *Account) setBusySince(l *listing, at time.Time) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	l.busySince = at
+}
+
 func (a *Account) succeeded(l *listing, startedAt time.Time, store storer) {
 	a.mu.Lock()
 	changed := store(startedAt)
@@ -127,12 +178,15 @@ func (a *Account) succeeded(l *listing, startedAt time.Time, store storer) {
 	if l.readAt.IsZero() {
 		cause = wake.Routine
 	}
-	l.readAt = startedAt
+	l.readAt, l.listedAt = startedAt, time.Now()
+	if l.failure != nil {
+		a.recoveredAt = l.listedAt
+	}
 	recovered := l.failures > 0
 	if recovered || !l.dueAt.After(startedAt) {
 		l.dueAt = time.Time{}
 	}
-	if l == a.canary() && l.failure != nil {
+	if l == a.groupListing() && l.failure != nil {
 		a.endOutage(startedAt)
 	}
 	l.failures, l.failure = 0, nil
@@ -161,14 +215,17 @@ func (a *Account) failed(l *listing, cause error) error {
 	class := netbird.ClassOf(cause)
 
 	a.mu.Lock()
-	l.failures++
+	l.failedAt = time.Now()
+	if l.failures++; l.failures == 1 {
+		l.failingSince = l.failedAt
+	}
 	backoff := min(firstRetry<<min(l.failures-1, 10), slowestTry, a.options.SyncInterval)
 	l.dueAt = time.Now().Add(jitter(backoff))
-	if l.failures == 1 && a.canary().failures == 0 {
-		a.canary().scheduleBy(time.Now())
+	if l.failures == 1 && a.groupListing().failures == 0 {
+		a.groupListing().scheduleBy(time.Now())
 	}
 	// One lost reply is not worth rewriting every object's status, and neither is a reworded error.
-	certain := l.failures > 1 || class == netbird.TokenInvalid || class == netbird.TokenBlocked
+	certain := l.failures > 1 || refusesToken(cause)
 	announce := certain && (l.failure == nil || netbird.ClassOf(l.failure) != class)
 	if announce {
 		l.failure = err

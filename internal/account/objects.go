@@ -12,7 +12,7 @@ import (
 
 // SaveGroup creates a group, or renames one and keeps its members.
 func (s *Session) SaveGroup(ctx context.Context, id, name string) (Group, error) {
-	return write[Group]{
+	return upsert[Group]{
 		change: saving("group", name, id), affects: []Collection{Groups}, into: s.account.groups,
 		request: func(ctx context.Context) (Group, error) {
 			if id == "" {
@@ -27,7 +27,7 @@ func (s *Session) SaveGroup(ctx context.Context, id, name string) (Group, error)
 
 // DropGroupResource takes a resource's id out of a group.
 func (s *Session) DropGroupResource(ctx context.Context, group Group, resourceID string) (Group, error) {
-	return write[Group]{
+	return upsert[Group]{
 		change: saving("group", group.Name, group.ID), affects: []Collection{Groups}, into: s.account.groups,
 		request: func(ctx context.Context) (Group, error) {
 			edited, err := s.account.client.DropGroupResource(ctx, group.ID, resourceID)
@@ -43,7 +43,7 @@ func (s *Session) DeleteGroup(ctx context.Context, group Group) error {
 
 // CreateSetupKey returns a new key and its secret, which the view does not keep.
 func (s *Session) CreateSetupKey(ctx context.Context, request netbird.SetupKeyRequest) (key SetupKey, secret []byte, err error) {
-	key, err = write[SetupKey]{
+	key, err = upsert[SetupKey]{
 		change: saving("setup key", request.Name, ""), affects: []Collection{SetupKeys}, into: s.account.setupKeys,
 		request: func(ctx context.Context) (SetupKey, error) {
 			created, plain, err := s.account.client.CreateSetupKey(ctx, request)
@@ -56,7 +56,7 @@ func (s *Session) CreateSetupKey(ctx context.Context, request netbird.SetupKeyRe
 
 // SetSetupKeyGroups changes the groups that a key gives to new peers.
 func (s *Session) SetSetupKeyGroups(ctx context.Context, key SetupKey, groups []string) (SetupKey, error) {
-	return write[SetupKey]{
+	return upsert[SetupKey]{
 		change: saving("setup key", key.Name, key.ID), affects: []Collection{SetupKeys}, into: s.account.setupKeys,
 		request: func(ctx context.Context) (SetupKey, error) {
 			updated, err := s.account.client.SetSetupKeyGroups(ctx, key.SetupKey, groups)
@@ -67,12 +67,12 @@ func (s *Session) SetSetupKeyGroups(ctx context.Context, key SetupKey, groups []
 
 // DeleteSetupKey deletes a key.
 func (s *Session) DeleteSetupKey(ctx context.Context, key SetupKey) error {
-	return removal{"setup key", key.Name, key.ID, []Collection{SetupKeys}, s.account.client.DeleteSetupKey, s.account.setupKeys.drop}.run(Revoking(ctx), s)
+	return removal{"setup key", key.Name, key.ID, []Collection{SetupKeys}, s.account.client.DeleteSetupKey, s.account.setupKeys.drop}.run(ctx, s)
 }
 
 // SaveNetwork writes a network.
 func (s *Session) SaveNetwork(ctx context.Context, id string, settings netbird.NetworkSettings) (Network, error) {
-	return write[Network]{
+	return upsert[Network]{
 		change: saving("network", settings.Name, id), affects: []Collection{Networks}, into: s.account.networks,
 		request: func(ctx context.Context) (Network, error) {
 			network, err := s.account.client.SaveNetwork(ctx, id, settings)
@@ -88,7 +88,7 @@ func (s *Session) DeleteNetwork(ctx context.Context, network Network) error {
 
 // SaveRouter writes a router entry.
 func (s *Session) SaveRouter(ctx context.Context, networkID, id string, settings netbird.RouterSettings) (Router, error) {
-	return write[Router]{
+	return upsert[Router]{
 		change: saving("router entry", "", id), affects: []Collection{Routers, Networks}, into: s.account.routers, networkID: networkID,
 		request: func(ctx context.Context) (Router, error) {
 			router, err := s.account.client.SaveRouter(ctx, networkID, id, settings)
@@ -110,7 +110,7 @@ func (s *Session) DeleteRouter(ctx context.Context, networkID, id string) error 
 
 // SaveResource writes a resource, and moves it to the network if it is in another.
 func (s *Session) SaveResource(ctx context.Context, networkID, id string, settings netbird.ResourceSettings) (Resource, error) {
-	return write[Resource]{
+	return upsert[Resource]{
 		change: saving("resource", settings.Name, id), affects: []Collection{Resources, Networks}, into: s.account.resources, networkID: networkID,
 		request: func(ctx context.Context) (Resource, error) {
 			resource, err := s.account.client.SaveResource(ctx, networkID, id, settings)
@@ -127,12 +127,12 @@ func (s *Session) DeleteResource(ctx context.Context, networkID string, resource
 		drop: func(id string) []wake.Topic {
 			return append(s.account.resources.drop(id), s.account.children.drop(id)...)
 		},
-	}.run(Revoking(ctx), s)
+	}.run(ctx, s)
 }
 
 // SaveZone writes a zone's settings.
 func (s *Session) SaveZone(ctx context.Context, id string, settings netbird.ZoneSettings) (Zone, error) {
-	return write[Zone]{
+	return upsert[Zone]{
 		change: saving("zone", settings.Domain, id), affects: []Collection{Zones}, into: s.account.zones,
 		request: func(ctx context.Context) (Zone, error) {
 			zone, err := s.account.client.SaveZone(ctx, id, settings)
@@ -157,7 +157,7 @@ func (s *Session) DeleteZone(ctx context.Context, zone Zone) error {
 
 // SaveRecord writes a DNS record.
 func (s *Session) SaveRecord(ctx context.Context, zoneID, id string, settings netbird.RecordSettings) (Record, error) {
-	return write[Record]{
+	return upsert[Record]{
 		change: saving(settings.Type+" record", settings.Name, id), affects: []Collection{Zones}, into: s.account.records,
 		request: func(ctx context.Context) (Record, error) {
 			record, err := s.account.client.SaveRecord(ctx, zoneID, id, settings)
@@ -178,7 +178,7 @@ func (s *Session) DeleteRecord(ctx context.Context, record Record) error {
 
 // SavePolicy writes a policy. Compare the result with the settings: NetBird drops what it does not know.
 func (s *Session) SavePolicy(ctx context.Context, id string, settings netbird.PolicySettings) (Policy, error) {
-	return write[Policy]{
+	return upsert[Policy]{
 		change: saving("policy", settings.Name, id), affects: []Collection{Policies}, into: s.account.policies,
 		request: func(ctx context.Context) (Policy, error) {
 			policy, err := s.account.client.SavePolicy(ctx, id, settings)
@@ -189,7 +189,7 @@ func (s *Session) SavePolicy(ctx context.Context, id string, settings netbird.Po
 
 // DeletePolicy deletes a policy.
 func (s *Session) DeletePolicy(ctx context.Context, policy Policy) error {
-	return removal{"policy", policy.Name, policy.ID, []Collection{Policies}, s.account.client.DeletePolicy, s.account.policies.drop}.run(Revoking(ctx), s)
+	return removal{"policy", policy.Name, policy.ID, []Collection{Policies}, s.account.client.DeletePolicy, s.account.policies.drop}.run(ctx, s)
 }
 
 // DeletePeer deletes a peer.

@@ -37,6 +37,7 @@ func (a *Account) Run(ctx context.Context) {
 // TokenChanged retries at once whatever the old token could not do.
 func (a *Account) TokenChanged() {
 	a.mu.Lock()
+	a.recoveredAt = time.Now()
 	for _, l := range a.listings {
 		if l.failures > 0 {
 			l.dueAt = time.Now()
@@ -45,6 +46,13 @@ func (a *Account) TokenChanged() {
 	a.mu.Unlock()
 	a.reschedule()
 	a.options.Hub.Publish(wake.Routine, nil, tokenTopic)
+}
+
+// RecoveredAt returns when the token last changed, or a listing stopped failing. What failed before then is worth trying again.
+func (a *Account) RecoveredAt() time.Time {
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	return a.recoveredAt
 }
 
 // idle serves retries and early rereads until the next poll.
@@ -73,7 +81,7 @@ func (a *Account) schedulePoll() time.Time {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, l := range a.listings {
-		switch inUse := l == a.canary() || marked[l.collection] || a.options.Hub.Watched(l.health()); {
+		switch inUse := l == a.groupListing() || marked[l.collection] || a.options.Hub.Watched(l.health()); {
 		case !inUse:
 			l.staleAt, l.dueAt, l.failures, l.failure = now, time.Time{}, 0, nil
 		case l.failures == 0:
@@ -98,11 +106,14 @@ func (a *Account) readDue(ctx context.Context, by time.Time) {
 func (a *Account) nextDue() (next *listing, dueAt time.Time) {
 	a.mu.RLock()
 	defer a.mu.RUnlock()
-	if canary := a.canary(); canary.failures > 0 || !canary.dueAt.IsZero() && canary.dueAt.Before(time.Now()) {
-		return canary, canary.dueAt
+	groups := a.groupListing()
+	if groups.failures == 0 && !groups.dueAt.IsZero() && groups.dueAt.Before(time.Now()) {
+		return groups, groups.dueAt
 	}
 	for _, l := range a.listings {
-		if !l.dueAt.IsZero() && (next == nil || l.dueAt.Before(dueAt)) {
+		// While the groups fail, only what has been read since is known not to fail with them.
+		reachable := l == groups || groups.failures == 0 || l.failures == 0 && l.readAt.After(groups.failingSince)
+		if reachable && !l.dueAt.IsZero() && (next == nil || l.dueAt.Before(dueAt)) {
 			next, dueAt = l, l.dueAt
 		}
 	}

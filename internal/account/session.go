@@ -1,7 +1,9 @@
 package account
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/netbird-operator/netbird-operator/internal/wake"
@@ -11,42 +13,52 @@ import (
 type Session struct {
 	account *Account
 	watcher *wake.Watcher
-	report  func(Change)
-	// since makes every collection that the session reads at least this fresh.
-	since time.Time
+	report  func(Write)
+	// since has, for some collections, the time after which they must have been read.
+	since map[Collection]time.Time
+	// unread has the error of each collection that Load has tried in vain.
+	unread map[Collection]error
 	// halted fails every further read and write.
 	halted error
-	// begun says that requests have been spent on the session, so it no longer gives way to others.
-	begun  bool
 	failed bool
 }
 
 // Open starts a session. The watcher is woken when something that the session read changes, and
 // report is told of each write. Either may be nil.
-func (a *Account) Open(watcher *wake.Watcher, report func(Change)) *Session {
-	return &Session{account: a, watcher: watcher, report: report}
+func (a *Account) Open(watcher *wake.Watcher, report func(Write)) *Session {
+	return &Session{account: a, watcher: watcher, report: report, since: map[Collection]time.Time{}, unread: map[Collection]error{}}
 }
-
-// Halt makes every further read and write fail with err.
-func (s *Session) Halt(err error) { s.halted = err }
 
 // Halted returns the error that every further read and write fails with, if there is one.
 func (s *Session) Halted() error { return s.halted }
 
-// RequireFresh makes every collection that the session reads newer than since.
-func (s *Session) RequireFresh(since time.Time) { s.since = since }
-
-// Refresh waits until the collection has been read after since.
-func (s *Session) Refresh(ctx context.Context, collection Collection, since time.Time) error {
-	if s.halted != nil {
-		return s.halted
+// RequireFresh makes the session count a collection as current only if it was read after since.
+// Without collections, it applies to all.
+func (s *Session) RequireFresh(since time.Time, collections ...Collection) {
+	for _, l := range s.account.listings {
+		if len(collections) == 0 || slices.Contains(collections, l.collection) {
+			s.since[l.collection] = latest(s.since[l.collection], since)
+		}
 	}
+}
+
+// Refresh waits until the collection has been read after since. It tries nothing while the groups cannot be read.
+func (s *Session) Refresh(ctx context.Context, collection Collection, since time.Time) error {
 	l := s.account.listing(collection)
-	s.watch(s.account.canary().health())
-	s.watch(l.health())
-	// A session that rereads before it writes would otherwise give way every time, and never write.
-	s.begun = s.begun || s.ReadAt(collection).Before(since)
+	s.watchHealth(l)
+	s.account.mu.RLock()
+	err := cmp.Or(s.halted, s.account.groupListing().failure)
+	s.account.mu.RUnlock()
+	if err != nil {
+		return err
+	}
 	return s.account.ensure(ctx, l, since)
+}
+
+// watchHealth also keeps the collection polled.
+func (s *Session) watchHealth(l *listing) {
+	s.watch(s.account.groupListing().health())
+	s.watch(l.health())
 }
 
 // ReadAt returns when the collection's last good listing began.
@@ -61,6 +73,14 @@ func (s *Session) ReadEarly(collection Collection, since time.Time) {
 	s.account.readEarly(s.account.listing(collection), since)
 }
 
+// AwaitListing is ReadEarly, and has the watcher woken by that listing even if it changes nothing.
+// It says whether the listing is there already.
+func (s *Session) AwaitListing(collection Collection, since time.Time) (listed bool) {
+	s.watch(s.account.listing(collection).attempts())
+	s.ReadEarly(collection, since)
+	return s.ReadAt(collection).After(since)
+}
+
 // Distrust has the collections read again before anyone uses them.
 func (s *Session) Distrust(collections ...Collection) { s.account.invalidate(collections...) }
 
@@ -70,9 +90,9 @@ func (s *Session) watch(topic wake.Topic) {
 	}
 }
 
-// open is the only way to a View, so a collection that cannot be read never looks empty.
+// open waits for the collection, so one that cannot be read never looks empty.
 func open[T Row](ctx context.Context, s *Session, collection Collection, rows *table[T]) (View[T], error) {
-	if err := s.Refresh(ctx, collection, s.since); err != nil {
+	if err := s.Refresh(ctx, collection, s.since[collection]); err != nil {
 		return View[T]{}, err
 	}
 	return View[T]{session: s, table: rows}, nil
@@ -132,25 +152,4 @@ func (s *Session) PostureChecks(ctx context.Context) (View[PostureCheck], error)
 // Peers returns the view of the peers.
 func (s *Session) Peers(ctx context.Context) (View[Peer], error) {
 	return open(ctx, s, Peers, s.account.peers)
-}
-
-// PoliciesReaching returns the enabled policies that open up a resource, directly or through one of its groups.
-func (s *Session) PoliciesReaching(ctx context.Context, resource Resource, network Network) ([]Policy, error) {
-	// The networks tell whether there can be any, which saves polling the policies where there are none.
-	// Our own policies are polled in any case, and show here as soon as they are written.
-	policies := View[Policy]{session: s, table: s.account.policies}
-	if network.HasPolicies {
-		if _, err := s.Policies(ctx); err != nil {
-			return nil, err
-		}
-	}
-	var reaching []Policy
-	for _, id := range append([]string{resource.ID}, resource.Groups...) {
-		for _, policy := range policies.Find(Reaching(id)) {
-			if policy.Grants() && (network.HasPolicies || s.account.IsOurs(policy.Marker)) {
-				reaching = append(reaching, policy)
-			}
-		}
-	}
-	return reaching, nil
 }

@@ -200,7 +200,7 @@ func TestAWriteIsReportedAndWakesOnlyOthers(t *testing.T) {
 	must(v.watching(&reader).Groups(ctx)).Find(account.OwnedBy(prodRouter))
 	author := v.Open(
 		v.hub.NewWatcher(func(wake.Cause) { t.Error("the author was woken") }),
-		func(change account.Change) { reports = append(reports, change.String()) },
+		func(change account.Write) { reports = append(reports, change.String()) },
 	)
 	must(author.Groups(ctx)).Find(account.OwnedBy(prodRouter))
 

@@ -20,60 +20,52 @@ const (
 	Deleted Action = "Deleted"
 )
 
-// Change is a write to NetBird.
-type Change struct {
+// Write is a request that changed NetBird, as people are told of it.
+type Write struct {
 	Action Action
 	// Noun is the kind of NetBird object, and Name its name without a marker.
 	Noun, Name, ID string
 }
 
-func (c Change) String() string { return fmt.Sprintf("%s %s (%s)", c.Action, c.subject(), c.ID) }
+func (w Write) String() string { return fmt.Sprintf("%s %s (%s)", w.Action, w.subject(), w.ID) }
 
-func (c Change) subject() string {
-	name, _ := SplitMarker(c.Name)
+func (w Write) subject() string {
+	name, _ := SplitMarker(w.Name)
 	if name == "" {
-		return c.Noun
+		return w.Noun
 	}
-	return fmt.Sprintf("%s %q", c.Noun, name)
+	return fmt.Sprintf("%s %q", w.Noun, name)
 }
 
-func (c Change) failed(err error) error {
-	verb := map[Action]string{Created: "creating", Updated: "updating", Deleted: "deleting"}[c.Action]
-	return fmt.Errorf("%s %s: %w", verb, c.subject(), err)
+func (w Write) failed(err error) error {
+	verb := map[Action]string{Created: "creating", Updated: "updating", Deleted: "deleting"}[w.Action]
+	return fmt.Errorf("%s %s: %w", verb, w.subject(), err)
 }
 
-func saving(noun, name, id string) Change {
+func saving(noun, name, id string) Write {
 	if id == "" {
-		return Change{Action: Created, Noun: noun, Name: name}
+		return Write{Action: Created, Noun: noun, Name: name}
 	}
-	return Change{Action: Updated, Noun: noun, Name: name, ID: id}
+	return Write{Action: Updated, Noun: noun, Name: name, ID: id}
 }
-
-// Revoking marks the requests made with the returned context as taking access away. They go first.
-func Revoking(ctx context.Context) context.Context { return netbird.WithPriority(ctx, netbird.Urgent) }
 
 // send makes one write. After a failure, the collections that it may have changed, or that it shows
 // to be out of date, are read again before anyone uses them: that is why no create is blindly repeated.
-func (s *Session) send(ctx context.Context, change Change, affects []Collection, request func(context.Context) error) error {
+func (s *Session) send(ctx context.Context, change Write, affects []Collection, request func(context.Context) error) error {
 	if s.halted != nil {
 		return s.halted
-	}
-	// A pass may give way before its first request. Once begun, it finishes ahead of those that have not.
-	if !s.begun && netbird.PriorityOf(ctx) == netbird.Normal {
-		ctx = netbird.WithPriority(ctx, netbird.Background)
 	}
 	s.watch(tokenTopic)
 	err := request(ctx)
 	class := netbird.ClassOf(err)
 	if err == nil || (change.Action == Deleted && class == netbird.NotFound) {
-		s.begun = true
 		return nil
 	}
 
 	err = change.failed(err)
 	switch class {
-	case netbird.Rejected, netbird.InUse, netbird.Forbidden:
-	case netbird.Deferred, netbird.RateLimited:
+	case netbird.Rejected, netbird.InUse, netbird.Forbidden, netbird.Deferred:
+	case netbird.RateLimited:
 		s.halted = err
 	case netbird.MissingReference:
 		s.account.invalidate(append(affects, Groups)...)
@@ -81,8 +73,9 @@ func (s *Session) send(ctx context.Context, change Change, affects []Collection,
 		s.account.invalidate(affects...)
 	default:
 		s.account.invalidate(affects...)
-		// One 5xx may be about one object, and must not stop a revocation that follows it.
-		if failure, ok := errors.AsType[*netbird.Error](err); s.failed || !ok || failure.Status < http.StatusInternalServerError {
+		// A 5xx may be about one object, so the first stops nothing, and none stops the revocations.
+		failure, answered := errors.AsType[*netbird.Error](err)
+		if !answered || failure.Status < http.StatusInternalServerError || s.failed && netbird.PriorityOf(ctx) != netbird.Urgent {
 			s.halted = err
 		}
 		s.failed = true
@@ -91,7 +84,7 @@ func (s *Session) send(ctx context.Context, change Change, affects []Collection,
 }
 
 // commit puts the result of a write in the view, and tells everyone else who read the old state.
-func (s *Session) commit(change Change, store func() []wake.Topic) {
+func (s *Session) commit(change Write, store func() []wake.Topic) {
 	s.account.mu.Lock()
 	changed := store()
 	s.account.mu.Unlock()
@@ -101,9 +94,9 @@ func (s *Session) commit(change Change, store func() []wake.Topic) {
 	}
 }
 
-// write is a create or an update of one row.
-type write[T Row] struct {
-	change  Change
+// upsert is a create or an update of one row.
+type upsert[T Row] struct {
+	change  Write
 	affects []Collection
 	into    *table[T]
 	request func(context.Context) (T, error)
@@ -111,7 +104,7 @@ type write[T Row] struct {
 	networkID string
 }
 
-func (w write[T]) run(ctx context.Context, s *Session) (saved T, err error) {
+func (w upsert[T]) run(ctx context.Context, s *Session) (saved T, err error) {
 	err = s.send(ctx, w.change, w.affects, func(ctx context.Context) (err error) {
 		saved, err = w.request(ctx)
 		return err
@@ -141,7 +134,7 @@ type removal struct {
 }
 
 func (r removal) run(ctx context.Context, s *Session) error {
-	change := Change{Action: Deleted, Noun: r.noun, Name: r.name, ID: r.id}
+	change := Write{Action: Deleted, Noun: r.noun, Name: r.name, ID: r.id}
 	err := s.send(ctx, change, r.affects, func(ctx context.Context) error { return r.request(ctx, r.id) })
 	if err == nil {
 		s.commit(change, func() []wake.Topic { return r.drop(r.id) })

@@ -1,4 +1,4 @@
-// Package controller holds the reconcilers: the only place where Kubernetes and NetBird meet.
+// Package controller starts the reconcilers, one package a kind, with their cache and watches.
 package controller
 
 //go:generate go tool controller-gen rbac:roleName=netbird-operator paths=. output:rbac:dir=../../config/rbac

@@ -13,42 +13,40 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/controller/accesspolicy"
+	"github.com/netbird-operator/netbird-operator/internal/controller/dnszone"
+	"github.com/netbird-operator/netbird-operator/internal/controller/group"
+	"github.com/netbird-operator/netbird-operator/internal/controller/networkresource"
+	"github.com/netbird-operator/netbird-operator/internal/controller/networkrouter"
+	"github.com/netbird-operator/netbird-operator/internal/controller/scope"
+	"github.com/netbird-operator/netbird-operator/internal/controller/service"
+	"github.com/netbird-operator/netbird-operator/internal/controller/setupkey"
+	"github.com/netbird-operator/netbird-operator/internal/digest"
+	"github.com/netbird-operator/netbird-operator/internal/fairqueue"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
 	"github.com/netbird-operator/netbird-operator/internal/metrics"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
-const tokenCheckPeriod = time.Second
+const (
+	tokenCheckPeriod = time.Second
+	// Every object is planned again after this many polls, but no more often than minResync.
+	pollsPerResync = 10
+	minResync      = 30 * time.Second
+)
 
 // Config is what the controllers are started with.
 type Config struct {
-	ClusterName string
-	// ClusterDNS is the suffix of Services' names, such as svc.cluster.local.
-	ClusterDNS         string
-	Workload           workload.Settings
-	SyncInterval       time.Duration
-	WatchNamespaces    []string
-	RestrictNamespaces bool
-	TakeOver           bool
+	// Settings need no Installation, which comes from the cluster.
+	Settings     plan.Settings
+	SyncInterval time.Duration
 
 	NetBird  *netbird.Client
 	Token    *netbird.Token
 	Recorder record.EventRecorder
 	Metrics  *metrics.Metrics
-}
-
-// operator is what all passes share.
-type operator struct {
-	Config
-	// Installation tells this cluster from a twin with the same name.
-	Installation string
-	client       client.Client
-	live         client.Reader
-	account      *account.Account
-	podChanges   podChanges
-	nameLocks    nameLocks
 }
 
 // Setup adds the controllers and the poller to the manager. Neither runs until this process leads.
@@ -57,66 +55,69 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 	if err := mgr.GetAPIReader().Get(ctx, client.ObjectKey{Name: "kube-system"}, system); err != nil {
 		return fmt.Errorf("reading the kube-system namespace, which identifies this cluster: %w", err)
 	}
-	o := &operator{
-		Config: config, Installation: digest(system.UID),
-		client: mgr.GetClient(), live: mgr.GetAPIReader(),
-		nameLocks: nameLocks{taken: map[string]bool{}},
+	config.Settings.Installation = digest.Of(system.UID)
+	o := &scope.Operator{
+		Settings: &config.Settings, Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Recorder: config.Recorder, Metrics: config.Metrics,
+		MaxBackoff: config.SyncInterval, Resync: max(pollsPerResync*config.SyncInterval, minResync),
 	}
 	hub := wake.NewHub()
 	var orphans map[string]bool
-	o.account = account.New(config.NetBird, account.Options{
-		ClusterName: config.ClusterName, Installation: o.Installation, SyncInterval: config.SyncInterval,
+	o.Account = account.New(config.NetBird, account.Options{
+		ClusterName: o.Settings.ClusterName, Installation: o.Settings.Installation, SyncInterval: config.SyncInterval,
 		Hub: hub, Log: mgr.GetLogger().WithName("poller"),
 		Synced: func() {
 			config.Metrics.Synced()
-			orphans = o.logNewOrphans(ctx, orphans)
+			orphans = logNewOrphans(ctx, o, orphans)
 		},
 	})
 	if err := connectWatches(ctx, mgr.GetCache(), hub); err != nil {
 		return err
 	}
 
-	runtime := lifecycle.Runtime{Manager: mgr, Hub: hub, Recorder: config.Recorder, Explain: explain, MaxBackoff: config.SyncInterval}
+	loops := lifecycle.Runtime{
+		Manager: mgr, Hub: hub, Grants: fairqueue.New(config.NetBird.SpareIn), Recorder: config.Recorder,
+		Explain: scope.Explain, MaxBackoff: o.MaxBackoff, Resync: o.Resync,
+	}
 	return errors.Join(
-		lifecycle.Register(runtime, o.groupKind()),
-		lifecycle.Register(runtime, o.setupKeyKind()),
-		lifecycle.Register(runtime, o.routerKind()),
-		lifecycle.Register(runtime, o.resourceKind()),
-		lifecycle.Register(runtime, o.policyKind()),
-		lifecycle.Register(runtime, o.zoneKind()),
-		o.registerServices(mgr),
-		mgr.Add(manager.RunnableFunc(o.lead)),
+		lifecycle.Register(loops, group.Kind(o)),
+		lifecycle.Register(loops, setupkey.Kind(o)),
+		lifecycle.Register(loops, networkrouter.Kind(o)),
+		lifecycle.Register(loops, networkresource.Kind(o)),
+		lifecycle.Register(loops, accesspolicy.Kind(o)),
+		lifecycle.Register(loops, dnszone.Kind(o)),
+		service.Register(mgr, o),
+		mgr.Add(manager.RunnableFunc(func(ctx context.Context) error { return lead(ctx, o, config.Token) })),
 	)
 }
 
 // lead runs what only the leader does, beside the controllers.
-func (o *operator) lead(ctx context.Context) error {
-	o.Metrics.Leading(servedKinds)
+func lead(ctx context.Context, o *scope.Operator, token *netbird.Token) error {
+	o.Metrics.Leading(scope.Kinds)
 	err := o.Metrics.RegisterState(func() []metrics.KindState {
-		kinds, _ := o.survey(ctx)
+		kinds, _ := survey(ctx, o)
 		return kinds
 	})
 	if err != nil {
 		return fmt.Errorf("registering the metrics: %w", err)
 	}
-	go o.warnOfUnserved(ctx)
-	go o.followToken(ctx)
-	o.account.Run(ctx)
+	go warnOfUnserved(ctx, o)
+	go followToken(ctx, token, o.Account)
+	o.Account.Run(log.IntoContext(ctx, log.FromContext(ctx).WithName("poller")))
 	return nil
 }
 
 // followToken polls the file: the kubelet swaps a symlink, which file watches are easy to get wrong on.
-func (o *operator) followToken(ctx context.Context) {
+func followToken(ctx context.Context, token *netbird.Token, view *account.Account) {
 	ticker := time.NewTicker(tokenCheckPeriod)
 	defer ticker.Stop()
 	for failing := false; ctx.Err() == nil; {
-		changed, err := o.Token.Reload()
+		changed, err := token.Reload()
 		if err != nil && !failing {
 			log.FromContext(ctx).Error(err, "The token file cannot be used, so the last token stays")
 		}
 		if failing = err != nil; changed {
 			log.FromContext(ctx).Info("The token has changed")
-			o.account.TokenChanged()
+			view.TokenChanged()
 		}
 		select {
 		case <-ticker.C:

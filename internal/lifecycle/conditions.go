@@ -7,29 +7,23 @@ import (
 	"github.com/fluxcd/pkg/runtime/conditions"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
 )
 
-// Converged says whether the object is Ready at its current generation.
-func Converged(object v1alpha1.Object) bool {
-	return object.GetDeletionTimestamp() == nil &&
-		conditions.IsReady(object) &&
-		conditions.GetObservedGeneration(object, v1alpha1.ReadyCondition) == object.GetGeneration()
-}
-
 // conclude is the one place that sets the conditions. It returns the problem that decides Ready, if one does.
-func (p *Pass) conclude(problems []*Problem) *Problem {
+func (p *Pass) conclude(problems []*problem.Problem) *problem.Problem {
 	p.setSynced(problems)
 	return p.setReadiness(problems)
 }
 
-func (p *Pass) setReadiness(problems []*Problem) *Problem {
+func (p *Pass) setReadiness(problems []*problem.Problem) *problem.Problem {
 	object := p.object
-	decisive := slices.DeleteFunc(slices.Clone(problems), func(problem *Problem) bool { return problem.Inconclusive })
+	decisive := slices.DeleteFunc(slices.Clone(problems), func(each *problem.Problem) bool { return each.Inconclusive })
 	// A pass that was cut short has not looked for everything that it warned of before.
 	if len(decisive) == len(problems) {
 		p.setWarning()
 	}
-	if len(decisive) == 0 && !Converged(object) {
+	if len(decisive) == 0 && !problem.Converged(object) {
 		decisive = problems
 	}
 
@@ -45,9 +39,9 @@ func (p *Pass) setReadiness(problems []*Problem) *Problem {
 	return nil
 }
 
-func (p *Pass) setNotReady(problems []*Problem) *Problem {
-	slices.SortStableFunc(problems, func(a, b *Problem) int { return cmp.Compare(b.weight(), a.weight()) })
-	main, message := problems[0], messageOf(problems)
+func (p *Pass) setNotReady(problems []*problem.Problem) *problem.Problem {
+	slices.SortStableFunc(problems, func(a, b *problem.Problem) int { return cmp.Compare(weight(b), weight(a)) })
+	main, message := problems[0], problem.Messages(problems)
 	present, absent := v1alpha1.ReconcilingCondition, v1alpha1.StalledCondition
 	if main.Stalled {
 		present, absent = absent, present
@@ -58,7 +52,7 @@ func (p *Pass) setNotReady(problems []*Problem) *Problem {
 	return main
 }
 
-func (p *Problem) weight() int {
+func weight(p *problem.Problem) int {
 	switch {
 	case p.Stalled:
 		return 2
@@ -69,8 +63,8 @@ func (p *Problem) weight() int {
 	}
 }
 
-func (p *Pass) setSynced(problems []*Problem) {
-	if i := slices.IndexFunc(problems, func(problem *Problem) bool { return problem.Unsynced }); i >= 0 {
+func (p *Pass) setSynced(problems []*problem.Problem) {
+	if i := slices.IndexFunc(problems, func(each *problem.Problem) bool { return each.Unsynced }); i >= 0 {
 		conditions.MarkFalse(p.object, v1alpha1.SyncedCondition, problems[i].Reason, "%s", problems[i].Message)
 		return
 	}
@@ -82,14 +76,14 @@ func (p *Pass) setWarning() {
 		conditions.Delete(p.object, v1alpha1.WarningCondition)
 		return
 	}
-	conditions.MarkTrue(p.object, v1alpha1.WarningCondition, p.warnings[0].Reason, "%s", messageOf(p.warnings))
+	conditions.MarkTrue(p.object, v1alpha1.WarningCondition, p.warnings[0].Reason, "%s", problem.Messages(p.warnings))
 }
 
 // concludeSuspended leaves Ready as it was, unless the pass had to withdraw something or to let it expire.
-func (p *Pass) concludeSuspended(problems []*Problem) *Problem {
+func (p *Pass) concludeSuspended(problems []*problem.Problem) *problem.Problem {
 	const message = "suspended: no changes are made, except expiry, withdrawal and deletion"
-	var main *Problem
-	switch decisive := slices.ContainsFunc(problems, func(problem *Problem) bool { return !problem.Inconclusive }); {
+	var main *problem.Problem
+	switch decisive := slices.ContainsFunc(problems, func(each *problem.Problem) bool { return !each.Inconclusive }); {
 	case decisive, p.success.Reason != "":
 		main = p.setReadiness(problems)
 	case !conditions.Has(p.object, v1alpha1.ReadyCondition):
@@ -99,14 +93,4 @@ func (p *Pass) concludeSuspended(problems []*Problem) *Problem {
 	conditions.Delete(p.object, v1alpha1.ReconcilingCondition)
 	conditions.MarkFalse(p.object, v1alpha1.SyncedCondition, v1alpha1.ReasonSuspended, message)
 	return main
-}
-
-func messageOf(problems []*Problem) string {
-	var messages []string
-	for _, problem := range problems {
-		if !slices.Contains(messages, problem.Message) {
-			messages = append(messages, problem.Message)
-		}
-	}
-	return Summarize(messages, "; ")
 }

@@ -8,10 +8,11 @@ import (
 	"testing"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
 )
 
 func conditionsAfter(object *v1alpha1.Group, err error) string {
-	_ = (&Pass{object: object}).conclude(problemsOf(err, func(error) *Problem { return nil }))
+	_ = (&Pass{object: object}).conclude(problem.List(err, problem.Unexplained))
 	var all []string
 	for _, condition := range object.Status.Conditions {
 		all = append(all, fmt.Sprintf("%s=%s/%s", condition.Type, condition.Status, condition.Reason))
@@ -21,7 +22,7 @@ func conditionsAfter(object *v1alpha1.Group, err error) string {
 }
 
 func TestErrorsBecomeConditions(t *testing.T) {
-	outage := &Problem{Reason: "Down", Unsynced: true, Inconclusive: true}
+	outage := &problem.Problem{Reason: "Down", Unsynced: true, Inconclusive: true}
 	for _, test := range []struct {
 		name   string
 		edited bool
@@ -31,8 +32,8 @@ func TestErrorsBecomeConditions(t *testing.T) {
 		{name: "success", edited: true, want: "Ready=True/Reconciled Synced=True/Reconciled"},
 		{name: "an outage", err: outage, want: "Ready=True/Reconciled Synced=False/Down"},
 		{name: "an edit in an outage", edited: true, err: outage, want: "Ready=False/Down Reconciling=True/Down Synced=False/Down"},
-		{name: "a loss in an outage", err: errors.Join(outage, Waiting("Lost", "")), want: "Ready=False/Lost Reconciling=True/Lost Synced=False/Down"},
-		{name: "a stall beside a wait", err: errors.Join(Waiting("Lost", ""), errors.Join(Stalled("Wrong", ""))), want: "Ready=False/Wrong Stalled=True/Wrong Synced=True/Reconciled"},
+		{name: "a loss in an outage", err: errors.Join(outage, problem.Waiting("Lost", "")), want: "Ready=False/Lost Reconciling=True/Lost Synced=False/Down"},
+		{name: "a stall beside a wait", err: errors.Join(problem.Waiting("Lost", ""), errors.Join(problem.Stalled("Wrong", ""))), want: "Ready=False/Wrong Stalled=True/Wrong Synced=True/Reconciled"},
 		{name: "any other error", err: errors.New("odd"), want: "Ready=False/Retrying Reconciling=True/Retrying Synced=True/Reconciled"},
 	} {
 		object := &v1alpha1.Group{}

@@ -4,6 +4,7 @@ package lifecycle
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -12,15 +13,20 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
+	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/record"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/fairqueue"
+	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 
@@ -29,42 +35,45 @@ type Step[T v1alpha1.Object] func(context.Context, *Pass, T) error
 
 // Kind is what the loop needs to know of one kind.
 type Kind[T v1alpha1.Object] struct {
-	Name    string
-	New     func() T
 	Workers int
-
+	// Reconcile runs for suspended objects too. For one in deletion, the finalizer is dropped when it returns nil.
 	Reconcile Step[T]
-	// Finalize removes the remote objects. The finalizer is dropped when it returns nil.
-	Finalize Step[T]
-	// Enforce, if set, runs instead of Reconcile while the object is suspended.
-	Enforce Step[T]
-	// Release, if set, runs instead of Finalize when the object is orphaned.
+	// Release, if set, is all that runs for an object that is deleted with the Orphan policy.
 	Release Step[T]
 }
+
+func (Kind[T]) name() string { return reflect.TypeFor[T]().Elem().Name() }
+
+func (Kind[T]) blank() T { return reflect.New(reflect.TypeFor[T]().Elem()).Interface().(T) }
 
 // Runtime is what the loops of all kinds share.
 type Runtime struct {
 	Manager  manager.Manager
 	Hub      *wake.Hub
+	Grants   *fairqueue.Queue
 	Recorder record.EventRecorder
 	// Explain turns an error that is not a Problem into one, or returns nil.
-	Explain    func(error) *Problem
+	Explain    func(error) *problem.Problem
 	MaxBackoff time.Duration
+	// Resync is how often every object is planned without a cause.
+	Resync time.Duration
 }
 
+const firstRetry = 100 * time.Millisecond
+
 type loop[T v1alpha1.Object] struct {
-	Kind[T]
-	Runtime
-	agenda
+	kind      Kind[T]
+	runtime   Runtime
+	queue     *workQueue
 	finalizer string
 }
 
 // Register adds a controller for the kind to the manager.
 func Register[T v1alpha1.Object](runtime Runtime, kind Kind[T]) error {
-	name := strings.ToLower(kind.Name)
+	name := strings.ToLower(kind.name())
 	l := &loop[T]{
-		Kind: kind, Runtime: runtime, finalizer: "finalizers.netbird.io/" + name,
-		agenda: agenda{hub: runtime.Hub, objects: map[client.ObjectKey]*memory{}},
+		kind: kind, runtime: runtime, finalizer: names.Finalizer(kind.name()),
+		queue: &workQueue{hub: runtime.Hub, grants: runtime.Grants, objects: map[client.ObjectKey]*objectState{}},
 	}
 	c, err := controller.New(name, runtime.Manager, controller.Options{
 		Reconciler:              reconcile.Func(l.run),
@@ -72,48 +81,62 @@ func Register[T v1alpha1.Object](runtime Runtime, kind Kind[T]) error {
 		UsePriorityQueue:        new(true),
 	})
 	if err != nil {
-		return fmt.Errorf("creating the %s controller: %w", kind.Name, err)
+		return fmt.Errorf("creating the %s controller: %w", kind.name(), err)
 	}
+	// Any object may have expired while the operator was down, so no kind grants until all are queued.
+	release := runtime.Grants.Hold()
 	return c.Watch(source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-		l.attach(queue)
-		return onChange(ctx, runtime.Manager.GetCache(), kind.New(), changeHandler[T]{
+		l.queue.queue = queue.(priorityqueue.PriorityQueue[reconcile.Request])
+		handler, err := onChange(ctx, runtime.Manager.GetCache(), kind.blank(), changeHandler[T]{
 			added: l.added, updated: l.updated,
-			deleted: func(object T) { l.add(client.ObjectKeyFromObject(object), wake.Routine) },
+			deleted: func(object T) { l.queue.add(client.ObjectKeyFromObject(object), created) },
 		})
+		if err != nil {
+			return err
+		}
+		go func() {
+			toolscache.WaitForCacheSync(ctx.Done(), handler.HasSynced)
+			release()
+			l.queue.resyncEvery(ctx, runtime.Resync)
+		}()
+		return nil
 	}))
 }
 
 func (l *loop[T]) added(object T, preexisting bool) {
-	key, at := client.ObjectKeyFromObject(object), time.Now()
+	key, at, why := client.ObjectKeyFromObject(object), time.Now(), created
 	if preexisting {
-		at = time.Time{}
+		at, why = time.Time{}, mayRevoke
 	}
-	l.update(key, func(m *memory) { m.note(object, at) })
-	l.add(key, wake.Routine)
+	l.queue.update(key, func(s *objectState) { s.note(object, at) })
+	l.queue.add(key, why)
 }
 
 // updated enqueues every change but our own.
 func (l *loop[T]) updated(before, after T) {
 	key := client.ObjectKeyFromObject(after)
 	requested := reconcileRequest(before) != reconcileRequest(after)
-	known := l.update(key, func(m *memory) { m.note(after, time.Now()) })
+	known := l.queue.update(key, func(s *objectState) { s.note(after, time.Now()) })
 	switch {
-	case before.GetGeneration() != after.GetGeneration(), !before.GetDeletionTimestamp().Equal(after.GetDeletionTimestamp()):
-		l.add(key, wake.Urgent)
+	case !before.GetDeletionTimestamp().Equal(after.GetDeletionTimestamp()):
+		l.queue.add(key, willRevoke)
+	case before.GetGeneration() != after.GetGeneration():
+		l.queue.add(key, mayRevoke)
 	case requested, before.GetUID() != after.GetUID(), !slices.Contains(after.GetFinalizers(), l.finalizer),
 		!known.running && !isOlder(after.GetResourceVersion(), known.written) && after.GetResourceVersion() != known.written:
-		l.add(key, wake.Routine)
+		l.queue.add(key, changed)
 	}
 }
 
 func (l *loop[T]) run(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	key := request.NamespacedName
-	known := l.update(key, func(m *memory) { m.running, m.drifted = true, false })
+	known := l.queue.update(key, func(s *objectState) { s.running, s.drifted = true, false })
 	defer known.watcher.EndRun()
+	known.ticket.BeginPass()
 
 	object, err := l.fetch(ctx, key, known.written)
 	if apierrors.IsNotFound(err) || (err == nil && l.finalized(object)) {
-		l.forget(key)
+		l.queue.forget(key)
 		return reconcile.Result{}, nil
 	}
 	var pass *Pass
@@ -121,12 +144,14 @@ func (l *loop[T]) run(ctx context.Context, request reconcile.Request) (reconcile
 		pass, err = l.begin(object, known)
 	}
 	if err != nil {
-		l.update(key, func(m *memory) { m.running = false })
+		l.queue.update(key, func(s *objectState) { s.running = false })
+		known.ticket.EndPass(false)
 		return reconcile.Result{}, err
 	}
 
-	problems := l.work(ctx, pass, object)
-	return l.schedule(key, pass, problems), nil
+	queuedSince := earliest(known.queuedSince, pass.StartedAt)
+	l.schedule(key, pass, l.work(ctx, pass, object, queuedSince), queuedSince)
+	return reconcile.Result{}, nil
 }
 
 func (l *loop[T]) finalized(object T) bool {
@@ -135,28 +160,30 @@ func (l *loop[T]) finalized(object T) bool {
 
 // fetch goes to the API server while the cache lacks our last write: status holds ids and intents.
 func (l *loop[T]) fetch(ctx context.Context, key client.ObjectKey, written string) (T, error) {
-	object := l.New()
-	err := l.Manager.GetClient().Get(ctx, key, object)
+	object := l.kind.blank()
+	err := l.runtime.Manager.GetClient().Get(ctx, key, object)
 	if err == nil && isOlder(object.GetResourceVersion(), written) {
-		object = l.New()
-		err = l.Manager.GetAPIReader().Get(ctx, key, object)
+		object = l.kind.blank()
+		err = l.runtime.Manager.GetAPIReader().Get(ctx, key, object)
 	}
 	return object, err
 }
 
-func (l *loop[T]) begin(object T, known memory) (*Pass, error) {
+func (l *loop[T]) begin(object T, known objectState) (*Pass, error) {
 	// The cache can have a change before its event has been handled.
 	known.note(object, time.Now())
 	saved, err := encodeStatus(object)
 	pass := &Pass{
 		Watcher:   known.watcher,
+		Ticket:    known.ticket,
+		History:   known.history,
 		StartedAt: time.Now(),
 		ChangedAt: known.changedAt,
-		Repairing: known.drifted && Converged(object),
+		Repairing: known.drifted && (problem.Converged(object) || !known.queuedSince.IsZero()),
 
-		client: l.Manager.GetClient(),
+		client: l.runtime.Manager.GetClient(),
 		object: object,
-		kind:   v1alpha1.GroupVersion.WithKind(l.Name),
+		kind:   v1alpha1.GroupVersion.WithKind(l.kind.name()),
 		saved:  saved,
 	}
 	if request := reconcileRequest(object); request != "" && request != object.GetProgress().LastHandledReconcileAt {
@@ -165,28 +192,30 @@ func (l *loop[T]) begin(object T, known memory) (*Pass, error) {
 	return pass, err
 }
 
-func (l *loop[T]) schedule(key client.ObjectKey, pass *Pass, problems []*Problem) reconcile.Result {
-	retry := slices.ContainsFunc(problems, func(problem *Problem) bool { return problem.Retry })
-	l.update(key, func(m *memory) {
-		m.running, m.written = false, pass.object.GetResourceVersion()
+func (l *loop[T]) schedule(key client.ObjectKey, pass *Pass, problems []*problem.Problem, queuedSince time.Time) {
+	retry := slices.ContainsFunc(problems, func(each *problem.Problem) bool { return each.Retry })
+	l.queue.update(key, func(s *objectState) {
+		s.running, s.written, s.queuedSince = false, pass.object.GetResourceVersion(), time.Time{}
+		if slices.ContainsFunc(problems, isQueued) {
+			s.queuedSince, s.drifted = queuedSince, s.drifted || pass.Repairing
+		}
 		if !retry {
-			m.failures = 0
+			s.failures = 0
 			return
 		}
-		m.failures++
-		pass.RunAgainAt(time.Now().Add(backoff(m.failures, l.MaxBackoff)))
+		s.failures++
+		pass.RunAgainAt(time.Now().Add(problem.Backoff(s.failures, firstRetry, l.runtime.MaxBackoff)))
 	})
-	switch {
-	case slices.ContainsFunc(problems, func(problem *Problem) bool { return problem.Yield }):
-		return reconcile.Result{RequeueAfter: time.Millisecond}
-	case pass.againAt.IsZero():
-		return reconcile.Result{}
+	pass.Ticket.EndPass(pass.retryingRevocation)
+	switch at := earliest(pass.againAt, pass.revokeAt); {
+	case at.Equal(pass.revokeAt):
+		l.queue.addAt(key, at, willRevoke)
+	case slices.ContainsFunc(problems, isQueued):
+		// It only has to say that it is waiting, which must not hold up those that it waits behind.
+		l.queue.addAt(key, at, created)
+	default:
+		l.queue.addAt(key, at, changed)
 	}
-	priority := routinePriority
-	if pass.urgent {
-		priority = urgentPriority
-	}
-	return reconcile.Result{RequeueAfter: max(time.Until(pass.againAt), time.Millisecond), Priority: &priority}
 }
 
 func reconcileRequest(object metav1.Object) string {

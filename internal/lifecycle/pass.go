@@ -15,6 +15,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/fairqueue"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 
@@ -23,12 +25,18 @@ const statusTimeout = 15 * time.Second
 // Pass is one run of a step on one object.
 type Pass struct {
 	// Watcher runs the object again when a topic that this pass watched changes.
-	Watcher   *wake.Watcher
+	Watcher *wake.Watcher
+	// Ticket says when the pass may make a grant.
+	Ticket *fairqueue.Ticket
+	// History outlasts the pass.
+	History   *problem.History
 	StartedAt time.Time
 	// ChangedAt is when this generation arrived. It is zero for one that is older than the process's lead.
 	ChangedAt time.Time
 	// RequestedAt is when a still unhandled reconcile request was seen, or zero.
 	RequestedAt time.Time
+	// Suspended includes the suspension of a parent. It is false in deletion.
+	Suspended bool
 	// Repairing says that a converged object was woken by drift.
 	Repairing bool
 
@@ -38,31 +46,41 @@ type Pass struct {
 	// saved is the status as the API server has it.
 	saved []byte
 
-	success  Problem
-	warnings []*Problem
+	success  problem.Problem
+	warnings []*problem.Problem
 	againAt  time.Time
-	urgent   bool
+	// revokeAt is when the object will have something to revoke.
+	revokeAt time.Time
+	// retryingRevocation keeps grants waiting after the pass, and wrote says that it changed NetBird or saved an intent.
+	retryingRevocation, wrote bool
 }
 
 // Succeed words the Ready condition, in case the pass ends without a problem.
-func (p *Pass) Succeed(reason, format string, args ...any) {
-	p.success = *Waiting(reason, format, args...)
+func (p *Pass) Succeed(reason, message string) {
+	p.success = problem.Problem{Reason: reason, Message: message}
 }
 
 // Warn adds to the Warning condition, which does not affect Ready.
-func (p *Pass) Warn(reason, format string, args ...any) {
-	p.warnings = append(p.warnings, Waiting(reason, format, args...))
-}
+func (p *Pass) Warn(warnings ...*problem.Problem) { p.warnings = append(p.warnings, warnings...) }
 
-// RunAgainAt asks for another pass no later than the given time.
-func (p *Pass) RunAgainAt(at time.Time) {
-	if p.againAt.IsZero() || at.Before(p.againAt) {
-		p.againAt = at
+// RunAgainAt asks for another pass no later than the given time. A zero time asks for nothing.
+func (p *Pass) RunAgainAt(at time.Time) { p.againAt = earliest(p.againAt, at) }
+
+// RevokeAt is RunAgainAt for a pass that will take access away, and so goes before all others.
+func (p *Pass) RevokeAt(at time.Time) { p.revokeAt = earliest(p.revokeAt, at) }
+
+// HoldGrants keeps every object's grants waiting until the next pass has made its revocations.
+func (p *Pass) HoldGrants() { p.retryingRevocation = true }
+
+// Wrote notes a write to NetBird, after which status must be saved.
+func (p *Pass) Wrote() { p.wrote, p.History.WroteAt = true, time.Now() }
+
+func earliest(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
 	}
+	return a
 }
-
-// Prioritize puts the next pass ahead of the routine ones in the queue.
-func (p *Pass) Prioritize() { p.urgent = true }
 
 // SaveStatus writes the status if it has changed. One patch carries all of it, so Ready is never
 // seen without its ids. It outlasts the pass's context, so that an outcome is saved during shutdown too.
@@ -82,7 +100,7 @@ func (p *Pass) SaveStatus(ctx context.Context) error {
 	if err := p.client.Status().Patch(ctx, target, client.RawPatch(types.JSONPatchType, patch)); err != nil {
 		return fmt.Errorf("saving the status: %w", err)
 	}
-	p.saved = status
+	p.saved, p.wrote = status, true
 	p.object.SetResourceVersion(target.ResourceVersion)
 	return nil
 }

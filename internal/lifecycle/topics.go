@@ -33,7 +33,7 @@ func (f Feed[T]) Connect(ctx context.Context, informers cache.Informers, hub *wa
 	if f.Revokes {
 		cause = wake.Urgent
 	}
-	return onChange(ctx, informers, f.Object, changeHandler[T]{
+	_, err := onChange(ctx, informers, f.Object, changeHandler[T]{
 		added: func(object T, _ bool) { hub.Publish(wake.Routine, nil, f.Topics(object)...) },
 		updated: func(before, after T) {
 			if f.Matters == nil || before.GetUID() != after.GetUID() || f.Matters(before, after) {
@@ -42,6 +42,7 @@ func (f Feed[T]) Connect(ctx context.Context, informers cache.Informers, hub *wa
 		},
 		deleted: func(object T) { hub.Publish(cause, nil, f.Topics(object)...) },
 	})
+	return err
 }
 
 type changeHandler[T client.Object] struct {
@@ -54,19 +55,19 @@ func (h changeHandler[T]) OnAdd(object any, preexisting bool) { h.added(object.(
 func (h changeHandler[T]) OnUpdate(before, after any)         { h.updated(before.(T), after.(T)) }
 
 func (h changeHandler[T]) OnDelete(object any) {
-	if missed, ok := object.(toolscache.DeletedFinalStateUnknown); ok {
-		object = missed.Obj
+	if tombstone, ok := object.(toolscache.DeletedFinalStateUnknown); ok {
+		object = tombstone.Obj
 	}
 	h.deleted(object.(T))
 }
 
-func onChange[T client.Object](ctx context.Context, informers cache.Informers, object T, handler changeHandler[T]) error {
+func onChange[T client.Object](ctx context.Context, informers cache.Informers, object T, handler changeHandler[T]) (registration toolscache.ResourceEventHandlerRegistration, err error) {
 	informer, err := informers.GetInformer(ctx, object)
 	if err == nil {
-		_, err = informer.AddEventHandler(handler)
+		registration, err = informer.AddEventHandler(handler)
 	}
 	if err != nil {
-		return fmt.Errorf("watching %T: %w", object, err)
+		return nil, fmt.Errorf("watching %T: %w", object, err)
 	}
-	return nil
+	return registration, nil
 }

@@ -22,6 +22,9 @@ const (
 // A ReplicaSet's name is its Deployment's, a dash and up to ten characters.
 const maxDeploymentName = validation.DNS1123SubdomainMaxLength - 11
 
+// Finalizer is the operator's finalizer on the objects of a kind.
+func Finalizer(kind string) string { return "finalizers.netbird.io/" + strings.ToLower(kind) }
+
 // RouterChild names a router's Group, SetupKey, Deployment and PodDisruptionBudget.
 func RouterChild(router string) string { return fit("networkrouter-"+router, maxDeploymentName) }
 

@@ -15,6 +15,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/go-logr/logr"
 )
 
 // Defaults, chosen to stay inside NetBird Cloud's 120 requests a minute with a burst of 1,200.
@@ -88,6 +90,9 @@ func New(options Options) (*Client, error) {
 		},
 	}, nil
 }
+
+// SpareIn returns how long it will be until that many Background requests can be sent. Zero is now.
+func (c *Client) SpareIn(requests int) time.Duration { return c.limiter.spareIn(requests) }
 
 // ParseURL checks a management URL and returns it without a trailing slash or /api.
 func ParseURL(raw string) (*url.URL, error) {
@@ -169,15 +174,17 @@ func (c *Client) do(ctx context.Context, op call, decode func(*json.Decoder) err
 	priority := PriorityOf(ctx)
 	for attempt := 1; ; attempt++ {
 		queued := time.Now()
-		err := c.limiter.wait(ctx, priority)
+		if err := c.limiter.wait(ctx, priority); err != nil {
+			return err
+		}
 		sent := time.Now()
 		if c.options.Observer != nil {
 			c.options.Observer.Waited(priority, sent.Sub(queued))
 		}
-		if err != nil {
-			return err
-		}
-		err = c.send(ctx, op, target, decode)
+		err := c.send(ctx, op, target, decode)
+		// Bodies and headers stay out of the log: they hold the token and setup keys.
+		logr.FromContextOrDiscard(ctx).V(1).Info("NetBird request", "call", op.String(), "ids", op.ids,
+			"priority", priority.String(), "waited", sent.Sub(queued), "took", time.Since(sent), "error", err)
 		if ClassOf(err) != RateLimited {
 			c.limiter.accepted()
 			return err

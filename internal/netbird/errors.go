@@ -24,7 +24,7 @@ const (
 	Unavailable
 	// RateLimited is a 429 that outlasted the retries.
 	RateLimited
-	// Deferred is a Background request that gave up its place in the limiter.
+	// Deferred is a Background request for which the limiter had no spare token.
 	Deferred
 	// TokenInvalid is a malformed, expired or deleted token.
 	TokenInvalid
@@ -52,7 +52,11 @@ type Error struct {
 	// Status is the HTTP status, or 0 without a whole reply.
 	Status  int
 	Message string
+	// Cause is the transport's or the decoder's error, if there is one.
+	Cause error
 }
+
+func (e *Error) Unwrap() error { return e.Cause }
 
 func (e *Error) Error() string {
 	if e.Call == "" {
@@ -136,7 +140,7 @@ func sanitize(message, token string) string {
 // unavailable words a transport error without the ports and times that differ on each attempt.
 func (c *Client) unavailable(op call, err error) error {
 	if errors.Is(err, context.Canceled) {
-		return &Error{Class: Unavailable, Call: op.String(), Message: "the request was cancelled"}
+		return &Error{Class: Unavailable, Call: op.String(), Message: "the request was cancelled", Cause: err}
 	}
 	cause := "the connection failed"
 	if dns, ok := errors.AsType[*net.DNSError](err); ok {
@@ -150,7 +154,7 @@ func (c *Client) unavailable(op call, err error) error {
 	} else if timedOut(err) {
 		cause = fmt.Sprintf("no reply within %s", c.options.Timeout)
 	}
-	return &Error{Class: Unavailable, Call: op.String(), Message: fmt.Sprintf("cannot reach %s: %s", c.base.Host, cause)}
+	return &Error{Class: Unavailable, Call: op.String(), Message: fmt.Sprintf("cannot reach %s: %s", c.base.Host, cause), Cause: err}
 }
 
 func (c *Client) unreadable(op call, err error) error {
@@ -161,7 +165,7 @@ func (c *Client) unreadable(op call, err error) error {
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		message = fmt.Sprintf("the reply is larger than %d MiB", tooLarge.Limit>>20)
 	}
-	return &Error{Class: Unavailable, Call: op.String(), Status: http.StatusOK, Message: message}
+	return &Error{Class: Unavailable, Call: op.String(), Status: http.StatusOK, Message: message, Cause: err}
 }
 
 func timedOut(err error) bool {

@@ -3,6 +3,7 @@ package netbird
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -44,6 +45,38 @@ func (c *Client) Groups(ctx context.Context) ([]Group, error) {
 		return nil, c.unreadable(call{method: http.MethodGet, route: groupsRoute}, errOddReply)
 	}
 	return groups, err
+}
+
+// groupUser is a policy or a resource, of which only the groups are read.
+type groupUser struct {
+	ID     string  `json:"id"`
+	Groups []Group `json:"groups"`
+	Rules  []struct {
+		Sources      []Group `json:"sources"`
+		Destinations []Group `json:"destinations"`
+	} `json:"rules"`
+}
+
+func (u groupUser) Identity() string { return u.ID }
+
+// GroupsInUse returns the groups that policies and resources name, without listing the groups.
+func (c *Client) GroupsInUse(ctx context.Context) ([]Group, error) {
+	byID := map[string]Group{}
+	for _, route := range []string{policiesRoute, allResourcesRoute} {
+		users, err := list[groupUser](ctx, c, route)
+		if err != nil {
+			return nil, err
+		}
+		for _, user := range users {
+			for _, rule := range user.Rules {
+				user.Groups = append(append(user.Groups, rule.Sources...), rule.Destinations...)
+			}
+			for _, group := range user.Groups {
+				byID[group.ID] = group
+			}
+		}
+	}
+	return slices.Collect(maps.Values(byID)), nil
 }
 
 // CreateGroup creates an empty group.

@@ -14,10 +14,10 @@ type Priority int
 const (
 	// Urgent requests take access away.
 	Urgent Priority = iota - 1
-	// Normal is the default.
+	// Normal is the default, and is for reads.
 	Normal
-	// Background requests start new work. They fail with Deferred rather than wait for long, which
-	// frees their caller to pick up something urgent.
+	// Background requests never wait: without a spare token they fail with Deferred, which frees
+	// their caller to pick up something urgent.
 	Background
 )
 
@@ -37,7 +37,8 @@ func PriorityOf(ctx context.Context) Priority {
 }
 
 const (
-	backgroundPatience = time.Second
+	// After this many urgent requests in a row, a waiting read goes, so that polls never stop.
+	urgentRun = 3
 	// A 429 has no Retry-After. The slowest known server gives a request every ten seconds.
 	firstSlowdown   = 500 * time.Millisecond
 	slowestInterval = 15 * time.Second
@@ -45,7 +46,8 @@ const (
 	reserveShare = 50
 )
 
-var errDeferred = &Error{Class: Deferred, Message: "waiting for a turn within the token's rate limit"}
+// ErrDeferred is the failure of a Background request that was not sent.
+var ErrDeferred error = &Error{Class: Deferred, Message: "waiting for a turn within the token's rate limit"}
 
 // limiter is a token bucket that serves waiters by priority and slows down after a 429.
 // x/time/rate hands out its tokens in order of arrival, so it cannot let a revocation overtake.
@@ -59,7 +61,9 @@ type limiter struct {
 	filledAt time.Time
 	slowedAt time.Time
 	waiters  []*waiter
-	timer    *time.Timer
+	// overtaken counts the urgent requests that have passed a waiting read.
+	overtaken int
+	timer     *time.Timer
 }
 
 type waiter struct {
@@ -73,6 +77,9 @@ func newLimiter(perMinute, burst int) *limiter {
 }
 
 func (l *limiter) wait(ctx context.Context, priority Priority) error {
+	if priority == Background {
+		return l.takeSpare()
+	}
 	self := &waiter{priority: priority, granted: make(chan struct{})}
 	l.mu.Lock()
 	place := len(l.waiters)
@@ -83,18 +90,38 @@ func (l *limiter) wait(ctx context.Context, priority Priority) error {
 	l.grant()
 	l.mu.Unlock()
 
-	var patience <-chan time.Time
-	if priority == Background {
-		patience = time.After(backgroundPatience)
-	}
 	select {
 	case <-self.granted:
 		return nil
-	case <-patience:
-		return l.leave(self, errDeferred)
 	case <-ctx.Done():
 		return l.leave(self, ctx.Err())
 	}
+}
+
+func (l *limiter) takeSpare() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.grant()
+	if len(l.waiters) > 0 || l.tokens < l.needed(Background) {
+		return ErrDeferred
+	}
+	l.tokens--
+	return nil
+}
+
+func (l *limiter) spareIn(requests int) time.Duration {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.grant()
+	missing := l.needed(Background) + float64(len(l.waiters)+requests-1) - l.tokens
+	if missing <= 0 {
+		return 0
+	}
+	return l.timeToFill(missing)
+}
+
+func (l *limiter) timeToFill(tokens float64) time.Duration {
+	return time.Duration(tokens*float64(l.interval)) + time.Millisecond
 }
 
 // leave returns cause, unless the waiter was served in the meantime.
@@ -113,15 +140,26 @@ func (l *limiter) leave(self *waiter, cause error) error {
 func (l *limiter) grant() {
 	l.refill()
 	for len(l.waiters) > 0 {
-		next := l.waiters[0]
-		if missing := l.needed(next.priority) - l.tokens; missing > 0 {
-			l.grantAfter(time.Duration(missing*float64(l.interval)) + time.Millisecond)
+		if missing := l.needed(l.waiters[0].priority) - l.tokens; missing > 0 {
+			l.grantAfter(l.timeToFill(missing))
 			return
 		}
 		l.tokens--
-		l.waiters = l.waiters[1:]
-		close(next.granted)
+		place := l.next()
+		close(l.waiters[place].granted)
+		l.waiters = slices.Delete(l.waiters, place, place+1)
 	}
+}
+
+// next returns the place of the waiter to serve.
+func (l *limiter) next() int {
+	read := slices.IndexFunc(l.waiters, func(w *waiter) bool { return w.priority == Normal })
+	if read > 0 && l.overtaken < urgentRun {
+		l.overtaken++
+		return 0
+	}
+	l.overtaken = 0
+	return max(read, 0)
 }
 
 func (l *limiter) needed(priority Priority) float64 {

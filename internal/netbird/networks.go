@@ -6,6 +6,8 @@ const (
 	networksRoute  = "/networks"
 	routersRoute   = "/networks/{id}/routers"
 	resourcesRoute = "/networks/{id}/resources"
+
+	allResourcesRoute = "/networks/resources"
 )
 
 // NetworkSettings is what can be written of a network.
@@ -103,7 +105,7 @@ func (c *Client) DeleteRouter(ctx context.Context, networkID, id string) error {
 
 // Resources lists the resources of all networks.
 func (c *Client) Resources(ctx context.Context) ([]Resource, error) {
-	return list[Resource](ctx, c, "/networks/resources")
+	return list[Resource](ctx, c, allResourcesRoute)
 }
 
 // SaveResource replaces the resource with the given id and moves it to the network, or creates one if the id is empty.

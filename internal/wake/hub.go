@@ -4,10 +4,7 @@
 // two. Only the topics of the latest run stay watched.
 package wake
 
-import (
-	"slices"
-	"sync"
-)
+import "sync"
 
 // Topic names something that can be read and can change.
 type Topic struct {
@@ -33,31 +30,42 @@ const (
 // Hub connects topics to their watchers.
 type Hub struct {
 	mu       sync.Mutex
-	watchers map[Topic]*audience
+	watchers map[Topic]*subscribers
 }
 
-// audience is the watchers of a topic. Most topics have one, which needs no map.
-type audience struct {
-	topic Topic
-	first *Watcher
-	rest  map[*Watcher]struct{}
+// subscribers are the watchers of a topic, each with the number of its last run that watched it.
+// Most topics have one, which needs no map.
+type subscribers struct {
+	topic    Topic
+	first    *Watcher
+	firstRun int
+	rest     map[*Watcher]int
+}
+
+// lastRun is zero for a watcher that is not subscribed.
+func (s *subscribers) lastRun(w *Watcher) int {
+	if s.first == w {
+		return s.firstRun
+	}
+	return s.rest[w]
 }
 
 // NewHub returns an empty hub.
 func NewHub() *Hub {
-	return &Hub{watchers: map[Topic]*audience{}}
+	return &Hub{watchers: map[Topic]*subscribers{}}
 }
 
 // Watcher is one piece of work. Its runs must not overlap.
 type Watcher struct {
 	hub      *Hub
 	wake     func(Cause)
-	previous []*audience
-	current  []*audience
+	run      int
+	previous []*subscribers
+	current  []*subscribers
 }
 
 // NewWatcher returns a watcher that calls wake, which must not block.
-func (h *Hub) NewWatcher(wake func(Cause)) *Watcher { return &Watcher{hub: h, wake: wake} }
+func (h *Hub) NewWatcher(wake func(Cause)) *Watcher { return &Watcher{hub: h, wake: wake, run: 1} }
 
 // Publish wakes the watchers of the topics, except the one that made the change.
 func (h *Hub) Publish(cause Cause, author *Watcher, topics ...Topic) {
@@ -94,17 +102,18 @@ func (w *Watcher) Watch(topic Topic) {
 	listeners := h.watchers[topic]
 	switch {
 	case listeners == nil:
-		listeners = &audience{topic: topic, first: w}
+		listeners = &subscribers{topic: topic, first: w, firstRun: w.run}
 		h.watchers[topic] = listeners
+	case listeners.lastRun(w) == w.run:
+		return
 	case listeners.first == w:
+		listeners.firstRun = w.run
 	case listeners.rest == nil:
-		listeners.rest = map[*Watcher]struct{}{w: {}}
+		listeners.rest = map[*Watcher]int{w: w.run}
 	default:
-		listeners.rest[w] = struct{}{}
+		listeners.rest[w] = w.run
 	}
-	if !slices.Contains(w.current, listeners) {
-		w.current = append(w.current, listeners)
-	}
+	w.current = append(w.current, listeners)
 }
 
 // EndRun drops the topics that the previous run watched and this one did not.
@@ -113,7 +122,7 @@ func (w *Watcher) EndRun() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, listeners := range w.previous {
-		if slices.Contains(w.current, listeners) {
+		if listeners.lastRun(w) == w.run {
 			continue
 		}
 		if listeners.first == w {
@@ -125,6 +134,7 @@ func (w *Watcher) EndRun() {
 		}
 	}
 	w.previous, w.current = w.current, nil
+	w.run++
 }
 
 // Close drops every topic.

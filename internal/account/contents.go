@@ -1,0 +1,52 @@
+package account
+
+import (
+	"slices"
+	"time"
+
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+)
+
+// Contents are the listings of an account as plain values, for planning without a server.
+type Contents struct {
+	Groups        []netbird.Group
+	Networks      []netbird.Network
+	Routers       []netbird.Router
+	Resources     []netbird.Resource
+	SetupKeys     []netbird.SetupKey
+	Zones         []netbird.Zone
+	Policies      []netbird.Policy
+	PostureChecks []netbird.PostureCheck
+	Peers         []netbird.Peer
+
+	// ReadAt is when they were listed.
+	ReadAt time.Time
+	// Stale collections show their rows, and are not current. Unread ones show none.
+	Stale, Unread []Collection
+}
+
+// Snapshot returns a view of the contents.
+func (c Contents) Snapshot(options Options) *Snapshot {
+	a := New(nil, options)
+	for collection, store := range map[Collection]storer{
+		Groups:        storeInto(a.groups, c.Groups, newGroup),
+		Networks:      a.storeNetworks(c.Networks),
+		Routers:       storeInto(a.routers, c.Routers, newRouter),
+		Resources:     storeInto(a.resources, c.Resources, newResource),
+		SetupKeys:     storeInto(a.setupKeys, c.SetupKeys, newSetupKey),
+		Zones:         a.storeZones(c.Zones),
+		Policies:      storeInto(a.policies, c.Policies, newPolicy),
+		PostureChecks: storeInto(a.postureChecks, c.PostureChecks, newPostureCheck),
+		Peers:         storeInto(a.peers, c.Peers, newPeer),
+	} {
+		l := a.listing(collection)
+		if !slices.Contains(c.Unread, collection) {
+			store(c.ReadAt)
+			l.readAt, l.listedAt = c.ReadAt, c.ReadAt
+		}
+		if slices.Contains(c.Stale, collection) {
+			l.staleAt = c.ReadAt
+		}
+	}
+	return a.Open(nil, nil).Snapshot()
+}

@@ -1,0 +1,154 @@
+package account
+
+import (
+	"slices"
+	"time"
+
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+)
+
+// Snapshot reads the view as it was last seen, without a request. It notes which collections were
+// used, and whether each was current then. Rows that are not current are enough to take access away,
+// and never enough to give any.
+type Snapshot struct {
+	session *Session
+	uses    []collectionUse
+}
+
+type collectionUse struct {
+	collection Collection
+	// since is the time after which its listing must have begun.
+	since            time.Time
+	readAt, listedAt time.Time
+	current, fails   bool
+}
+
+// Snapshot starts a reading of the view. Take a new one after each Load or write.
+func (s *Session) Snapshot() *Snapshot { return &Snapshot{session: s} }
+
+// BlankSnapshot shows an account of which nothing has been read.
+func BlankSnapshot() *Snapshot { return New(nil, Options{}).Open(nil, nil).Snapshot() }
+
+// use looks at the listing before any row is read, so a listing that lands in between is not taken for seen.
+func (s *Snapshot) use(collection Collection) *collectionUse {
+	if i := slices.IndexFunc(s.uses, func(use collectionUse) bool { return use.collection == collection }); i >= 0 {
+		return &s.uses[i]
+	}
+	a, since := s.session.account, s.session.since[collection]
+	l := a.listing(collection)
+	s.session.watchHealth(l)
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	s.uses = append(s.uses, collectionUse{
+		collection: collection, since: since, readAt: l.readAt, listedAt: l.listedAt, fails: l.failures > 0,
+		current: l.failure == nil && l.readAt.After(a.floor(l, since)),
+	})
+	return &s.uses[len(s.uses)-1]
+}
+
+// Require makes a collection count as current only if it was read after since, and says whether it does.
+func (s *Snapshot) Require(collection Collection, since time.Time) (current bool) {
+	use := s.use(collection)
+	use.since, use.current = latest(use.since, since), use.current && use.readAt.After(since)
+	return use.current
+}
+
+// IsCurrent says whether the collections can be relied on.
+func (s *Snapshot) IsCurrent(collections ...Collection) bool {
+	current := true
+	for _, collection := range collections {
+		current = s.use(collection).current && current
+	}
+	return current
+}
+
+// IsKnown says whether a collection has ever been read. If not, its view is empty, which says nothing.
+func (s *Snapshot) IsKnown(collection Collection) bool { return !s.use(collection).readAt.IsZero() }
+
+// Fails says whether the last attempt to list a collection failed.
+func (s *Snapshot) Fails(collection Collection) bool { return s.use(collection).fails }
+
+// KnowsGroupsInUse says whether the view has at least the groups that policies and resources name.
+func (s *Snapshot) KnowsGroupsInUse() bool {
+	return s.IsKnown(Groups) || s.Fails(Groups) && s.IsKnown(groupsInUse)
+}
+
+// ReadAt returns when the collection's last good listing began.
+func (s *Snapshot) ReadAt(collection Collection) time.Time { return s.use(collection).readAt }
+
+// ListedAt returns when that listing ended.
+func (s *Snapshot) ListedAt(collection Collection) time.Time { return s.use(collection).listedAt }
+
+// IsComplete says whether all that has been used so far is current.
+func (s *Snapshot) IsComplete() bool {
+	return !slices.ContainsFunc(s.uses, func(use collectionUse) bool { return !use.current })
+}
+
+func viewOf[T Row](s *Snapshot, collection Collection, rows *table[T]) View[T] {
+	s.use(collection)
+	return View[T]{session: s.session, table: rows}
+}
+
+// Groups returns the view of the groups.
+func (s *Snapshot) Groups() View[Group] { return viewOf(s, Groups, s.session.account.groups) }
+
+// Networks returns the view of the networks.
+func (s *Snapshot) Networks() View[Network] { return viewOf(s, Networks, s.session.account.networks) }
+
+// Children returns the view of which network holds which router entries and resources.
+func (s *Snapshot) Children() View[Child] { return viewOf(s, Networks, s.session.account.children) }
+
+// Routers returns the view of the router entries.
+func (s *Snapshot) Routers() View[Router] { return viewOf(s, Routers, s.session.account.routers) }
+
+// Resources returns the view of the resources.
+func (s *Snapshot) Resources() View[Resource] {
+	return viewOf(s, Resources, s.session.account.resources)
+}
+
+// SetupKeys returns the view of the keys.
+func (s *Snapshot) SetupKeys() View[SetupKey] {
+	return viewOf(s, SetupKeys, s.session.account.setupKeys)
+}
+
+// Zones returns the view of the zones.
+func (s *Snapshot) Zones() ZoneView { return ZoneView{viewOf(s, Zones, s.session.account.zones)} }
+
+// Records returns the view of the records of all zones.
+func (s *Snapshot) Records() View[Record] { return viewOf(s, Zones, s.session.account.records) }
+
+// Policies returns the view of the policies.
+func (s *Snapshot) Policies() View[Policy] { return viewOf(s, Policies, s.session.account.policies) }
+
+// PostureChecks returns the view of the posture checks.
+func (s *Snapshot) PostureChecks() View[PostureCheck] {
+	return viewOf(s, PostureChecks, s.session.account.postureChecks)
+}
+
+// Peers returns the view of the peers.
+func (s *Snapshot) Peers() View[Peer] { return viewOf(s, Peers, s.session.account.peers) }
+
+// NetworkPolicies finds the policies that may reach the resources of one network.
+type NetworkPolicies struct {
+	view     View[Policy]
+	onlyOurs bool
+}
+
+// PoliciesOf spares polling the policies where the networks' listing shows that there are none. Our
+// own are polled in any case, and show as soon as they are written.
+func (s *Snapshot) PoliciesOf(network Network) NetworkPolicies {
+	if network.HasPolicies {
+		return NetworkPolicies{view: s.Policies()}
+	}
+	return NetworkPolicies{view: View[Policy]{session: s.session, table: s.session.account.policies}, onlyOurs: true}
+}
+
+// Find returns the policies that match.
+func (p NetworkPolicies) Find(query Query) (found []netbird.Policy) {
+	for _, policy := range p.view.Find(query) {
+		if !p.onlyOurs || p.view.session.account.IsOurs(policy.Marker) {
+			found = append(found, policy.Policy)
+		}
+	}
+	return found
+}

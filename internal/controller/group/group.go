@@ -1,0 +1,75 @@
+// Package group reconciles Groups.
+package group
+
+import (
+	"context"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/controller/scope"
+	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
+)
+
+// Kind returns what the loop runs.
+func Kind(o *scope.Operator) lifecycle.Kind[*v1alpha1.Group] {
+	// One worker, so that two objects never decide about one name at once.
+	return lifecycle.Kind[*v1alpha1.Group]{Workers: 1, Reconcile: scope.Step(o, reconcile)}
+}
+
+func reconcile(ctx context.Context, s *scope.Scope, group *v1alpha1.Group) error {
+	kept, err := isKeptByRouter(ctx, s, group)
+	if err != nil {
+		return err
+	}
+	return scope.Converge(ctx, s, &group.Status, func(in plan.Input) (plan.Result, v1alpha1.GroupStatus, error) {
+		result, status := plan.Group(in, *group, kept)
+		return result, status, nil
+	}, func(change account.Change, _ []account.Change, send scope.Send) error {
+		if change.Before == nil {
+			return create(ctx, s, group, send)
+		}
+		_, err := send()
+		if err == nil && change.After != nil {
+			// The write may have undone a resource's joining or leaving at that very moment.
+			s.Reread(account.Resources)
+		}
+		return err
+	})
+}
+
+// isKeptByRouter says that a Group in deletion is a live router's child, which the router will put back.
+func isKeptByRouter(ctx context.Context, s *scope.Scope, group *v1alpha1.Group) (bool, error) {
+	owner := metav1.GetControllerOfNoCopy(group)
+	if !plan.IsDeleting(group) || owner == nil || owner.Kind != v1alpha1.NetworkRouterKind {
+		return false, nil
+	}
+	router := &v1alpha1.NetworkRouter{}
+	found, err := s.GetLive(ctx, owner.Name, router)
+	return found && !plan.IsDeleting(router), err
+}
+
+// create saves its intent first. A group has no room for a marker, so only that says after a crash that it is ours.
+func create(ctx context.Context, s *scope.Scope, group *v1alpha1.Group, send scope.Send) error {
+	status, earlier := &group.Status, group.Status.Creating
+	status.Creating = group.Spec.Name
+	if err := s.SaveStatus(ctx); err != nil {
+		status.Creating = earlier
+		return err
+	}
+	outcome, err := send()
+	switch class := netbird.ClassOf(err); {
+	case err == nil:
+		status.GroupID, status.Ownership = outcome.Row.Identity(), v1alpha1.Owned
+	case class == netbird.Unavailable, class == netbird.Unclassified:
+		// It may have been created all the same.
+	case class == netbird.Conflict:
+		status.Creating = ""
+	default:
+		status.Creating = earlier
+	}
+	return err
+}

@@ -1,0 +1,33 @@
+// Package networkresource reconciles NetworkResources.
+package networkresource
+
+import (
+	"context"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/controller/scope"
+	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
+	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
+)
+
+// Kind returns what the loop runs.
+func Kind(o *scope.Operator) lifecycle.Kind[*v1alpha1.NetworkResource] {
+	return lifecycle.Kind[*v1alpha1.NetworkResource]{
+		Workers: 4, Reconcile: scope.Step(o, reconcile),
+		Release: func(ctx context.Context, _ *lifecycle.Pass, resource *v1alpha1.NetworkResource) error {
+			return o.Children().Orphan(ctx, resource, names.ResourcePolicy(resource.Name), &v1alpha1.AccessPolicy{})
+		},
+	}
+}
+
+func reconcile(ctx context.Context, s *scope.Scope, resource *v1alpha1.NetworkResource) error {
+	policy := &v1alpha1.AccessPolicy{}
+	if err := s.GetChild(ctx, names.ResourcePolicy(resource.Name), policy); err != nil {
+		return err
+	}
+	return scope.Converge(ctx, s, &resource.Status, func(in plan.Input) (plan.Result, v1alpha1.NetworkResourceStatus, error) {
+		result, status := plan.NetworkResource(in, *resource, policy)
+		return result, status, nil
+	}, nil)
+}

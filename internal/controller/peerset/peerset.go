@@ -1,0 +1,79 @@
+// Package peerset observes a set of NetBird peers that an object runs: a Group, a SetupKey, and the pods that enrol with it.
+package peerset
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/controller/children"
+	"github.com/netbird-operator/netbird-operator/internal/controller/scope"
+	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
+)
+
+// Observer remembers when each set's pods changed. The zero value is ready to use.
+type Observer struct {
+	mu        sync.Mutex
+	histories map[client.ObjectKey]plan.PodHistory
+}
+
+// Observe reads an object's set from the cache.
+func (o *Observer) Observe(ctx context.Context, s *scope.Scope, owner client.Object) (plan.PeerSet, error) {
+	set := plan.PeerSet{
+		Group: &v1alpha1.Group{}, Key: &v1alpha1.SetupKey{}, Deployment: &appsv1.Deployment{},
+		Budget: &policyv1.PodDisruptionBudget{}, CASecret: &corev1.Secret{},
+	}
+	name := names.RouterChild(owner.GetName())
+	_, budgetErr := s.Get(ctx, name, set.Budget)
+	_, secretErr := s.Get(ctx, names.RouterCASecret(owner.GetName()), set.CASecret)
+	pods, podsErr := s.Find(ctx, plan.PodsByRouter, owner.GetNamespace()+"/"+names.RouterInstance(owner.GetName()))
+	if err := errors.Join(s.GetChild(ctx, name, set.Deployment), s.GetChild(ctx, name, set.Group), s.GetChild(ctx, name, set.Key), budgetErr, secretErr, podsErr); err != nil {
+		return set, err
+	}
+	for _, pod := range pods {
+		set.Pods = append(set.Pods, *pod.(*corev1.Pod))
+	}
+	set.Pods = plan.Unfinished(set.Pods)
+
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.histories == nil {
+		o.histories = map[client.ObjectKey]plan.PodHistory{}
+	}
+	set.PodHistory = o.histories[plan.KeyOf(owner)].Observe(set.Pods, time.Now())
+	o.histories[plan.KeyOf(owner)] = set.PodHistory
+	return set, nil
+}
+
+// Forget drops what is remembered of an object that is gone.
+func (o *Observer) Forget(owner client.Object) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	delete(o.histories, plan.KeyOf(owner))
+}
+
+// WithLivePods returns the set with the pods that the API server has now.
+func WithLivePods(ctx context.Context, s *scope.Scope, owner client.Object, set plan.PeerSet) (plan.PeerSet, error) {
+	var pods corev1.PodList
+	if err := s.Operator().Live.List(ctx, &pods, client.InNamespace(owner.GetNamespace()), client.MatchingLabels(names.RouterSelector(owner.GetName()))); err != nil {
+		return set, fmt.Errorf("listing the pods: %w", err)
+	}
+	set.Pods, set.PodsLive = plan.Unfinished(pods.Items), true
+	return set, nil
+}
+
+// Release passes the Orphan policy on to the set's children.
+func (o *Observer) Release(ctx context.Context, writer children.Writer, owner client.Object) error {
+	o.Forget(owner)
+	name := names.RouterChild(owner.GetName())
+	return errors.Join(writer.Orphan(ctx, owner, name, &v1alpha1.SetupKey{}), writer.Orphan(ctx, owner, name, &v1alpha1.Group{}))
+}

@@ -1,0 +1,41 @@
+package scope
+
+import (
+	"sync"
+
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+)
+
+// nameLocks keeps two passes from both finding a DNS name free. NetBird would take both their records.
+type nameLocks struct {
+	mu      sync.Mutex
+	holders map[string]*Scope
+}
+
+// lock takes all the names or none, without waiting. It returns those that it newly took.
+func (l *nameLocks) lock(holder *Scope, names []string) (taken []string, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, name := range names {
+		if other := l.holders[name]; other != nil && other != holder {
+			return nil, problem.Raced("another object is working on one of the DNS names")
+		}
+	}
+	if l.holders == nil {
+		l.holders = map[string]*Scope{}
+	}
+	for _, name := range names {
+		if l.holders[name] == nil {
+			l.holders[name], taken = holder, append(taken, name)
+		}
+	}
+	return taken, nil
+}
+
+func (l *nameLocks) unlock(names []string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, name := range names {
+		delete(l.holders, name)
+	}
+}

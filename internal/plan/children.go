@@ -1,0 +1,174 @@
+package plan
+
+import (
+	"maps"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	metav1ac "k8s.io/client-go/applyconfigurations/meta/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/digest"
+	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
+)
+
+// AppliedAnnotation is a digest of what was applied. It shows removed fields, which a comparison with the live object cannot.
+const AppliedAnnotation = "netbird.io/applied"
+
+// ChildKey names a child in its parent's namespace.
+type ChildKey struct{ Kind, Name string }
+
+// ChildChange is a write to a child. With none of Apply, Patch and Save, it deletes the child.
+type ChildChange struct {
+	Key ChildKey
+	// Live is the child as it was read, or blank if there is none.
+	Live Object
+	// Apply is for server-side apply.
+	Apply runtime.ApplyConfiguration
+	// Patch is Live with some fields changed.
+	Patch Object
+	// Save is created or updated whole, which fails if someone else got there first.
+	Save Object
+}
+
+// configuration is a typed apply configuration.
+type configuration[C any] interface {
+	comparable
+	runtime.ApplyConfiguration
+	GetName() *string
+	WithAnnotations(map[string]string) C
+	WithOwnerReferences(...*metav1ac.OwnerReferenceApplyConfiguration) C
+}
+
+// CheckChild refuses an object with a child's name that is someone else's.
+func CheckChild(child, parent Object) error {
+	if !exists(child) || IsChildOf(child, parent) {
+		return nil
+	}
+	return problem.Stalled(v1alpha1.ReasonChildConflict,
+		"%s exists and is someone else's. Delete it, or give this %s another name", Describe(child), KindOf(parent)).Retried()
+}
+
+// IsChildOf goes by name and labels too, since a restore changes UIDs and may drop owner references.
+func IsChildOf(child, parent Object) bool {
+	if owner := metav1.GetControllerOfNoCopy(child); owner != nil {
+		return owner.Kind == KindOf(parent) && owner.Name == parent.GetName()
+	}
+	labels := child.GetLabels()
+	return labels[names.ManagedByLabel] == names.Operator ||
+		(labels[names.NameLabel] == names.RouterApp && labels[names.InstanceLabel] == names.RouterInstance(parent.GetName()))
+}
+
+// childLabels are never copied from the parent, whose labels may be a GitOps tool's mark of ownership.
+func (s *Settings) childLabels() map[string]string {
+	labels := map[string]string{}
+	maps.Copy(labels, s.Workload.DefaultLabels)
+	labels[names.ManagedByLabel] = names.Operator
+	return labels
+}
+
+// changeChild plans a write, or returns the error that it has already met in this pass.
+func (p *planner) changeChild(name string, change ChildChange) error {
+	change.Key = ChildKey{Kind: KindOf(change.Live), Name: name}
+	err := p.in.ChildErrors[change.Key]
+	if err == nil {
+		p.result.Children = append(p.result.Children, change)
+	}
+	return err
+}
+
+// applyChild applies desired unless live, which is blank if there is no such object, has it all.
+func applyChild[C configuration[C]](p *planner, desired C, live Object) (current bool, err error) {
+	if IsDeleting(live) {
+		return false, nil
+	}
+	parent := p.object
+	owner := metav1ac.OwnerReference().WithKind(KindOf(parent)).WithName(parent.GetName()).WithUID(parent.GetUID()).WithController(true)
+	if _, ours := parent.(v1alpha1.Object); ours {
+		owner.WithAPIVersion(v1alpha1.GroupVersion.String()).WithBlockOwnerDeletion(true)
+	} else {
+		// Blocking would hold up the deletion of a user's Service.
+		owner.WithAPIVersion("v1")
+	}
+	// The digest leaves out the owner, whose UID a restore changes.
+	applied := digest.Of(desired)
+	desired.WithAnnotations(map[string]string{AppliedAnnotation: applied}).WithOwnerReferences(owner)
+
+	if live.GetAnnotations()[AppliedAnnotation] == applied {
+		if current, err := isApplied(desired, live); current || err != nil {
+			return current, err
+		}
+	}
+	return false, p.changeChild(*desired.GetName(), ChildChange{Live: live, Apply: desired})
+}
+
+// applyOrDelete keeps a child that is only sometimes wanted. A nil configuration deletes it.
+func applyOrDelete[C configuration[C]](p *planner, desired C, live Object) (err error) {
+	var none C
+	if desired == none {
+		_, err = p.deleteChild(live)
+	} else if err = CheckChild(live, p.object); err == nil {
+		_, err = applyChild(p, desired, live)
+	}
+	return err
+}
+
+// deleteChild deletes a child if there is one. It leaves someone else's object alone.
+func (p *planner) deleteChild(live Object) (gone bool, err error) {
+	switch {
+	case !exists(live), !IsChildOf(live, p.object):
+		return true, nil
+	case IsDeleting(live):
+		return false, nil
+	default:
+		return false, p.changeChild(live.GetName(), ChildChange{Live: live})
+	}
+}
+
+// awaitChildGone deletes a child and waits for it, passing on whatever blocks it.
+func (p *planner) awaitChildGone(child v1alpha1.Object) error {
+	gone, err := p.deleteChild(child)
+	if gone || err != nil {
+		return err
+	}
+	if IsDeleting(child) && hasReported(child) && !isTrue(child, v1alpha1.ReadyCondition) {
+		return childProblem(child, child.GetName(), true)
+	}
+	return problem.Progressing(v1alpha1.ReasonDeleting, "waiting for %s to go", Describe(child))
+}
+
+// hasReported says whether a child's status describes its spec.
+func hasReported(child v1alpha1.Object) bool {
+	return conditionOf(child, v1alpha1.ReadyCondition).Type != "" && child.GetProgress().ObservedGeneration == child.GetGeneration()
+}
+
+// childProblem is nil for a child that is current and Ready, and else makes the child's problem its parent's.
+func childProblem(child v1alpha1.Object, name string, current bool) error {
+	kind, ready := KindOf(child), conditionOf(child, v1alpha1.ReadyCondition)
+	switch {
+	case !current, !hasReported(child), ready.Status == metav1.ConditionTrue && IsDeleting(child):
+		return problem.Progressing(v1alpha1.ReasonWaitingForChild, "waiting for %s %s", kind, name)
+	case problem.Converged(child):
+		return nil
+	case ready.Status == metav1.ConditionTrue:
+		// Only a suspended object keeps the Ready of an earlier generation.
+		return problem.Stalled(v1alpha1.ReasonSuspended, "%s %s is suspended, so it does not follow this spec. Resume it", kind, name)
+	}
+	passedOn := problem.Progressing(ready.Reason, "%s %s: %s", kind, name, ready.Message)
+	passedOn.Stalled = isTrue(child, v1alpha1.StalledCondition)
+	passedOn.Unsynced = conditionOf(child, v1alpha1.SyncedCondition).Status == metav1.ConditionFalse
+	return passedOn
+}
+
+func groupReferenceConfiguration(ref v1alpha1.GroupReference) *acv1alpha1.GroupReferenceApplyConfiguration {
+	switch {
+	case ref.LocalRef != nil:
+		return acv1alpha1.GroupReference().WithLocalRef(acv1alpha1.LocalReference().WithName(ref.LocalRef.Name))
+	case ref.ID != "":
+		return acv1alpha1.GroupReference().WithID(ref.ID)
+	default:
+		return acv1alpha1.GroupReference().WithName(ref.Name)
+	}
+}

@@ -1,0 +1,139 @@
+package plan
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/names"
+)
+
+// Object is a Kubernetes object.
+type Object interface {
+	metav1.Object
+	runtime.Object
+}
+
+// Cluster looks up Kubernetes objects that are already in memory. They must not be modified.
+type Cluster interface {
+	// Get fills in the object with the key, of into's kind.
+	Get(key types.NamespacedName, into Object) (found bool)
+	// Find returns the objects that an index has under a value.
+	Find(index *Index, value string) []Object
+	// Declares says whether an object of this cluster has the owner's kind, namespace and name.
+	Declares(owner account.Owner) bool
+}
+
+// Index finds the objects of a kind by a value, without a scan.
+type Index struct {
+	Name   string
+	Blank  Object
+	Values func(Object) []string
+}
+
+func newIndex[T Object](name string, blank T, values func(T) []string) *Index {
+	return &Index{Name: name, Blank: blank, Values: func(object Object) []string {
+		return slices.DeleteFunc(values(object.(T)), func(value string) bool { return value == "" })
+	}}
+}
+
+// allNamespaces is a value of RoutersByNamespace that no namespace can have.
+const allNamespaces = "*"
+
+// The indexes.
+var (
+	// PodsByRouter finds one router's pods by <namespace>/<instance>, and all routers' by <namespace>.
+	PodsByRouter = newIndex("router", &corev1.Pod{}, func(pod *corev1.Pod) []string {
+		return []string{pod.Namespace, pod.Namespace + "/" + pod.Labels[names.InstanceLabel]}
+	})
+	GroupsByName = newIndex("groupName", &v1alpha1.Group{}, func(group *v1alpha1.Group) []string {
+		return []string{group.Spec.Name}
+	})
+	RoutersByNamespace = newIndex("routerNamespace", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
+		return []string{router.Namespace, allNamespaces}
+	})
+	RoutersByNetwork = newIndex("networkID", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
+		return []string{router.Status.NetworkID}
+	})
+	ResourcesByServiceName = newIndex("serviceDNSName", &v1alpha1.NetworkResource{}, func(resource *v1alpha1.NetworkResource) []string {
+		return []string{strings.ToLower(resource.Status.ServiceDNSName)}
+	})
+	ZonesByDomain = newIndex("domain", &v1alpha1.DNSZone{}, func(zone *v1alpha1.DNSZone) []string {
+		return []string{domainOf(zone)}
+	})
+)
+
+// Find returns the objects that an index has under a value, by namespace and name.
+func Find[T Object](cluster Cluster, index *Index, value string) []T {
+	var found []T
+	for _, object := range cluster.Find(index, value) {
+		found = append(found, object.(T))
+	}
+	slices.SortFunc(found, func(a, b T) int { return compareKeys(a, b) })
+	return found
+}
+
+// findOthers leaves out the object that is being planned.
+func findOthers[T Object](p *planner, index *Index, value string) []T {
+	return slices.DeleteFunc(Find[T](p.in.Cluster, index, value), func(other T) bool {
+		return KindOf(other) == KindOf(p.object) && KeyOf(other) == KeyOf(p.object)
+	})
+}
+
+// local is the key of an object in the same namespace.
+func (p *planner) local(name string) types.NamespacedName {
+	return types.NamespacedName{Namespace: p.object.GetNamespace(), Name: name}
+}
+
+// isDeclared says whether a marker is that of an object in this cluster.
+func (p *planner) isDeclared(marker account.Marker) bool {
+	return marker.Cluster == p.owner.Cluster && p.settings.Watches(marker.Namespace) && p.in.Cluster.Declares(marker.Owner)
+}
+
+// KindOf goes by the Go type, because typed objects from the cache have no kind set.
+func KindOf(object Object) string { return reflect.TypeOf(object).Elem().Name() }
+
+// KeyOf returns an object's namespace and name.
+func KeyOf(object Object) types.NamespacedName {
+	return types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
+}
+
+// Describe names an object in a message.
+func Describe(object Object) string { return KindOf(object) + " " + KeyOf(object).String() }
+
+// IsDeleting says whether the object has a deletion timestamp.
+func IsDeleting(object Object) bool { return object.GetDeletionTimestamp() != nil }
+
+// isLeaving says that an object is being deleted, and takes its NetBird objects with it.
+func isLeaving(object v1alpha1.Object) bool {
+	return IsDeleting(object) && object.GetLifecycle().DeletionPolicy != v1alpha1.DeletionPolicyOrphan
+}
+
+// exists tells an object that was read from a blank one.
+func exists(object Object) bool { return object.GetUID() != "" }
+
+func compareKeys(a, b Object) int {
+	return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetName(), b.GetName()))
+}
+
+// conditionOf returns a blank condition if the object has none of the type.
+func conditionOf(object v1alpha1.Object, conditionType string) metav1.Condition {
+	for _, condition := range object.GetConditions() {
+		if condition.Type == conditionType {
+			return condition
+		}
+	}
+	return metav1.Condition{}
+}
+
+func isTrue(object v1alpha1.Object, conditionType string) bool {
+	return conditionOf(object, conditionType).Status == metav1.ConditionTrue
+}

@@ -1,0 +1,196 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+)
+
+// Group plans a Group. KeptByRouter says that it is the child of a live router, which would put it back.
+func Group(in Input, group v1alpha1.Group, keptByRouter bool) (Result, v1alpha1.GroupStatus) {
+	result := run(in, &group, func(p *planner) {
+		// A group grants nothing by itself, so nothing here is done from an old view.
+		if in.Suspended || !p.view.IsCurrent(account.Groups) {
+			return
+		}
+		g := groupPlanner{p: p, group: &group, namesakes: p.groupsClaiming(group.Spec.Name)}
+		if IsDeleting(&group) {
+			p.reportIfSeen(g.finalize(keptByRouter))
+		} else {
+			p.reportIfSeen(g.reconcile())
+		}
+	})
+	return result, group.Status
+}
+
+type groupPlanner struct {
+	p     *planner
+	group *v1alpha1.Group
+	// namesakes are the other Groups with this name in their spec.
+	namesakes []*v1alpha1.Group
+}
+
+// groupsClaiming returns the other Group objects that want the name.
+func (p *planner) groupsClaiming(name string) []*v1alpha1.Group {
+	return findOthers[*v1alpha1.Group](p, GroupsByName, name)
+}
+
+func (g groupPlanner) reconcile() error {
+	remote, holding, err := g.locate()
+	if problem.Is(err, v1alpha1.ReasonGroupNotFound) {
+		g.record(account.Group{}, "")
+		return g.create()
+	}
+	if err != nil {
+		return err
+	}
+	g.record(remote, holding)
+	if holding == v1alpha1.Borrowed {
+		return nil
+	}
+	if err := g.checkName(remote); err != nil {
+		return err
+	}
+	return g.rename(remote)
+}
+
+// locate finds the group by the id in status, and else by name.
+func (g groupPlanner) locate() (account.Group, v1alpha1.Holding, error) {
+	spec, status := g.group.Spec, g.group.Status
+	remote, known := g.p.view.Groups().Get(status.GroupID)
+	// An id without an ownership is from NetBird's own operator, which created the group.
+	owned := known && status.Ownership != v1alpha1.Borrowed
+	if !owned && status.Creating != "" {
+		if created, err := g.p.onlyGroupNamed(status.Creating); err == nil {
+			remote, owned = created, true
+		}
+	}
+	owned = owned && spec.Ownership != v1alpha1.OwnershipBorrow
+	if !owned && remote.Name != spec.Name {
+		var err error
+		if remote, err = g.p.onlyGroupNamed(spec.Name); err != nil {
+			return remote, "", err
+		}
+	}
+	if remote.Name == netbird.AllGroup && (!owned || spec.Name == netbird.AllGroup) {
+		return remote, v1alpha1.Borrowed, nil
+	}
+	if owned {
+		return remote, v1alpha1.Owned, nil
+	}
+	holding, err := g.holdingOfFound(remote)
+	return remote, holding, err
+}
+
+// holdingOfFound decides about a group that this object did not create.
+func (g groupPlanner) holdingOfFound(remote account.Group) (v1alpha1.Holding, error) {
+	var owner *v1alpha1.Group
+	if i := slices.IndexFunc(g.namesakes, func(other *v1alpha1.Group) bool { return ownsGroup(other, remote.ID) }); i >= 0 {
+		owner = g.namesakes[i]
+	}
+	switch g.group.Spec.Ownership {
+	case v1alpha1.OwnershipOwn:
+		if owner != nil && !IsDeleting(owner) {
+			return "", problem.Stalled(v1alpha1.ReasonOwnedByAnother,
+				"group %q is owned by %s. Use ownership Auto or Borrow to share it", remote.Name, Describe(owner))
+		}
+		return v1alpha1.Owned, g.checkName(remote)
+	case v1alpha1.OwnershipAuto:
+		// An object that is renamed in Git is a new object, which inherits the group from the old one.
+		if owner != nil && isLeaving(owner) && g.checkName(remote) == nil {
+			return v1alpha1.Owned, nil
+		}
+	case v1alpha1.OwnershipBorrow:
+	}
+	return v1alpha1.Borrowed, nil
+}
+
+func ownsGroup(object *v1alpha1.Group, id string) bool {
+	return object.Status.GroupID == id && object.Status.Ownership != v1alpha1.Borrowed
+}
+
+// checkName checks that the namespace may own the group under the spec's name.
+func (g groupPlanner) checkName(remote account.Group) error {
+	name := g.group.Spec.Name
+	if remote.ID != "" && (name == remote.Name || strings.HasPrefix(name, routerGroupPrefix) && account.GroupNamed(name).Marker.IsZero()) {
+		// A taken-over router's group is known by its id alone.
+		return g.p.allowed.checkMember(remote.Renamed(name))
+	}
+	return g.p.allowed.checkMember(account.GroupNamed(name))
+}
+
+func (g groupPlanner) create() error {
+	name := g.group.Spec.Name
+	if g.group.Spec.Ownership == v1alpha1.OwnershipBorrow {
+		g.p.rereadForMissing(account.Groups)
+		return problem.Waiting(v1alpha1.ReasonGroupNotFound, "NetBird has no group named %q, and ownership Borrow never creates one", name)
+	}
+	if err := checkNameSize(name); err != nil {
+		return err
+	}
+	for _, other := range g.namesakes {
+		if g.p.groupExists(other.Status.GroupID) && !IsDeleting(other) && ownsGroup(other, other.Status.GroupID) {
+			return problem.Waiting(v1alpha1.ReasonGroupNotFound, "waiting for %s to give its group the name %q", Describe(other), name)
+		}
+	}
+	if err := g.checkName(account.Group{}); err != nil {
+		return err
+	}
+	wanted := account.GroupNamed(name)
+	if wanted.Marker.IsZero() {
+		// With an old view, a crash after the intent is saved would make someone else's new group ours.
+		g.p.view.Require(account.Groups, g.p.in.ChangedAt)
+	}
+	g.p.write(account.Change{After: wanted})
+	return nil
+}
+
+func (g groupPlanner) rename(remote account.Group) error {
+	name := g.group.Spec.Name
+	if remote.Name == name {
+		return nil
+	}
+	// Otherwise a new name would win back a group whose permission was withdrawn.
+	if err := cmp.Or(checkNameSize(name), g.p.allowed.checkMember(remote.Renamed(cmp.Or(g.group.Status.Name, remote.Name)))); err != nil {
+		return err
+	}
+	if taken := g.p.view.Groups().Find(account.Named(name)); len(taken) > 0 {
+		g.p.rereadForMissing(account.Groups)
+		return problem.Stalled(v1alpha1.ReasonNameConflict,
+			"group %q cannot be renamed: another group (%s) is named %q. Choose another name, or declare a new Group to use that one", remote.Name, taken[0].ID, name)
+	}
+	for _, other := range g.p.groupsClaiming(remote.Name) {
+		if other.Namespace != g.group.Namespace && !IsDeleting(other) {
+			return problem.Stalled(v1alpha1.ReasonNameConflict, "group %q is not renamed while %s claims it under that name", remote.Name, Describe(other))
+		}
+	}
+	// NetBird would allow a second group of that name, after which the name is ambiguous.
+	g.p.write(account.Change{Before: remote, After: remote.Renamed(name), Confirm: account.Groups})
+	return nil
+}
+
+func (g groupPlanner) record(remote account.Group, holding v1alpha1.Holding) {
+	if !g.p.view.IsComplete() {
+		return
+	}
+	status := &g.group.Status
+	status.GroupID, status.Ownership, status.Issued = remote.ID, holding, remote.Issued
+	if remote.ID == "" || remote.Name == g.group.Spec.Name {
+		status.Name = remote.Name
+	}
+	if remote.ID == "" {
+		return
+	}
+	status.Creating = ""
+	message := fmt.Sprintf("%s group, issued by %s", holding, remote.Issued)
+	if remote.Issued == "api" && remote.Name != netbird.AllGroup {
+		message += ": an identity provider's sync does not fill it"
+	}
+	g.p.succeed(v1alpha1.ReasonReconciled, "%s", message)
+}

@@ -1,0 +1,101 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+)
+
+func (g groupPlanner) finalize(keptByRouter bool) error {
+	// A group that cannot be found, or is not ours, leaves nothing to delete.
+	if remote, holding, err := g.locate(); err == nil && holding == v1alpha1.Owned {
+		g.record(remote, holding)
+		if keptByRouter {
+			return nil
+		}
+		if err := g.awaitNewOwner(remote); err != nil {
+			return err
+		}
+		return g.p.deleteGroup(remote)
+	}
+	return nil
+}
+
+// awaitNewOwner keeps this object until those that will inherit the group have seen that it was owned.
+func (g groupPlanner) awaitNewOwner(remote account.Group) error {
+	if slices.ContainsFunc(g.namesakes, func(other *v1alpha1.Group) bool { return !IsDeleting(other) && ownsGroup(other, remote.ID) }) {
+		return nil
+	}
+	for _, next := range g.namesakes {
+		if IsDeleting(next) || next.Spec.Ownership != v1alpha1.OwnershipAuto || remote.Name != next.Spec.Name ||
+			isTrue(next, v1alpha1.StalledCondition) || conditionOf(next, v1alpha1.SyncedCondition).Reason == v1alpha1.ReasonSuspended {
+			continue
+		}
+		allowed, err := g.p.permissionsOf(next.Namespace)
+		if err != nil {
+			return err
+		}
+		if allowed.checkMember(remote) == nil {
+			return problem.Progressing(v1alpha1.ReasonDeleting, "handing group %q over to %s", remote.Name, Describe(next))
+		}
+	}
+	return nil
+}
+
+// deleteGroup deletes a group, unless another live Group claims it.
+func (p *planner) deleteGroup(remote account.Group) error {
+	for _, claimant := range p.groupsClaiming(remote.Name) {
+		if !IsDeleting(claimant) {
+			p.notify("Kept", fmt.Sprintf("Group %q stays in NetBird, because %s claims it", remote.Name, Describe(claimant)))
+			return nil
+		}
+	}
+	if users := p.usersOfGroup(remote.ID); len(users) > 0 {
+		return blockedBy(fmt.Sprintf("group %q", remote.Name), users)
+	}
+	deletion := account.Delete(remote)
+	p.write(deletion)
+
+	// Any write of a group that overlaps a resource's deletion, ours or the dashboard's, leaves that
+	// resource's id in it, which would block the group's deletion for ever.
+	refusal := p.failureOf(deletion)
+	if id, named := netbird.BlockingResource(refusal.Err); named && p.view.Require(account.Resources, refusal.At) {
+		if _, alive := p.view.Resources().Get(id); !alive {
+			p.write(account.Change{Before: remote, After: remote, DropResource: id})
+		}
+	}
+	return nil
+}
+
+// usersOfGroup names what uses a group. Asking the view saves a refused request on every retry, and
+// covers zones, which NetBird would leave with a dead id.
+func (p *planner) usersOfGroup(id string) (users []string) {
+	using := account.UsingGroup(id)
+	note := func(noun, name string) {
+		name, _ = account.SplitMarker(name)
+		users = append(users, fmt.Sprintf("%s %q", noun, name))
+	}
+	for _, policy := range p.view.Policies().Find(using) {
+		note("policy", policy.Name)
+	}
+	for _, resource := range p.view.Resources().Find(using) {
+		note("resource", resource.Name)
+	}
+	for _, entry := range p.view.Routers().Find(using) {
+		note("router entry", entry.ID)
+	}
+	for _, key := range p.view.SetupKeys().Find(using) {
+		note("setup key", key.Name)
+	}
+	for _, zone := range p.view.Zones().Find(using) {
+		// A zone cannot give up its last group, so ours are disabled instead.
+		if zone.Enabled || zone.Marker.Cluster != p.owner.Cluster {
+			note("zone", zone.Domain)
+		}
+	}
+	return users
+}

@@ -1,0 +1,146 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/workload"
+	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
+)
+
+// PeerSet is what was observed of the objects that run a set of NetBird peers. One that does not exist is blank.
+type PeerSet struct {
+	Group      *v1alpha1.Group
+	Key        *v1alpha1.SetupKey
+	Deployment *appsv1.Deployment
+	Budget     *policyv1.PodDisruptionBudget
+	CASecret   *corev1.Secret
+	// Pods are the unfinished ones, by name. PodsLive says that they were read from the API server.
+	Pods       []corev1.Pod
+	PodsLive   bool
+	PodHistory PodHistory
+}
+
+// peerSet plans a group, a key that enrols into it, and the pods that use the key.
+type peerSet struct {
+	p *planner
+	// name is that of the children.
+	name     string
+	observed PeerSet
+}
+
+// applyGroup returns the id of the peers' group, once the child has one.
+func (s *peerSet) applyGroup(name string, deletion v1alpha1.DeletionPolicy) (id string) {
+	group := s.observed.Group
+	desired := acv1alpha1.Group(s.name, s.p.object.GetNamespace()).WithLabels(s.p.settings.childLabels()).WithSpec(
+		acv1alpha1.GroupSpec().WithName(name).WithOwnership(v1alpha1.OwnershipOwn).WithDeletionPolicy(deletion))
+	current, err := applyChild(s.p, desired, group)
+	if err != nil {
+		s.p.report(err)
+		return ""
+	}
+	s.p.report(childProblem(group, s.name, current))
+	return group.Status.GroupID
+}
+
+// applyKey returns a digest of the key's groups, once it has the peers' own. A key's groups reach
+// only new peers, so the digest goes in the pod template.
+func (s *peerSet) applyKey(groupID string, extraGroups []v1alpha1.GroupReference, deletion v1alpha1.DeletionPolicy) (groupsHash string) {
+	key := s.observed.Key
+	if err := CheckChild(key, s.p.object); err != nil || (!exists(key) && groupID == "") {
+		s.p.report(err)
+		return ""
+	}
+	// A taken-over key keeps its name: another name would be another key.
+	spec := acv1alpha1.SetupKeySpec().WithName(cmp.Or(key.Spec.Name, s.name)).WithEphemeral(true).WithDeletionPolicy(deletion).
+		WithAutoGroups(groupReferenceConfiguration(v1alpha1.GroupReference{LocalRef: &v1alpha1.LocalReference{Name: s.name}}))
+	for _, ref := range extraGroups {
+		spec.WithAutoGroups(groupReferenceConfiguration(ref))
+	}
+	desired := acv1alpha1.SetupKey(s.name, s.p.object.GetNamespace()).WithLabels(s.p.settings.childLabels()).WithSpec(spec)
+	current, err := applyChild(s.p, desired, key)
+	s.p.report(cmp.Or(err, childProblem(key, s.name, current)))
+	if current && hasReported(key) && slices.Contains(key.Status.GroupIDs, groupID) {
+		return s.groupsHash(groupID)
+	}
+	return ""
+}
+
+// applyWorkload says whether the Deployment, as it was read, is current.
+func (s *peerSet) applyWorkload(desired workload.Workload) (current bool, err error) {
+	if err := applyOrDelete(s.p, desired.CASecret, s.observed.CASecret); err != nil {
+		return false, err
+	}
+	if current, err = applyChild(s.p, desired.Deployment, s.observed.Deployment); err == nil {
+		err = applyOrDelete(s.p, desired.PDB, s.observed.Budget)
+	}
+	if apierrors.IsInvalid(err) {
+		return false, problem.Stalled(v1alpha1.ReasonInvalidOverride, "the API server refuses the result of spec.workloadOverride: %w", err)
+	}
+	return current, err
+}
+
+// peerGroupsOf returns a peer set's groups: the generated one, and those with the given ids.
+func (p *planner) peerGroupsOf(owner account.Owner, ids ...string) []account.Group {
+	groups := p.view.Groups()
+	found := groups.Find(account.OwnedBy(owner))
+	for _, id := range sorted(ids) {
+		if group, listed := groups.Get(id); listed && group.Marker.IsZero() {
+			found = append(found, group)
+		}
+	}
+	return found
+}
+
+func (s *peerSet) removePodsAndPeers(groups []account.Group) error {
+	gone, err := s.p.deleteChild(s.observed.Deployment)
+	if err != nil {
+		return err
+	}
+	if pods := s.observed.Pods; !gone || len(pods) > 0 {
+		waiting := problem.Progressing(v1alpha1.ReasonDeleting, "waiting for Deployment %s and its %d pods to go", s.name, len(pods))
+		if IsDeleting(s.observed.Deployment) {
+			// Someone else's finalizer can keep the pods running.
+			return errors.Join(waiting, s.leaveForbiddenGroups())
+		}
+		return waiting
+	}
+	for _, group := range groups {
+		// Now that no pod can enrol, a listing shows all the peers that there will be.
+		s.p.view.Require(account.Peers, s.observed.PodHistory.GoneAt)
+		for _, peer := range s.match(nil, s.p.view.Peers().Find(account.UsingGroup(group.ID))).podless {
+			s.p.write(account.Delete(peer))
+		}
+	}
+	return nil
+}
+
+func (s *peerSet) removeKey() error {
+	// If someone else's object has the child's name, what carries its marker is not ours either.
+	if err := s.p.awaitChildGone(s.observed.Key); err != nil || exists(s.observed.Key) {
+		return err
+	}
+	for _, key := range s.p.view.SetupKeys().Find(account.OwnedBy(s.p.settings.owner(v1alpha1.SetupKeyKind, s.p.object.GetNamespace(), s.name))) {
+		s.p.write(account.Delete(key))
+	}
+	return nil
+}
+
+func (s *peerSet) removeGroups(groups []account.Group) (blocked error) {
+	if err := s.p.awaitChildGone(s.observed.Group); err != nil {
+		return err
+	}
+	for _, group := range groups {
+		blocked = errors.Join(blocked, s.p.deleteGroup(group))
+	}
+	return blocked
+}

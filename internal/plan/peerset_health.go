@@ -1,0 +1,112 @@
+package plan
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+)
+
+// judge returns what keeps the pods from routing.
+func (s *peerSet) judge(connected int32, rolledOut bool) error {
+	deployment := s.observed.Deployment
+	cause := diagnose(deployment, s.observed.Pods)
+	if (!rolledOut || connected == 0) && cause != nil {
+		return cause
+	}
+	if !rolledOut {
+		return problem.Progressing(v1alpha1.ReasonRollingOut, "waiting for Deployment %s to roll out", s.name)
+	}
+	if connected == 0 {
+		return problem.Waiting(v1alpha1.ReasonNoConnectedPeers,
+			"NetBird shows none of the pods as connected. Check their logs, and that they can reach %s. "+
+				"If their peers were taken out of the router's group, restart Deployment %s", s.p.settings.Workload.ManagementURL, s.name)
+	}
+	wanted := *deployment.Spec.Replicas
+	s.p.succeed(v1alpha1.ReasonReconciled, "%d of %d peers connected", connected, wanted)
+	if connected < wanted {
+		s.p.warn(v1alpha1.ReasonDegraded, "only %d of %d peers are connected", connected, wanted)
+		if cause != nil {
+			s.p.warn(cause.Reason, "%s", cause.Message)
+		}
+	}
+	return nil
+}
+
+func isRolledOut(deployment *appsv1.Deployment) bool {
+	status := deployment.Status
+	return deployment.Spec.Replicas != nil && status.ObservedGeneration >= deployment.Generation &&
+		status.UpdatedReplicas == *deployment.Spec.Replicas && status.Replicas == status.UpdatedReplicas && status.AvailableReplicas == status.Replicas
+}
+
+// diagnose returns why pods do not start, or nil.
+func diagnose(deployment *appsv1.Deployment, pods []corev1.Pod) *problem.Problem {
+	var cause *problem.Problem
+	for i := range pods {
+		if cause == nil && !IsDeleting(&pods[i]) {
+			cause = diagnosePod(&pods[i])
+		}
+	}
+	if deployment.Status.ObservedGeneration < deployment.Generation {
+		return cause
+	}
+	for _, condition := range deployment.Status.Conditions {
+		switch {
+		case condition.Type == appsv1.DeploymentReplicaFailure && condition.Status == corev1.ConditionTrue && condition.Reason == "FailedCreate":
+			return diagnoseRefusal(condition.Message)
+		case condition.Reason == "ProgressDeadlineExceeded" && cause != nil:
+			cause.Stalled = true
+		case condition.Reason == "ProgressDeadlineExceeded":
+			cause = problem.Stalled(v1alpha1.ReasonRolloutStuck, "the pods of Deployment %s do not become ready. Check their logs and events", deployment.Name)
+		}
+	}
+	return cause
+}
+
+// refusedPod is the start of a refusal, with a pod name that differs on every attempt.
+var refusedPod = regexp.MustCompile(`^(pods|Pod) "[^"]*" is \w+: `)
+
+func diagnoseRefusal(message string) *problem.Problem {
+	message = refusedPod.ReplaceAllString(message, "")
+	switch {
+	case strings.Contains(message, "PodSecurity"), strings.Contains(message, "security context constraint"):
+		return problem.Stalled(v1alpha1.ReasonPodSecurityRefused,
+			"Pod Security refuses the pods. Set spec.mode to Rootless, or let the namespace run privileged pods: %s", message)
+	case strings.Contains(message, "quota"):
+		return problem.Stalled(v1alpha1.ReasonQuotaExceeded,
+			"a ResourceQuota refuses the pods. Raise it, or change their resources or replicas in spec.workloadOverride: %s", message)
+	default:
+		return problem.Waiting(v1alpha1.ReasonPodsRefused, "the API server refuses the pods: %s", message)
+	}
+}
+
+// diagnosePod leaves out the kubelet's messages where they hold back-off times.
+func diagnosePod(pod *corev1.Pod) *problem.Problem {
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == corev1.PodScheduled && condition.Reason == corev1.PodReasonUnschedulable {
+			return problem.Waiting(v1alpha1.ReasonUnschedulable, "pod %s fits no node: %s", pod.Name, condition.Message)
+		}
+	}
+	for _, container := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		var waiting corev1.ContainerStateWaiting
+		if container.State.Waiting != nil {
+			waiting = *container.State.Waiting
+		}
+		switch {
+		case slices.Contains([]string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull"}, waiting.Reason):
+			return problem.Waiting(v1alpha1.ReasonImagePullFailed,
+				"pod %s cannot pull image %s. Check the image's name and the imagePullSecrets", pod.Name, container.Image)
+		case waiting.Reason == "CreateContainerConfigError", waiting.Reason == "CreateContainerError":
+			return problem.Waiting(v1alpha1.ReasonContainerNotCreated, "container %s of pod %s cannot be created: %s", container.Name, pod.Name, waiting.Message)
+		case waiting.Reason == "CrashLoopBackOff", !container.Ready && container.RestartCount > 1:
+			return problem.Waiting(v1alpha1.ReasonCrashLoop, "container %s of pod %s keeps exiting. See kubectl logs --previous -n %s %s -c %s",
+				container.Name, pod.Name, pod.Namespace, pod.Name, container.Name)
+		}
+	}
+	return nil
+}

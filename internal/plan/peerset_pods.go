@@ -1,0 +1,75 @@
+package plan
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Unfinished returns the pods that may still run, by name.
+func Unfinished(pods []corev1.Pod) []corev1.Pod {
+	slices.SortFunc(pods, func(a, b corev1.Pod) int { return compareKeys(&a, &b) })
+	return slices.DeleteFunc(pods, func(pod corev1.Pod) bool {
+		return pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
+	})
+}
+
+func isReady(pod *corev1.Pod) bool { return !readySince(pod).IsZero() }
+
+// readySince is zero for a pod that is not ready.
+func readySince(pod *corev1.Pod) time.Time {
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == corev1.PodReady && condition.Status == corev1.ConditionTrue {
+			return slices.MaxFunc([]time.Time{condition.LastTransitionTime.Time, pod.CreationTimestamp.Time}, time.Time.Compare)
+		}
+	}
+	return time.Time{}
+}
+
+// A pod flaps if its readiness has changed more than maxTransitions times, with no calm of calmAfter between them.
+const (
+	maxTransitions = 4
+	calmAfter      = 15 * time.Minute
+)
+
+// PodHistory is when a peer set's pods changed. The zero value has seen none yet.
+type PodHistory struct {
+	// ChangedAt is when a pod last came, went or changed its readiness, unless it flaps. GoneAt is
+	// when one last went. Both are zero for the pods that were there when the operator started.
+	ChangedAt, GoneAt time.Time
+	pods              map[string]podReadiness
+}
+
+type podReadiness struct {
+	ready       bool
+	transitions int
+	changedAt   time.Time
+}
+
+// Observe returns the history with the pods as they are now.
+func (h PodHistory) Observe(pods []corev1.Pod, now time.Time) PodHistory {
+	next := PodHistory{ChangedAt: h.ChangedAt, GoneAt: h.GoneAt, pods: make(map[string]podReadiness, len(pods))}
+	for i := range pods {
+		name, ready := pods[i].Name, isReady(&pods[i])
+		state, seen := h.pods[name]
+		if now.Sub(state.changedAt) > calmAfter {
+			state.transitions = 0
+		}
+		changed := seen && state.ready != ready
+		if state.ready = ready; changed {
+			state.transitions, state.changedAt = state.transitions+1, now
+		}
+		if next.pods[name] = state; !seen && h.pods != nil || changed && !next.isFlapping(name) {
+			next.ChangedAt = now
+		}
+	}
+	for name := range h.pods {
+		if _, present := next.pods[name]; !present {
+			next.ChangedAt, next.GoneAt = now, now
+		}
+	}
+	return next
+}
+
+func (h PodHistory) isFlapping(pod string) bool { return h.pods[pod].transitions > maxTransitions }

@@ -1,0 +1,216 @@
+package plan
+
+import (
+	"slices"
+	"time"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+)
+
+// AccessPolicy plans an AccessPolicy.
+func AccessPolicy(in Input, policy v1alpha1.AccessPolicy) (Result, v1alpha1.AccessPolicyStatus) {
+	result := run(in, &policy, func(p *planner) {
+		a := &policyPlanner{p: p, policy: &policy}
+		a.observe()
+		expiry := policy.Spec.ExpiresAt
+		switch {
+		case IsDeleting(&policy):
+			a.deleteAll()
+			return
+		case expiry != nil && !in.Now.Before(expiry.Time):
+			a.expire(expiry.Time)
+			return
+		case expiry != nil:
+			p.result.RevokeAt = expiry.Time
+		}
+		switch {
+		case a.foreign != nil:
+			p.reportIfSeen(a.foreign)
+		case in.Suspended:
+			a.enforce()
+		default:
+			a.reconcile()
+		}
+	})
+	return result, policy.Status
+}
+
+type policyPlanner struct {
+	p      *planner
+	policy *v1alpha1.AccessPolicy
+	// own are our policies in NetBird, those in use first. Foreign is a problem if status names another's.
+	own     []account.Policy
+	foreign error
+	// unresolved are the references that were left out.
+	unresolved []error
+}
+
+func (a *policyPlanner) observe() {
+	own, foreign := ownedRows(a.p.view.Policies(), a.p.owner, a.policy.Status.PolicyIDs, func(policy account.Policy) account.Marker { return policy.Marker })
+	if a.own = own; foreign.ID != "" {
+		a.foreign = ownedByAnother("policy", foreign.ID, foreign.Marker.Owner)
+	}
+}
+
+func (a *policyPlanner) reconcile() {
+	a.record()
+	rules := a.resolveRules()
+	tooLarge := checkFanOut(rules)
+	a.p.report(tooLarge)
+	a.p.reportIfSeen(a.unresolved...)
+	a.p.in.RevokeOnly = a.p.in.RevokeOnly || tooLarge != nil
+	switch {
+	case len(a.own) == 0 && tooLarge != nil, len(a.own) > 0 && !a.p.view.KnowsGroupsInUse():
+	case slices.ContainsFunc(rules, func(rule resolvedRule) bool { return rule.resourcesUnknown }):
+		a.keepOnlySourcesOf(rules)
+	default:
+		a.converge(fanOut(a.p.owner, a.p.settings.ClusterName+"/"+a.policy.Namespace+"/"+a.policy.Name, rules))
+	}
+}
+
+func (a *policyPlanner) converge(planned []plannedPolicy) {
+	parts := make([]string, len(planned))
+	for i, wanted := range planned {
+		parts[i] = wanted.part
+	}
+	// The empty likeness is for a policy whose marker was removed in the dashboard.
+	paired, leftover := pairUp(parts, a.own, func(policy account.Policy) string { return policy.Marker.Part }, sameTarget, func(string) string { return "" })
+	for _, policy := range leftover {
+		a.p.write(account.Delete(policy))
+	}
+	for i, wanted := range planned {
+		if paired[i].ID != "" {
+			a.update(paired[i], wanted)
+		}
+	}
+	// Nothing new is given while something that the spec has dropped is still in force.
+	if slices.ContainsFunc(a.p.result.Changes, func(change account.Change) bool { return change.Revokes() && change.Before.(account.Policy).Grants() }) {
+		return
+	}
+	for i, wanted := range planned {
+		if paired[i].ID == "" && wanted.settings.Enabled {
+			a.save(account.Policy{}, wanted.settings)
+		}
+	}
+}
+
+func (a *policyPlanner) update(existing account.Policy, wanted plannedPolicy) {
+	want := wanted.settings
+	if wanted.unknownChecks > 0 {
+		// The checks that it has stand in for those that cannot be looked up.
+		want.PostureChecks, want.Enabled = existing.PostureChecks, want.Enabled && len(existing.PostureChecks) >= wanted.unknownChecks
+	}
+	if rule := &want.Rules[0]; rule.DestinationResource == nil && len(rule.Destinations) == 0 {
+		// The policy is disabled until its groups are back. After an edit, the old ones may not be named any more.
+		if existing.Description != want.Description || len(existing.Rules) == 0 || len(existing.Rules[0].Destinations) == 0 {
+			a.p.write(account.Delete(existing))
+			return
+		}
+		rule.Destinations = existing.Rules[0].Destinations
+	}
+	if !existing.Equal(want) {
+		a.save(existing, want)
+	}
+}
+
+// attachedRecently is how long checks that we have just attached count as being there.
+const attachedRecently = 5 * time.Second
+
+// save guards against NetBird dropping a check that has just been deleted. NetBird does not
+// delete one that is in use, so new checks are attached while the policy is disabled.
+func (a *policyPlanner) save(existing account.Policy, want netbird.PolicySettings) {
+	var confirm account.Collection
+	switch {
+	case !want.Enabled, len(want.PostureChecks) == 0:
+	case !want.PostureChecks.Within(existing.PostureChecks):
+		want.Enabled = false
+	case existing.Enabled || a.p.in.Now.Sub(a.p.in.History.WroteAt) > attachedRecently:
+		// Since the last poll, someone may have taken a check off the policy and deleted it.
+		confirm = account.PostureChecks
+	}
+	change := account.Save(existing, existing.With(want))
+	change.Confirm = confirm
+	a.p.write(change)
+}
+
+// keepOnlySourcesOf takes away the sources that no rule has, for when the policies cannot be paired with their rules.
+func (a *policyPlanner) keepOnlySourcesOf(rules []resolvedRule) {
+	var sources []string
+	for _, rule := range rules {
+		sources = append(sources, rule.sources...)
+	}
+	for _, policy := range a.own {
+		if policy.Grants() && !policy.Rules[0].Sources.Within(sources) {
+			rule := policy.Rules[0]
+			rule.Sources = rule.Sources.Common(sources)
+			a.replaceRule(policy, rule)
+		}
+	}
+}
+
+func (a *policyPlanner) replaceRule(policy account.Policy, rule netbird.Rule) {
+	want := policy.PolicySettings
+	want.Rules, want.Enabled = []netbird.Rule{rule}, len(rule.Sources) > 0
+	a.save(policy, want)
+}
+
+func (a *policyPlanner) record() {
+	if !a.p.view.IsKnown(account.Policies) {
+		return
+	}
+	status := &a.policy.Status
+	status.PolicyIDs, status.EnabledPolicies = sorted(idsOf(a.own)), 0
+	for _, policy := range a.own {
+		if policy.Grants() {
+			status.EnabledPolicies++
+		}
+	}
+}
+
+func (a *policyPlanner) deleteAll() {
+	for _, policy := range a.own {
+		a.p.write(account.Delete(policy))
+	}
+}
+
+// expire deletes the policies. Status says Expired only once a listing made afterwards shows none.
+func (a *policyPlanner) expire(at time.Time) {
+	a.deleteAll()
+	gone := len(a.own) == 0 && a.foreign == nil
+	if gone && conditionOf(a.policy, v1alpha1.ReadyCondition).Reason != v1alpha1.ReasonExpired {
+		gone = a.p.view.Require(account.Policies, at) && a.p.view.Require(account.Policies, a.p.in.History.WroteAt)
+	}
+	if !gone {
+		a.p.report(problem.Waiting(v1alpha1.ReasonExpiring, "expiresAt has passed, but the policies may still be in NetBird"), a.foreign)
+		return
+	}
+	a.record()
+	a.p.succeed(v1alpha1.ReasonExpired, "expiresAt has passed, and the policies are gone from NetBird")
+}
+
+// enforce takes from a suspended object's policies the groups that its namespace may no longer use.
+func (a *policyPlanner) enforce() {
+	if a.p.wroteInThisPass() {
+		a.record()
+	}
+	for _, policy := range a.own {
+		if !policy.Grants() {
+			continue
+		}
+		rule := policy.Rules[0]
+		var refusedSources, refusedDestinations error
+		rule.Sources, refusedSources = a.p.keepPermitted(rule.Sources, sourceUse(rule.Bidirectional))
+		rule.Destinations, refusedDestinations = a.p.keepPermitted(rule.Destinations, asMember)
+		a.p.report(refusedSources, refusedDestinations)
+		switch {
+		case refusedSources == nil && refusedDestinations == nil:
+		case rule.DestinationResource == nil && len(rule.Destinations) == 0:
+			a.p.write(account.Delete(policy))
+		default:
+			a.replaceRule(policy, rule)
+		}
+	}
+}

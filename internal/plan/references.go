@@ -1,0 +1,125 @@
+package plan
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+)
+
+// resolveGroups returns the ids of the groups that exist and may be used, and a problem for each of the others.
+func (p *planner) resolveGroups(refs []v1alpha1.GroupReference, use groupUse) (ids []string, problems error) {
+	for _, ref := range refs {
+		if group, err := p.resolveGroup(ref, use); err == nil {
+			ids = append(ids, group.ID)
+		} else {
+			problems = errors.Join(problems, err)
+		}
+	}
+	return sorted(ids), problems
+}
+
+// keepUnlisted adds to wanted the ids in use that an unresolved reference may stand for, while the
+// groups have never been listed. The others are known not to be wanted.
+func (p *planner) keepUnlisted(wanted, inUse []string, unresolved error) []string {
+	if unresolved == nil || len(inUse) == 0 || p.view.IsKnown(account.Groups) {
+		return wanted
+	}
+	// Asking has the groups in use loaded, which leaves fewer in doubt.
+	p.view.KnowsGroupsInUse()
+	unlisted := slices.DeleteFunc(slices.Clone(inUse), p.groupExists)
+	return sorted(append(unlisted, wanted...))
+}
+
+func (p *planner) groupExists(id string) bool {
+	_, found := p.view.Groups().Get(id)
+	return found
+}
+
+// resolveGroup checks the permission on the group's name, however it was referred to.
+func (p *planner) resolveGroup(ref v1alpha1.GroupReference, use groupUse) (account.Group, error) {
+	group, err := p.findGroup(ref)
+	if err != nil && ref.Name == "" {
+		return account.Group{}, err
+	}
+	if err != nil {
+		group = account.GroupNamed(ref.Name)
+	}
+	if refusal := p.allowed.check(group, use); refusal != nil {
+		return account.Group{}, refusal
+	}
+	return group, err
+}
+
+func (p *planner) findGroup(ref v1alpha1.GroupReference) (account.Group, error) {
+	switch {
+	case ref.LocalRef != nil:
+		return p.findLocalGroup(ref.LocalRef.Name)
+	case ref.ID != "":
+		if group, found := p.view.Groups().Get(ref.ID); found {
+			return group, nil
+		}
+		p.rereadForMissing(account.Groups)
+		return account.Group{}, problem.Waiting(v1alpha1.ReasonGroupNotFound, "NetBird has no group with id %q", ref.ID)
+	default:
+		group, err := p.onlyGroupNamed(ref.Name)
+		if problem.Is(err, v1alpha1.ReasonGroupNotFound) {
+			p.rereadForMissing(account.Groups)
+		}
+		return group, err
+	}
+}
+
+// errGroupLeaving tells a localRef whose Group is being deleted from one whose Group is not there yet.
+var errGroupLeaving = errors.New("is being deleted")
+
+func (p *planner) findLocalGroup(name string) (account.Group, error) {
+	object := &v1alpha1.Group{}
+	switch found := p.in.Cluster.Get(p.local(name), object); {
+	case !found:
+		return account.Group{}, problem.Waiting(v1alpha1.ReasonGroupNotFound, "Group %s does not exist", p.local(name))
+	case isLeaving(object):
+		// Letting go is what allows NetBird to delete the group.
+		return account.Group{}, problem.Waiting(v1alpha1.ReasonGroupNotFound, "%s %w", Describe(object), errGroupLeaving)
+	}
+	if group, found := p.view.Groups().Get(object.Status.GroupID); found {
+		return group, nil
+	}
+	// After a restore the Group has no status yet, and waiting for it would interrupt access.
+	group, err := p.onlyGroupNamed(object.Spec.Name)
+	if problem.Is(err, v1alpha1.ReasonGroupNotFound) {
+		err = problem.Progressing(v1alpha1.ReasonGroupNotFound, "%s is not in NetBird yet", Describe(object))
+	}
+	return group, err
+}
+
+func (p *planner) onlyGroupNamed(name string) (account.Group, error) {
+	switch found := p.view.Groups().Find(account.Named(name)); len(found) {
+	case 0:
+		return account.Group{}, problem.Waiting(v1alpha1.ReasonGroupNotFound, "NetBird has no group named %q (case matters)", name)
+	case 1:
+		return found[0], nil
+	default:
+		return account.Group{}, problem.Stalled(v1alpha1.ReasonAmbiguousName,
+			"NetBird has %d groups named %q (%s). Rename all but one, or refer to it by id", len(found), name, problem.Summarize(idsOf(found), ", "))
+	}
+}
+
+// keepPermitted drops the groups that the namespace may no longer use. It is for objects whose specs must not be applied.
+func (p *planner) keepPermitted(ids []string, use groupUse) (kept []string, refusals error) {
+	if len(ids) > 0 && !p.view.KnowsGroupsInUse() {
+		return ids, nil
+	}
+	kept = slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+		group, found := p.view.Groups().Get(id)
+		if !found {
+			return false
+		}
+		refusal := p.allowed.check(group, use)
+		refusals = errors.Join(refusals, refusal)
+		return refusal != nil
+	})
+	return kept, refusals
+}

@@ -1,0 +1,232 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/address"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+)
+
+// NetworkResource plans a NetworkResource. Policy is the AccessPolicy with its child's name, or blank.
+func NetworkResource(in Input, resource v1alpha1.NetworkResource, policy *v1alpha1.AccessPolicy) (Result, v1alpha1.NetworkResourceStatus) {
+	result := run(in, &resource, func(p *planner) {
+		r := &resourcePlanner{p: p, resource: &resource, policy: policy}
+		var foreign account.Resource
+		if r.own, foreign = p.resourcesOf(p.owner, resource.Status); foreign.ID != "" {
+			r.foreign = ownedByAnother("resource", foreign.ID, foreign.Marker.Owner)
+		}
+		switch {
+		case IsDeleting(&resource):
+			r.finalize()
+		case in.Suspended:
+			r.enforce()
+		default:
+			r.reconcile()
+		}
+	})
+	return result, resource.Status
+}
+
+type resourcePlanner struct {
+	p        *planner
+	resource *v1alpha1.NetworkResource
+	policy   *v1alpha1.AccessPolicy
+	// own are our resources in NetBird, those in use first. Foreign is a problem if status names another's.
+	own     []account.Resource
+	foreign error
+}
+
+func (p *planner) resourcesOf(owner account.Owner, status v1alpha1.NetworkResourceStatus) (own []account.Resource, foreign account.Resource) {
+	return ownedRows(p.view.Resources(), owner, append([]string{status.ResourceID}, status.ResourceIDs...), func(resource account.Resource) account.Marker { return resource.Marker })
+}
+
+func (r *resourcePlanner) reconcile() {
+	found, refusal := r.resolveTarget(r.resource)
+	access := r.wantedAccess(found.service)
+	if r.foreign != nil || !r.p.view.IsKnown(account.Resources) {
+		r.p.report(refusal)
+		r.p.reportIfSeen(r.foreign)
+		// The child is kept up to date all the same, unless the addresses are about to change too.
+		if netbird.IDs(r.resource.Status.Addresses).Equal(found.texts()) {
+			r.p.report(r.applyAccess(access))
+		}
+		return
+	}
+	if r.leaveWithRouter(r.resource) {
+		r.p.report(r.applyAccess(access))
+		return
+	}
+	groups, unresolved := r.resolveGroups()
+	if refusal != nil {
+		r.p.report(refusal)
+		r.withdrawOrLeave(found, refusal, groups)
+		r.p.report(r.applyAccess(access))
+		return
+	}
+	r.route(found, access, groups, unresolved)
+}
+
+func (r *resourcePlanner) resolveGroups() (ids []string, unresolved error) {
+	// Every resource reports an outage, and the groups are what stands for one.
+	r.p.view.Groups()
+	ids, unresolved = r.p.resolveGroups(r.resource.Spec.Groups, asMember)
+	var inUse []string
+	for _, own := range r.own {
+		inUse = append(inUse, own.Groups...)
+	}
+	return r.p.keepUnlisted(ids, inUse, unresolved), unresolved
+}
+
+// route publishes the target with its access. When both change, neither may the new access reach
+// the old address, nor the old access the new one.
+func (r *resourcePlanner) route(found target, access wantedAccess, groups []string, unresolved error) {
+	retargets := r.retargets(found)
+	if retargets && access.changes {
+		if r.withdraw(groups); !r.isRouted() {
+			r.p.report(r.applyAccess(access))
+		}
+		return
+	}
+	accessErr := r.applyAccess(access)
+	switch {
+	case !retargets, r.isAccessSettled(access, accessErr):
+		r.publish(found, groups)
+		r.p.reportIfSeen(unresolved)
+	case problem.Is(accessErr, v1alpha1.ReasonWaitingForChild), problem.Is(accessErr, v1alpha1.ReasonDeleting):
+		if r.isChildStuck() {
+			r.withdraw(groups)
+		}
+	default:
+		r.withdraw(groups)
+	}
+	r.p.report(accessErr)
+}
+
+// retargets says whether publishing would enable an existing resource or change its address.
+func (r *resourcePlanner) retargets(found target) bool {
+	return slices.ContainsFunc(r.own, func(own account.Resource) bool {
+		return !own.Enabled || !slices.ContainsFunc(found.addresses, func(routed address.Address) bool { return routed.Stored() == own.Address })
+	})
+}
+
+func (r *resourcePlanner) isRouted() bool {
+	return slices.ContainsFunc(r.own, func(own account.Resource) bool { return own.Enabled })
+}
+
+// publish writes the resources and their records. A name is in a marker before its record is made,
+// and until its record is deleted, so that a crash never leaves a record that nobody knows.
+func (r *resourcePlanner) publish(found target, groups []string) {
+	wantedNames, nameProblems := r.wantedNames(found)
+	wanted := recordSetsFor(wantedNames, found.addresses)
+	records := r.heldRecords(len(wanted) > 0)
+	claimed, undecided, conflicts := r.claimNames(records, wanted)
+	r.recordRecords(records, wanted)
+	defer r.p.reportIfSeen(nameProblems, conflicts)
+
+	// A record that cannot be deleted must not keep an old address routed.
+	stale := records.prune(claimed)
+	if r.p.write(stale...); r.p.anyUntried(stale) || undecided && len(r.own) == 0 {
+		return
+	}
+	saved, done := r.saveResources(found, groups, func(part string, existing account.Resource) []string {
+		if len(stale) > 0 && recordTypeOf(part) == recordTypeOf(existing.Marker.Part) {
+			return sorted(append(claimsOf(part, claimed), existing.Marker.DNSNames...))
+		}
+		return claimsOf(part, claimed)
+	})
+	if done && r.p.view.IsComplete() {
+		r.p.write(records.converge(claimed)...)
+		r.recordResources(found, saved, groups)
+		r.recordReach(found, saved)
+	}
+}
+
+// saveResources plans one resource for each address. Done says that they are all as they should be.
+func (r *resourcePlanner) saveResources(found target, groups []string, claims func(part string, existing account.Resource) []string) (saved []account.Resource, done bool) {
+	parts := partsOf(found.addresses)
+	saved, leftover := pairUp(parts, r.own, func(own account.Resource) string { return own.Marker.Part }, func(string) string { return "" })
+	if r.deleteLeftovers(leftover) {
+		return nil, false
+	}
+	// Updates go first, since one may free the name that a create needs.
+	done = true
+	for _, creating := range []bool{false, true} {
+		for i, part := range parts {
+			if (saved[i].ID == "") != creating {
+				continue
+			}
+			settings := netbird.ResourceSettings{
+				Name:        r.displayName(part, parts),
+				Description: account.Marker{Owner: r.p.owner, Part: part, DNSNames: claims(part, saved[i])}.String(),
+				Address:     found.addresses[i].Stored(),
+				Enabled:     true,
+				Groups:      groups,
+			}
+			if taken := r.checkNameFree(settings.Name, saved[i].ID); taken != nil {
+				if r.p.reportIfSeen(taken); creating {
+					return nil, false
+				}
+				settings.Name = saved[i].Name
+			}
+			done = r.saveResource(saved[i], found.network.ID, settings) && done
+		}
+		if !done {
+			break
+		}
+	}
+	return saved, done
+}
+
+// displayName gives the plain name to one part, whatever the order of the Service's families.
+func (r *resourcePlanner) displayName(part string, parts []string) string {
+	name := cmp.Or(r.resource.Spec.Name, r.p.settings.ClusterName+"/"+r.resource.Namespace+"/"+r.resource.Name)
+	if part == slices.Min(parts) {
+		return name
+	}
+	return name + " (" + part + ")"
+}
+
+func (r *resourcePlanner) checkNameFree(name, ownID string) error {
+	for _, other := range r.p.view.Resources().Find(account.Named(name)) {
+		if other.ID == ownID {
+			continue
+		}
+		whose := "someone else's"
+		if !other.Marker.IsZero() {
+			whose = "that of " + other.Marker.Owner.String()
+		}
+		return problem.Stalled(v1alpha1.ReasonNameConflict,
+			"NetBird already has a resource named %q (%s), which is %s. Names are unique in the account: set another spec.name, or remove that resource", name, other.ID, whose)
+	}
+	return nil
+}
+
+// saveResource plans a write unless the resource is in step. An empty networkID leaves it in the network that it is in.
+func (r *resourcePlanner) saveResource(existing account.Resource, networkID string, settings netbird.ResourceSettings) (inStep bool) {
+	change := account.Save(existing, existing.With(settings)).In(networkID)
+	if existing.ID != "" {
+		if change.NetworkID = r.networkOf(existing); change.NetworkID == "" {
+			return false
+		}
+		if networkID != change.NetworkID {
+			change.MoveTo = networkID
+		}
+		if change.MoveTo == "" && existing.Equal(settings) {
+			return true
+		}
+	}
+	r.p.write(change)
+	return false
+}
+
+// networkOf returns the id of the network that holds a resource, or none if that cannot be told.
+func (r *resourcePlanner) networkOf(resource account.Resource) string {
+	if id := r.p.networkHolding(account.Resources, resource.ID); id != "" || r.p.view.IsCurrent(account.Networks) {
+		return id
+	}
+	return r.resource.Status.NetworkID
+}

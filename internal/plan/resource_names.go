@@ -1,0 +1,232 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/address"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+)
+
+const resourceTTL = 300
+
+// wantedNames returns the Service's own name and the aliases, with a problem for each that cannot be had.
+func (r *resourcePlanner) wantedNames(found target) (wanted []dnsName, problems error) {
+	if found.service == nil && len(r.resource.Spec.DNSAliases) == 0 {
+		r.resource.Status.ServiceDNSName = ""
+		return nil, nil
+	}
+	zone, zoneErr := r.p.zoneOf(found.router)
+	if zoneErr == nil || r.p.view.IsKnown(account.Zones) {
+		r.resource.Status.ServiceDNSName = ""
+	}
+	if found.service != nil {
+		problems = zoneErr
+	}
+	if found.service != nil && zone.ID != "" {
+		own := dnsName{zone: zone, relative: found.service.Name + "." + found.service.Namespace}
+		wanted, r.resource.Status.ServiceDNSName = append(wanted, own), own.String()
+	}
+	if zoneErr == nil && zone.ID == "" {
+		zoneErr = problem.Stalled(v1alpha1.ReasonZoneNotFound, "an alias of one label needs a dnsZoneRef on %s. Add one, or give a full name", Describe(found.router))
+	}
+
+	for i, text := range r.resource.Spec.DNSAliases {
+		switch name, err := r.resolveAlias(fmt.Sprintf("spec.dnsAliases[%d]", i), text, found, zone, zoneErr); {
+		case err != nil:
+			problems = errors.Join(problems, err)
+		case !slices.ContainsFunc(wanted, name.equal):
+			wanted = append(wanted, name)
+		}
+	}
+	return wanted, problems
+}
+
+func (r *resourcePlanner) resolveAlias(field, text string, found target, routerZone account.Zone, zoneErr error) (dnsName, error) {
+	if !found.addresses[0].IsHost() {
+		return dnsName{}, invalid(field, fmt.Errorf("a name can point to one IP or one domain, not to %s", found.addresses[0]))
+	}
+	alias := strings.TrimSpace(text)
+	if alias == "*" && zoneErr == nil {
+		// It would catch every unused name in the zone, so it needs the permission of a full name.
+		alias = "*." + routerZone.Domain
+	}
+	alias, err := address.ParseDomain(alias)
+	if err != nil {
+		return dnsName{}, invalid(field, err)
+	}
+	name := dnsName{zone: routerZone, relative: alias}
+	if strings.Contains(alias, ".") {
+		name, zoneErr = r.placeFullName(field, alias, found.router)
+	}
+	if zoneErr != nil {
+		return dnsName{}, zoneErr
+	}
+	return name, r.checkNoServiceHas(name)
+}
+
+func (r *resourcePlanner) placeFullName(field, alias string, router *v1alpha1.NetworkRouter) (dnsName, error) {
+	if err := r.p.allowed.checkDNSName(field, alias, router.Namespace == r.resource.Namespace); err != nil {
+		return dnsName{}, err
+	}
+	zone, found := r.p.view.Zones().Holding(alias)
+	if !found {
+		r.p.rereadForMissing(account.Zones)
+		return dnsName{}, problem.Waiting(v1alpha1.ReasonZoneNotFound, "no zone in NetBird holds the alias %s. Declare a DNSZone for it", alias)
+	}
+	return nameIn(zone, alias), nil
+}
+
+// checkNoServiceHas makes an alias give way to a Service's own name, even if it was there first.
+func (r *resourcePlanner) checkNoServiceHas(alias dnsName) error {
+	owners := findOthers[*v1alpha1.NetworkResource](r.p, ResourcesByServiceName, strings.ToLower(alias.String()))
+	if len(owners) == 0 || strings.EqualFold(alias.String(), r.resource.Status.ServiceDNSName) {
+		return nil
+	}
+	return nameConflict(alias, "the Service of "+Describe(owners[0]))
+}
+
+// recordSetsFor points every name to every address.
+func recordSetsFor(wanted []dnsName, addresses []address.Address) []recordSet {
+	var sets []recordSet
+	for _, name := range wanted {
+		first := len(sets)
+		for _, routed := range addresses {
+			kind := recordTypeOf(familyOf(routed))
+			i := slices.IndexFunc(sets[first:], func(set recordSet) bool { return set.kind == kind })
+			if i < 0 {
+				i, sets = len(sets)-first, append(sets, recordSet{name: name, kind: kind})
+			}
+			sets[first+i].add(routed.String(), resourceTTL)
+		}
+	}
+	return sets
+}
+
+// heldRecords finds our records: those in status, and those at the names that our markers list.
+// If there can be none and none are wanted, it does not read the zones, so they are not polled for nothing.
+func (r *resourcePlanner) heldRecords(wanted bool) *ownRecords {
+	status := r.resource.Status
+	known := status.Records
+	if len(known) == 0 && status.DNSRecordID != "" {
+		// From NetBird's own operator.
+		known = []v1alpha1.RecordStatus{{ID: status.DNSRecordID}}
+	}
+	if !wanted && len(known) == 0 && !slices.ContainsFunc(r.own, func(own account.Resource) bool { return len(own.Marker.DNSNames) > 0 }) {
+		return &ownRecords{}
+	}
+	records := r.p.recordsIn(known)
+	for _, own := range r.own {
+		for _, claim := range own.Marker.DNSNames {
+			relative, domain, _ := strings.Cut(claim, "~")
+			zone, found := r.p.view.Zones().WithDomain(domain)
+			if other := r.otherClaimant(claim); !found || (other.ID != "" && other.ID < own.ID) {
+				continue
+			}
+			set := recordSet{name: dnsName{zone: zone, relative: relative}, kind: recordTypeOf(own.Marker.Part)}
+			for _, record := range records.at(set.name) {
+				if set.covers(record) {
+					records.held[record.ID] = record
+				}
+			}
+		}
+	}
+	return records
+}
+
+// otherClaimant returns the oldest resource of another owner whose marker lists the name. Two can list
+// one only when two clusters claim it at once, and then the older keeps it.
+func (r *resourcePlanner) otherClaimant(claim string) account.Resource {
+	for _, other := range r.p.view.Resources().Find(account.Claiming(claim)) {
+		if other.Marker.Owner != r.p.owner {
+			return other
+		}
+	}
+	return account.Resource{}
+}
+
+func (r *resourcePlanner) isAlias(name dnsName) bool {
+	return name.String() != r.resource.Status.ServiceDNSName
+}
+
+// ownClaimant returns our resource whose marker lists the name, or none.
+func (r *resourcePlanner) ownClaimant(name dnsName) account.Resource {
+	claim := name.claim()
+	for _, own := range r.own {
+		if slices.Contains(own.Marker.DNSNames, claim) {
+			return own
+		}
+	}
+	return account.Resource{}
+}
+
+// claimNames returns the sets that are ours to write, and a conflict for each that is someone else's.
+// Undecided says that a new alias is left out until the zones have been listed.
+func (r *resourcePlanner) claimNames(records *ownRecords, wanted []recordSet) (claimed []recordSet, undecided bool, conflicts error) {
+	for _, set := range wanted {
+		// Listing a name makes its records ours, so an alias must not be judged free from an old view.
+		if r.isAlias(set.name) && r.ownClaimant(set.name).ID == "" && !r.p.view.ReadAt(account.Zones).After(r.p.in.ChangedAt) {
+			undecided = true
+			continue
+		}
+		r.p.result.DNSNames = append(r.p.result.DNSNames, set.name.claim())
+		ours, conflict := records.settle(set)
+		if conflict == nil && len(ours.records) == 0 {
+			continue
+		}
+		if holder := r.holderOf(records, set.name, wanted); holder != "" {
+			conflict = nameConflict(set.name, holder)
+		} else if conflict == nil && len(ours.records) < len(set.records) {
+			// A marker claims all the records of a type, so they cannot be shared.
+			conflict = nameConflict(set.name, "someone else's "+string(set.kind)+" record")
+		}
+		if conflict == nil {
+			claimed = append(claimed, ours)
+		}
+		conflicts = errors.Join(conflicts, conflict)
+	}
+	if undecided {
+		conflicts = errors.Join(conflicts, r.awaitZones())
+	}
+	return claimed, undecided, conflicts
+}
+
+// awaitZones shares one listing among all new aliases, where one each would list every record for each.
+func (r *resourcePlanner) awaitZones() error {
+	r.p.result.Rereads = append(r.p.result.Rereads, Reread{Collection: account.Zones, Since: r.p.in.ChangedAt, Awaited: true})
+	wait := problem.Progressing(v1alpha1.ReasonRetrying, "waiting for a listing of NetBird's zones, to see that the aliases are free")
+	wait.Queued = true
+	return wait
+}
+
+// holderOf names whoever had the name before us. Without this, a record of another family could be slipped in beside theirs.
+func (r *resourcePlanner) holderOf(records *ownRecords, name dnsName, wanted []recordSet) string {
+	if other, own := r.otherClaimant(name.claim()), r.ownClaimant(name); other.ID != "" && (own.ID == "" || other.ID < own.ID) {
+		return other.Marker.Owner.String()
+	}
+	existing := records.at(name)
+	if !r.isAlias(name) || slices.ContainsFunc(existing, records.holds) {
+		return ""
+	}
+	for _, record := range existing {
+		if !slices.ContainsFunc(wanted, func(set recordSet) bool { return set.covers(record) }) {
+			return "someone else's " + record.Type + " record for " + record.Content
+		}
+	}
+	return ""
+}
+
+// claimsOf lists the names whose records point to a part.
+func claimsOf(part string, claimed []recordSet) []string {
+	var claims []string
+	for _, set := range claimed {
+		if set.kind == recordTypeOf(part) {
+			claims = append(claims, set.name.claim())
+		}
+	}
+	return sorted(claims)
+}

@@ -1,0 +1,90 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/access"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+)
+
+func (r *resourcePlanner) recordResources(found target, saved []account.Resource, groups []string) {
+	status := &r.resource.Status
+	status.NetworkID, status.ResourceID, status.ResourceIDs = found.network.ID, saved[0].ID, idsOf(saved)
+	status.GroupIDs, status.Addresses, status.ServiceName = groups, found.texts(), ""
+	if found.service != nil {
+		status.ServiceName = found.service.Name
+	}
+	r.p.succeed(v1alpha1.ReasonReconciled, "%s is routed by %s", strings.Join(status.Addresses, ", "), Describe(found.router))
+}
+
+// recordWithdrawn says so once it is true.
+func (r *resourcePlanner) recordWithdrawn() {
+	if r.isRouted() || !r.p.view.IsKnown(account.Resources) {
+		return
+	}
+	status := &r.resource.Status
+	status.ResourceID, status.ResourceIDs, status.GroupIDs = "", idsOf(r.own), nil
+	status.Addresses, status.ServiceDNSName = nil, ""
+	if len(r.own) > 0 {
+		status.ResourceID, status.GroupIDs = r.own[0].ID, sorted(r.own[0].Groups)
+	} else {
+		status.NetworkID = ""
+	}
+	r.setReachable(metav1.ConditionFalse, v1alpha1.ReasonWithdrawn, "the resource is not routed")
+}
+
+func (r *resourcePlanner) recordRecords(records *ownRecords, wanted []recordSet) {
+	if records.outdated && !r.p.view.IsKnown(account.Zones) {
+		return
+	}
+	status := &r.resource.Status
+	status.Records, status.DNSNames, status.DNSZoneID, status.DNSRecordID = records.status(wanted), nil, "", ""
+	for i, record := range status.Records {
+		if i == 0 {
+			status.DNSZoneID, status.DNSRecordID = record.ZoneID, record.ID
+		}
+		if !slices.Contains(status.DNSNames, record.Name) {
+			status.DNSNames = append(status.DNSNames, record.Name)
+		}
+	}
+}
+
+// recordReach says whether any policy reaches the resources, and warns of other networks with their addresses.
+func (r *resourcePlanner) recordReach(found target, saved []account.Resource) {
+	policies, reached := r.p.view.PoliciesOf(found.network), false
+	for _, own := range saved {
+		reached = len(access.PoliciesReaching(policies, own.Resource)) > 0 || reached
+		r.warnOfOverlap(found.network, own)
+	}
+	switch {
+	case !r.p.view.IsComplete():
+	case reached:
+		r.setReachable(metav1.ConditionTrue, v1alpha1.ReasonPolicyFound, "a policy reaches this resource")
+	default:
+		r.setReachable(metav1.ConditionFalse, v1alpha1.ReasonNoPolicy, "no policy reaches this resource, so nobody can use it. Add spec.access or an AccessPolicy")
+	}
+}
+
+func (r *resourcePlanner) setReachable(status metav1.ConditionStatus, reason, message string) {
+	conditions := slices.Clone(r.resource.Status.Conditions)
+	meta.SetStatusCondition(&conditions, metav1.Condition{
+		Type: v1alpha1.ReachableCondition, Status: status, Reason: reason, Message: message,
+		ObservedGeneration: r.resource.Generation, LastTransitionTime: metav1.NewTime(r.p.in.Now),
+	})
+	r.resource.Status.Conditions = conditions
+}
+
+func (r *resourcePlanner) warnOfOverlap(network account.Network, own account.Resource) {
+	for _, other := range r.p.view.Resources().Find(account.Routing(own.Address)) {
+		child, _ := r.p.view.Children().Get(other.ID)
+		if elsewhere, found := r.p.view.Networks().Get(child.NetworkID); found && other.Enabled && elsewhere.ID != network.ID {
+			r.p.warn(v1alpha1.ReasonAddressOverlap,
+				"network %q also routes %s, as resource %q: a peer that may reach both gets only one of them", elsewhere.Name, own.Address, other.Name)
+		}
+	}
+}

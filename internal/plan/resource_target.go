@@ -1,0 +1,216 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/address"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+)
+
+// target is what a NetworkResource routes, and through what.
+type target struct {
+	router  *v1alpha1.NetworkRouter
+	network account.Network
+	// service is nil for an address, and while the Service is missing.
+	service   *corev1.Service
+	addresses []address.Address
+}
+
+func (t target) texts() []string {
+	var texts []string
+	for _, routed := range t.addresses {
+		texts = append(texts, routed.String())
+	}
+	return texts
+}
+
+// isRouterLeaving says whether a resource's router is being deleted, with everything in its network.
+func (p *planner) isRouterLeaving(resource *v1alpha1.NetworkResource) bool {
+	router := &v1alpha1.NetworkRouter{}
+	return p.settings.Watches(resource.RouterKey().Namespace) && p.in.Cluster.Get(resource.RouterKey(), router) && isLeaving(router)
+}
+
+// resolveTarget returns a problem if there is nothing that may be routed. It fills in as much as it can even then.
+func (r *resourcePlanner) resolveTarget(resource *v1alpha1.NetworkResource) (found target, refusal error) {
+	if err := r.findAddresses(resource.Spec, &found); err != nil {
+		return found, err
+	}
+	key := resource.RouterKey()
+	if !r.p.settings.Watches(key.Namespace) {
+		return found, problem.Stalled(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s is outside the operator's --watch-namespaces", key)
+	}
+	found.router = &v1alpha1.NetworkRouter{}
+	if !r.p.in.Cluster.Get(key, found.router) {
+		return found, problem.Waiting(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s does not exist", key)
+	}
+	if err := cmp.Or(r.p.allowed.checkRouter(found.router), r.checkAddresses(found)); err != nil {
+		return found, err
+	}
+	switch networks, err := r.p.networksOf(found.router); {
+	case len(networks) > 0:
+		found.network = networks[0]
+	case !r.p.view.IsCurrent(account.Networks):
+		// A network that cannot be seen is no reason to withdraw.
+	case err != nil:
+		return found, err
+	default:
+		return found, problem.Progressing(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s has no network in NetBird yet", key)
+	}
+	return found, nil
+}
+
+func (r *resourcePlanner) findAddresses(spec v1alpha1.NetworkResourceSpec, into *target) (err error) {
+	if spec.ServiceRef == nil {
+		parsed, err := address.Parse(spec.Address)
+		if err != nil {
+			return invalid("spec.address", err)
+		}
+		into.addresses = []address.Address{parsed}
+		return nil
+	}
+	service, key := &corev1.Service{}, r.p.local(spec.ServiceRef.Name)
+	if !r.p.in.Cluster.Get(key, service) || IsDeleting(service) {
+		return problem.Waiting(v1alpha1.ReasonServiceNotFound, "Service %s does not exist", key)
+	}
+	into.service = service
+	into.addresses, err = serviceAddresses(service, spec.Via, r.p.settings.ClusterDNS)
+	return err
+}
+
+func hasClusterIP(service *corev1.Service) bool {
+	return service.Spec.ClusterIP != "" && service.Spec.ClusterIP != corev1.ClusterIPNone
+}
+
+func serviceAddresses(service *corev1.Service, via v1alpha1.Via, clusterDNS string) ([]address.Address, error) {
+	var texts []string
+	switch {
+	case via == v1alpha1.ViaDNS, via == "" && !hasClusterIP(service):
+		texts = []string{service.Name + "." + service.Namespace + "." + clusterDNS}
+	case via == v1alpha1.ViaLoadBalancer && service.Spec.Type != corev1.ServiceTypeLoadBalancer:
+		return nil, problem.Stalled(v1alpha1.ReasonServiceHasNoAddress, "via is LoadBalancer, but %s is of type %s", Describe(service), service.Spec.Type)
+	case via == v1alpha1.ViaLoadBalancer:
+		if texts = loadBalancerAddresses(service); len(texts) == 0 {
+			return nil, problem.Waiting(v1alpha1.ReasonServiceHasNoAddress, "the load balancer of %s has no address yet", Describe(service))
+		}
+	case hasClusterIP(service):
+		texts = service.Spec.ClusterIPs
+	default:
+		return nil, problem.Stalled(v1alpha1.ReasonServiceHasNoAddress, "%s has no cluster IP. Remove via, or set it to DNS", Describe(service))
+	}
+
+	var addresses []address.Address
+	for _, text := range texts {
+		parsed, err := address.Parse(text)
+		if err != nil {
+			return nil, problem.Stalled(v1alpha1.ReasonServiceHasNoAddress, "the address of %s cannot be routed: %v", Describe(service), err)
+		}
+		if !slices.Contains(addresses, parsed) {
+			addresses = append(addresses, parsed)
+		}
+	}
+	return addresses, nil
+}
+
+// loadBalancerAddresses returns the IPs, or else one hostname: a name can have only one CNAME record, and nothing beside it.
+func loadBalancerAddresses(service *corev1.Service) []string {
+	var ips, hostnames []string
+	for _, ingress := range service.Status.LoadBalancer.Ingress {
+		if ingress.IP != "" {
+			ips = append(ips, ingress.IP)
+		} else if ingress.Hostname != "" {
+			hostnames = append(hostnames, ingress.Hostname)
+		}
+	}
+	if len(ips) > 0 {
+		return sorted(ips)
+	}
+	return sorted(hostnames)[:min(1, len(hostnames))]
+}
+
+// checkAddresses lets any namespace route its own pods. A Service that can point anywhere counts as an address.
+func (r *resourcePlanner) checkAddresses(found target) error {
+	service := found.service
+	external := service != nil && service.Spec.Type == corev1.ServiceTypeExternalName
+	if service != nil && !external && len(service.Spec.Selector) > 0 {
+		return nil
+	}
+	for _, routed := range found.addresses {
+		forms := []address.Address{routed}
+		if external {
+			if alias, err := address.Parse(service.Spec.ExternalName); err == nil {
+				forms = []address.Address{alias, routed}
+			}
+		}
+		err := r.p.allowed.limits.CheckAddress(found.router.Namespace == r.resource.Namespace, forms...)
+		if err != nil && service != nil {
+			err = fmt.Errorf("%s can point anywhere, so it counts as an address: %w", Describe(service), err)
+		}
+		if err != nil {
+			return notPermitted(err)
+		}
+	}
+	return nil
+}
+
+// The families of address, which begin the parts of a resource's markers.
+const (
+	ipv4Family   = "ipv4"
+	ipv6Family   = "ipv6"
+	domainFamily = "domain"
+)
+
+func familyOf(routed address.Address) string {
+	switch {
+	case routed.IsDomain():
+		return domainFamily
+	case routed.IsIPv6():
+		return ipv6Family
+	default:
+		return ipv4Family
+	}
+}
+
+// partsOf names each address by its family, with a number from the second of a family on.
+func partsOf(addresses []address.Address) []string {
+	parts := make([]string, len(addresses))
+	seen := map[string]int{}
+	for i, routed := range addresses {
+		parts[i] = familyOf(routed)
+		if seen[parts[i]]++; seen[parts[i]] > 1 {
+			parts[i] = fmt.Sprintf("%s-%d", parts[i], seen[parts[i]])
+		}
+	}
+	return parts
+}
+
+// partsOfResources goes by the markers, and by the address where one has been removed or not yet written.
+func partsOfResources(resources []account.Resource) []string {
+	addresses := make([]address.Address, len(resources))
+	for i, resource := range resources {
+		addresses[i], _ = address.Parse(resource.Address)
+	}
+	parts := partsOf(addresses)
+	for i, resource := range resources {
+		parts[i] = cmp.Or(resource.Marker.Part, parts[i])
+	}
+	return parts
+}
+
+// recordTypeOf returns the type of the records that point to a part.
+func recordTypeOf(part string) v1alpha1.RecordType {
+	switch family, _, _ := strings.Cut(part, "-"); family {
+	case ipv6Family:
+		return v1alpha1.RecordTypeAAAA
+	case domainFamily:
+		return v1alpha1.RecordTypeCNAME
+	default:
+		return v1alpha1.RecordTypeA
+	}
+}

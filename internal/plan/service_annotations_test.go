@@ -1,0 +1,92 @@
+package plan
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+)
+
+func exposureOf(router, groups, aliases string) exposure {
+	return parseExposure(map[string]string{
+		v1alpha1.NetworkRouterAnnotation: router, v1alpha1.AccessFromAnnotation: groups, v1alpha1.DNSAliasesAnnotation: aliases,
+	})
+}
+
+func TestParseExposure(t *testing.T) {
+	prod := v1alpha1.RouterReference{Namespace: "vpn", Name: "prod"}
+	for _, c := range []struct {
+		router, groups, aliases string
+		want                    exposure
+		mistakeIn               string
+	}{
+		{router: " vpn / prod ", want: exposure{router: prod}},
+		{router: "prod", want: exposure{router: v1alpha1.RouterReference{Name: "prod"}}},
+		{router: "vpn/prod", groups: "ops, Site Admins,,ops\r\ndevs", want: exposure{router: prod, groups: []string{"Site Admins", "devs", "ops"}}},
+		{router: "vpn/prod", aliases: "Wiki., wiki", want: exposure{router: prod, aliases: []string{"wiki"}}},
+		{router: "vpn/prod", aliases: "a..b, wiki", want: exposure{router: prod, aliases: []string{"wiki"}}, mistakeIn: "a..b"},
+		{router: "", groups: "ops", want: exposure{groups: []string{"ops"}}, mistakeIn: v1alpha1.NetworkRouterAnnotation},
+		{router: "a/b/c", mistakeIn: "a/b/c"},
+		{router: "/prod", mistakeIn: "/prod"},
+		{router: "vpn/", mistakeIn: "vpn/"},
+		{router: "vpn/Prod", mistakeIn: "vpn/Prod"},
+	} {
+		got := exposureOf(c.router, c.groups, c.aliases)
+		mistakes := strings.Join(got.mistakes, "\n")
+		if (mistakes == "") != (c.mistakeIn == "") || !strings.Contains(mistakes, c.mistakeIn) {
+			t.Errorf("%q, %q, %q: mistakes %q, want one about %q", c.router, c.groups, c.aliases, mistakes, c.mistakeIn)
+		}
+		if got.mistakes, c.want.wanted = nil, true; !reflect.DeepEqual(got, c.want) {
+			t.Errorf("%q, %q, %q: got %+v, want %+v", c.router, c.groups, c.aliases, got, c.want)
+		}
+	}
+}
+
+func TestParseExposureWithoutARouter(t *testing.T) {
+	if got := parseExposure(nil); got.wanted || got.mistakes != nil {
+		t.Errorf("no annotations: got %+v", got)
+	}
+	if got := parseExposure(map[string]string{v1alpha1.AccessFromAnnotation: "devs"}); got.wanted || len(got.mistakes) != 1 {
+		t.Errorf("access alone: got %+v, want one mistake", got)
+	}
+}
+
+// FuzzParseExposure checks that the result fits the schema, since a refused child would keep its old
+// access, and that it grants nothing that was not written.
+func FuzzParseExposure(f *testing.F) {
+	var many strings.Builder
+	for i := range maxAnnotationEntries + 1 {
+		fmt.Fprintf(&many, "n%d,", i)
+	}
+	f.Add("vpn/prod", "devs,ops", "wiki,*.apps.example.internal")
+	f.Add("prod", many.String(), many.String())
+	f.Add("a/b/c", ", ,\n", "*,..,Bücher.example.")
+	f.Add(" /\t", "\xff", strings.Repeat("a.", 200))
+	f.Fuzz(func(t *testing.T, router, groups, aliases string) {
+		got := exposureOf(router, groups, aliases)
+		if got.router.Name == "" && len(got.mistakes) == 0 {
+			t.Error("there is no router, and no word of why")
+		}
+		if len(got.router.Name) > validation.DNS1123SubdomainMaxLength || len(got.router.Namespace) > validation.DNS1123LabelMaxLength {
+			t.Errorf("the schema refuses router %+v", got.router)
+		}
+		if len(got.groups) > maxAnnotationEntries || len(got.aliases) > maxAnnotationEntries {
+			t.Errorf("the schema refuses %d groups and %d aliases", len(got.groups), len(got.aliases))
+		}
+		for _, group := range got.groups {
+			if group == "" || strings.Contains(group, ",") || !strings.Contains(groups, group) {
+				t.Errorf("group %q was not asked for", group)
+			}
+		}
+		again := exposureOf("prod", strings.Join(got.groups, ","), strings.Join(got.aliases, ","))
+		if again.mistakes != nil || !slices.Equal(again.groups, got.groups) || !netbird.IDs(again.aliases).Equal(got.aliases) {
+			t.Errorf("%+v reads back as %+v", got, again)
+		}
+	})
+}

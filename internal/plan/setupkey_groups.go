@@ -1,0 +1,70 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+)
+
+func (k *keyPlanner) resolveGroups() (ids []string, unresolved error) {
+	// Every key reports an outage, and the groups are what stands for one.
+	k.p.view.Groups()
+	// Every peer joins All, and NetBird refuses a key that says so.
+	refs := slices.DeleteFunc(slices.Clone(k.key.Spec.AutoGroups), func(ref v1alpha1.GroupReference) bool {
+		group, err := k.p.findGroup(ref)
+		return err == nil && group.Name == netbird.AllGroup
+	})
+	if ids, unresolved = k.p.resolveGroups(refs, asMember); unresolved == nil {
+		return ids, nil
+	}
+	var inUse []string
+	for _, key := range k.own {
+		inUse = append(inUse, key.AutoGroups...)
+	}
+	// A router's key keeps the peers' group while the Group is missing, as in a restore: a pod that enrolled without it would never route.
+	for _, id := range inUse {
+		group, _ := k.p.view.Groups().Get(id)
+		router := k.p.routerBehind(group)
+		if k.p.settings.owner(v1alpha1.SetupKeyKind, router.Namespace, names.RouterChild(router.Name)) == k.p.owner && router.Cluster == k.p.owner.Cluster {
+			ids = append(ids, id)
+		}
+	}
+	return k.p.keepUnlisted(sorted(ids), inUse, unresolved), unresolved
+}
+
+func (k *keyPlanner) setGroups(groups []string) {
+	for _, key := range k.own {
+		if !key.AutoGroups.Equal(groups) {
+			k.p.write(account.Save(key, key.WithGroups(groups)))
+		}
+		if key.ID == k.key.Status.SetupKeyID {
+			k.recordGroups(key, groups)
+		}
+	}
+}
+
+// recordGroups follows the spec as far as the key has, and never an edit in the dashboard: a
+// router's pods roll when this changes.
+func (k *keyPlanner) recordGroups(key account.SetupKey, wanted []string) {
+	switch status := &k.key.Status; {
+	case key.AutoGroups.Equal(wanted):
+		status.GroupIDs = wanted
+	case key.AutoGroups.Within(wanted):
+		status.GroupIDs = netbird.IDs(status.GroupIDs).Common(wanted)
+	}
+}
+
+// enforce takes from a suspended object's keys the groups that its namespace may no longer join.
+func (k *keyPlanner) enforce() {
+	for _, key := range k.own {
+		if kept, refusals := k.p.keepPermitted(key.AutoGroups, asMember); refusals != nil {
+			k.p.report(refusals)
+			k.p.write(account.Save(key, key.WithGroups(kept)))
+		} else if key.ID == k.key.Status.SetupKeyID && k.p.wroteInThisPass() {
+			k.key.Status.GroupIDs = sorted(kept)
+		}
+	}
+}

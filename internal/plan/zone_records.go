@@ -1,0 +1,157 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/address"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+)
+
+// staticRecords returns a zone's records as sets, and a problem for each that is invalid. An invalid
+// record with a valid name leaves an empty set, which keeps what is there: a typo loses nothing.
+func staticRecords(records []v1alpha1.Record, zone account.Zone) (sets []recordSet, problems error) {
+	byName := map[string][]int{}
+	for i, record := range records {
+		field := fmt.Sprintf("spec.records[%d]", i)
+		name, err := staticName(record.Name, zone)
+		if err != nil {
+			problems = errors.Join(problems, invalid(field+".name", err))
+			continue
+		}
+		siblings := byName[name.relative]
+		at := slices.IndexFunc(siblings, func(j int) bool { return sets[j].kind == record.Type })
+		if len(siblings) > 0 && (record.Type == v1alpha1.RecordTypeCNAME || sets[siblings[0]].kind == v1alpha1.RecordTypeCNAME) {
+			problems = errors.Join(problems, invalid(field, fmt.Errorf("%s has a CNAME record, which must be its only one", name)))
+			continue
+		}
+		if at < 0 {
+			at, byName[name.relative] = len(siblings), append(siblings, len(sets))
+			sets = append(sets, recordSet{name: name, kind: record.Type})
+		}
+		content, err := staticContent(record)
+		if err != nil {
+			problems = errors.Join(problems, invalid(field+".content", err))
+			continue
+		}
+		sets[byName[name.relative][at]].add(content, int64(ptr.Deref(record.TTL, resourceTTL)))
+	}
+	return sets, problems
+}
+
+func staticName(text string, zone account.Zone) (dnsName, error) {
+	text, domain := strings.TrimSpace(text), strings.ToLower(zone.Domain)
+	if text == "@" {
+		return dnsName{zone: zone}, nil
+	}
+	full, err := address.ParseDomain(text)
+	switch {
+	case err == nil && address.InZone(full, domain):
+	case strings.HasSuffix(text, "."):
+		return dnsName{}, cmp.Or(err, fmt.Errorf("%q is not in the zone %s", text, domain))
+	default:
+		full, err = address.ParseDomain(text + "." + domain)
+	}
+	return nameIn(zone, full), err
+}
+
+func staticContent(record v1alpha1.Record) (string, error) {
+	content, err := address.Parse(record.Content)
+	if err != nil {
+		return "", err
+	}
+	if !content.IsHost() || recordTypeOf(familyOf(content)) != record.Type {
+		needs := map[v1alpha1.RecordType]string{
+			v1alpha1.RecordTypeA: "one IPv4 address", v1alpha1.RecordTypeAAAA: "one IPv6 address", v1alpha1.RecordTypeCNAME: "a domain without a wildcard",
+		}
+		return "", fmt.Errorf("a record of type %s needs %s, not %q", record.Type, needs[record.Type], record.Content)
+	}
+	return content.String(), nil
+}
+
+// observeRecords finds our records: those with ids in status, those that status says were being
+// created, and those that equal one of adopt.
+func (z *zonePlanner) observeRecords(adopt []recordSet) *ownRecords {
+	records := z.p.recordsIn(z.zone.Status.Records)
+	var expected []netbird.RecordSettings
+	for _, entry := range z.zone.Status.Records {
+		if entry.ID == "" {
+			expected = append(expected, netbird.RecordSettings{Name: entry.Name, Type: string(entry.Type), Content: entry.Content})
+		}
+	}
+	for _, set := range adopt {
+		expected = append(expected, set.records...)
+	}
+	for _, settings := range expected {
+		name := nameIn(z.remote, settings.Name)
+		if claimant := z.resourceClaiming(name); !claimant.IsZero() || !z.p.view.IsKnown(account.Resources) {
+			continue
+		}
+		for _, record := range records.at(name) {
+			if sameContent(record.RecordSettings, settings) {
+				records.held[record.ID] = record
+			}
+		}
+	}
+	return records
+}
+
+// resourceClaiming returns the owner of the resource whose marker lists the name, if any.
+func (z *zonePlanner) resourceClaiming(name dnsName) account.Owner {
+	if claimants := z.p.view.Resources().Find(account.Claiming(name.claim())); len(claimants) > 0 {
+		return claimants[0].Marker.Owner
+	}
+	return account.Owner{}
+}
+
+func (z *zonePlanner) syncRecords(records *ownRecords, wanted []recordSet) {
+	ours, untouched, conflicts := z.settleRecords(records, wanted)
+	stale, changes := records.prune(slices.Concat(ours, untouched)), records.converge(ours)
+	z.p.write(stale...)
+	z.p.write(changes...)
+	z.p.reportIfSeen(conflicts)
+
+	// An intent stays for as long as its create may still arrive.
+	intents := slices.DeleteFunc(slices.Clone(z.zone.Status.Records), func(entry v1alpha1.RecordStatus) bool {
+		return entry.ID != "" || z.p.view.IsComplete() && !slices.ContainsFunc(changes, func(change account.Change) bool {
+			intent, creates := RecordIntent(change)
+			return creates && intent == entry
+		})
+	})
+	z.zone.Status.Records = append(records.status(wanted), intents...)
+}
+
+// RecordIntent returns the entry in a DNSZone's status that says that a record is being created.
+// A record has no room for a marker, so only this says after a crash that it is ours.
+func RecordIntent(change account.Change) (intent v1alpha1.RecordStatus, creates bool) {
+	record, isRecord := change.After.(account.Record)
+	return v1alpha1.RecordStatus{Name: record.Name, Type: v1alpha1.RecordType(record.Type), Content: record.Content, ZoneID: record.ZoneID}, isRecord && change.Before == nil
+}
+
+// settleRecords splits the wanted sets into those to write and those to leave as they are.
+func (z *zonePlanner) settleRecords(records *ownRecords, wanted []recordSet) (ours, untouched []recordSet, conflicts error) {
+	var problems []error
+	for _, set := range wanted {
+		if len(set.records) == 0 {
+			untouched = append(untouched, set)
+			continue
+		}
+		z.p.result.DNSNames = append(z.p.result.DNSNames, set.name.claim())
+		own, conflict := records.settle(set)
+		if claimant := z.resourceClaiming(set.name); !claimant.IsZero() && (conflict != nil || len(own.records) > 0) {
+			conflict = nameConflict(set.name, claimant.String())
+		}
+		if conflict == nil {
+			ours = append(ours, own)
+		}
+		problems = append(problems, conflict)
+	}
+	return ours, untouched, errors.Join(problems...)
+}

@@ -1,0 +1,55 @@
+package problem
+
+import (
+	"maps"
+	"time"
+)
+
+// Failure is the last failure of one write.
+type Failure struct {
+	Err         error
+	At, RetryAt time.Time
+	// Count is how often it has failed.
+	Count int
+}
+
+// History is what is kept of an object's writes between its passes, so that a write backs off
+// whatever wakes the object. The zero value is empty.
+type History struct {
+	// WroteAt is when a write last succeeded.
+	WroteAt time.Time
+	// ConfirmSince is when a write that needs a fresh listing first asked for one, if that outlasted the pass.
+	ConfirmSince time.Time
+	failures     map[string]Failure
+}
+
+// Backoff doubles the first delay with each failure after the first.
+func Backoff(failures int, first, limit time.Duration) time.Duration {
+	return min(first<<min(failures-1, 20), limit)
+}
+
+// Fail records a failure of the write with the key.
+func (h *History) Fail(key string, err error, now time.Time, firstDelay, limit time.Duration) {
+	if h.failures == nil {
+		h.failures = map[string]Failure{}
+	}
+	count := h.failures[key].Count + 1
+	h.failures[key] = Failure{Err: err, At: now, RetryAt: now.Add(Backoff(count, firstDelay, limit)), Count: count}
+}
+
+// HasFailures spares callers making keys when there is nothing to look up.
+func (h *History) HasFailures() bool { return len(h.failures) > 0 }
+
+// Failure returns the last failure of a write. Its Err is nil if there is none.
+func (h *History) Failure(key string) Failure { return h.failures[key] }
+
+// Forget drops one write's failure.
+func (h *History) Forget(key string) { delete(h.failures, key) }
+
+// Keep drops the failures that keep does not want.
+func (h *History) Keep(keep func(key string, failure Failure) bool) {
+	maps.DeleteFunc(h.failures, func(key string, failure Failure) bool { return !keep(key, failure) })
+	if len(h.failures) == 0 {
+		h.failures = nil
+	}
+}
