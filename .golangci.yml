@@ -8,7 +8,9 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - errorlint
+    - forbidigo
     - ginkgolinter
     - gocyclo
     - misspell
@@ -17,6 +19,93 @@ linters:
     - unconvert
     - unparam
   settings:
+    # A package name is a prefix, unless it ends in $.
+    depguard:
+      rules:
+        pure:
+          list-mode: lax
+          files:
+            - "**/internal/plan/**"
+            - "**/internal/access/**"
+            - "**/internal/workload/**"
+            - "**/internal/podpatch/**"
+            - "!$test"
+          deny:
+            - pkg: context$
+              desc: &pure decisions are pure functions, so take what was observed as an input
+            - pkg: net/http
+              desc: *pure
+            - pkg: sigs.k8s.io/controller-runtime
+              desc: *pure
+            - pkg: github.com/fluxcd/pkg/runtime
+              desc: *pure
+            - pkg: github.com/netbird-operator/netbird-operator/internal/lifecycle
+              desc: *pure
+            - pkg: github.com/netbird-operator/netbird-operator/internal/controller
+              desc: *pure
+        # Every directory under internal/controller is a kind, except the three that are allowed.
+        kinds:
+          list-mode: lax
+          files:
+            - "**/internal/controller/*/**"
+            - "!$test"
+          allow:
+            - github.com/netbird-operator/netbird-operator/internal/controller/children$
+            - github.com/netbird-operator/netbird-operator/internal/controller/peerset$
+            - github.com/netbird-operator/netbird-operator/internal/controller/scope$
+          deny:
+            - pkg: github.com/netbird-operator/netbird-operator/internal/controller
+              desc: only internal/controller itself imports a kind, so move what is shared to scope, children or peerset
+        plugin:
+          list-mode: lax
+          files:
+            - "**/internal/plugin/**"
+            - "**/cmd/kubectl-netbird/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/netbird-operator/netbird-operator/internal/controller
+              desc: the plugin gets its answers from plan and access
+        # An allow list, so that Kubernetes cannot come in through another of our packages.
+        no-kubernetes:
+          list-mode: strict
+          files:
+            - "**/internal/account/**"
+            - "**/internal/address/**"
+            - "**/internal/digest/**"
+            - "**/internal/fairqueue/**"
+            - "**/internal/netbird/**"
+            - "**/internal/wake/**"
+            - "!$test"
+          allow:
+            - $gostd
+            - github.com/go-logr/logr
+            - golang.org/x/
+            - github.com/netbird-operator/netbird-operator/internal/address$
+            - github.com/netbird-operator/netbird-operator/internal/digest$
+            - github.com/netbird-operator/netbird-operator/internal/netbird$
+            - github.com/netbird-operator/netbird-operator/internal/wake$
+        lifecycle:
+          list-mode: lax
+          files:
+            - "**/internal/lifecycle/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/netbird-operator/netbird-operator/internal/account
+              desc: &loop the reconcile loop knows nothing of NetBird
+            - pkg: github.com/netbird-operator/netbird-operator/internal/netbird
+              desc: *loop
+        reach:
+          list-mode: lax
+          files:
+            - "**/test/reach/**"
+          deny:
+            - pkg: github.com/netbird-operator/netbird-operator/internal/access
+              desc: reach judges access, so it must not share its code
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^time\.(Now|Since|Until)$
+          msg: the time is an input of a decision
     gocyclo:
       min-complexity: 20
     nolintlint:
@@ -35,6 +124,11 @@ linters:
       # Ginkgo and Gomega are made to be dot-imported; staticcheck refuses any other.
       - linters: [revive]
         text: "^dot-imports:"
+      # Only decisions must do without the clock.
+      - linters: [forbidigo]
+        path-except: ^internal/(plan|access)/
+      - linters: [forbidigo]
+        path: _test\.go$
 
 formatters:
   enable:
