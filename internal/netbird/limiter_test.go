@@ -42,29 +42,102 @@ func TestLimiterGivesItsBurstAndThenItsRate(t *testing.T) {
 	})
 }
 
+// enqueue has each request arrive in order, and returns a function that waits for the order in which they are served.
+func enqueue(t *testing.T, l *limiter, arrivals ...Priority) (await func() []int) {
+	served := make(chan int, len(arrivals))
+	for i, priority := range arrivals {
+		go func() {
+			if err := l.wait(t.Context(), priority); err != nil {
+				t.Error(err)
+			}
+			served <- i
+		}()
+		synctest.Wait()
+	}
+	return func() (order []int) {
+		for range arrivals {
+			order = append(order, <-served)
+		}
+		return order
+	}
+}
+
+func wantDeferred(t *testing.T, l *limiter, when string) {
+	t.Helper()
+	start := time.Now()
+	if err := l.wait(t.Context(), Background); ClassOf(err) != Deferred || time.Since(start) > 0 {
+		t.Errorf("%s, a background request got %v after %s", when, err, time.Since(start))
+	}
+}
+
 func TestLimiterServesByPriorityAndThenByArrival(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		l := newLimiter(600, 1)
 		take(t, l, Normal, 1)
-		arrivals := []Priority{Background, Normal, Urgent, Normal, Background, Urgent}
-		served := make(chan int)
-		for i, priority := range arrivals {
-			go func() {
-				if err := l.wait(t.Context(), priority); err != nil {
-					t.Error(err)
-				}
-				served <- i
-			}()
-			synctest.Wait()
+		await := enqueue(t, l, Normal, Urgent, Normal, Urgent)
+		// A background request comes last: it gets none of the tokens that arrive while others wait.
+		for range 40 {
+			time.Sleep(10 * time.Millisecond)
+			wantDeferred(t, l, "behind waiters")
 		}
-		var order []int
-		for range arrivals {
-			order = append(order, <-served)
-		}
-		if want := []int{2, 5, 1, 3, 0, 4}; !slices.Equal(order, want) {
+		if order, want := await(), []int{1, 3, 0, 2}; !slices.Equal(order, want) {
 			t.Errorf("served %v, want %v", order, want)
 		}
+		time.Sleep(time.Second)
+		wantAbout(t, "a background request after them", take(t, l, Background, 1), 0)
 	})
+}
+
+func TestAWaitingReadGoesAfterThreeUrgentRequests(t *testing.T) {
+	for name, burst := range map[string]int{"without a reserve": 1, "with an empty reserve": 1000} {
+		synctest.Test(t, func(t *testing.T) {
+			l := newLimiter(600, burst)
+			take(t, l, Urgent, burst)
+			await := enqueue(t, l, append([]Priority{Normal, Normal}, slices.Repeat([]Priority{Urgent}, 8)...)...)
+			if order, want := await(), []int{2, 3, 4, 0, 5, 6, 7, 1, 8, 9}; !slices.Equal(order, want) {
+				t.Errorf("%s: served %v, want %v", name, order, want)
+			}
+		})
+	}
+}
+
+func TestBackgroundRequestsLeaveTheReserve(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		l := newLimiter(60, 1000)
+		wantAbout(t, "all but the reserve", take(t, l, Background, 980), 0)
+		wantDeferred(t, l, "at the reserve")
+		wantAbout(t, "the reserve", take(t, l, Urgent, 20), 0)
+	})
+}
+
+func TestSpareInSaysWhenBackgroundRequestsCanGo(t *testing.T) {
+	for _, test := range []struct {
+		name                     string
+		spent, waiting, requests int
+		want                     time.Duration
+	}{
+		{name: "a full bucket", requests: 98},
+		{name: "the last spare token", spent: 97, requests: 1},
+		{name: "at the reserve", spent: 98, requests: 1, want: time.Second},
+		{name: "several requests", spent: 97, requests: 4, want: 3 * time.Second},
+		{name: "an empty reserve", spent: 100, requests: 1, want: 3 * time.Second},
+		{name: "behind two reads", spent: 98, waiting: 2, requests: 1, want: 3 * time.Second},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				l := newLimiter(60, 100)
+				take(t, l, Urgent, test.spent)
+				defer enqueue(t, l, slices.Repeat([]Priority{Normal}, test.waiting)...)()
+				wait := l.spareIn(test.requests)
+				if wantAbout(t, "the wait", wait, test.want); test.want == 0 && wait != 0 {
+					t.Errorf("a wait of %s, though the tokens are there", wait)
+				}
+				time.Sleep(wait)
+				take(t, l, Background, test.requests)
+				wantDeferred(t, l, "after those")
+			})
+		})
+	}
 }
 
 func TestLimiterKeepsAReserveForUrgentRequests(t *testing.T) {
@@ -81,18 +154,14 @@ func TestAWaiterThatLeavesSpendsNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		l := newLimiter(6, 1)
 		take(t, l, Normal, 1)
-		start := time.Now()
-		if err := l.wait(t.Context(), Background); ClassOf(err) != Deferred {
-			t.Errorf("a background request got %v", err)
-		}
-		wantAbout(t, "giving up", time.Since(start), time.Second)
+		wantDeferred(t, l, "without a token")
 
 		ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
 		defer cancel()
 		if err := l.wait(ctx, Urgent); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("a request past its deadline got %v", err)
 		}
-		wantAbout(t, "the rest of the interval", take(t, l, Normal, 1), 7*time.Second)
+		wantAbout(t, "the rest of the interval", take(t, l, Normal, 1), 8*time.Second)
 	})
 }
 

@@ -44,6 +44,7 @@ func everyCall(t *testing.T, c *netbird.Client, f furnished) map[string][]error 
 		"Groups": {errorOf(c.Groups(ctx))}, "SetupKeys": {errorOf(c.SetupKeys(ctx))}, "Peers": {errorOf(c.Peers(ctx))},
 		"Networks": {errorOf(c.Networks(ctx))}, "Routers": {errorOf(c.Routers(ctx))}, "Resources": {errorOf(c.Resources(ctx))},
 		"Zones": {errorOf(c.Zones(ctx))}, "Policies": {errorOf(c.Policies(ctx))}, "PostureChecks": {errorOf(c.PostureChecks(ctx))},
+		"GroupsInUse": {errorOf(c.GroupsInUse(ctx))},
 
 		"CreateGroup":       {errorOf(c.CreateGroup(ctx, "ops"))},
 		"RenameGroup":       {errorOf(c.RenameGroup(ctx, f.group, "engineers"))},
@@ -82,6 +83,9 @@ func recordEveryCall(t *testing.T) faultproxy.Requests {
 	c := newClient(proxy.URL, server.Token, netbird.Options{})
 	outcomes := everyCall(t, c, furnish(t, server, c))
 	for method := range reflect.TypeOf(c).Methods() {
+		if method.Name == "SpareIn" {
+			continue // It only asks the limiter.
+		}
 		if errs := outcomes[method.Name]; len(errs) == 0 || slices.ContainsFunc(errs, func(err error) bool { return err != nil }) {
 			t.Errorf("%s must be called and succeed, but gave %v", method.Name, errs)
 		}
