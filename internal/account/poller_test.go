@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -26,13 +27,20 @@ type polled struct {
 
 	serverMu sync.Mutex
 	failWith error
+	faults   map[Collection]fault
 	listed   map[Collection]int
+}
+
+// fault is what goes wrong with the listings of one collection.
+type fault struct {
+	delay time.Duration
+	err   error
 }
 
 // withPoller starts the test after the first poll, with one watcher of the networks.
 func withPoller(t *testing.T, test func(*testing.T, *polled)) {
 	synctest.Test(t, func(t *testing.T) {
-		p := &polled{t: t, listed: map[Collection]int{}}
+		p := &polled{t: t, faults: map[Collection]fault{}, listed: map[Collection]int{}}
 		p.Account = New(nil, Options{ClusterName: "eu-1", SyncInterval: time.Minute, Synced: func() { p.synced.Add(1) }})
 		for _, l := range p.listings {
 			l.fetch = p.fetcherOf(l.collection)
@@ -50,14 +58,17 @@ func withPoller(t *testing.T, test func(*testing.T, *polled)) {
 
 func (p *polled) fetcherOf(collection Collection) fetcher {
 	return func(ctx context.Context) (storer, error) {
+		p.serverMu.Lock()
+		fault := p.faults[collection]
+		p.serverMu.Unlock()
 		select {
-		case <-time.After(listingTime):
+		case <-time.After(listingTime + fault.delay):
 		case <-ctx.Done():
 		}
 		p.serverMu.Lock()
 		defer p.serverMu.Unlock()
 		p.listed[collection]++
-		return func(time.Time) []wake.Topic { return nil }, p.failWith
+		return func(time.Time) []wake.Topic { return nil }, cmp.Or(fault.err, p.failWith)
 	}
 }
 
@@ -65,6 +76,12 @@ func (p *polled) answerWith(err error) {
 	p.serverMu.Lock()
 	defer p.serverMu.Unlock()
 	p.failWith = err
+}
+
+func (p *polled) inject(collection Collection, f fault) {
+	p.serverMu.Lock()
+	defer p.serverMu.Unlock()
+	p.faults[collection] = f
 }
 
 func (p *polled) takeListed() map[Collection]int {
