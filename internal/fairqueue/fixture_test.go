@@ -64,9 +64,8 @@ func (f *fixture) granting(name string) *Ticket {
 	return ticket
 }
 
-// fillTurns leaves that many turns free.
-func (f *fixture) fillTurns(free int) {
-	for range maxTurns - free {
+func (f *fixture) leaveOneTurn() {
+	for range maxTurns - 1 {
 		f.granting("x")
 	}
 }

@@ -14,7 +14,7 @@ func TestAnObjectThatIsAloneIsNotLimited(t *testing.T) {
 
 func TestFlowsTakeTurns(t *testing.T) {
 	withQueue(t, func(f *fixture) {
-		f.fillTurns(1)
+		f.leaveOneTurn()
 		release := f.Hold()
 		tickets := map[string]*Ticket{}
 		for _, name := range []string{"a1", "a2", "a3", "b1", "b2", "c1"} {
@@ -33,7 +33,7 @@ func TestFlowsTakeTurns(t *testing.T) {
 
 func TestATurnIsEightWritesWhileOthersWait(t *testing.T) {
 	withQueue(t, func(f *fixture) {
-		f.fillTurns(1)
+		f.leaveOneTurn()
 		a := f.granting("a")
 		b := f.waiting("b")
 		f.wantGrants(a, 100, 7)
@@ -47,7 +47,7 @@ func TestATurnIsEightWritesWhileOthersWait(t *testing.T) {
 
 func TestATurnThatIsCutShortResumesWithTheRestOfItsSlice(t *testing.T) {
 	withQueue(t, func(f *fixture) {
-		f.fillTurns(1)
+		f.leaveOneTurn()
 		start := time.Now()
 		a := f.granting("a")
 		f.waiting("b")
@@ -105,7 +105,7 @@ func TestAnObjectWithNothingLeftToGrantLeavesTheLine(t *testing.T) {
 
 func TestCloseGivesUpThePlaceAndTheTurn(t *testing.T) {
 	withQueue(t, func(f *fixture) {
-		f.fillTurns(1)
+		f.leaveOneTurn()
 		a := f.granting("a")
 		b, c := f.waiting("b"), f.waiting("c")
 		f.waiting("d")
@@ -115,5 +115,35 @@ func TestCloseGivesUpThePlaceAndTheTurn(t *testing.T) {
 		f.wantAdmitted("after a turn was closed", "c")
 		c.Close()
 		f.wantAdmitted("after an unused turn was closed", "d")
+	})
+}
+
+func TestATurnGivenInMidPassIsForTheNextPassAndTakesNoSecondPlace(t *testing.T) {
+	withQueue(t, func(f *fixture) {
+		f.exhaustTokens(time.Second)
+		a := f.waiting("a")
+		a.BeginPass()
+		time.Sleep(time.Second)
+		f.wantAdmitted("in mid-pass", "a")
+		f.wantGrants(a, 1, 0)
+		a.EndPass(false)
+		f.wantPass(a, 1, 1)
+		f.wantAdmitted("after its turn")
+	})
+}
+
+func TestATokenAdmitsOneObjectAndTheNextDoesNotWaitForItsReply(t *testing.T) {
+	withQueue(t, func(f *fixture) {
+		// There is always one token, and a second is a minute away.
+		f.spareIn = func(requests int) time.Duration { return time.Duration(requests-1) * time.Minute }
+		release := f.Hold()
+		a := f.waiting("a")
+		f.waiting("b")
+		release()
+		f.wantAdmitted("with one token", "a")
+		a.BeginPass()
+		f.wantGrants(a, 1, 1)
+		time.Sleep(10 * time.Millisecond)
+		f.wantAdmitted("once that one is taken", "b")
 	})
 }
