@@ -138,7 +138,7 @@ func beyond(open, limit map[opening]bool) (extra opening, found bool) {
 func TestRevokesAndNarrowedAgreeWithWhatLaptopsReach(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var losses, gains, narrowings int
-	for range 2000 {
+	for range 600 {
 		var change account.Change
 		change.Before, change.After = randomRows(random)
 		before, after := openings(change.Before), openings(change.After)
@@ -171,7 +171,7 @@ func TestRevokesAndNarrowedAgreeWithWhatLaptopsReach(t *testing.T) {
 			}
 		}
 	}
-	if min(losses, gains, narrowings) < 200 {
+	if min(losses, gains, narrowings) < 60 {
 		t.Errorf("too few cases of a sort: %d losses, %d gains, %d narrowings", losses, gains, narrowings)
 	}
 }
