@@ -185,3 +185,30 @@ func TestATotalOutageCostsOneRequestACollectionAndInterval(t *testing.T) {
 		r.wantComplete("after the outage")
 	})
 }
+
+func TestOneFailedPollDoesNotEndPollingWhileTheGroupsFail(t *testing.T) {
+	withPoller(t, func(t *testing.T, p *polled) {
+		p.failGroups()
+		r := p.newReader(Policies)
+		r.wantComplete("while only the groups fail")
+		p.takeListed()
+		p.inject(Policies, fault{err: errDown})
+		for start := time.Now(); p.takeListed()[Policies] == 0; time.Sleep(100 * time.Millisecond) {
+			if time.Since(start) > 2*time.Minute {
+				t.Fatal("the policies are not polled")
+			}
+		}
+		p.inject(Policies, fault{})
+
+		// Either the poller or a reader that it wakes may list them.
+		for range 3 * 60 {
+			if time.Sleep(time.Second); r.wakeUps.Swap(0) > 0 {
+				_, _ = r.pass()
+			}
+		}
+		if p.takeListed()[Policies] == 0 {
+			view, _ := r.pass()
+			t.Errorf("the policies were not listed in three intervals; a further pass takes them for current: %t", view.IsCurrent(Policies))
+		}
+	})
+}
