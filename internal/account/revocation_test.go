@@ -210,6 +210,8 @@ func TestRevokingASetupKey(t *testing.T) {
 		{"issued", nil, account.NewSetupKey{}, false, nil},
 		{"a group added", setupKey(false, "a"), setupKey(false, "b", "a"), false, nil},
 		{"a group replaced", setupKey(false, "a", "b"), setupKey(false, "b", "c"), true, setupKey(false, "b")},
+		{"revoked", setupKey(false, "a"), setupKey(true, "a"), true, setupKey(true, "a")},
+		{"revoked with fewer groups", setupKey(false, "a", "b"), setupKey(true, "a"), true, setupKey(true, "a")},
 		{"deleted", setupKey(false, "a"), nil, true, setupKey(true)},
 		{"deleted when revoked", setupKey(true), nil, true, nil},
 	})
