@@ -112,7 +112,7 @@ func (a *Account) nextDue() (next *listing, dueAt time.Time) {
 	}
 	for _, l := range a.listings {
 		// While the groups fail, only what has been read since is known not to fail with them.
-		reachable := l == groups || groups.failures == 0 || l.failures == 0 && l.readAt.After(groups.failingSince)
+		reachable := l == groups || groups.failures == 0 || l.readAt.After(groups.failingSince)
 		if reachable && !l.dueAt.IsZero() && (next == nil || l.dueAt.Before(dueAt)) {
 			next, dueAt = l, l.dueAt
 		}

@@ -48,7 +48,7 @@ func (c Change) Narrowed() (narrowed Change, possible bool) {
 	case SetupKey:
 		after, stays := c.After.(SetupKey)
 		key := before.WithGroups(before.AutoGroups.Common(after.AutoGroups))
-		key.Revoked = key.Revoked || !stays
+		key.Revoked = key.Revoked || after.Revoked || !stays
 		narrowed.After = key
 	case Zone:
 		after, _ := c.After.(Zone)

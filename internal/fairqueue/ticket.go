@@ -10,7 +10,7 @@ type Ticket struct {
 
 	// rewoken says that the object was woken after its pass began, so its plan may be out of date.
 	rewoken, rewokenUrgently bool
-	waiting                  bool
+	waiting, closed          bool
 	// inTurn says that the running pass has a turn. One that is given in mid-pass is for the next.
 	inTurn, spent bool
 	// wantsTurn and revoked say that the pass was refused a grant, and that it made a revocation.
@@ -33,9 +33,16 @@ func (t *Ticket) Woken(urgent bool) {
 	q := t.queue
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if t.closed {
+		return
+	}
 	t.rewoken, t.rewokenUrgently = true, t.rewokenUrgently || urgent
 	if _, earlier := q.earlier[t]; urgent {
-		q.urgent[t] = struct{}{}
+		_, already := q.urgent[t]
+		if q.urgent[t] = struct{}{}; !already {
+			// It has had no time to be planned yet, however long others have been stuck.
+			q.noteProgress(t)
+		}
 	} else if !earlier {
 		q.later[t] = struct{}{}
 	}
@@ -82,7 +89,7 @@ func (t *Ticket) MayGrant() bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	// Being woken again does not cost a turn its first write, or a busy object would never make one.
-	may := q.holds == 0 && len(q.urgent) == 0 && (!t.rewoken || t.inTurn && t.passWrites == 0)
+	may := q.holds == 0 && len(q.urgent) == 0 && (!t.rewoken || t.inTurn && t.passWrites == 0 && !t.rewokenUrgently)
 	if t.inTurn {
 		may = may && (t.writes < SliceWrites || !q.hasWaiting()) && q.spareIn(1) == 0
 	} else {
@@ -135,12 +142,12 @@ func (t *Ticket) EndPass(revoking bool) {
 		if t.inTurn {
 			delete(q.turns, t)
 		}
-		if !t.wantsTurn || t.writes >= SliceWrites {
+		_, admitted := q.turns[t]
+		if !admitted && (!t.wantsTurn || t.writes >= SliceWrites) {
 			t.turnStart, t.writes = time.Time{}, 0
 		}
 		// What follows a revocation may be what restores service, as after a new posture check.
 		resume := t.revoked || !t.turnStart.IsZero()
-		_, admitted := q.turns[t]
 		switch {
 		case !t.wantsTurn:
 			q.remove(t)
@@ -155,7 +162,7 @@ func (t *Ticket) EndPass(revoking bool) {
 func (t *Ticket) Close() {
 	q := t.queue
 	q.change(func() {
-		t.rewoken, t.rewokenUrgently = false, false
+		t.rewoken, t.rewokenUrgently, t.closed = false, false, true
 		t.planned()
 		delete(q.turns, q.remove(t))
 	})

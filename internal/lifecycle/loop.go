@@ -207,15 +207,12 @@ func (l *loop[T]) schedule(key client.ObjectKey, pass *Pass, problems []*problem
 		pass.RunAgainAt(time.Now().Add(problem.Backoff(s.failures, firstRetry, l.runtime.MaxBackoff)))
 	})
 	pass.Ticket.EndPass(pass.retryingRevocation)
-	switch at := earliest(pass.againAt, pass.revokeAt); {
-	case at.Equal(pass.revokeAt):
-		l.queue.addAt(key, at, willRevoke)
-	case slices.ContainsFunc(problems, isQueued):
+	why := changed
+	if slices.ContainsFunc(problems, isQueued) {
 		// It only has to say that it is waiting, which must not hold up those that it waits behind.
-		l.queue.addAt(key, at, created)
-	default:
-		l.queue.addAt(key, at, changed)
+		why = created
 	}
+	l.queue.setTimers(key, pass.againAt, why, pass.revokeAt)
 }
 
 func reconcileRequest(object metav1.Object) string {

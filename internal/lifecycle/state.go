@@ -38,9 +38,10 @@ type objectState struct {
 	watcher *wake.Watcher
 	ticket  *fairqueue.Ticket
 	history *problem.History
-	timer   *time.Timer
-	running bool
-	drifted bool
+	// timer and revokeTimer are separate, so that a pass which waits for a worker cannot hide an expiry.
+	timer, revokeTimer *time.Timer
+	running            bool
+	drifted            bool
 	// written is the version after our last write, which the cache may not have yet.
 	written  string
 	failures int
@@ -92,15 +93,19 @@ func (q *workQueue) wake(key client.ObjectKey, cause wake.Cause) {
 	}
 }
 
-// addAt replaces the object's timer. The queue's own delay would not stop grants when it ends.
-func (q *workQueue) addAt(key client.ObjectKey, at time.Time, why trigger) {
+// setTimers replaces the object's timers. A zero time is none. The queue's own delay would not stop grants when it ends.
+func (q *workQueue) setTimers(key client.ObjectKey, againAt time.Time, why trigger, revokeAt time.Time) {
+	replace := func(old *time.Timer, at time.Time, why trigger) *time.Timer {
+		if old != nil {
+			old.Stop()
+		}
+		if at.IsZero() {
+			return nil
+		}
+		return time.AfterFunc(time.Until(at), func() { q.add(key, why) })
+	}
 	q.update(key, func(s *objectState) {
-		if s.timer != nil {
-			s.timer.Stop()
-		}
-		if s.timer = nil; !at.IsZero() {
-			s.timer = time.AfterFunc(time.Until(at), func() { q.add(key, why) })
-		}
+		s.timer, s.revokeTimer = replace(s.timer, againAt, why), replace(s.revokeTimer, revokeAt, willRevoke)
 	})
 }
 
@@ -142,7 +147,7 @@ func (q *workQueue) update(key client.ObjectKey, change func(*objectState)) obje
 }
 
 func (q *workQueue) forget(key client.ObjectKey) {
-	q.addAt(key, time.Time{}, resync)
+	q.setTimers(key, time.Time{}, resync, time.Time{})
 	q.mu.Lock()
 	s := q.objects[key]
 	delete(q.objects, key)

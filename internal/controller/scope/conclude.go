@@ -37,6 +37,10 @@ func (c *convergence) conclude(ctx context.Context) error {
 	}
 
 	unseen := c.whyUnseen()
+	if _, unreadable := errors.AsType[*account.ReadError](unseen); unreadable {
+		// While the groups fail, the poller does not retry what else has failed since.
+		s.pass.RunAgainAt(time.Now().Add(s.operator.MaxBackoff))
+	}
 	if history := s.pass.History; errors.Is(unseen, account.ErrListing) {
 		// A slow listing must count when it comes, or the next pass would ask for another.
 		history.ConfirmSince = c.confirmSince

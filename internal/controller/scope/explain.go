@@ -23,7 +23,7 @@ func Explain(err error) *problem.Problem {
 	}
 	explained := explainClass(err)
 	if _, unreadable := errors.AsType[*account.ReadError](err); unreadable {
-		// The poller alone retries, and wakes everyone once it can read again.
+		// The poller retries, and wakes everyone once it can read again.
 		explained.Inconclusive, explained.Retry = true, false
 	}
 	return explained

@@ -91,6 +91,11 @@ func (c *convergence) send(ctx context.Context, change account.Change) (succeede
 	}
 	var refusal error
 	send := func() (outcome account.Outcome, err error) {
+		// Saving an intent takes time too.
+		if c.wrap != nil && !change.Revokes() && !c.hasTurn() {
+			refusal = netbird.ErrDeferred
+			return outcome, refusal
+		}
 		log.FromContext(ctx).V(1).Info("Planned change", "change", change.String(), "revocation", change.Revokes())
 		if s.cleaningUp = change.Cleanup; !change.Revokes() {
 			s.pass.Ticket.Granting()
