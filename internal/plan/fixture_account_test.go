@@ -145,6 +145,19 @@ func (f *fixture) leaveNetworks(id string) {
 	}
 }
 
+// listedNetworks adds the policies that name each network's resources, as NetBird's listing does.
+func (f *fixture) listedNetworks() []netbird.Network {
+	networks := slices.Clone(f.remote.Networks)
+	for i := range networks {
+		for _, policy := range f.remote.Policies {
+			if to := policy.Rules[0].DestinationResource; to != nil && slices.Contains(networks[i].Resources, to.ID) {
+				networks[i].Policies = append(networks[i].Policies, policy.ID)
+			}
+		}
+	}
+	return networks
+}
+
 func typeOf(address string) string {
 	switch prefix, err := netip.ParsePrefix(address); {
 	case err != nil:

@@ -24,12 +24,9 @@ type planCase struct {
 }
 
 func runCases(t *testing.T, subject ref, given func(*fixture), cases []planCase) {
+	start := newFixture(t, given)
 	for _, c := range cases {
-		t.Run(c.name, func(t *testing.T) {
-			f := newFixture(t)
-			given(f)
-			f.run(subject, c)
-		})
+		t.Run(c.name, func(t *testing.T) { start.copyFor(t).run(subject, c) })
 	}
 }
 
@@ -78,15 +75,17 @@ func expect[T any](f *fixture, what string, got, want T) {
 // settled is a start at which the object, after whatever else is given, is at rest with the spec.
 func settled(subject ref, spec string, given ...func(*fixture)) func(*fixture) {
 	return func(f *fixture) {
-		for _, add := range given {
-			add(f)
-		}
+		all(given...)(f)
 		f.declare(subject, spec)
 		f.settle()
 	}
 }
 
 func nothing(*fixture) {}
+
+func declaring(r ref, spec string) func(*fixture) { return func(f *fixture) { f.declare(r, spec) } }
+
+func passOf(r ref) func(*fixture) { return func(f *fixture) { f.pass(r) } }
 
 func deleting(r ref) func(*fixture) { return func(f *fixture) { f.beginDeletion(r) } }
 
@@ -95,6 +94,8 @@ func removing(r ref) func(*fixture) { return func(f *fixture) { f.remove(r) } }
 func limiting(annotation, list string) func(*fixture) {
 	return func(f *fixture) { f.limit(annotation, list) }
 }
+
+func refusing(text string) func(*fixture) { return func(f *fixture) { f.refuseWrites(text) } }
 
 func after(wait time.Duration) func(*fixture) {
 	return func(f *fixture) { f.now = f.now.Add(wait) }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
 	"testing"
 	"time"
@@ -54,7 +55,7 @@ type fixture struct {
 }
 
 // newFixture has the groups All, devs, guests and ops, and the posture checks managed and patched.
-func newFixture(t *testing.T) *fixture {
+func newFixture(t *testing.T, given ...func(*fixture)) *fixture {
 	f := &fixture{
 		t: t, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), specAge: time.Minute, created: map[string]int{},
 		refuse: func(account.Change) error { return nil },
@@ -70,7 +71,16 @@ func newFixture(t *testing.T) *fixture {
 	for _, name := range []string{"managed", "patched"} {
 		f.remote.PostureChecks = append(f.remote.PostureChecks, netbird.PostureCheck{ID: idOf(name), Name: name})
 	}
+	all(given...)(f)
 	return f
+}
+
+// copyFor costs far less than settling the objects again.
+func (f *fixture) copyFor(t *testing.T) *fixture {
+	copied := *f
+	copied.t, copied.objects, copied.created, copied.remote = t, f.objects.deepCopy(), maps.Clone(f.created), account.Contents{}
+	copied.must(json.Unmarshal(f.encode(f.remote), &copied.remote))
+	return &copied
 }
 
 var (
@@ -89,7 +99,7 @@ func withRouter(f *fixture) {
 
 func (f *fixture) input() plan.Input {
 	contents := f.remote
-	contents.ReadAt = f.now.Add(-f.listingAge)
+	contents.ReadAt, contents.Networks = f.now.Add(-f.listingAge), f.listedNetworks()
 	return plan.Input{
 		Settings: &f.settings, Cluster: f.objects, RevokeOnly: f.revokeOnly,
 		Account: contents.Snapshot(account.Options{ClusterName: clusterName, Installation: f.settings.Installation}),

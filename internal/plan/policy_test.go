@@ -134,7 +134,7 @@ func TestAnExistingAccessPolicy(t *testing.T) {
 		},
 		{
 			name: "creates nothing while a revocation fails", spec: rules(toDB("ops", "ports: [{port: 22}, {protocol: UDP, port: 53}, {protocol: ICMP}]")),
-			when:   func(f *fixture) { f.refuseWrites("policy-1") },
+			when:   refusing("policy-1"),
 			writes: []string{"revoke: update policy-1 (ops > resource-1, tcp/22) fails", "revoke: update policy-2 (ops > resource-1, udp/53)"},
 		},
 		{
@@ -199,7 +199,7 @@ func TestAnAccessPolicyWithAnExpiry(t *testing.T) {
 			writes: deletion, problems: []string{"Expiring"},
 		},
 		{
-			name: "is not Expired while a delete fails", when: all(after(2*time.Hour), func(f *fixture) { f.refuseWrites("delete") }),
+			name: "is not Expired while a delete fails", when: all(after(2*time.Hour), refusing("delete")),
 			writes: []string{deletion[0] + " fails"}, problems: []string{"Expiring"}, then: expectPolicyStatus(1, "policy-1"),
 		},
 	})

@@ -1,0 +1,74 @@
+package plan_test
+
+import (
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
+)
+
+func annotating(router, groups, aliases string) func(*fixture) {
+	return func(f *fixture) {
+		f.find(webService).SetAnnotations(map[string]string{
+			v1alpha1.NetworkRouterAnnotation: router, v1alpha1.AccessFromAnnotation: groups, v1alpha1.DNSAliasesAnnotation: aliases,
+		})
+	}
+}
+
+func unannotating(f *fixture) {
+	delete(f.find(webService).GetAnnotations(), v1alpha1.NetworkRouterAnnotation)
+}
+
+func TestAnAnnotatedService(t *testing.T) {
+	apply, exposed := []string{"apply NetworkResource web"}, all(annotating("prod", "devs,ops", ""), settling)
+	const mistake = "InvalidAnnotation: " + v1alpha1.NetworkRouterAnnotation
+	runCases(t, webService, all(withRouter, withWebService), []planCase{
+		{name: "has nothing without annotations"},
+		{name: "gets a NetworkResource", when: annotating("shop/prod", " ops, devs,", "Wiki"), writes: apply, then: func(f *fixture) {
+			resource := get[*v1alpha1.NetworkResource](f, "web")
+			expect(f, "spec", resource.Spec, v1alpha1.NetworkResourceSpec{
+				NetworkRouterRef: v1alpha1.RouterReference{Namespace: namespace, Name: "prod"}, ServiceRef: &v1alpha1.LocalReference{Name: "web"}, DNSAliases: []string{"wiki"},
+				Access: []v1alpha1.Access{{From: []v1alpha1.Source{{GroupReference: v1alpha1.GroupReference{Name: "devs"}}, {GroupReference: v1alpha1.GroupReference{Name: "ops"}}}}},
+			})
+			expect(f, "owner", resource.OwnerReferences, []metav1.OwnerReference{
+				{APIVersion: "v1", Kind: "Service", Name: "web", UID: f.find(webService).GetUID(), Controller: new(true)},
+			})
+		}},
+		{name: "writes nothing at rest", when: exposed},
+		{name: "undoes an edit of the child", writes: apply, when: all(exposed, func(f *fixture) {
+			get[*v1alpha1.NetworkResource](f, "web").Spec.Access[0].From[0].Name = "guests"
+		})},
+		{
+			name: "loses its child with the annotation", when: all(exposed, annotating("prod", "", ""), unannotating),
+			writes: []string{"delete NetworkResource web"},
+		},
+		{
+			name: "loses a removed group though the router has a typo", when: all(exposed, annotating("a/b/c", "ops", "")), writes: apply, notices: []string{mistake},
+			then: all(settling, expectOpen("devs", webIP, ""), expectOpen("ops", webIP, "tcp/443")),
+		},
+		{name: "leaves alone someone else's NetworkResource", when: all(declaring(webResource, webSpec), annotating("prod", "", "")), notices: []string{"ChildConflict"}},
+		{name: "reports a malformed router", when: annotating("a/b/c", "", ""), notices: []string{mistake}},
+		{name: "reports an empty router", when: annotating("", "", ""), notices: []string{mistake}},
+		{name: "reports access without a router", when: all(annotating("", "devs", ""), unannotating), notices: []string{mistake}},
+		{name: "reports a router that does not exist", when: all(annotating("other/absent", "", ""), settling), notices: []string{"RouterNotFound: absent"}},
+		{name: "reports a group that does not exist", when: all(annotating("prod", "nobody", ""), settling), notices: []string{"GroupNotFound: nobody"}},
+		{name: "reports a bad alias", when: annotating("prod", "", "a..b"), writes: apply, notices: []string{"InvalidAnnotation: a..b"}},
+	})
+}
+
+func TestAServiceWithOnlyAMistakeCountsAsAnnotated(t *testing.T) {
+	for annotation, want := range map[[2]string]bool{
+		{v1alpha1.NetworkRouterAnnotation, "prod"}: true,
+		{v1alpha1.NetworkRouterAnnotation, ""}:     true,
+		{v1alpha1.AccessFromAnnotation, "devs"}:    true,
+		{"example.com/other", "devs"}:              false,
+	} {
+		service := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{annotation[0]: annotation[1]}}}
+		if got := plan.IsAnnotated(service); got != want {
+			t.Errorf("%q: got %t, want %t", annotation, got, want)
+		}
+	}
+}
