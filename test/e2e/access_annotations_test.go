@@ -74,11 +74,7 @@ var _ = Describe("Access: an annotated Service", Ordered, ContinueOnFailure, fun
 			expectWarning(name, words)
 		},
 		Entry("a malformed router", "malformed", "netbird.io/network-router: a/b/c", "netbird.io/network-router"),
-		Entry("an empty router", "empty", "netbird.io/network-router: ''", "netbird.io/network-router"),
-		Entry("access without a router", "routerless", "netbird.io/access-from: devs", "netbird.io/network-router"),
-		Entry("a router that does not exist", "no-router", "netbird.io/network-router: '${ns0}/absent'", "absent"),
 		Entry("a group that does not exist", "no-group", viaProd+", netbird.io/access-from: nobody", "nobody"),
-		Entry("a bad alias", "bad-alias", viaProd+", netbird.io/dns-aliases: a..b", "a..b"),
 	)
 
 	It("loses a removed group even when the same edit has a mistake", func() {

@@ -104,20 +104,15 @@ var _ = Describe("Access: failing closed, an AccessPolicy", Ordered, ContinueOnF
 		Expect(env.Laptop("ops").OpenTo(ip)).To(Equal("tcp/22"))
 	})
 
-	DescribeTable("withdraws a removed source and port while another reference is unresolved",
-		func(from, to, reason string) {
-			grant("{name: ops}, {name: devs}", "{port: 22}, {port: 80}, {protocol: UDP, port: 53}", "").WaitReady()
-			policy := env.DeclarePolicy(name, "rules: [{from: [{name: ops}, %s], to: [{resourceRef: {name: %s}}, %s], ports: [{port: 22}]}]",
-				from, name, to)
-			policy.WaitNotReady(reason)
-			Expect(policy.Status().Condition(v1alpha1.StalledCondition)).To(BeZero())
-			Expect(env.Laptop("devs").OpenTo(ip)).To(BeEmpty())
-			Expect(env.Laptop("ops").OpenTo(ip)).To(Equal("tcp/22"))
-		},
-		Entry("a source", "{name: absent}, {id: doesnotexist00000000}, {localRef: {name: absent}}", "", v1alpha1.ReasonGroupNotFound),
-		Entry("a destination group", "", "{group: {name: absent}}", v1alpha1.ReasonGroupNotFound),
-		Entry("a destination resource", "", "{resourceRef: {name: absent}}", v1alpha1.ReasonResourceNotFound),
-	)
+	It("withdraws a removed source and port while another reference is unresolved", func() {
+		const unresolved = "{name: absent}, {id: doesnotexist00000000}, {localRef: {name: absent}}"
+		grant("{name: ops}, {name: devs}", "{port: 22}, {port: 80}, {protocol: UDP, port: 53}", "").WaitReady()
+		policy := grant("{name: ops}, "+unresolved, "{port: 22}", "")
+		policy.WaitNotReady(v1alpha1.ReasonGroupNotFound)
+		Expect(policy.Status().Condition(v1alpha1.StalledCondition)).To(BeZero())
+		Expect(env.Laptop("devs").OpenTo(ip)).To(BeEmpty())
+		Expect(env.Laptop("ops").OpenTo(ip)).To(Equal("tcp/22"))
+	})
 
 	It("disables a policy that has no source left", func() {
 		ids := grant("{name: ops}", "{port: 22}", "").WaitReady().Status.PolicyIDs

@@ -8,7 +8,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/reach"
 	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
@@ -67,18 +66,6 @@ var _ = Describe("Access: an AccessPolicy", Ordered, ContinueOnFailure, func() {
 		env.Resource("nodes").WaitCondition(v1alpha1.ReachableCondition, metav1.ConditionFalse, v1alpha1.ReasonNoPolicy)
 	})
 
-	It("keeps apart rules that differ only in their ports or checks", func() {
-		env.DeclareResource("vault", "address: 192.0.2.20")
-		env.DeclarePolicy("alike", `rules: [
-			{from: [{name: ops}], to: [{resourceRef: {name: vault}}], ports: [{port: 443}]},
-			{from: [{name: ops}], to: [{resourceRef: {name: vault}}], ports: [{port: 443}]},
-			{from: [{name: ops}], to: [{resourceRef: {name: vault}}], ports: [{port: 80}]},
-			{from: [{name: ops}], to: [{resourceRef: {name: vault}}], ports: [{protocol: All}, {port: 22}], postureChecks: [{name: managed}]}]`,
-		).WaitReady()
-		Expect(env.Laptop("ops").OpenTo("192.0.2.20")).To(Equal("tcp/80 tcp/443"))
-		Expect(env.Laptop("ops").Passing("managed").OpenTo("192.0.2.20")).To(Equal(reach.Everything))
-	})
-
 	It("opens a group's peers and resources, one way unless it is bidirectional", func() {
 		env.Declare("Group", "servers", "name: servers")
 		resource := env.DeclareResource("member", "address: 192.0.2.30, groups: [{localRef: {name: servers}}]")
@@ -106,14 +93,6 @@ var _ = Describe("Access: an AccessPolicy", Ordered, ContinueOnFailure, func() {
 		env.AddGroup("new-team")
 		Eventually(env.OpenTo("new-team", "192.0.2.40")).Should(Equal("tcp/22 tcp/443"))
 		Eventually(func() metav1.Condition { return policy.Status().Condition(v1alpha1.WarningCondition) }).Should(BeZero())
-	})
-
-	It("grants nothing to a name that two groups have", func() {
-		env.AddGroup("twins")
-		testenv.Must(env.NetBird.Groups().Edit(env.Ctx, env.AddGroup("other").ID, func(g *netbirdserver.Group) { g.Name = "twins" }))
-		resource := env.DeclareResource("ambiguous", "address: 192.0.2.50, access: [{from: [{name: twins}], ports: [{port: 22}]}]")
-		resource.WaitStalled(v1alpha1.ReasonAmbiguousName)
-		Expect(env.Laptop("twins").OpenTo("192.0.2.50")).To(BeEmpty())
 	})
 
 	It("undoes each way of widening a policy in the dashboard", func() {

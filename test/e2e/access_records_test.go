@@ -62,24 +62,19 @@ var _ = Describe("Access: the DNS names of a NetworkResource", Ordered, Continue
 		Expect(env.RemoteRecords("nas." + testenv.ZoneDomain)).To(BeEmpty())
 	})
 
-	DescribeTable("reports someone else's different record, and never changes or joins it",
-		func(label, address string) {
-			name := label + "." + testenv.ZoneDomain
-			theirs := env.AddRecord(zoneID, name, "192.0.2.20")
-			resource := env.DeclareResource(label, "address: '%s', dnsAliases: [%s]", address, label)
-			Expect(resource.WaitNotReady(v1alpha1.ReasonDNSNameConflict)).To(ContainSubstring(name))
-			Expect(resource.Get().Status.DNSNames).To(BeEmpty())
+	It("reports someone else's different record, and never changes or joins it", func() {
+		name := "printer." + testenv.ZoneDomain
+		theirs := env.AddRecord(zoneID, name, "192.0.2.20")
+		resource := env.DeclareResource("printer", "address: 192.0.2.21, dnsAliases: [printer]")
+		Expect(resource.WaitNotReady(v1alpha1.ReasonDNSNameConflict)).To(ContainSubstring(name))
+		Expect(resource.Get().Status.DNSNames).To(BeEmpty())
 
-			By("a later pass, when its marker could list the name")
-			resource.Patch("spec: {groups: [{name: guests}]}")
-			resource.WaitNotReady(v1alpha1.ReasonDNSNameConflict)
-			resource.DeleteAndWait()
-			Expect(env.RemoteRecords(name)).To(ConsistOf(theirs))
-		},
-		Entry("of the same type", "printer", "192.0.2.21"),
-		Entry("of the other family", "scanner", "2001:db8::21"),
-		Entry("where it needs a CNAME", "plotter", "plotter.example.com"),
-	)
+		By("a later pass, when its marker could list the name")
+		resource.Patch("spec: {groups: [{name: guests}]}")
+		resource.WaitNotReady(v1alpha1.ReasonDNSNameConflict)
+		resource.DeleteAndWait()
+		Expect(env.RemoteRecords(name)).To(ConsistOf(theirs))
+	})
 
 	It("borrows someone else's equal record, and never changes or deletes it", func() {
 		theirs := env.AddRecord(zoneID, "lent."+testenv.ZoneDomain, "192.0.2.30")

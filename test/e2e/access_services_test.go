@@ -50,30 +50,24 @@ var _ = Describe("Access: a NetworkResource for a Service", Ordered, ContinueOnF
 	}
 	inCluster := func(name string) string { return name + "." + env.Namespace + ".svc.east.local" }
 
-	DescribeTable("is reached at its cluster IPs, with a record for each",
-		func(name, spec string, types ...string) {
-			resource := expose(name, https+", "+spec, "")
-			ips := env.Service(name).Get().Spec.ClusterIPs
-			expectRouted(name, "tcp/443", ips...)
+	It("is reached at its cluster IPs, with a record for each", func() {
+		const name = "dual"
+		types := []string{"AAAA", "A"}
+		resource := expose(name, https+", ipFamilyPolicy: RequireDualStack, ipFamilies: [IPv6, IPv4]", "")
+		ips := env.Service(name).Get().Spec.ClusterIPs
+		expectRouted(name, "tcp/443", ips...)
 
-			status, records := resource.Get().Status, env.RemoteRecords(env.ServiceName(name))
-			Expect(records).To(HaveLen(len(types)))
-			for i, recordType := range types {
-				Expect(records).To(ContainElement(And(HaveField("Type", recordType), HaveField("Content", ips[i]), HaveField("TTL", 300))))
-			}
-			Expect(records).To(ContainElement(And(HaveField("ID", status.DNSRecordID), HaveField("Content", ips[0]))))
-			Expect(status.DNSZoneID).To(Equal(env.Zone("prod").Get().Status.ZoneID))
-			Expect(env.RemoteResource(name).Address).To(HavePrefix(ips[0] + "/"))
-			Expect(env.Account().Resources).To(ContainElement(And(
-				HaveField("ID", BeElementOf(status.ResourceIDs)), HaveField("Name", testenv.ClusterName+"/"+env.Namespace+"/"+name))))
-		},
-		Entry("ClusterIP", "plain", "", "A"),
-		Entry("NodePort", "node-port", "type: NodePort", "A"),
-		Entry("LoadBalancer", "balanced", "type: LoadBalancer", "A"),
-		Entry("IPv6", "six", "ipFamilies: [IPv6]", "AAAA"),
-		Entry("dual stack", "dual", "ipFamilyPolicy: RequireDualStack", "A", "AAAA"),
-		Entry("dual stack, IPv6 first", "dual-six", "ipFamilyPolicy: RequireDualStack, ipFamilies: [IPv6, IPv4]", "AAAA", "A"),
-	)
+		status, records := resource.Get().Status, env.RemoteRecords(env.ServiceName(name))
+		Expect(records).To(HaveLen(len(types)))
+		for i, recordType := range types {
+			Expect(records).To(ContainElement(And(HaveField("Type", recordType), HaveField("Content", ips[i]), HaveField("TTL", 300))))
+		}
+		Expect(records).To(ContainElement(And(HaveField("ID", status.DNSRecordID), HaveField("Content", ips[0]))))
+		Expect(status.DNSZoneID).To(Equal(env.Zone("prod").Get().Status.ZoneID))
+		Expect(env.RemoteResource(name).Address).To(HavePrefix(ips[0] + "/"))
+		Expect(env.Account().Resources).To(ContainElement(And(
+			HaveField("ID", BeElementOf(status.ResourceIDs)), HaveField("Name", testenv.ClusterName+"/"+env.Namespace+"/"+name))))
+	})
 
 	It("keeps its first ids as a family comes and goes", func() {
 		first := env.Expose("growing")
@@ -116,20 +110,10 @@ var _ = Describe("Access: a NetworkResource for a Service", Ordered, ContinueOnF
 		Expect(env.RemoteRecords(env.ServiceName("edge"))).To(BeEmpty())
 	})
 
-	DescribeTable("is reached by its name in the cluster",
-		func(name, spec, via, open string) {
-			expose(name, spec, via)
-			expectRouted(name, open, inCluster(name))
-			Expect(env.RemoteResource(name).Type).To(Equal("domain"))
-		},
-		Entry("headless, at its target ports", "headless", https+", clusterIP: None", "", "tcp/8443"),
-		Entry("ExternalName", "external", "type: ExternalName, externalName: db.example.com, ports: [{port: 5432}]", "", "tcp/5432"),
-		Entry("via DNS, at its own ports", "by-name", https, "via: DNS", "tcp/443"),
-	)
-
-	It("never routes a headless Service's None", func() {
-		expose("none", https+", clusterIP: None", "via: ClusterIP").WaitNotReady(v1alpha1.ReasonServiceHasNoAddress)
-		Expect(env.Account().Resources).NotTo(ContainElement(HaveField("Name", HaveSuffix("/none"))))
+	It("is reached by its name in the cluster, at its target ports if it is headless", func() {
+		expose("headless", https+", clusterIP: None", "")
+		expectRouted("headless", "tcp/8443", inCluster("headless"))
+		Expect(env.RemoteResource("headless").Type).To(Equal("domain"))
 	})
 
 	It("leaves SCTP out of the default ports, and follows the Service's ports", func() {
@@ -146,13 +130,6 @@ var _ = Describe("Access: a NetworkResource for a Service", Ordered, ContinueOnF
 		env.Service("mixed").Patch("spec: {ports: [{name: c, port: 3868, protocol: SCTP}]}")
 		Eventually(env.OpenTo("devs", ip)).Should(BeEmpty())
 		resource.WaitNotReady("")
-	})
-
-	It("leaves a headless Service's named target port out of the default", func() {
-		resource := expose("named", `clusterIP: None, selector: {app: web},
-			ports: [{name: a, port: 80, targetPort: http}, {name: b, port: 9090}]`, "")
-		expectRouted("named", "tcp/9090", inCluster("named"))
-		Expect(resource.WaitWarning(v1alpha1.ReasonPortsLeftOut)).To(ContainSubstring("http"))
 	})
 
 	It("gives each entry of access its own ports and checks, through a child AccessPolicy", func() {

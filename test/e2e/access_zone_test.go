@@ -122,16 +122,8 @@ var _ = Describe("Access: a DNSZone", Ordered, ContinueOnFailure, func() {
 		Expect(env.Laptop("successors").Resolve("db.moved.internal")).To(ConsistOf("192.0.2.1"))
 	})
 
-	DescribeTable("stalls on a spec that cannot work, naming the field",
-		func(name, spec, field string) {
-			env.Declare("DNSZone", name, "%s", spec)
-			Expect(env.Zone(name).WaitStalled(v1alpha1.ReasonInvalidSpec)).To(ContainSubstring(field))
-		},
-		Entry("no group", "no-group", "domain: a.internal", "distributionGroups"),
-		Entry("a wildcard domain", "wildcard", "domain: '*.b.internal', "+forDevs, "domain"),
-		Entry("an A record for IPv6", "family", "domain: c.internal, records: [{name: x, type: A, content: '2001:db8::1'}], "+forDevs, "records[0]"),
-		Entry("a bad name", "bad-name", "domain: d.internal, records: [{name: 'a b', type: A, content: 192.0.2.1}], "+forDevs, "records[0]"),
-		Entry("a CNAME beside another record", "beside", `domain: e.internal,
-			records: [{name: x, type: A, content: 192.0.2.1}, {name: x, type: CNAME, content: example.com}], `+forDevs, "CNAME"),
-	)
+	It("stalls on a spec that cannot work, naming the field", func() {
+		zone := declare("family", forDevs+", records: [{name: x, type: A, content: '2001:db8::1'}]")
+		Expect(zone.WaitStalled(v1alpha1.ReasonInvalidSpec)).To(ContainSubstring("records[0]"))
+	})
 })

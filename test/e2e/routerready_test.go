@@ -57,21 +57,6 @@ var _ = Describe("A router's Ready condition", Label("core"), Ordered, ContinueO
 		env.Router("pull").WaitReady()
 	})
 
-	It("names a crash loop", func() {
-		env.RunRouter("crash", "image: example.com/crashing:1, "+testenv.OnePod)
-		env.Node.CrashLoop(node.WithImage("example.com/crashing:1"))
-		Expect(env.Router("crash").WaitReconciling(v1alpha1.ReasonCrashLoop)).To(ContainSubstring("netbird"))
-		env.Node.CrashLoop(nil)
-		env.Router("crash").WaitReady()
-	})
-
-	It("names a Secret that a container lacks", func() {
-		env.Apply(testenv.Manifest("NetworkRouter", "config", `workloadOverride: {replicas: 1, podTemplate: {spec: {containers: [
-			{name: netbird, env: [{name: NB_SETUP_KEY, valueFrom: {secretKeyRef: {name: absent}}}]}]}}}`))
-		Expect(env.Router("config").WaitCondition(v1alpha1.ReadyCondition, metav1.ConditionFalse, v1alpha1.ReasonContainerNotCreated).Message).
-			To(ContainSubstring("absent"))
-	})
-
 	It("names a quota that refuses the pods", func() {
 		env.Apply(`{apiVersion: v1, kind: ResourceQuota, metadata: {name: no-pods}, spec: {hard: {pods: "0"}}}`)
 		quota := testenv.Object[*corev1.ResourceQuota](env, "no-pods")

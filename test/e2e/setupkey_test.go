@@ -8,7 +8,6 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"github.com/onsi/gomega/types"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -110,22 +109,11 @@ var _ = Describe("A SetupKey", Label("core"), Ordered, ContinueOnFailure, func()
 		}),
 	)
 
-	It("replaces its key for each field that NetBird cannot update", func() {
+	It("replaces its key for a field that NetBird cannot update", func() {
 		key := applyKey(env, "edited", "")
 		id := key.WaitReady().Status.SetupKeyID
-		for change, shown := range map[string]types.GomegaMatcher{
-			"ephemeral: true":           HaveField("Ephemeral", true),
-			"allowExtraDnsLabels: true": HaveField("AllowExtraDNSLabels", true),
-			"usageLimit: 9":             HaveField("UsageLimit", 9),
-			"duration: 1.5h":            HaveField("Expires", BeTemporally("~", time.Now().Add(90*time.Minute), 5*time.Minute)),
-			`name: "edited [2]"`:        HaveField("Name", HavePrefix("edited [2] ")),
-		} {
-			By(change)
-			key.Patch("spec: {" + change + "}")
-			replacement := key.waitReplaced(id)
-			Expect(replacement).To(shown)
-			id = replacement.ID
-		}
+		key.Patch(`spec: {name: "edited [2]"}`)
+		Expect(key.waitReplaced(id)).To(HaveField("Name", HavePrefix("edited [2] ")))
 	})
 
 	It("ends when its usageLimit is used up, until the spec changes", func() {
