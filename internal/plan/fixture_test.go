@@ -177,20 +177,20 @@ func (f *fixture) peerSetOf(router *v1alpha1.NetworkRouter) plan.PeerSet {
 func (f *fixture) pass(subject ref) (writes []string, problems []*problem.Problem) {
 	f.t.Helper()
 	var history problem.History
-	var corrected error
+	var enforced error
 	for range 20 {
 		in := f.input()
 		in.History, in.ChildErrors = history, f.childErrors
 		result := f.planOnce(subject, in)
 		written := f.carryOut(subject, result, &history)
 		if len(written) == 0 {
-			problems = problem.List(errors.Join(corrected, result.Problems), problem.Unexplained)
+			problems = problem.List(errors.Join(enforced, result.Problems), problem.Unexplained)
 			f.conclude(subject, problems, in.Account.IsComplete() && !result.Withheld && !history.HasFailures())
 			return writes, problems
 		}
-		if ours, isOurs := f.find(subject).(v1alpha1.Object); isOurs && ours.GetLifecycle().Suspend {
-			// As in the controller: the next plan no longer sees what a suspended object had wrong.
-			corrected = errors.Join(corrected, result.Problems)
+		if ours, isOurs := f.find(subject).(v1alpha1.Object); isOurs && ours.GetLifecycle().Suspend && problem.Is(result.Problems, v1alpha1.ReasonNotPermitted) {
+			// As in the controller: once the forbidden part is gone, no plan would say why.
+			enforced = result.Problems
 		}
 		writes = append(writes, written...)
 	}

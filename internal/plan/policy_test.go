@@ -193,7 +193,7 @@ func TestAnAccessPolicyWithAnExpiry(t *testing.T) {
 		{name: "says when it will revoke", when: after(time.Hour - 1), then: func(f *fixture) { expect(f, "RevokeAt", f.last.RevokeAt, expiry) }},
 		{name: "revokes at that very time", when: after(time.Hour), writes: deletion, problems: []string{"Expiring"}},
 		{name: "is Expired once a later listing shows nothing", when: after(2 * time.Hour), writes: deletion, then: expired},
-		{name: "expires while suspended", spec: "suspend: true, " + spec, when: after(2 * time.Hour), writes: deletion, problems: []string{"Expiring"}, then: expired},
+		{name: "expires while suspended", spec: "suspend: true, " + spec, when: after(2 * time.Hour), writes: deletion, then: expired},
 		{
 			name: "is not Expired by a listing from before its deletes", when: all(after(2*time.Hour), func(f *fixture) { f.listingAge = time.Second }),
 			writes: deletion, problems: []string{"Expiring"},
