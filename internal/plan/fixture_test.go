@@ -184,12 +184,15 @@ func (f *fixture) pass(subject ref) (writes []string, problems []*problem.Proble
 		result := f.planOnce(subject, in)
 		written := f.carryOut(subject, result, &history)
 		if len(written) == 0 {
+			if result.Reason != "" {
+				enforced = nil
+			}
 			problems = problem.List(errors.Join(enforced, result.Problems), problem.Unexplained)
 			f.conclude(subject, problems, in.Account.IsComplete() && !result.Withheld && !history.HasFailures())
 			return writes, problems
 		}
-		if ours, isOurs := f.find(subject).(v1alpha1.Object); isOurs && ours.GetLifecycle().Suspend && problem.Is(result.Problems, v1alpha1.ReasonNotPermitted) {
-			// As in the controller: once the forbidden part is gone, no plan would say why.
+		if ours, isOurs := f.find(subject).(v1alpha1.Object); isOurs && ours.GetLifecycle().Suspend && result.Problems != nil {
+			// As in the controller: once something is withdrawn, no plan would say why.
 			enforced = result.Problems
 		}
 		writes = append(writes, written...)

@@ -214,7 +214,7 @@ func TestAnEditDuringAnOutageIsNarrowed(t *testing.T) {
 		},
 		{
 			name: "a rule keeps its own policy when the rule before it goes", spec: rules(toDB("guests", http)), when: stale(account.Groups),
-			writes: []string{"revoke: delete policy-1", "revoke: update policy-2 (guests > resource-1, tcp/80)"},
+			writes: []string{"revoke: update policy-2 (guests > resource-1, tcp/80)", "revoke: update policy-1 (devs+ops > resource-1, tcp/22, if managed, disabled)"},
 		},
 		{
 			name: "a rule that is split in two keeps both its sources", when: stale(account.Groups),

@@ -131,8 +131,12 @@ func newPlanner(in Input, object Object) *planner {
 // part that takes access away is kept. So read what only status needs after the writes.
 func (p *planner) write(changes ...account.Change) {
 	for _, change := range changes {
+		if change.Confirm != "" {
+			// Only a collection that the plan has used is listed.
+			p.view.IsCurrent(change.Confirm)
+		}
 		keep := true
-		if p.in.RevokeOnly || !p.view.IsComplete() {
+		if p.mayOnlyRevoke() {
 			if keep = change.Revokes(); keep && change.After != nil {
 				change, keep = change.Narrowed()
 			}
@@ -143,6 +147,8 @@ func (p *planner) write(changes ...account.Change) {
 		}
 	}
 }
+
+func (p *planner) mayOnlyRevoke() bool { return p.in.RevokeOnly || !p.view.IsComplete() }
 
 // failureOf returns the last failure of a change. Its Err is nil if there is none.
 func (p *planner) failureOf(change account.Change) problem.Failure {

@@ -79,11 +79,13 @@ func (a *policyPlanner) converge(planned []plannedPolicy) {
 	// The empty likeness is for a policy whose marker was removed in the dashboard.
 	paired, leftover := pairUp(parts, a.own, func(policy account.Policy) string { return policy.Marker.Part }, sameTarget, func(string) string { return "" })
 	for _, policy := range leftover {
-		a.p.write(account.Delete(policy))
+		if !a.narrow(policy, planned) {
+			a.p.write(account.Delete(policy))
+		}
 	}
 	for i, wanted := range planned {
-		if paired[i].ID != "" {
-			a.update(paired[i], wanted)
+		if policy := paired[i]; policy.ID != "" && !policy.Equal(wanted.settingsFor(policy)) && !a.narrow(policy, planned) {
+			a.update(policy, wanted.settingsFor(policy))
 		}
 	}
 	// Nothing new is given while something that the spec has dropped is still in force.
@@ -97,12 +99,25 @@ func (a *policyPlanner) converge(planned []plannedPolicy) {
 	}
 }
 
-func (a *policyPlanner) update(existing account.Policy, wanted plannedPolicy) {
-	want := wanted.settings
-	if wanted.unknownChecks > 0 {
-		// The checks that it has stand in for those that cannot be looked up.
-		want.PostureChecks, want.Enabled = existing.PostureChecks, want.Enabled && len(existing.PostureChecks) >= wanted.unknownChecks
+// narrow keeps of a policy what any rule still gives, while the policies that should replace it cannot be made.
+func (a *policyPlanner) narrow(existing account.Policy, planned []plannedPolicy) (kept bool) {
+	if !a.p.mayOnlyRevoke() || !existing.Grants() {
+		return false
 	}
+	var allowed []netbird.PolicySettings
+	for _, wanted := range planned {
+		if existing.Marker.Part == "" || sameDestination(wanted.part) == sameDestination(existing.Marker.Part) {
+			allowed = append(allowed, wanted.settingsFor(existing))
+		}
+	}
+	narrowed, kept := existing.NarrowedTo(allowed)
+	if kept {
+		a.p.write(account.Save(existing, narrowed))
+	}
+	return kept
+}
+
+func (a *policyPlanner) update(existing account.Policy, want netbird.PolicySettings) {
 	if rule := &want.Rules[0]; rule.DestinationResource == nil && len(rule.Destinations) == 0 {
 		// The policy is disabled until its groups are back. After an edit, the old ones may not be named any more.
 		if existing.Description != want.Description || len(existing.Rules) == 0 || len(existing.Rules[0].Destinations) == 0 {

@@ -44,6 +44,15 @@ type plannedPolicy struct {
 	unknownChecks int
 }
 
+// settingsFor lets the checks that a policy has stand in for those that cannot be looked up.
+func (p plannedPolicy) settingsFor(existing account.Policy) netbird.PolicySettings {
+	want := p.settings
+	if p.unknownChecks > 0 {
+		want.PostureChecks, want.Enabled = existing.PostureChecks, want.Enabled && len(existing.PostureChecks) >= p.unknownChecks
+	}
+	return want
+}
+
 // fanOut makes a policy for each rule, destination and protocol. NetBird keeps one rule a policy, with one protocol.
 func fanOut(owner account.Owner, title string, rules []resolvedRule) []plannedPolicy {
 	var planned []plannedPolicy
@@ -94,6 +103,12 @@ func partOf(rule v1alpha1.AccessRule, to destination, opened netbird.Rule) strin
 
 // sameTarget is the likeness of parts that have the same destination and protocol.
 func sameTarget(part string) string { return part[:max(0, strings.LastIndex(part, "-"))] }
+
+// sameDestination is the likeness of parts that have the same destination.
+func sameDestination(part string) string {
+	destination, _, _ := strings.Cut(part, "-")
+	return destination
+}
 
 func referenceKey(ref v1alpha1.GroupReference) string {
 	switch {

@@ -128,8 +128,8 @@ func (r *resourcePlanner) publish(found target, groups []string) {
 	defer r.p.reportIfSeen(nameProblems, conflicts)
 
 	// A record that cannot be deleted must not keep an old address routed.
-	stale := records.prune(claimed)
-	if r.p.write(stale...); r.p.anyUntried(stale) || undecided && len(r.own) == 0 {
+	stale := records.prune(slices.Concat(claimed, undecided))
+	if r.p.write(stale...); r.p.anyUntried(stale) || len(undecided) > 0 && len(r.own) == 0 {
 		return
 	}
 	saved, done := r.saveResources(found, groups, func(part string, existing account.Resource) []string {
@@ -148,7 +148,17 @@ func (r *resourcePlanner) publish(found target, groups []string) {
 // saveResources plans one resource for each address. Done says that they are all as they should be.
 func (r *resourcePlanner) saveResources(found target, groups []string, claims func(part string, existing account.Resource) []string) (saved []account.Resource, done bool) {
 	parts := partsOf(found.addresses)
-	saved, leftover := pairUp(parts, r.own, func(own account.Resource) string { return own.Marker.Part }, func(string) string { return "" })
+	partOf := func(own account.Resource) string { return own.Marker.Part }
+	if r.p.mayOnlyRevoke() {
+		// No address can be moved to another part now, so each stays with the resource that routes it.
+		partOf = func(own account.Resource) string {
+			if i := slices.IndexFunc(found.addresses, func(routed address.Address) bool { return routed.Stored() == own.Address }); i >= 0 {
+				return parts[i]
+			}
+			return ""
+		}
+	}
+	saved, leftover := pairUp(parts, r.own, partOf, func(string) string { return "" })
 	if r.deleteLeftovers(leftover) {
 		return nil, false
 	}

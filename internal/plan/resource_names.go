@@ -165,12 +165,12 @@ func (r *resourcePlanner) ownClaimant(name dnsName) account.Resource {
 }
 
 // claimNames returns the sets that are ours to write, and a conflict for each that is someone else's.
-// Undecided says that a new alias is left out until the zones have been listed.
-func (r *resourcePlanner) claimNames(records *ownRecords, wanted []recordSet) (claimed []recordSet, undecided bool, conflicts error) {
+// Undecided are new aliases, which wait until the zones have been listed.
+func (r *resourcePlanner) claimNames(records *ownRecords, wanted []recordSet) (claimed, undecided []recordSet, conflicts error) {
 	for _, set := range wanted {
 		// Listing a name makes its records ours, so an alias must not be judged free from an old view.
 		if r.isAlias(set.name) && r.ownClaimant(set.name).ID == "" && !r.p.view.ReadAt(account.Zones).After(r.p.in.ChangedAt) {
-			undecided = true
+			undecided = append(undecided, set)
 			continue
 		}
 		r.p.result.DNSNames = append(r.p.result.DNSNames, set.name.claim())
@@ -189,7 +189,7 @@ func (r *resourcePlanner) claimNames(records *ownRecords, wanted []recordSet) (c
 		}
 		conflicts = errors.Join(conflicts, conflict)
 	}
-	if undecided {
+	if len(undecided) > 0 {
 		conflicts = errors.Join(conflicts, r.awaitZones())
 	}
 	return claimed, undecided, conflicts

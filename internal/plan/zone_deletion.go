@@ -21,20 +21,19 @@ func (z *zonePlanner) finalize() {
 		return
 	}
 	blocked := z.checkUnused(records)
-	if blocked == nil && z.p.view.IsComplete() && !z.p.in.RevokeOnly {
+	if blocked == nil && !z.p.mayOnlyRevoke() {
 		// NetBird would delete with the zone whatever anyone has added since the last poll.
 		z.p.write(account.Change{Before: z.remote, Confirm: account.Zones})
 		return
 	}
 
-	// The zone stays for the sake of others. What this object declared does not, and its limits still hold.
+	// The zone stays for the sake of others, or until it can be seen that there are none. What this object declared does not, and its limits still hold.
 	z.p.reportIfSeen(blocked)
 	if z.p.allowed.checkDNSName("spec.domain", z.zone.Spec.Domain, true) != nil {
 		z.disable()
 	}
-	if blocked != nil || z.p.view.Fails(account.Zones) {
-		z.p.write(records.prune(z.inheritedRecords())...)
-	}
+	z.p.write(records.prune(z.inheritedRecords())...)
+	z.p.result.Withheld = z.p.result.Withheld || blocked == nil
 	if z.p.wroteInThisPass() && len(adopt) == 0 {
 		z.zone.Status.Records = records.status(nil)
 	}

@@ -45,7 +45,7 @@ var _ = Describe("Revocation: while a listing fails,", func() {
 	}
 
 	DescribeTable("expiry, deletion, a lost Service and a removed source or group take effect, and other sources keep their checks",
-		func(listing string) {
+		func(listing string, restart bool) {
 			env = testenv.NewWithRouter(testenv.Options{})
 			env.AddGroup("backends")
 			env.AddGroup("retired")
@@ -78,13 +78,20 @@ var _ = Describe("Revocation: while a listing fails,", func() {
 			failure := env.Proxy.Add(faultproxy.Rule{
 				Match: faultproxy.Match{Reads: true, Path: listing}, Fault: faultproxy.Status(http.StatusInternalServerError),
 			})
-			// The second request shows that the first one's failure has been dealt with.
-			Eventually(failure.Hits).Should(BeNumerically(">=", 2))
+			if restart {
+				env.StopOperator()
+			} else {
+				// The second request shows that the first one's failure has been dealt with.
+				Eventually(failure.Hits).Should(BeNumerically(">=", 2))
+			}
 			expiring.Patch(expiresIn(2 * time.Second))
 			deleted.Delete()
 			env.Resource(host(deletedResource)).Delete()
 			env.Service("web").Delete()
 			declareEditable("{name: ops}", "{name: guests}", "{group: {name: backends}}")
+			if restart {
+				env.StartOperator()
+			}
 
 			Eventually(stillOpen).Should(BeEmpty())
 			for _, address := range []string{sourceOfPolicy, sourceOfResource} {
@@ -92,9 +99,13 @@ var _ = Describe("Revocation: while a listing fails,", func() {
 			}
 			Expect(env.RemoteResource(host(groupOfResource))).To(And(HaveField("Enabled", true), HaveField("Groups", ConsistOf(env.GroupID("guests")))))
 		},
-		Entry("of networks", "/api/networks"),
-		Entry("of zones", "/api/dns/zones"),
-		Entry("of groups", "/api/groups"),
-		Entry("of posture checks", "/api/posture-checks"),
+		Entry("of networks", "/api/networks", false),
+		Entry("of networks, and has since the operator started", "/api/networks", true),
+		Entry("of zones", "/api/dns/zones", false),
+		Entry("of zones, and has since the operator started", "/api/dns/zones", true),
+		Entry("of groups", "/api/groups", false),
+		Entry("of groups, and has since the operator started", "/api/groups", true),
+		Entry("of posture checks", "/api/posture-checks", false),
+		Entry("of posture checks, and has since the operator started", "/api/posture-checks", true),
 	)
 })

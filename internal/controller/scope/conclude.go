@@ -47,6 +47,10 @@ func (c *convergence) conclude(ctx context.Context) error {
 	} else if !c.queued || len(c.sent) > 0 {
 		history.ConfirmSince = time.Time{}
 	}
+	if result.Reason != "" {
+		// The plan has its own word for how it ended.
+		c.enforced = nil
+	}
 	return errors.Join(c.enforced, result.Problems, c.failures(), c.unsent(ctx), unseen, c.lockErr)
 }
 

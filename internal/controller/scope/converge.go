@@ -8,10 +8,8 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
-	"github.com/netbird-operator/netbird-operator/internal/problem"
 )
 
 // Planner calls a kind's plan. The status that it returns is kept only if the plan is acted on.
@@ -43,8 +41,8 @@ func Converge[Status any](ctx context.Context, s *Scope, status *Status, planner
 		if progress, err := c.apply(ctx); !progress || err != nil {
 			return errors.Join(c.conclude(ctx), err)
 		}
-		if s.pass.Suspended && problem.Is(c.result.Problems, v1alpha1.ReasonNotPermitted) {
-			// Its spec is not looked at, so once the forbidden part is gone no plan would say why.
+		if s.pass.Suspended && c.result.Problems != nil {
+			// Its spec is not looked at, so once something is withdrawn no plan would say why.
 			c.enforced = c.result.Problems
 		}
 	}
