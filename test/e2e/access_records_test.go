@@ -94,13 +94,13 @@ var _ = Describe("Access: the DNS names of a NetworkResource", Ordered, Continue
 		holder := env.DeclareResource("z-holder", "address: 192.0.2.40, dnsAliases: [shop]")
 		holder.WaitReady()
 		held := env.RemoteRecords(name)
-		rival := env.DeclareResource("a-rival", "address: 192.0.2.41, dnsAliases: [shop]")
-		rival.WaitNotReady(v1alpha1.ReasonDNSNameConflict)
+		second := env.DeclareResource("a-second", "address: 192.0.2.41, dnsAliases: [shop]")
+		second.WaitNotReady(v1alpha1.ReasonDNSNameConflict)
 		Expect(env.RemoteRecords(name)).To(Equal(held))
 		Expect(holder.Status().Ready()).To(BeTrue())
 
 		holder.Delete()
-		rival.WaitReady()
+		second.WaitReady()
 		Expect(env.Laptop().Resolve(name)).To(ConsistOf("192.0.2.41"))
 	})
 

@@ -14,6 +14,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
 )
 
 var _ = Describe("Revocation: one NetBird policy that cannot be deleted", func() {
@@ -59,6 +60,16 @@ var _ = Describe("Revocation: one NetBird policy that cannot be deleted", func()
 		Entry("an expiry", forOps, func() { policy.Patch(expiresIn(time.Second)) }),
 		Entry("the removal of a rule", forOps+", "+forDevs, func() { policy.Patch("spec: {rules: [" + forDevs + "]}") }),
 	)
+
+	It("does not hold up the grants of others, however often it is tried", func() {
+		env = testenv.NewWithGroups(testenv.Options{Operator: func(options *operator.Options) { options.SyncInterval = time.Second }})
+		policy = env.DeclarePolicy("fan", "rules: [%s]", forOps)
+		policy.WaitReady()
+		failFirstDeleted(faultproxy.Match{Writes: true})
+		policy.Delete()
+		policy.WaitNotReady(v1alpha1.ReasonNetBirdUnavailable)
+		env.DeclarePolicy("other", "rules: [%s]", forDevs).WaitReady()
+	})
 
 	It("nor disabled does not keep its siblings in force, and holds the finalizer", func() {
 		declare(forOps)

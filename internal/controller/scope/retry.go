@@ -16,6 +16,8 @@ const (
 	firstRetryOfRefusal = time.Second
 	// slowestRejection is how far a request that NetBird finds wrong backs off at least, however often it is polled.
 	slowestRejection = 30 * time.Second
+	// retriesBeforeGrants are the retries of a revocation, 0.7 s in all, for which every grant waits.
+	retriesBeforeGrants = 3
 	// slowestRevocation bounds the back-off while what should go is still in force.
 	slowestRevocation = 10 * time.Second
 )
@@ -107,6 +109,6 @@ func (c *convergence) due() (revocations, grants []account.Change) {
 func (c *convergence) isRetryingRevocation() bool {
 	return slices.ContainsFunc(c.result.Changes, func(change account.Change) bool {
 		failure := c.failureOf(change)
-		return failure.Err != nil && failure.RetryAt.Sub(failure.At) < firstRetryOfRefusal/2 && change.Revokes()
+		return failure.Err != nil && failure.Count <= retriesBeforeGrants && !isRefusal(failure.Err) && change.Revokes()
 	})
 }
