@@ -59,6 +59,8 @@ type Account struct {
 	mu          sync.RWMutex
 	listings    []*listing
 	recoveredAt time.Time
+	// answeredAgainAt is when another listing last stopped failing while the groups still did.
+	answeredAgainAt time.Time
 
 	groups        *table[Group]
 	networks      *table[Network]

@@ -188,6 +188,10 @@ func (a *Account) succeeded(l *listing, startedAt time.Time, store storer) {
 	}
 	if l == a.groupListing() && l.failure != nil {
 		a.endOutage(startedAt)
+	} else if groups := a.groupListing(); recovered && l != groups && groups.failures > 0 {
+		// The server is back, so the groups probably are too.
+		a.answeredAgainAt = l.listedAt
+		groups.scheduleBy(l.listedAt)
 	}
 	l.failures, l.failure = 0, nil
 	a.mu.Unlock()
@@ -200,12 +204,12 @@ func (a *Account) succeeded(l *listing, startedAt time.Time, store storer) {
 	}
 }
 
-// endOutage has every other collection read once before anyone acts on it.
+// endOutage has every other collection that was not kept up meanwhile read once before anyone acts on it.
 func (a *Account) endOutage(at time.Time) {
 	for _, l := range a.listings[1:] {
-		l.staleAt, l.failure = at, nil
+		l.staleAt, l.failure = a.floor(l, time.Time{}), nil
 		if l.failures > 0 {
-			l.dueAt = at
+			l.staleAt, l.dueAt = at, at
 		}
 	}
 }

@@ -70,7 +70,15 @@ func (s *Snapshot) Fails(collection Collection) bool { return s.use(collection).
 
 // KnowsGroupsInUse says whether the view has at least the groups that policies and resources name.
 func (s *Snapshot) KnowsGroupsInUse() bool {
-	return s.IsKnown(Groups) || s.Fails(Groups) && s.IsKnown(groupsInUse)
+	if s.IsKnown(Groups) {
+		return true
+	}
+	a := s.session.account
+	a.mu.RLock()
+	// At the end of an outage the groups are about to be listed, and need no stand-in.
+	failsAlone := a.groupListing().failedAt.After(a.answeredAgainAt)
+	a.mu.RUnlock()
+	return failsAlone && s.IsKnown(groupsInUse)
 }
 
 // ReadAt returns when the collection's last good listing began.
