@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -27,7 +28,14 @@ func (s *Session) Load(ctx context.Context, snapshots ...*Snapshot) (tried bool)
 	for l, result := range results {
 		s.unread[l.collection] = s.await(l, result, deadline)
 	}
-	return len(results) > 0
+	return len(results) > 0 || s.account.wasListedSince(outdatedUses(snapshots))
+}
+
+// wasListedSince says that a listing landed after it was found missing, so a plan may have seen half of it.
+func (a *Account) wasListedSince(uses []collectionUse) bool {
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	return slices.ContainsFunc(uses, func(use collectionUse) bool { return !a.listing(use.collection).readAt.Equal(use.readAt) })
 }
 
 func outdatedUses(snapshots []*Snapshot) (uses []collectionUse) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 
@@ -211,4 +212,25 @@ func TestOneFailedPollDoesNotEndPollingWhileTheGroupsFail(t *testing.T) {
 			t.Errorf("the policies were not listed in three intervals; a further pass takes them for current: %t", view.IsCurrent(Policies))
 		}
 	})
+}
+
+func TestGroupsThatLandInMidPlanDoNotCountAsSeen(t *testing.T) {
+	for _, landing := range []Collection{Groups, groupsInUse} {
+		a := New(nil, Options{SyncInterval: time.Minute})
+		s := a.Open(nil, nil)
+		s.unread[Groups], s.unread[groupsInUse] = a.failed(a.groupListing(), errDown), errDown
+		view := s.Snapshot()
+		view.Groups()
+		a.succeeded(a.listing(landing), time.Now(), storeInto(a.groups, []netbird.Group{{ID: "g1", Name: "devs"}}, newGroup))
+
+		if view.KnowsGroupsInUse() {
+			t.Errorf("%s: a plan that found no group before they landed takes that for their absence", landing)
+		}
+		if !s.Snapshot().KnowsGroupsInUse() {
+			t.Errorf("%s: the next plan does not see them", landing)
+		}
+		if landing == Groups && !s.Load(t.Context(), view) {
+			t.Error("the plan is not made again")
+		}
+	}
 }

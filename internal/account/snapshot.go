@@ -21,6 +21,8 @@ type collectionUse struct {
 	since            time.Time
 	readAt, listedAt time.Time
 	current, fails   bool
+	// failsAlone and standsIn are for the groups: that the server answers otherwise, and that the groups in use have been read.
+	failsAlone, standsIn bool
 }
 
 // Snapshot starts a reading of the view. Take a new one after each Load or write.
@@ -41,7 +43,8 @@ func (s *Snapshot) use(collection Collection) *collectionUse {
 	defer a.mu.RUnlock()
 	s.uses = append(s.uses, collectionUse{
 		collection: collection, since: since, readAt: l.readAt, listedAt: l.listedAt, fails: l.failures > 0,
-		current: l.failure == nil && l.readAt.After(a.floor(l, since)),
+		current:    l.failure == nil && l.readAt.After(a.floor(l, since)),
+		failsAlone: l.failedAt.After(a.answeredAgainAt), standsIn: !a.listing(groupsInUse).readAt.IsZero(),
 	})
 	return &s.uses[len(s.uses)-1]
 }
@@ -70,15 +73,14 @@ func (s *Snapshot) Fails(collection Collection) bool { return s.use(collection).
 
 // KnowsGroupsInUse says whether the view has at least the groups that policies and resources name.
 func (s *Snapshot) KnowsGroupsInUse() bool {
-	if s.IsKnown(Groups) {
-		return true
+	groups := *s.use(Groups)
+	if !groups.readAt.IsZero() || !groups.failsAlone {
+		return !groups.readAt.IsZero()
 	}
-	a := s.session.account
-	a.mu.RLock()
-	// At the end of an outage the groups are about to be listed, and need no stand-in.
-	failsAlone := a.groupListing().failedAt.After(a.answeredAgainAt)
-	a.mu.RUnlock()
-	return failsAlone && s.IsKnown(groupsInUse)
+	// It fills the groups' rows, so it counts only if it was there before any of them was read.
+	use := s.use(groupsInUse)
+	use.current = use.current && groups.standsIn
+	return groups.standsIn
 }
 
 // ReadAt returns when the collection's last good listing began.

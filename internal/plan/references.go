@@ -27,9 +27,10 @@ func (p *planner) keepUnlisted(wanted, inUse []string, unresolved error) []strin
 	if unresolved == nil || len(inUse) == 0 || p.view.IsKnown(account.Groups) {
 		return wanted
 	}
-	// Asking has the groups in use loaded, which leaves fewer in doubt.
-	p.view.KnowsGroupsInUse()
-	unlisted := slices.DeleteFunc(slices.Clone(inUse), p.groupExists)
+	unlisted := slices.Clone(inUse)
+	if p.view.KnowsGroupsInUse() {
+		unlisted = slices.DeleteFunc(unlisted, p.groupExists)
+	}
 	return sorted(append(unlisted, wanted...))
 }
 
