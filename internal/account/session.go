@@ -123,11 +123,6 @@ func (s *Session) Resources(ctx context.Context) (View[Resource], error) {
 	return open(ctx, s, Resources, s.account.resources)
 }
 
-// SetupKeys returns the view of the keys.
-func (s *Session) SetupKeys(ctx context.Context) (View[SetupKey], error) {
-	return open(ctx, s, SetupKeys, s.account.setupKeys)
-}
-
 // Zones returns the view of the zones.
 func (s *Session) Zones(ctx context.Context) (ZoneView, error) {
 	view, err := open(ctx, s, Zones, s.account.zones)

@@ -152,10 +152,7 @@ func (p *planner) mayOnlyRevoke() bool { return p.in.RevokeOnly || !p.view.IsCom
 
 // failureOf returns the last failure of a change. Its Err is nil if there is none.
 func (p *planner) failureOf(change account.Change) problem.Failure {
-	if !p.in.History.HasFailures() {
-		return problem.Failure{}
-	}
-	return p.in.History.Failure(change.Key())
+	return p.in.History.FailureOf(change.Key)
 }
 
 func (p *planner) hasFailed(change account.Change) bool { return p.failureOf(change).Err != nil }

@@ -43,6 +43,14 @@ func (h *History) HasFailures() bool { return len(h.failures) > 0 }
 // Failure returns the last failure of a write. Its Err is nil if there is none.
 func (h *History) Failure(key string) Failure { return h.failures[key] }
 
+// FailureOf is Failure for a write whose key is costly to make, and is not made while nothing has failed.
+func (h *History) FailureOf(key func() string) Failure {
+	if !h.HasFailures() {
+		return Failure{}
+	}
+	return h.Failure(key())
+}
+
 // Forget drops one write's failure.
 func (h *History) Forget(key string) { delete(h.failures, key) }
 

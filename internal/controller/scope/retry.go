@@ -49,10 +49,7 @@ func (c *convergence) forgetOldFailures() {
 }
 
 func (c *convergence) failureOf(change account.Change) problem.Failure {
-	if !c.scope.pass.History.HasFailures() {
-		return problem.Failure{}
-	}
-	return c.scope.pass.History.Failure(change.Key())
+	return c.scope.pass.History.FailureOf(change.Key)
 }
 
 // isDue says whether a change may be sent: once in a pass, and not while it backs off.
