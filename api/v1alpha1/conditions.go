@@ -84,64 +84,6 @@ const (
 	ReasonZoneNotFound = "ZoneNotFound"
 )
 
-// Reasons of a NetworkRouter.
-const (
-	// ReasonInvalidOverride means that workloadOverride is wrong. The running Deployment is left alone.
-	ReasonInvalidOverride = "InvalidOverride"
-	// ReasonRollingOut means that the pods are being started or replaced.
-	ReasonRollingOut = "RollingOut"
-	// ReasonRolloutStuck means that the Deployment has passed its progress deadline.
-	ReasonRolloutStuck = "RolloutStuck"
-	// ReasonPodSecurityRefused means that the namespace's Pod Security level refuses the pods. Use mode Rootless.
-	ReasonPodSecurityRefused = "PodSecurityRefused"
-	// ReasonQuotaExceeded means that a ResourceQuota refuses the pods.
-	ReasonQuotaExceeded = "QuotaExceeded"
-	// ReasonPodsRefused means that the API server refuses the pods for another cause.
-	ReasonPodsRefused = "PodsRefused"
-	// ReasonUnschedulable means that no node fits a pod.
-	ReasonUnschedulable = "Unschedulable"
-	// ReasonImagePullFailed means that a pod's image cannot be pulled.
-	ReasonImagePullFailed = "ImagePullFailed"
-	// ReasonCrashLoop means that a container keeps exiting.
-	ReasonCrashLoop = "CrashLoop"
-	// ReasonContainerNotCreated means that a container cannot be created, as when a Secret is missing.
-	ReasonContainerNotCreated = "ContainerNotCreated"
-	// ReasonNoConnectedPeers means that NetBird shows none of the pods as connected.
-	ReasonNoConnectedPeers = "NoConnectedPeers"
-	// ReasonDegraded warns that only some of the pods are connected.
-	ReasonDegraded = "Degraded"
-	// ReasonOverrideIgnored warns that a setting has no effect, such as one for a container of NetBird's own operator.
-	ReasonOverrideIgnored = "OverrideIgnored"
-	// ReasonEgressDependsOnRouter means that a NetworkEgress needs the pods as NetBird's own operator made them.
-	ReasonEgressDependsOnRouter = "EgressDependsOnRouter"
-)
-
-// Reasons of a NetworkResource.
-const (
-	// ReasonRouterNotFound means that the NetworkRouter is missing, being deleted, or has no network yet.
-	ReasonRouterNotFound = "RouterNotFound"
-	// ReasonServiceNotFound means that the Service is missing, so the resource is withdrawn.
-	ReasonServiceNotFound = "ServiceNotFound"
-	// ReasonServiceHasNoAddress means that the Service has no address of the kind that via asks for.
-	ReasonServiceHasNoAddress = "ServiceHasNoAddress"
-	// ReasonAddressOverlap warns that another network in the account routes the same address.
-	ReasonAddressOverlap = "AddressOverlap"
-	// ReasonPortsLeftOut warns that some of the Service's ports cannot be a default for access.
-	ReasonPortsLeftOut = "PortsLeftOut"
-	// ReasonPolicyFound means, on Reachable, that an enabled policy reaches the resource.
-	ReasonPolicyFound = "PolicyFound"
-	// ReasonNoPolicy means, on Reachable, that no enabled policy reaches the resource.
-	ReasonNoPolicy = "NoPolicy"
-	// ReasonWithdrawn means, on Reachable, that the resource is disabled or not in NetBird.
-	ReasonWithdrawn = "Withdrawn"
-)
-
-// Reasons of a NetworkResource and a DNSZone.
-const (
-	// ReasonDNSNameConflict means that someone else holds a DNS name with other content.
-	ReasonDNSNameConflict = "DNSNameConflict"
-)
-
 // Reasons of an AccessPolicy.
 const (
 	// ReasonResourceNotFound means that a NetworkResource is missing or not in NetBird yet.

@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// The comments above the blocks of conditions.go that name no kind.
+// The comments above the blocks of conditions*.go that name no kind.
 const (
 	typesHeading  = "Condition types.\n"
 	sharedHeading = "Reasons of every kind.\n"
@@ -18,23 +18,14 @@ const (
 
 // addConditions gives a block of reasons to each kind that the comment above it names.
 func (s sections) addConditions(kinds []kind) error {
-	path := filepath.Join(root, "api", "v1alpha1", "conditions.go")
-	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
+	paths, err := filepath.Glob(filepath.Join(root, "api", "v1alpha1", "conditions*.go"))
 	if err != nil {
 		return err
 	}
 	rows := map[string][][]string{}
-	for _, declaration := range file.Decls {
-		block, ok := declaration.(*ast.GenDecl)
-		if !ok || block.Tok != token.CONST {
-			continue
-		}
-		owners := ownersOf(block.Doc.Text(), kinds)
-		if len(owners) == 0 {
-			return fmt.Errorf("%s: the comment %q above a block names no kind", path, block.Doc.Text())
-		}
-		for _, owner := range owners {
-			rows[owner] = append(rows[owner], constantRows(block)...)
+	for _, path := range paths {
+		if err := addRows(rows, path, kinds); err != nil {
+			return err
 		}
 	}
 
@@ -48,6 +39,27 @@ func (s sections) addConditions(kinds []kind) error {
 	for _, k := range kinds {
 		s["reasons "+k.Kind] = table(header, rows[k.Kind]) +
 			"\nThe [reasons of every kind](objects.md#reasons) are " + strings.Join(shared, ", ") + ".\n"
+	}
+	return nil
+}
+
+func addRows(rows map[string][][]string, path string, kinds []kind) error {
+	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
+	if err != nil {
+		return err
+	}
+	for _, declaration := range file.Decls {
+		block, ok := declaration.(*ast.GenDecl)
+		if !ok || block.Tok != token.CONST {
+			continue
+		}
+		owners := ownersOf(block.Doc.Text(), kinds)
+		if len(owners) == 0 {
+			return fmt.Errorf("%s: the comment %q above a block names no kind", path, block.Doc.Text())
+		}
+		for _, owner := range owners {
+			rows[owner] = append(rows[owner], constantRows(block)...)
+		}
 	}
 	return nil
 }

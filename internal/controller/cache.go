@@ -52,8 +52,7 @@ func trim(object client.Object) {
 	case *corev1.Namespace:
 		object.Annotations = ownAnnotations(object.Annotations)
 	case *corev1.Pod:
-		object.Annotations = ownAnnotations(object.Annotations)
-		object.Spec = corev1.PodSpec{Hostname: object.Spec.Hostname, HostnameOverride: object.Spec.HostnameOverride, HostNetwork: object.Spec.HostNetwork, NodeName: object.Spec.NodeName}
+		trimPod(object)
 	default:
 		if annotations := object.GetAnnotations(); annotations[corev1.LastAppliedConfigAnnotation] != "" {
 			delete(annotations, corev1.LastAppliedConfigAnnotation)

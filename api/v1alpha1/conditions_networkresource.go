@@ -1,0 +1,27 @@
+package v1alpha1
+
+// Reasons of a NetworkResource.
+const (
+	// ReasonRouterNotFound means that the NetworkRouter is missing, being deleted, or has no network yet.
+	ReasonRouterNotFound = "RouterNotFound"
+	// ReasonServiceNotFound means that the Service is missing, so the resource is withdrawn.
+	ReasonServiceNotFound = "ServiceNotFound"
+	// ReasonServiceHasNoAddress means that the Service has no address of the kind that via asks for.
+	ReasonServiceHasNoAddress = "ServiceHasNoAddress"
+	// ReasonAddressOverlap warns that another network in the account routes the same address.
+	ReasonAddressOverlap = "AddressOverlap"
+	// ReasonPortsLeftOut warns that some of the Service's ports cannot be a default for access.
+	ReasonPortsLeftOut = "PortsLeftOut"
+	// ReasonPolicyFound means, on Reachable, that an enabled policy reaches the resource.
+	ReasonPolicyFound = "PolicyFound"
+	// ReasonNoPolicy means, on Reachable, that no enabled policy reaches the resource.
+	ReasonNoPolicy = "NoPolicy"
+	// ReasonWithdrawn means, on Reachable, that the resource is disabled or not in NetBird.
+	ReasonWithdrawn = "Withdrawn"
+)
+
+// Reasons of a NetworkResource and a DNSZone.
+const (
+	// ReasonDNSNameConflict means that someone else holds a DNS name with other content.
+	ReasonDNSNameConflict = "DNSNameConflict"
+)

@@ -1,0 +1,33 @@
+package v1alpha1
+
+// Reasons of a NetworkRouter.
+const (
+	// ReasonInvalidOverride means that workloadOverride is wrong. The running Deployment is left alone.
+	ReasonInvalidOverride = "InvalidOverride"
+	// ReasonRollingOut means that the pods are being started or replaced.
+	ReasonRollingOut = "RollingOut"
+	// ReasonRolloutStuck means that the Deployment has passed its progress deadline.
+	ReasonRolloutStuck = "RolloutStuck"
+	// ReasonPodSecurityRefused means that the namespace's Pod Security level refuses the pods. Use mode Rootless.
+	ReasonPodSecurityRefused = "PodSecurityRefused"
+	// ReasonQuotaExceeded means that a ResourceQuota refuses the pods.
+	ReasonQuotaExceeded = "QuotaExceeded"
+	// ReasonPodsRefused means that the API server refuses the pods for another cause.
+	ReasonPodsRefused = "PodsRefused"
+	// ReasonUnschedulable means that no node fits a pod.
+	ReasonUnschedulable = "Unschedulable"
+	// ReasonImagePullFailed means that a pod's image cannot be pulled.
+	ReasonImagePullFailed = "ImagePullFailed"
+	// ReasonCrashLoop means that a container keeps exiting.
+	ReasonCrashLoop = "CrashLoop"
+	// ReasonContainerNotCreated means that a container cannot be created, as when a Secret is missing.
+	ReasonContainerNotCreated = "ContainerNotCreated"
+	// ReasonNoConnectedPeers means that NetBird shows none of the pods as connected.
+	ReasonNoConnectedPeers = "NoConnectedPeers"
+	// ReasonDegraded warns that only some of the pods are connected.
+	ReasonDegraded = "Degraded"
+	// ReasonOverrideIgnored warns that a setting has no effect, such as one for a container of NetBird's own operator.
+	ReasonOverrideIgnored = "OverrideIgnored"
+	// ReasonEgressDependsOnRouter means that a NetworkEgress needs the pods as NetBird's own operator made them.
+	ReasonEgressDependsOnRouter = "EgressDependsOnRouter"
+)
