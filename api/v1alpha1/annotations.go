@@ -8,6 +8,12 @@ const (
 	AccessFromAnnotation = "netbird.io/access-from"
 	// DNSAliasesAnnotation lists more names for the Service.
 	DNSAliasesAnnotation = "netbird.io/dns-aliases"
+	// GroupsAnnotation lists the groups that the resource joins.
+	GroupsAnnotation = "netbird.io/groups"
+	// ResourceNameAnnotation gives the resource's name in NetBird.
+	ResourceNameAnnotation = "netbird.io/resource-name"
+	// AccessPortsAnnotation limits the access to some of the Service's ports, as in "443, 53/udp, http".
+	AccessPortsAnnotation = "netbird.io/access-ports"
 )
 
 // Annotations on a Namespace, which limit what its objects may do.

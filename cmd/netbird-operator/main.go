@@ -104,7 +104,8 @@ func configure(o *options) (controller.Config, error) {
 	})
 	return controller.Config{
 		Settings: plan.Settings{
-			ClusterName: o.clusterName, ClusterDNS: o.clusterDNS,
+			ClusterName: o.clusterName, PreviousClusterName: o.previousClusterName, ClusterDNS: o.clusterDNS,
+			WarnOnly: o.tenancy == "warn", ProbeRouters: o.probeRouters,
 			WatchNamespaces: o.watchNamespaces, RestrictNamespaces: o.restrictNamespaces, TakeOver: o.takeOver,
 			Workload: workload.Settings{
 				ManagementURL: o.managementURL, Image: cmp.Or(o.clientImage, workload.DefaultImage), Mode: v1alpha1.RouterMode(o.routerMode),

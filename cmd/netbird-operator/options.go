@@ -28,14 +28,15 @@ type options struct {
 	rateLimit, rateBurst                               int
 	timeout, syncInterval                              time.Duration
 
-	clusterName, clusterDNS string
-	takeOver                bool
-	watchNamespaces         []string
-	restrictNamespaces      bool
+	clusterName, clusterDNS      string
+	previousClusterName, tenancy string
+	takeOver                     bool
+	watchNamespaces              []string
+	restrictNamespaces           bool
 
-	clientImage, routerMode string
-	platformUID             bool
-	defaultLabels           labels.Set
+	clientImage, routerMode   string
+	platformUID, probeRouters bool
+	defaultLabels             labels.Set
 
 	runtimeNamespace              string
 	leaderElect                   bool
@@ -58,14 +59,17 @@ func (o *options) bind(flags *flag.FlagSet) {
 	flags.DurationVar(&o.syncInterval, "sync-interval", time.Minute, "How often NetBird is polled for changes")
 
 	flags.StringVar(&o.clusterName, "cluster-name", "", "Name of this cluster: required, permanent, and unique in the NetBird account")
+	flags.StringVar(&o.previousClusterName, "previous-cluster-name", "", "Name that this cluster had before: what is marked with it in NetBird is marked anew")
 	flags.StringVar(&o.clusterDNS, "cluster-dns", "svc.cluster.local", "Suffix of the Services' DNS names")
 	flags.BoolVar(&o.takeOver, "take-over", false, "Write to NetBird even while another live cluster has this one's name")
 	flags.Func("watch-namespaces", "Comma-separated `namespaces` to limit the operator to (default all)", o.setWatchNamespaces)
 	flags.BoolVar(&o.restrictNamespaces, "restrict-namespaces", false, "Make an absent netbird.io/allowed-* annotation allow nothing")
+	flags.StringVar(&o.tenancy, "tenancy", "enforce", "enforce, or warn to report what the namespaces' limits would refuse and refuse nothing")
 
 	flags.StringVar(&o.clientImage, "netbird-client-image", workload.DefaultImage, "Default image of the routing pods")
 	flags.StringVar(&o.routerMode, "router-mode", string(v1alpha1.RouterModePrivileged), "Default mode of routers: Privileged, NetAdmin or Rootless")
 	flags.BoolVar(&o.platformUID, "rootless-platform-uid", false, "Leave the uid of Rootless pods to the platform, as OpenShift needs")
+	flags.BoolVar(&o.probeRouters, "probe-routers", true, "Probe the routing pods, and delete the peer of one whose node is lost so that clients move on")
 	flags.Func("default-labels", "`Labels` for every object that the operator makes, as k=v,k=v", o.setDefaultLabels)
 
 	flags.StringVar(&o.runtimeNamespace, "runtime-namespace", "", "Namespace of the leader's lease (default the pod's own)")
@@ -106,6 +110,8 @@ func (o *options) validate() error {
 	o.clusterName = strings.TrimSpace(o.clusterName)
 	check("cluster-name", o.clusterName != "", "is required: a name for this cluster that no other in the NetBird account has, and that will never change")
 	check("cluster-name", o.clusterName != "kubernetes", `cannot be "kubernetes", which other clusters are likely to have too: choose a unique name`)
+	o.previousClusterName = strings.TrimSpace(o.previousClusterName)
+	check("tenancy", o.tenancy == "enforce" || o.tenancy == "warn", "must be enforce or warn")
 	if base, err := netbird.ParseURL(o.managementURL); err != nil {
 		mistakes = append(mistakes, fmt.Errorf("--netbird-management-url: %w", err))
 	} else {

@@ -2,8 +2,10 @@
 # "# --" documents a value, and "# @schema" constrains it beyond the type of its default.
 
 cluster:
-  # -- Required. Marks what this cluster owns in NetBird, so it must be unique in the account and never change.
+  # -- Required. Marks what this cluster owns in NetBird, so it must be unique in the account.
   name: ""
+  # -- The name before a rename. What is marked with it in NetBird is marked anew.
+  previousName: ""
   # -- The DNS suffix of the cluster's Services.
   dns: svc.cluster.local
 
@@ -59,12 +61,17 @@ routingClientImage: ""
 routerMode: Privileged
 # -- Leave the uid of Rootless routers to the platform, as OpenShift requires.
 rootlessPlatformUID: false
+# -- Probe the routing pods, and delete the peer of one whose node is lost so that clients move on.
+probeRouters: true
 
 # -- Serve only these namespaces, which must exist, with a Role in each. Empty means all, with a ClusterRole.
 # @schema {items: {type: string, pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"}}
 watchNamespaces: []
 # -- Let a namespace do only what its `netbird.io/allowed-*` annotations allow.
 restrictNamespaces: false
+# -- `enforce`, or `warn` to report what the namespaces' limits would refuse and refuse nothing.
+# @schema {enum: [enforce, warn]}
+tenancy: enforce
 # -- Write to NetBird even while another live cluster has this cluster's name.
 takeOver: false
 

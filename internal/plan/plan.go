@@ -18,6 +18,8 @@ import (
 // Settings are the operator's own.
 type Settings struct {
 	ClusterName string
+	// PreviousClusterName is in markers that are still this cluster's, and are to be written anew.
+	PreviousClusterName string
 	// Installation tells this cluster from another with the same name.
 	Installation string
 	// ClusterDNS is the suffix of Services' names, such as svc.cluster.local.
@@ -25,7 +27,11 @@ type Settings struct {
 	Workload           workload.Settings
 	WatchNamespaces    []string
 	RestrictNamespaces bool
-	TakeOver           bool
+	// WarnOnly reports what the namespaces' limits would refuse, and refuses nothing.
+	WarnOnly bool
+	TakeOver bool
+	// ProbeRouters has the operator find out for itself that a routing pod's node is lost.
+	ProbeRouters bool
 }
 
 // Watches says whether the operator serves a namespace.

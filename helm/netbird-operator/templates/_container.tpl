@@ -32,11 +32,14 @@
   "netbird-rate-burst" (int $api.rateBurst)
   "netbird-rate-limit" (int $api.rateLimit)
   "netbird-timeout" $api.timeout
+  "previous-cluster-name" .Values.cluster.previousName
+  "probe-routers" (eq (toString .Values.probeRouters) "false" | ternary "false" "")
   "restrict-namespaces" .Values.restrictNamespaces
   "rootless-platform-uid" .Values.rootlessPlatformUID
   "router-mode" .Values.routerMode
   "sync-interval" $api.syncInterval
   "take-over" .Values.takeOver
+  "tenancy" (eq (toString .Values.tenancy) "warn" | ternary "warn" "")
   "watch-namespaces" (.Values.watchNamespaces | default list | uniq | join ",") -}}
 - --leader-elect=true
 - --runtime-namespace=$(POD_NAMESPACE)
