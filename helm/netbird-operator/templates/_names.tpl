@@ -32,3 +32,13 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- $selector := include "netbird-operator.selector" $root | fromYaml }}
 {{- mergeOverwrite (dict) ($root.Values.general.labels | default dict) (last . | default dict) $release $selector | toYaml }}
 {{- end }}
+
+{{/*
+Names a ClusterRole or its binding. Takes the root context and a suffix, which may be empty. Two releases can have one name, so
+outside the usual namespace the name ends in the release's. No namespace holds a colon, so no two releases get the same name.
+*/}}
+{{- define "netbird-operator.clusterScopedName" -}}
+{{- $root := first . }}
+{{- list (include "netbird-operator.fullname" $root) (last .) | compact | join "-" }}
+{{- if ne $root.Release.Namespace "netbird" }}:{{ $root.Release.Namespace }}{{ end }}
+{{- end }}

@@ -3,7 +3,7 @@
 {{- $watched := .Values.watchNamespaces | default list | uniq }}
 {{- $everywhere := empty $watched | ternary $rules.namespaced list }}
 {{- $roles := list
-  (dict "kind" "ClusterRole" "name" $name "rules" (concat $rules.clusterScoped $everywhere))
+  (dict "kind" "ClusterRole" "name" (include "netbird-operator.clusterScopedName" (list . "")) "rules" (concat $rules.clusterScoped $everywhere))
   (dict "kind" "Role" "name" (printf "%s-leader-election" $name) "namespace" .Release.Namespace "rules" $rules.leaderElection) }}
 {{- range $watched }}
 {{- $roles = append $roles (dict "kind" "Role" "name" $name "namespace" . "rules" $rules.namespaced) }}
