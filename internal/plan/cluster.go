@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
@@ -62,6 +63,21 @@ var (
 	})
 	RoutersByNetwork = newIndex("networkID", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
 		return []string{router.Status.NetworkID}
+	})
+	// ConnectedRouters finds a router by <namespace>/<name> while it has a connected peer. Reading
+	// that from the router itself would wake all its resources with each change.
+	ConnectedRouters = newIndex("connected", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
+		if router.Status.ConnectedPeers == 0 {
+			return nil
+		}
+		return []string{KeyOf(router).String()}
+	})
+	RoutersByDomain = newIndex("dnsDomain", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
+		return []string{strings.ToLower(router.Status.DNSDomain)}
+	})
+	// EndpointSlicesByService finds a headless Service's slices by <namespace>/<name>.
+	EndpointSlicesByService = newIndex("service", &discoveryv1.EndpointSlice{}, func(slice *discoveryv1.EndpointSlice) []string {
+		return []string{slice.Namespace + "/" + slice.Labels[discoveryv1.LabelServiceName]}
 	})
 	ResourcesByServiceName = newIndex("serviceDNSName", &v1alpha1.NetworkResource{}, func(resource *v1alpha1.NetworkResource) []string {
 		return []string{strings.ToLower(resource.Status.ServiceDNSName)}
