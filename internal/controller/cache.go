@@ -6,6 +6,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -31,6 +32,7 @@ func CacheOptions(watchNamespaces []string) cache.Options {
 			&corev1.Pod{}:                   routers,
 			&appsv1.Deployment{}:            routers,
 			&policyv1.PodDisruptionBudget{}: routers,
+			&discoveryv1.EndpointSlice{}:    {Label: headlessSlices()},
 		},
 	}
 	if len(watchNamespaces) > 0 {
@@ -53,6 +55,8 @@ func trim(object client.Object) {
 		object.Annotations = ownAnnotations(object.Annotations)
 	case *corev1.Pod:
 		trimPod(object)
+	case *discoveryv1.EndpointSlice:
+		trimEndpointSlice(object)
 	default:
 		if annotations := object.GetAnnotations(); annotations[corev1.LastAppliedConfigAnnotation] != "" {
 			delete(annotations, corev1.LastAppliedConfigAnnotation)

@@ -69,7 +69,8 @@ func connectWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
 		lifecycle.Feed[*corev1.Namespace]{
 			Object: &corev1.Namespace{}, Topics: objectTopics[*corev1.Namespace], Revokes: true,
 			Matters: func(before, after *corev1.Namespace) bool {
-				return !maps.Equal(before.Labels, after.Labels) || !maps.Equal(before.Annotations, after.Annotations)
+				return !maps.Equal(before.Labels, after.Labels) || !maps.Equal(before.Annotations, after.Annotations) ||
+					plan.IsDeleting(before) != plan.IsDeleting(after)
 			},
 		}.Connect(ctx, c, hub),
 		lifecycle.Feed[*v1alpha1.NetworkRouter]{
@@ -78,6 +79,7 @@ func connectWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
 		lifecycle.Feed[*v1alpha1.NetworkResource]{
 			Object: &v1alpha1.NetworkResource{}, Topics: objectTopics[*v1alpha1.NetworkResource], Matters: resourceMatters,
 		}.Connect(ctx, c, hub),
+		connectResourceWatches(ctx, c, hub),
 
 		connectIndex[*corev1.Pod](ctx, c, hub, plan.PodsByRouter, nil),
 		connectIndex[*v1alpha1.Group](ctx, c, hub, plan.GroupsByName, nil),

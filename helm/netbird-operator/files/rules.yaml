@@ -72,6 +72,14 @@ namespaced:
   - patch
   - watch
 - apiGroups:
+  - discovery.k8s.io
+  resources:
+  - endpointslices
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - netbird.io
   resources:
   - accesspolicies
