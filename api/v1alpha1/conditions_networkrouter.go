@@ -26,8 +26,16 @@ const (
 	ReasonNoConnectedPeers = "NoConnectedPeers"
 	// ReasonDegraded warns that only some of the pods are connected.
 	ReasonDegraded = "Degraded"
+	// ReasonNodeLost warns that a pod and its node have stopped answering, while other nodes answer.
+	ReasonNodeLost = "NodeLost"
 	// ReasonOverrideIgnored warns that a setting has no effect, such as one for a container of NetBird's own operator.
 	ReasonOverrideIgnored = "OverrideIgnored"
 	// ReasonEgressDependsOnRouter means that a NetworkEgress needs the pods as NetBird's own operator made them.
 	ReasonEgressDependsOnRouter = "EgressDependsOnRouter"
+)
+
+// Reasons of a NetworkRouter and a NetworkResource.
+const (
+	// ReasonZoneDisabled warns that the router's zone is disabled in NetBird, so its names do not resolve.
+	ReasonZoneDisabled = "ZoneDisabled"
 )

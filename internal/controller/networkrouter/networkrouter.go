@@ -16,6 +16,11 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/unserved"
 )
 
+// Register adds the controller to the manager.
+func Register(loops lifecycle.Runtime, o *scope.Operator) error {
+	return lifecycle.Register(loops, Kind(o))
+}
+
 // Kind returns what the loop runs.
 func Kind(o *scope.Operator) lifecycle.Kind[*v1alpha1.NetworkRouter] {
 	peers := &peerset.Observer{}

@@ -94,7 +94,7 @@ func (n *Node) CheckLiveness(ctx context.Context) error {
 	unseen := map[string]*sandbox{}
 	for _, s := range n.allSandboxes() {
 		s.mu.Lock()
-		if s.peerID != "" && !s.cutOff {
+		if s.peerID != "" && !s.cutOff && !s.frozen {
 			unseen[s.peerID] = s
 		}
 		s.mu.Unlock()

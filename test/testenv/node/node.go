@@ -20,7 +20,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
-// Name is the Node that pods are bound to. Stand-ins for different namespaces share it.
+// Name is the first Node that pods are bound to. Stand-ins for different namespaces share it.
 const Name = "stand-in"
 
 const workers = 8
@@ -33,6 +33,8 @@ type Options struct {
 	RealTime bool
 	// ManualLiveness turns off the listing of peers once a second that finds deleted ones. Call CheckLiveness instead.
 	ManualLiveness bool
+	// Hosts is how many Nodes take the pods in turn. The default is one.
+	Hosts int
 }
 
 // Node is a running stand-in. Its methods may be called from any goroutine.
@@ -40,12 +42,15 @@ type Node struct {
 	kube    kubernetes.Interface
 	netbird *netbirdserver.Server
 	options Options
+	// hosts has each Node's address.
+	hosts map[string]string
 
 	stores     []cache.Store
 	queue      workqueue.TypedRateLimitingInterface[client.ObjectKey]
 	cancel     context.CancelFunc
 	goroutines sync.WaitGroup
 	podsSeen   atomic.Uint32
+	podsBound  atomic.Uint32
 
 	mu        sync.Mutex
 	sandboxes map[client.ObjectKey]*sandbox
@@ -55,15 +60,14 @@ type Node struct {
 // Start runs the node until Stop; ctx bounds only the start. It adopts the pods and peers of a stopped
 // node. It talks to the given server alone, whatever URL a pod's spec holds.
 func Start(ctx context.Context, kube kubernetes.Interface, server *netbirdserver.Server, options Options) (*Node, error) {
-	// The EndpointSlice controller leaves out pods whose Node does not exist.
-	_, err := kube.CoreV1().Nodes().Create(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: Name}}, metav1.CreateOptions{})
-	if client.IgnoreAlreadyExists(err) != nil {
-		return nil, fmt.Errorf("register the node: %w", err)
+	hosts, err := registerHosts(ctx, kube, max(1, options.Hosts))
+	if err != nil {
+		return nil, err
 	}
 	backoff := workqueue.NewTypedItemExponentialFailureRateLimiter[client.ObjectKey](50*time.Millisecond, time.Second)
 	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	n := &Node{
-		kube: kube, netbird: server, options: options, cancel: cancel,
+		kube: kube, netbird: server, options: options, hosts: hosts, cancel: cancel,
 		queue:     workqueue.NewTypedRateLimitingQueue(backoff),
 		sandboxes: map[client.ObjectKey]*sandbox{},
 	}

@@ -114,7 +114,10 @@ func runsManyPods(s *scene) {
 	s.apply("{apiVersion: v1, kind: Pod, metadata: {name: %s}, spec: {containers: [{name: web, image: web}]}}", "plain")
 	s.runRouters(300)
 	s.Expect(s.peers()).To(And(HaveLen(300), HaveEach(connected)))
-	s.Expect(s.pods()).To(And(HaveLen(301), HaveEach(HaveField("Status.PodIP", HavePrefix("10.244.")))))
+	s.Expect(s.pods()).To(And(HaveLen(301), HaveEach(HaveField("Status.HostIP", HavePrefix("127.")))))
+	s.Expect(s.pods()).To(HaveEach(Or(
+		And(HaveField("Name", "plain"), HaveField("Status.PodIP", HavePrefix("10.244."))),
+		And(HaveField("Name", HavePrefix("router-")), HaveField("Status.PodIP", HavePrefix("127."))))))
 }
 
 // scene is a namespace with a node and a NetBird server of its own.

@@ -1,10 +1,10 @@
 package node
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
-	"net/netip"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -18,13 +18,15 @@ import (
 type sandbox struct {
 	key client.ObjectKey
 	uid types.UID
-	ip  string
+	// ip is the pod's address, and hostIP its node's.
+	ip, hostIP string
 
 	// mu is held across requests, so that a test's knob never interleaves with a sync.
 	mu        sync.Mutex
 	pulled    bool
 	killed    bool
 	cutOff    bool
+	frozen    bool
 	peerID    string
 	connected bool
 	restarts  int32
@@ -38,17 +40,17 @@ func (n *Node) sync(ctx context.Context, key client.ObjectKey) error {
 	if pod.Spec.NodeName == "" {
 		return n.kube.CoreV1().Pods(pod.Namespace).Bind(ctx, &corev1.Binding{
 			ObjectMeta: metav1.ObjectMeta{Name: pod.Name, UID: pod.UID},
-			Target:     corev1.ObjectReference{Kind: "Node", Name: Name},
+			Target:     corev1.ObjectReference{Kind: "Node", Name: n.nextHost()},
 		}, metav1.CreateOptions{})
 	}
-	if pod.Spec.NodeName != Name {
+	if n.hosts[pod.Spec.NodeName] == "" {
 		return nil
 	}
 	s := n.sandboxFor(pod)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
-	case s.killed:
+	case s.killed, s.frozen:
 		return nil
 	case pod.DeletionTimestamp != nil:
 		return n.terminate(ctx, pod, s)
@@ -82,9 +84,9 @@ func (n *Node) sandboxFor(pod *corev1.Pod) *sandbox {
 	key := client.ObjectKeyFromObject(pod)
 	if n.sandboxes[key] == nil {
 		s := &sandbox{key: key, uid: pod.UID, ip: pod.Status.PodIP, peerID: PeerID(pod), pulled: pod.Status.Phase == corev1.PodRunning}
+		s.hostIP = cmp.Or(pod.Status.HostIP, n.hosts[pod.Spec.NodeName])
 		if s.ip == "" {
-			serial := n.podsSeen.Add(1)
-			s.ip = netip.AddrFrom4([4]byte{10, 244, byte(serial >> 8), byte(serial)}).String()
+			s.ip = n.addressFor(pod)
 		}
 		n.sandboxes[key] = s
 	}

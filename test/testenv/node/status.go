@@ -51,6 +51,7 @@ func report(pod *corev1.Pod, s *sandbox, waiting *corev1.ContainerStateWaiting, 
 	status := &pod.Status
 	status.StartTime = &pod.CreationTimestamp
 	status.PodIP, status.PodIPs = s.ip, []corev1.PodIP{{IP: s.ip}}
+	status.HostIP, status.HostIPs = s.hostIP, []corev1.HostIP{{IP: s.hostIP}}
 	if waiting == nil || waiting.Reason == ReasonCrashLoopBackOff {
 		status.Phase = corev1.PodRunning
 	}

@@ -1,0 +1,51 @@
+package node
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"net/netip"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// registerHosts creates the Nodes, since the EndpointSlice controller leaves out pods whose Node does not exist.
+func registerHosts(ctx context.Context, kube kubernetes.Interface, count int) (addresses map[string]string, err error) {
+	addresses = map[string]string{}
+	for i := range count {
+		_, err := kube.CoreV1().Nodes().Create(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: hostName(i)}}, metav1.CreateOptions{})
+		if client.IgnoreAlreadyExists(err) != nil {
+			return nil, fmt.Errorf("register the node: %w", err)
+		}
+		addresses[hostName(i)] = LoopbackAddress().String()
+	}
+	return addresses, nil
+}
+
+func hostName(index int) string {
+	if index == 0 {
+		return Name
+	}
+	return fmt.Sprintf("%s-%d", Name, index+1)
+}
+
+func (n *Node) nextHost() string { return hostName(int(n.podsBound.Add(1)) % len(n.hosts)) }
+
+// addressFor keeps routing pods on loopback, because the operator connects to them. EndpointSlices
+// refuse loopback, so other pods get an address that nothing may connect to.
+func (n *Node) addressFor(pod *corev1.Pod) string {
+	if mainContainer(pod).Name == clientContainer {
+		return LoopbackAddress().String()
+	}
+	serial := n.podsSeen.Add(1)
+	return netip.AddrFrom4([4]byte{10, 244, byte(serial >> 8), byte(serial)}).String()
+}
+
+// LoopbackAddress is random, so that tests in other processes do not have it.
+func LoopbackAddress() netip.Addr {
+	part := func() byte { return byte(1 + rand.N(254)) }
+	return netip.AddrFrom4([4]byte{127, part(), part(), part()})
+}
