@@ -28,6 +28,8 @@ const (
 	ReasonInvalidSpec = "InvalidSpec"
 	// ReasonNotPermitted means that the namespace's annotations or the router's allowedNamespaces forbid it.
 	ReasonNotPermitted = "NotPermitted"
+	// ReasonWouldBeRefused warns that the namespace's limits forbid something, which --tenancy=warn lets pass.
+	ReasonWouldBeRefused = "WouldBeRefused"
 	// ReasonNetBirdUnavailable means that NetBird did not answer, or not as its API does.
 	ReasonNetBirdUnavailable = "NetBirdUnavailable"
 	// ReasonRateLimited means that the object is waiting its turn within the token's rate limit.
@@ -50,7 +52,7 @@ const (
 	ReasonDeletionBlocked = "DeletionBlocked"
 	// ReasonGroupNotFound means that a group does not exist yet.
 	ReasonGroupNotFound = "GroupNotFound"
-	// ReasonAmbiguousName means that several NetBird objects have the name. Rename one, or refer to a group by id.
+	// ReasonAmbiguousName means that several NetBird objects have the name. Rename one, or refer to a group by id. It is only a warning while one of them is in use already.
 	ReasonAmbiguousName = "AmbiguousName"
 )
 

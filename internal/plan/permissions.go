@@ -43,10 +43,22 @@ func (p *planner) permissionsOf(name string) (permissions, error) {
 	return permissions{p: p, limits: limits, labels: namespace.Labels}, nil
 }
 
+// limit turns what one of the namespace's limits says into a refusal, or with WarnOnly into a warning.
+// Every such limit goes through it. What protects a router does not, and so holds in both modes.
+func (n permissions) limit(exceeded error) (refusal error) {
+	if exceeded == nil || !n.p.settings.WarnOnly {
+		return notPermitted(exceeded)
+	}
+	if n.limits.Namespace == n.p.allowed.limits.Namespace {
+		n.p.warn(v1alpha1.ReasonWouldBeRefused, "allowed only because of --tenancy=warn: %v", exceeded)
+	}
+	return nil
+}
+
 func (n permissions) check(group account.Group, use groupUse) error {
 	if use&asSource != 0 {
-		if err := n.limits.CheckSource(group.Name); err != nil {
-			return notPermitted(err)
+		if refusal := n.limit(n.limits.CheckSource(group.Name)); refusal != nil {
+			return refusal
 		}
 	}
 	if use&asMember != 0 {
@@ -67,11 +79,11 @@ func (n permissions) checkMember(group account.Group) error {
 	if !router.IsZero() && group.ID != "" && (group.Marker.IsZero() || group.Name == generatedGroupName(router)) {
 		return nil
 	}
-	refusal := n.limits.CheckMember(group.Name)
-	if refusal == nil || n.isOwnRoutersGroup(group) {
+	exceeded := n.limits.CheckMember(group.Name)
+	if exceeded == nil || n.isOwnRoutersGroup(group) {
 		return nil
 	}
-	return notPermitted(refusal)
+	return n.limit(exceeded)
 }
 
 // routerBehind returns the router whose peer group this is, by the markers in NetBird.
@@ -124,5 +136,5 @@ func (n permissions) checkDNSName(field, name string, ownRouter bool) error {
 	if err != nil {
 		return invalid(field, err)
 	}
-	return notPermitted(n.limits.CheckAddress(ownRouter, parsed))
+	return n.limit(n.limits.CheckAddress(ownRouter, parsed))
 }

@@ -188,7 +188,10 @@ func (p *planner) reportIfSeen(problems ...error) {
 }
 
 func (p *planner) warn(reason, format string, args ...any) {
-	p.result.Warnings = append(p.result.Warnings, problem.Waiting(reason, format, args...))
+	warning := problem.Waiting(reason, format, args...)
+	if !slices.ContainsFunc(p.result.Warnings, func(other *problem.Problem) bool { return other.Message == warning.Message }) {
+		p.result.Warnings = append(p.result.Warnings, warning)
+	}
 }
 
 func (p *planner) succeed(reason, format string, args ...any) {

@@ -152,8 +152,8 @@ func (r *resourcePlanner) checkAddresses(found target) error {
 		if err != nil && service != nil {
 			err = fmt.Errorf("%s can point anywhere, so it counts as an address: %w", Describe(service), err)
 		}
-		if err != nil {
-			return notPermitted(err)
+		if refusal := r.p.allowed.limit(err); refusal != nil {
+			return refusal
 		}
 	}
 	return nil

@@ -29,6 +29,19 @@ func SplitList(list string) []string {
 	return entries
 }
 
+// IsSet says whether an administrator has limited the namespace in any way.
+func (l Limits) IsSet() bool {
+	return l.has(v1alpha1.AllowedSourceGroupsAnnotation) || l.has(v1alpha1.AllowedMemberGroupsAnnotation) || l.LimitsAddresses()
+}
+
+// LimitsAddresses says whether the namespace has a list of addresses, be it an empty one.
+func (l Limits) LimitsAddresses() bool { return l.has(v1alpha1.AllowedAddressesAnnotation) }
+
+func (l Limits) has(annotation string) bool {
+	_, present := l.Annotations[annotation]
+	return present || l.Restricted
+}
+
 // CheckSource checks that the namespace may grant access to the group.
 func (l Limits) CheckSource(group string) error {
 	return l.check(v1alpha1.AllowedSourceGroupsAnnotation, fmt.Sprintf("grant access to group %q", group), true,
@@ -50,6 +63,17 @@ func (l Limits) CheckAddress(ownRouter bool, forms ...address.Address) error {
 	}
 	return l.check(v1alpha1.AllowedAddressesAnnotation, what, ownRouter, func(pattern string) bool {
 		return slices.ContainsFunc(forms, func(form address.Address) bool { return covers(pattern, form) })
+	})
+}
+
+// everyPeerName are the entries that allow extra DNS labels. A key cannot limit which labels its peers take.
+var everyPeerName = []string{"*.netbird.cloud", "*.netbird.selfhosted", "*"}
+
+// CheckDNSLabels checks that the namespace may have a key whose peers choose their own DNS names.
+func (l Limits) CheckDNSLabels() error {
+	what := "have a key with allowExtraDnsLabels, whose peers can take any peer's name, without the entry " + everyPeerName[0] + " or " + everyPeerName[1]
+	return l.check(v1alpha1.AllowedAddressesAnnotation, what, true, func(pattern string) bool {
+		return slices.Contains(everyPeerName, strings.ToLower(strings.TrimSuffix(pattern, ".")))
 	})
 }
 
