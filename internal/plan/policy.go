@@ -72,19 +72,20 @@ func (a *policyPlanner) reconcile() {
 }
 
 func (a *policyPlanner) converge(planned []plannedPolicy) {
-	parts := make([]string, len(planned))
+	parts, byDestination := make([]string, len(planned)), map[string][]plannedPolicy{"": planned}
 	for i, wanted := range planned {
-		parts[i] = wanted.part
+		to := sameDestination(wanted.part)
+		parts[i], byDestination[to] = wanted.part, append(byDestination[to], wanted)
 	}
 	// The empty likeness is for a policy whose marker was removed in the dashboard.
 	paired, leftover := pairUp(parts, a.own, func(policy account.Policy) string { return policy.Marker.Part }, sameTarget, func(string) string { return "" })
 	for _, policy := range leftover {
-		if !a.narrow(policy, planned) {
+		if !a.narrow(policy, byDestination) {
 			a.p.write(account.Delete(policy))
 		}
 	}
 	for i, wanted := range planned {
-		if policy := paired[i]; policy.ID != "" && !policy.Equal(wanted.settingsFor(policy)) && !a.narrow(policy, planned) {
+		if policy := paired[i]; policy.ID != "" && !policy.Equal(wanted.settingsFor(policy)) && !a.narrow(policy, byDestination) {
 			a.update(policy, wanted.settingsFor(policy))
 		}
 	}
@@ -100,15 +101,14 @@ func (a *policyPlanner) converge(planned []plannedPolicy) {
 }
 
 // narrow keeps of a policy what any rule still gives, while the policies that should replace it cannot be made.
-func (a *policyPlanner) narrow(existing account.Policy, planned []plannedPolicy) (kept bool) {
+// The empty destination, that of a policy without a marker, has all the planned ones.
+func (a *policyPlanner) narrow(existing account.Policy, byDestination map[string][]plannedPolicy) (kept bool) {
 	if !a.p.mayOnlyRevoke() || !existing.Grants() {
 		return false
 	}
 	var allowed []netbird.PolicySettings
-	for _, wanted := range planned {
-		if existing.Marker.Part == "" || sameDestination(wanted.part) == sameDestination(existing.Marker.Part) {
-			allowed = append(allowed, wanted.settingsFor(existing))
-		}
+	for _, wanted := range byDestination[sameDestination(existing.Marker.Part)] {
+		allowed = append(allowed, wanted.settingsFor(existing))
 	}
 	narrowed, kept := existing.NarrowedTo(allowed)
 	if kept {

@@ -104,6 +104,9 @@ func partOf(rule v1alpha1.AccessRule, to destination, opened netbird.Rule) strin
 // sameTarget is the likeness of parts that have the same destination and protocol.
 func sameTarget(part string) string { return part[:max(0, strings.LastIndex(part, "-"))] }
 
+// sameRule is the likeness of parts that have the same terms: sources, checks, groups, ports and direction.
+func sameRule(part string) string { return part[strings.LastIndex(part, "-")+1:] }
+
 // sameDestination is the likeness of parts that have the same destination.
 func sameDestination(part string) string {
 	destination, _, _ := strings.Cut(part, "-")
