@@ -51,6 +51,9 @@ func (g groupPlanner) reconcile() error {
 		return err
 	}
 	g.record(remote, holding)
+	if namesakes := g.p.view.Groups().Find(account.Named(remote.Name)); len(namesakes) > 1 {
+		keepInUse(g.p, "groups", remote.Name, namesakes, remote.ID)
+	}
 	if holding == v1alpha1.Borrowed {
 		return nil
 	}

@@ -127,6 +127,14 @@ func (n permissions) checkRouter(router *v1alpha1.NetworkRouter) error {
 	return nil
 }
 
+// checkDNSLabels checks a key's allowExtraDnsLabels.
+func (n permissions) checkDNSLabels(allowExtra bool) error {
+	if !allowExtra {
+		return nil
+	}
+	return n.limit(n.limits.CheckDNSLabels())
+}
+
 // checkDNSName checks a zone's domain or a full-name alias.
 func (n permissions) checkDNSName(field, name string, ownRouter bool) error {
 	parsed, err := address.Parse(name)

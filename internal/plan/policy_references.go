@@ -57,11 +57,12 @@ func sourceUse(bidirectional bool) groupUse {
 }
 
 func (a *policyPlanner) resolveSources(rule *resolvedRule, parent *v1alpha1.NetworkResource) {
+	inUse := a.sourcesInUse(rule.spec)
 	for _, source := range rule.spec.From {
 		if parent != nil && !namesSource(parent, source) {
 			continue
 		}
-		switch group, err := a.p.resolveGroup(source.GroupReference, sourceUse(rule.spec.Bidirectional)); {
+		switch group, err := a.p.resolveGroup(source.GroupReference, sourceUse(rule.spec.Bidirectional), inUse); {
 		case err == nil:
 			rule.sources, rule.groupBytes = append(rule.sources, group.ID), rule.groupBytes+listedSize(group)
 		case source.Optional && problem.Is(err, v1alpha1.ReasonGroupNotFound):
@@ -92,6 +93,10 @@ func (a *policyPlanner) resolveChecks(rule *resolvedRule) {
 			a.unresolved = append(a.unresolved, problem.Waiting(v1alpha1.ReasonPostureCheckNotFound,
 				"NetBird has no posture check named %q, so its rule grants nothing", name))
 		default:
+			if check, kept := keepFirstInUse(a.p, "posture checks", name, found, a.checksInUse(rule.spec)); kept {
+				rule.checks = append(rule.checks, check.ID)
+				continue
+			}
 			a.unresolved = append(a.unresolved, problem.Stalled(v1alpha1.ReasonAmbiguousName,
 				"NetBird has %d posture checks named %q, so its rule grants nothing. Rename all but one", len(found), name))
 		}
@@ -102,11 +107,12 @@ func (a *policyPlanner) resolveChecks(rule *resolvedRule) {
 
 func (a *policyPlanner) resolveGroupDestinations(rule *resolvedRule) {
 	to := destination{key: "groups", title: "groups"}
+	inUse := a.destinationsInUse(rule.spec)
 	for _, wanted := range rule.spec.To {
 		if wanted.Group == nil {
 			continue
 		}
-		group, err := a.p.resolveGroup(*wanted.Group, asMember)
+		group, err := a.p.resolveGroup(*wanted.Group, asMember, inUse)
 		if err == nil {
 			to.groups, to.groupBytes = append(to.groups, group.ID), to.groupBytes+listedSize(group)
 			continue

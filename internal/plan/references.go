@@ -11,8 +11,9 @@ import (
 
 // resolveGroups returns the ids of the groups that exist and may be used, and a problem for each of the others.
 func (p *planner) resolveGroups(refs []v1alpha1.GroupReference, use groupUse) (ids []string, problems error) {
+	inUse := p.groupsInUse(refs)
 	for _, ref := range refs {
-		if group, err := p.resolveGroup(ref, use); err == nil {
+		if group, err := p.resolveGroup(ref, use, inUse); err == nil {
 			ids = append(ids, group.ID)
 		} else {
 			problems = errors.Join(problems, err)
@@ -40,8 +41,8 @@ func (p *planner) groupExists(id string) bool {
 }
 
 // resolveGroup checks the permission on the group's name, however it was referred to.
-func (p *planner) resolveGroup(ref v1alpha1.GroupReference, use groupUse) (account.Group, error) {
-	group, err := p.findGroup(ref)
+func (p *planner) resolveGroup(ref v1alpha1.GroupReference, use groupUse, inUse idsInUse) (account.Group, error) {
+	group, err := p.findGroup(ref, inUse)
 	if err != nil && ref.Name == "" {
 		return account.Group{}, err
 	}
@@ -54,10 +55,10 @@ func (p *planner) resolveGroup(ref v1alpha1.GroupReference, use groupUse) (accou
 	return group, err
 }
 
-func (p *planner) findGroup(ref v1alpha1.GroupReference) (account.Group, error) {
+func (p *planner) findGroup(ref v1alpha1.GroupReference, inUse idsInUse) (account.Group, error) {
 	switch {
 	case ref.LocalRef != nil:
-		return p.findLocalGroup(ref.LocalRef.Name)
+		return p.findLocalGroup(ref.LocalRef.Name, inUse)
 	case ref.ID != "":
 		if group, found := p.view.Groups().Get(ref.ID); found {
 			return group, nil
@@ -65,7 +66,7 @@ func (p *planner) findGroup(ref v1alpha1.GroupReference) (account.Group, error) 
 		p.rereadForMissing(account.Groups)
 		return account.Group{}, problem.Waiting(v1alpha1.ReasonGroupNotFound, "NetBird has no group with id %q", ref.ID)
 	default:
-		group, err := p.onlyGroupNamed(ref.Name)
+		group, err := p.groupNamed(ref.Name, inUse)
 		if problem.Is(err, v1alpha1.ReasonGroupNotFound) {
 			p.rereadForMissing(account.Groups)
 		}
@@ -76,7 +77,7 @@ func (p *planner) findGroup(ref v1alpha1.GroupReference) (account.Group, error) 
 // errGroupLeaving tells a localRef whose Group is being deleted from one whose Group is not there yet.
 var errGroupLeaving = errors.New("is being deleted")
 
-func (p *planner) findLocalGroup(name string) (account.Group, error) {
+func (p *planner) findLocalGroup(name string, inUse idsInUse) (account.Group, error) {
 	object := &v1alpha1.Group{}
 	switch found := p.in.Cluster.Get(p.local(name), object); {
 	case !found:
@@ -89,11 +90,21 @@ func (p *planner) findLocalGroup(name string) (account.Group, error) {
 		return group, nil
 	}
 	// After a restore the Group has no status yet, and waiting for it would interrupt access.
-	group, err := p.onlyGroupNamed(object.Spec.Name)
+	group, err := p.groupNamed(object.Spec.Name, inUse)
 	if problem.Is(err, v1alpha1.ReasonGroupNotFound) {
 		err = problem.Progressing(v1alpha1.ReasonGroupNotFound, "%s is not in NetBird yet", Describe(object))
 	}
 	return group, err
+}
+
+// groupNamed returns the only group with the name, or else the one of them that is in use.
+func (p *planner) groupNamed(name string, inUse idsInUse) (account.Group, error) {
+	if namesakes := p.view.Groups().Find(account.Named(name)); len(namesakes) > 1 {
+		if group, found := keepFirstInUse(p, "groups", name, namesakes, inUse); found {
+			return group, nil
+		}
+	}
+	return p.onlyGroupNamed(name)
 }
 
 func (p *planner) onlyGroupNamed(name string) (account.Group, error) {

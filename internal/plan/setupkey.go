@@ -78,7 +78,9 @@ func (k *keyPlanner) reconcile() {
 		return
 	}
 	k.p.reportIfSeen(unresolved)
-	k.keepCurrent(terms, groups, unresolved == nil)
+	refusal := k.p.allowed.checkDNSLabels(terms.AllowExtraDNSLabels)
+	k.p.report(refusal)
+	k.keepCurrent(terms, groups, unresolved == nil && refusal == nil)
 }
 
 // keepCurrent keeps, renews or replaces the key in the Secret, and retires the others.
@@ -175,7 +177,9 @@ func (k *keyPlanner) retireOthers(terms keyTerms, current account.SetupKey) {
 	status := &k.key.Status
 	status.PreviousSetupKeyID = overlapping
 	if current.ID == "" {
-		status.SetupKeyID, status.GroupIDs, status.ExpiresAt, status.RenewsAt = "", nil, nil, nil
+		status.SetupKeyID, status.ExpiresAt, status.RenewsAt = "", nil, nil
+		// Until the next key is made, nothing else says which of several groups with one name is in use.
+		status.GroupIDs = k.p.withNamesakes(status.GroupIDs)
 	}
 }
 

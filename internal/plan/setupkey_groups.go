@@ -14,7 +14,10 @@ func (k *keyPlanner) resolveGroups() (ids []string, unresolved error) {
 	k.p.view.Groups()
 	// Every peer joins All, and NetBird refuses a key that says so.
 	refs := slices.DeleteFunc(slices.Clone(k.key.Spec.AutoGroups), func(ref v1alpha1.GroupReference) bool {
-		group, err := k.p.findGroup(ref)
+		if ref.Name != "" {
+			return ref.Name == netbird.AllGroup
+		}
+		group, err := k.p.findGroup(ref, k.p.groupsInUse(k.key.Spec.AutoGroups))
 		return err == nil && group.Name == netbird.AllGroup
 	})
 	if ids, unresolved = k.p.resolveGroups(refs, asMember); unresolved == nil {
@@ -37,12 +40,22 @@ func (k *keyPlanner) resolveGroups() (ids []string, unresolved error) {
 
 func (k *keyPlanner) setGroups(groups []string) {
 	for _, key := range k.own {
-		if !key.AutoGroups.Equal(groups) {
-			k.p.write(account.Save(key, key.WithGroups(groups)))
-		}
+		k.update(key, groups)
 		if key.ID == k.key.Status.SetupKeyID {
 			k.recordGroups(key, groups)
 		}
+	}
+}
+
+// update gives a key the groups. NetBird cannot take extra DNS labels from a key, so one that may not have them is revoked.
+func (k *keyPlanner) update(key account.SetupKey, groups []string) {
+	wanted := key.WithGroups(groups)
+	refusal := k.p.allowed.checkDNSLabels(key.AllowExtraDNSLabels)
+	if wanted.Revoked = key.Revoked || refusal != nil; k.p.in.Suspended {
+		k.p.report(refusal)
+	}
+	if wanted.Revoked != key.Revoked || !key.AutoGroups.Equal(groups) {
+		k.p.write(account.Save(key, wanted))
 	}
 }
 
@@ -57,13 +70,12 @@ func (k *keyPlanner) recordGroups(key account.SetupKey, wanted []string) {
 	}
 }
 
-// enforce takes from a suspended object's keys the groups that its namespace may no longer join.
+// enforce takes from a suspended object's keys what its namespace may no longer have.
 func (k *keyPlanner) enforce() {
 	for _, key := range k.own {
-		if kept, refusals := k.p.keepPermitted(key.AutoGroups, asMember); refusals != nil {
-			k.p.report(refusals)
-			k.p.write(account.Save(key, key.WithGroups(kept)))
-		} else if key.ID == k.key.Status.SetupKeyID && k.p.wroteInThisPass() {
+		kept, refusals := k.p.keepPermitted(key.AutoGroups, asMember)
+		k.p.report(refusals)
+		if k.update(key, kept); refusals == nil && key.ID == k.key.Status.SetupKeyID && k.p.wroteInThisPass() {
 			k.key.Status.GroupIDs = sorted(kept)
 		}
 	}
