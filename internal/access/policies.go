@@ -25,6 +25,18 @@ func PoliciesReaching(policies Policies, resource netbird.Resource) []netbird.Po
 	})
 }
 
+// SourcesReaching returns the ids of the groups that those policies let in.
+func SourcesReaching(policies Policies, resource netbird.Resource) (groupIDs []string) {
+	for _, policy := range policiesOn(policies, resource) {
+		for _, rule := range policy.Rules {
+			if rule.Action == netbird.ActionAccept && appliesTo(rule, resource) && sourcePeer(rule) == "" {
+				groupIDs = append(groupIDs, rule.Sources...)
+			}
+		}
+	}
+	return groupIDs
+}
+
 // policiesOn returns the enabled policies that name an enabled resource, or one of its groups, as a destination.
 func policiesOn(policies Policies, resource netbird.Resource) (found []netbird.Policy) {
 	if !resource.Enabled {

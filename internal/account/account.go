@@ -73,6 +73,9 @@ type Account struct {
 	policies      *table[Policy]
 	postureChecks *table[PostureCheck]
 	peers         *table[Peer]
+
+	settings *advisory[netbird.AccountSettings]
+	version  *advisory[netbird.ServerVersion]
 }
 
 // New returns an empty view. Each collection is read when it is first needed.
@@ -97,6 +100,9 @@ func New(client *netbird.Client, options Options) *Account {
 		policies:      newTable[Policy](string(Policies)),
 		postureChecks: newTable[PostureCheck](string(PostureChecks)),
 		peers:         newTable[Peer](string(Peers)),
+
+		settings: newAdvisory("settings", pollsPerSettings, client.AccountSettings),
+		version:  newAdvisory("version", pollsPerVersion, client.ServerVersion),
 	}
 	// What others refer to comes first, so that a poll's repairs see current ids.
 	a.listings = []*listing{

@@ -18,6 +18,9 @@ type Contents struct {
 	Policies      []netbird.Policy
 	PostureChecks []netbird.PostureCheck
 	Peers         []netbird.Peer
+	// Settings and Version are nil while their first request is under way.
+	Settings *netbird.AccountSettings
+	Version  *netbird.ServerVersion
 
 	// ReadAt is when they were listed.
 	ReadAt time.Time
@@ -47,6 +50,12 @@ func (c Contents) Snapshot(options Options) *Snapshot {
 		if slices.Contains(c.Stale, collection) {
 			l.staleAt = c.ReadAt
 		}
+	}
+	if c.Settings != nil {
+		a.settings.end(*c.Settings, nil)
+	}
+	if c.Version != nil {
+		a.version.end(*c.Version, nil)
 	}
 	return a.Open(nil, nil).Snapshot()
 }

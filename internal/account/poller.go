@@ -13,6 +13,8 @@ var tokenTopic = wake.Topic{Source: "token"}
 
 // Run polls until ctx ends. The first poll reads every collection that can hold a marker, to find orphans.
 func (a *Account) Run(ctx context.Context) {
+	go a.settings.run(ctx, a.options)
+	go a.version.run(ctx, a.options)
 	startedAt := time.Now()
 	a.mu.Lock()
 	for _, collection := range MarkedCollections {
@@ -31,6 +33,7 @@ func (a *Account) Run(ctx context.Context) {
 		}
 		a.idle(ctx, time.Now().Add(max(jitter(a.options.SyncInterval)-took, took)))
 		startedAt = a.schedulePoll()
+		a.pollAdvisories()
 	}
 }
 

@@ -16,6 +16,8 @@ type Session struct {
 	report  func(Write)
 	// since has, for some collections, the time after which they must have been read.
 	since map[Collection]time.Time
+	// requestedAt and changedAt are those of Hasten.
+	requestedAt, changedAt time.Time
 	// unread has the error of each collection that Load has tried in vain.
 	unread map[Collection]error
 	// halted fails every further read and write.

@@ -12,6 +12,8 @@ type Peer struct {
 	Connected bool   `json:"connected"`
 	Ephemeral bool   `json:"ephemeral"`
 	Groups    IDs    `json:"groups"`
+	// ApprovalRequired peers get no traffic.
+	ApprovalRequired bool `json:"approval_required"`
 }
 
 // Identity returns the id.

@@ -19,6 +19,7 @@ func DNSZone(in Input, zone v1alpha1.DNSZone) (Result, v1alpha1.DNSZoneStatus) {
 	result := run(in, &zone, func(p *planner) {
 		z := &zonePlanner{p: p, zone: &zone, domain: domainOf(&zone)}
 		z.observe()
+		p.warnOfOldServer()
 		switch {
 		case !p.view.IsKnown(account.Zones):
 		case IsDeleting(&zone):
@@ -27,6 +28,7 @@ func DNSZone(in Input, zone v1alpha1.DNSZone) (Result, v1alpha1.DNSZoneStatus) {
 			p.report(z.enforce())
 		default:
 			z.reconcile()
+			p.warnOfCNAMEs(zone.Status.Records)
 		}
 	})
 	return result, zone.Status

@@ -39,6 +39,8 @@ type Problem struct {
 	Retry bool
 	// Queued means that the work is unfinished, and goes on when its turn or its listing comes.
 	Queued bool
+	// Certain marks a warning that is shown even if the pass was cut short.
+	Certain bool
 }
 
 func (p *Problem) Error() string { return p.Message }

@@ -7,11 +7,13 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
@@ -22,12 +24,13 @@ const recordingsDir = "testdata/recordings"
 // path, followed by the step's note where other steps share those.
 var skippedRequests = map[string]string{
 	"POST /_test/token: setup: token of the human owner":    "human users are not modelled",
+	"POST /_test/token: setup: the owner's token":           "human users are not modelled",
 	"GET /api/users/current: users/current as a human user": "human users are not modelled",
-	"GET /api/instance":         "the instance's status is not modelled",
-	"GET /api/instance/version": "the instance's status is not modelled",
+	"GET /api/instance": "the instance's status is not modelled",
 }
 
 type recording struct {
+	Topic      string   `json:"topic"`
 	ServerArgs []string `json:"server_args"`
 	Steps      []step   `json:"steps"`
 }
@@ -48,6 +51,8 @@ type step struct {
 		Headers map[string]string `json:"headers"`
 		Body    any               `json:"body"`
 	} `json:"response"`
+	// ignored are fields of the reply that are not compared.
+	ignored []string
 }
 
 func (s step) title() string { return s.Request.Method + " " + s.Request.Path + ": " + s.Note }
@@ -81,7 +86,24 @@ func loadRecording(t *testing.T, path string) (loaded recording) {
 	if err != nil || len(loaded.Steps) == 0 {
 		t.Fatalf("loading the steps of %s: %v", path, err)
 	}
+	if loaded.Topic == "account" {
+		loaded.Steps = settingsSteps(loaded.Steps)
+	}
 	return loaded
+}
+
+// settingsSteps returns the steps of the account's recording that are about its settings and the
+// version. The rest are about people and audit events, which are not modelled.
+func settingsSteps(all []step) (steps []step) {
+	for _, s := range all {
+		path := s.Request.Path
+		if strings.HasPrefix(path, "/api/accounts") || strings.HasPrefix(path, "/api/instance") || path == "/_test/token" {
+			// That account was made through the setup call, and the others were seeded.
+			s.ignored = []string{"created_by", "domain", "embedded_idp_enabled"}
+			steps = append(steps, s)
+		}
+	}
+	return steps
 }
 
 func startRecordedServer(t *testing.T, args []string) *netbirdserver.Server {
@@ -179,5 +201,5 @@ func compare(s step, got reply, values generatedValues) string {
 	values.learn("", s.Response.Body, got.Body)
 	want.Body = mapStrings(s.Response.Body, func(text string) string { return maskVolatile(values.translate(text)) })
 	got.Header, got.Body = headers, mapStrings(got.Body, maskVolatile)
-	return cmp.Diff(want, got)
+	return cmp.Diff(want, got, cmpopts.IgnoreMapEntries(func(field string, _ any) bool { return slices.Contains(s.ignored, field) }))
 }

@@ -19,6 +19,8 @@ func (a *account) routes() []route {
 		{"POST /_test/token", unauthenticated, withBody(a.issueTestToken)},
 
 		{"GET /api/accounts", anyRole, plain(a.listAccounts)},
+		{"PUT /api/accounts/{id}", admins, withBody(a.updateAccount)},
+		{"GET /api/instance/version", anyRole, plain(serverVersion)},
 
 		{"GET /api/users", anyRole, plain(a.listUsers)},
 		{"GET /api/users/current", anyRole, plain(currentUser)},

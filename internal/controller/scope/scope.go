@@ -55,6 +55,7 @@ func Step[T v1alpha1.Object](o *Operator, reconcile func(context.Context, *Scope
 		s := &Scope{operator: o, pass: pass, object: object}
 		s.session = o.Account.Open(pass.Watcher, func(write account.Write) { s.recordWrite(ctx, write) })
 		s.session.RequireFresh(pass.RequestedAt)
+		s.session.Hasten(pass.RequestedAt, pass.ChangedAt)
 		return reconcile(ctx, s, object)
 	}
 }

@@ -1,0 +1,184 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/access"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/address"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+)
+
+// Each warning holds one of these, by which keepWarning finds it again.
+const (
+	ipv6Setting           = "ipv6_enabled_groups"
+	routingPeerDNSSetting = "routing_peer_dns_resolution_enabled"
+	peerApprovalSetting   = "peer_approval_enabled"
+	zonesNeed             = "DNS zones need NetBird 0.63"
+)
+
+// warnOfAccount warns of what stops a resource's traffic although NetBird has all that the spec asks for.
+func (r *resourcePlanner) warnOfAccount(found target) {
+	if len(r.resource.Spec.DNSAliases) > 0 || found.service != nil && found.router.Spec.DNSZoneRef != nil {
+		r.p.warnOfOldServer()
+	}
+	if slices.ContainsFunc(found.addresses, address.Address.IsIPv6) {
+		r.warnOfIPv6(found)
+	}
+	if i := slices.IndexFunc(found.addresses, address.Address.IsDomain); i >= 0 {
+		r.p.warnOfRoutingPeerDNS(found.addresses[i])
+		// The resource answers for its own domain before any zone does.
+		r.p.warnOfCNAMEs(slices.DeleteFunc(slices.Clone(r.resource.Status.Records), func(record v1alpha1.RecordStatus) bool {
+			return strings.EqualFold(record.Name, found.addresses[i].String())
+		}))
+	}
+}
+
+// warnOfAccount warns of what keeps a router from working although its pods run.
+func (r *routerPlanner) warnOfAccount() {
+	if r.router.Spec.DNSZoneRef != nil {
+		r.p.warnOfOldServer()
+	}
+	r.p.warnOfPeerApproval(r.router.Status.GroupID)
+}
+
+// keepWarning repeats a warning until its cause has been read again, so that a restart does not clear it for a moment.
+func (p *planner) keepWarning(reason, words string) {
+	for message := range strings.SplitSeq(conditionOf(p.object.(v1alpha1.Object), v1alpha1.WarningCondition).Message, "; ") {
+		if strings.Contains(message, words) {
+			p.warn(reason, "%s", message)
+		}
+	}
+}
+
+func (p *planner) warnOfRoutingPeerDNS(domain address.Address) {
+	switch settings, pending := p.view.Settings(); {
+	case pending:
+		p.keepWarning(v1alpha1.ReasonRoutingPeerDNSDisabled, routingPeerDNSSetting)
+	case settings.RoutingPeerDNSOff:
+		p.warn(v1alpha1.ReasonRoutingPeerDNSDisabled,
+			"DNS resolution on routing peers is off in the NetBird account (%s), so laptops must resolve %s by themselves, "+
+				"which fails for a wildcard and for a name that only the cluster knows. Turn it on in NetBird's network settings", routingPeerDNSSetting, domain)
+	}
+}
+
+func (p *planner) warnOfPeerApproval(groupID string) {
+	var waiting []string
+	for _, peer := range p.peersIn(groupID) {
+		if peer.ApprovalRequired {
+			waiting = append(waiting, peer.Hostname)
+		}
+	}
+	switch settings, pending := p.view.Settings(); {
+	case len(waiting) > 0:
+		p.warn(v1alpha1.ReasonPeerApprovalRequired,
+			"these peers route nothing until they are approved in NetBird: %s. Approve them, or turn peer approval (%s) off, since each new pod is a new peer",
+			problem.Summarize(sorted(waiting), ", "), peerApprovalSetting)
+	case pending:
+		p.keepWarning(v1alpha1.ReasonPeerApprovalRequired, peerApprovalSetting)
+	case settings.PeerApproval:
+		p.warn(v1alpha1.ReasonPeerApprovalRequired,
+			"peer approval is on in the NetBird account (%s), so a new pod routes nothing until its peer is approved. "+
+				"Approve each new peer, also during a rollout, or turn peer approval off", peerApprovalSetting)
+	}
+}
+
+func (p *planner) peersIn(groupID string) []account.Peer {
+	if groupID == "" {
+		return nil
+	}
+	return p.view.Aside().Peers().Find(account.UsingGroup(groupID))
+}
+
+// warnOfIPv6 looks at both ends: a peer gets IPv6 routes and rules only if one of its groups has IPv6.
+func (r *resourcePlanner) warnOfIPv6(found target) {
+	settings, pending := r.p.view.Settings()
+	switch {
+	case pending:
+		r.p.keepWarning(v1alpha1.ReasonIPv6Disabled, ipv6Setting)
+		return
+	case settings.IPv6Groups == nil:
+		return
+	case len(*settings.IPv6Groups) == 0:
+		r.p.warn(v1alpha1.ReasonIPv6Disabled,
+			"IPv6 is off in the NetBird account, so no IPv6 address is routed. Turn it on for the routing peers and for those who need access (%s)", ipv6Setting)
+		return
+	}
+	enabled := *settings.IPv6Groups
+	if slices.ContainsFunc(enabled, func(id string) bool { return r.p.nameOfGroup(id) == netbird.AllGroup }) {
+		return
+	}
+	if id := found.router.Status.GroupID; r.p.lacksIPv6(id, enabled) {
+		r.p.warn(v1alpha1.ReasonIPv6Disabled,
+			"IPv6 is not on for the peers of %s, so they route no IPv6 address. Add their group %q to the NetBird account's IPv6 groups (%s)",
+			Describe(found.router), r.p.nameOfGroup(id), ipv6Setting)
+	}
+	var sources []string
+	for _, id := range r.sourcesOfIPv6(found) {
+		if r.p.lacksIPv6(id, enabled) {
+			sources = append(sources, fmt.Sprintf("%q", r.p.nameOfGroup(id)))
+		}
+	}
+	if len(sources) > 0 {
+		r.p.warn(v1alpha1.ReasonIPv6Disabled,
+			"IPv6 is not on for some peers that have access, so they get no route to an IPv6 address. Add %s to the NetBird account's IPv6 groups (%s)",
+			problem.Summarize(sorted(sources), ", "), ipv6Setting)
+	}
+}
+
+// lacksIPv6 says whether a group has a peer that is in none of the enabled groups.
+func (p *planner) lacksIPv6(groupID string, enabled netbird.IDs) bool {
+	return !slices.Contains(enabled, groupID) && slices.ContainsFunc(p.peersIn(groupID), func(peer account.Peer) bool {
+		return !slices.ContainsFunc(peer.Groups, func(id string) bool { return slices.Contains(enabled, id) })
+	})
+}
+
+// sourcesOfIPv6 returns the groups that a policy lets reach one of our IPv6 addresses.
+func (r *resourcePlanner) sourcesOfIPv6(found target) (groupIDs []string) {
+	policies := r.p.view.Aside().PoliciesOf(found.network)
+	for _, own := range r.own {
+		if routed, _ := address.Parse(own.Address); routed.IsIPv6() {
+			groupIDs = append(groupIDs, access.SourcesReaching(policies, own.Resource)...)
+		}
+	}
+	return sorted(groupIDs)
+}
+
+// nameOfGroup is for messages, and leaves out a marker.
+func (p *planner) nameOfGroup(id string) string {
+	group, _ := p.view.Aside().Groups().Get(id)
+	name, _ := account.SplitMarker(group.Name)
+	return cmp.Or(name, id)
+}
+
+var firstWithZones = version.MajorMinor(0, 63)
+
+// warnOfOldServer is for an object that needs a zone.
+func (p *planner) warnOfOldServer() {
+	server, pending := p.view.ServerVersion()
+	number, err := version.ParseGeneric(server.Number)
+	var finding string
+	switch {
+	case pending:
+		p.keepWarning(v1alpha1.ReasonServerTooOld, zonesNeed)
+		return
+	// A build that is no release can call itself 0.0.0.
+	case err == nil && number.LessThan(firstWithZones) && number.Minor() > 0:
+		finding = "is " + number.String()
+	case server.Unreported && p.view.Aside().ServerLacks(account.Zones):
+		finding = "answers 404 for zones and for its version"
+	default:
+		return
+	}
+	warning := problem.Waiting(v1alpha1.ReasonServerTooOld, "%s or later, and the management server %s. Upgrade it, or use no zone", zonesNeed, finding)
+	// On such a server no pass gets to see the zones.
+	warning.Certain = true
+	p.result.Warnings = append(p.result.Warnings, warning)
+}
