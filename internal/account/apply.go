@@ -52,6 +52,9 @@ func (s *Session) save(ctx context.Context, change Change) (Row, error) {
 		if change.DropResource != "" {
 			return s.DropGroupResource(ctx, row, change.DropResource)
 		}
+		if len(change.AddPeers) > 0 {
+			return s.AddGroupPeers(ctx, row, change.AddPeers)
+		}
 		return s.SaveGroup(ctx, id, row.Name)
 	case Network:
 		return s.SaveNetwork(ctx, id, row.NetworkSettings)

@@ -18,6 +18,8 @@ type Change struct {
 	MoveTo string
 	// DropResource is a dead resource's id to take out of a group.
 	DropResource string
+	// AddPeers are peers to put in a group.
+	AddPeers []string
 	// Confirm is a collection to list again just before the write, which an old view would make harmful.
 	Confirm Collection
 	// Cleanup marks a change that nothing depends on, and that undoes nobody's edit.
@@ -88,7 +90,7 @@ func (c Change) Key() string {
 		key.Name = marker.After(name)
 		after = key
 	}
-	return fmt.Sprintf("%T %s %s %s %s %s", c.Before, c.ID(), c.NetworkID, c.MoveTo, c.DropResource, digest.Of(after))
+	return fmt.Sprintf("%T %s %s %s %s %s %s", c.Before, c.ID(), c.NetworkID, c.MoveTo, c.DropResource, c.AddPeers, digest.Of(after))
 }
 
 // String says what is to be done, for logs and previews.

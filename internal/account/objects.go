@@ -36,6 +36,20 @@ func (s *Session) DropGroupResource(ctx context.Context, group Group, resourceID
 	}.run(ctx, s)
 }
 
+// AddGroupPeers puts peers in a group. The peers are listed again, since their rows are what shows it.
+func (s *Session) AddGroupPeers(ctx context.Context, group Group, peerIDs []string) (Group, error) {
+	return upsert[Group]{
+		change: saving("group", group.Name, group.ID), affects: []Collection{Groups, Peers}, into: s.account.groups,
+		request: func(ctx context.Context) (Group, error) {
+			edited, err := s.account.client.AddGroupPeers(ctx, group.ID, peerIDs)
+			if err == nil {
+				s.Distrust(Peers)
+			}
+			return newGroup(edited), err
+		},
+	}.run(ctx, s)
+}
+
 // DeleteGroup deletes a group.
 func (s *Session) DeleteGroup(ctx context.Context, group Group) error {
 	return removal{"group", group.Name, group.ID, []Collection{Groups}, s.account.client.DeleteGroup, s.account.groups.drop}.run(ctx, s)

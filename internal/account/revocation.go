@@ -21,6 +21,9 @@ func (c Change) Revokes() bool {
 		return before.Enabled && (!after.Enabled || before.Peer != after.Peer || !before.PeerGroups.Within(after.PeerGroups))
 	case Record:
 		return c.After == nil
+	case Peer:
+		// Clients route through a connected peer, and move on only when it goes.
+		return before.Connected
 	default:
 		return false
 	}

@@ -230,5 +230,6 @@ func TestRevokingOtherRows(t *testing.T) {
 		{"a group deleted", account.GroupNamed("a"), nil, false, nil},
 		{"a network deleted", account.Network{ID: "n1"}, nil, false, nil},
 		{"a peer deleted", account.Peer{}, nil, false, nil},
+		{"a connected peer deleted", account.Peer{Peer: netbird.Peer{Connected: true}}, nil, true, nil},
 	})
 }

@@ -96,6 +96,11 @@ func (c *Client) DropGroupResource(ctx context.Context, id, resourceID string) (
 	})
 }
 
+// AddGroupPeers puts peers in a group, and keeps the other members.
+func (c *Client) AddGroupPeers(ctx context.Context, id string, peerIDs []string) (Group, error) {
+	return c.editGroup(ctx, id, func(content *groupContent) { content.Peers = append(content.Peers, peerIDs...).Sorted() })
+}
+
 // editGroup undoes any change of members between its read and its write: NetBird has no conditional write.
 func (c *Client) editGroup(ctx context.Context, id string, edit func(*groupContent)) (Group, error) {
 	group, err := fetch[wholeGroup](ctx, c, call{method: http.MethodGet, route: groupsRoute + "/{id}", ids: []string{id}})

@@ -121,7 +121,7 @@ func TestANetworkRouterIsDeletedInStages(t *testing.T) {
 		{when: passOf(dbResource), writes: []string{"delete Deployment " + routerChild}, problems: []string{"Deleting: 1 pods"}},
 		{
 			when:   removing(ref{"Pod", firstPod}),
-			writes: []string{"delete peer-1", "revoke: delete entry-1", "delete SetupKey " + routerChild}, problems: []string{"Deleting: SetupKey"},
+			writes: []string{"revoke: delete peer-1", "revoke: delete entry-1", "delete SetupKey " + routerChild}, problems: []string{"Deleting: SetupKey"},
 		},
 		{when: passOf(routerKey), writes: []string{"delete Group " + routerChild}, problems: []string{"Deleting: Group"}},
 		{when: passOf(routerGroup), writes: []string{"delete network-1 after listing networks"}},
@@ -138,7 +138,7 @@ func TestDeletingANetworkRouter(t *testing.T) {
 			name: "needs neither status nor children",
 			when: all(removing(prodRouter), removing(routerDeployment), removing(ref{"Pod", firstPod}), removing(routerKey), removing(routerGroup),
 				declaring(prodRouter, routerSpec), deleting(prodRouter)),
-			writes: []string{"delete peer-1", "revoke: delete entry-1", "revoke: delete key-1", "delete group-1", "delete network-1 after listing networks"},
+			writes: []string{"revoke: delete peer-1", "revoke: delete entry-1", "revoke: delete key-1", "delete group-1", "delete network-1 after listing networks"},
 		},
 	})
 }

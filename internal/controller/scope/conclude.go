@@ -81,12 +81,13 @@ func (c *convergence) failures() error {
 		planned[change.Key()] = true
 		switch failure := c.failureOf(change); {
 		case failure.Err == nil:
+		case change.Cleanup:
+			// Nothing depends on it, so the object works all the same.
+			pass.Warn(cmp.Or(Explain(failure.Err), problem.Unexplained(failure.Err)))
+			c.retryAt(failure, pass.RunAgainAt)
 		case change.Revokes():
 			errs = append(errs, failure.Err)
 			c.retryAt(failure, pass.RevokeAt)
-		case change.Cleanup:
-			errs = append(errs, inconclusive(failure.Err))
-			c.retryAt(failure, pass.RunAgainAt)
 		default:
 			errs = append(errs, failure.Err)
 			c.retryAt(failure, pass.RunAgainAt)
@@ -110,13 +111,6 @@ func (c *convergence) retryAt(failure problem.Failure, schedule func(time.Time))
 	if failure.At.After(c.scope.pass.StartedAt) || failure.RetryAt.After(time.Now()) {
 		schedule(failure.RetryAt)
 	}
-}
-
-// inconclusive keeps a failure to tidy up from making a working object unready.
-func inconclusive(err error) error {
-	explained := cmp.Or(Explain(err), problem.Unexplained(err))
-	explained.Inconclusive = true
-	return explained
 }
 
 // unsent accounts for the changes that the pass did not get to, so that Ready is never true with one left.
