@@ -63,7 +63,7 @@ func descriptionsOf(collector prometheus.Collector) (texts []string) {
 
 func metricType(collector prometheus.Collector) string {
 	switch collector.(type) {
-	case *prometheus.CounterVec:
+	case *prometheus.CounterVec, prometheus.Counter:
 		return "counter"
 	case *prometheus.HistogramVec:
 		return "histogram"

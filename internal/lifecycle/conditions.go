@@ -22,6 +22,8 @@ func (p *Pass) setReadiness(problems []*problem.Problem) *problem.Problem {
 	// A pass that was cut short has not looked for everything that it warned of before.
 	if len(decisive) == len(problems) {
 		p.setWarning()
+	} else if p.warnings = slices.DeleteFunc(p.warnings, func(each *problem.Problem) bool { return !each.Certain }); len(p.warnings) > 0 {
+		p.setWarning()
 	}
 	if len(decisive) == 0 && !problem.Converged(object) {
 		decisive = problems
@@ -83,6 +85,10 @@ func (p *Pass) setWarning() {
 func (p *Pass) concludeSuspended(problems []*problem.Problem) *problem.Problem {
 	const message = "suspended: no changes are made, except expiry, withdrawal and deletion"
 	var main *problem.Problem
+	// What --tenancy=enforce would withdraw from a suspended object is warned of too.
+	if len(p.warnings) > 0 || conditions.GetReason(p.object, v1alpha1.WarningCondition) == v1alpha1.ReasonWouldBeRefused {
+		p.setWarning()
+	}
 	switch decisive := slices.ContainsFunc(problems, func(each *problem.Problem) bool { return !each.Inconclusive }); {
 	case decisive, p.success.Reason != "":
 		main = p.setReadiness(problems)

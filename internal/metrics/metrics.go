@@ -17,6 +17,7 @@ const prefix = "netbird_operator_"
 type Metrics struct {
 	requests    *prometheus.CounterVec
 	limiterWait *prometheus.HistogramVec
+	lostPeers   prometheus.Counter
 	// lastSync has no labels. It is a vector so that a standby, which never syncs, reports nothing.
 	lastSync *prometheus.GaugeVec
 	repairs  *prometheus.CounterVec
@@ -41,6 +42,10 @@ func New(registry prometheus.Registerer) *Metrics {
 			Name: prefix + "last_sync_timestamp_seconds",
 			Help: "When a poll last read every collection in use, or 0 if none has yet. Only the leader reports it.",
 		}, nil),
+		lostPeers: factory.NewCounter(prometheus.CounterOpts{
+			Name: prefix + "lost_peers_deleted_total",
+			Help: "Peers that were deleted because their routing pod's node stopped answering.",
+		}),
 		repairs: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: prefix + "repairs_total",
 			Help: "Writes that undid a change made in NetBird.",
@@ -72,6 +77,9 @@ func (m *Metrics) Leading(kinds []string) {
 
 // Synced records a good poll.
 func (m *Metrics) Synced() { m.lastSync.WithLabelValues().SetToCurrentTime() }
+
+// LostPeerDeleted counts a peer that was deleted for its lost node.
+func (m *Metrics) LostPeerDeleted() { m.lostPeers.Inc() }
 
 // Repaired counts a repair.
 func (m *Metrics) Repaired(kind string) { m.repairs.WithLabelValues(kind).Inc() }
