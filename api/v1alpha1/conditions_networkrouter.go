@@ -22,7 +22,7 @@ const (
 	ReasonCrashLoop = "CrashLoop"
 	// ReasonContainerNotCreated means that a container cannot be created, as when a Secret is missing.
 	ReasonContainerNotCreated = "ContainerNotCreated"
-	// ReasonNoConnectedPeers means that NetBird shows none of the pods as connected.
+	// ReasonNoConnectedPeers means that no pod is both ready and connected to NetBird.
 	ReasonNoConnectedPeers = "NoConnectedPeers"
 	// ReasonDegraded warns that only some of the pods are connected.
 	ReasonDegraded = "Degraded"

@@ -102,9 +102,22 @@ type RoutingPeer struct {
 	// +optional
 	ID string `json:"id,omitempty"`
 
-	// Connected is whether NetBird shows the peer as connected.
+	// Connected is whether the pod is ready, its node is not lost, and NetBird shows its peer as connected.
 	Connected bool `json:"connected"`
+
+	// Reason is PodNotReady or NodeLost if the peer does not count as connected, whatever NetBird shows.
+	// +optional
+	Reason RoutingPeerReason `json:"reason,omitempty"`
 }
+
+// RoutingPeerReason says why a pod cannot route.
+type RoutingPeerReason string
+
+// The reasons why a pod cannot route.
+const (
+	RoutingPeerPodNotReady RoutingPeerReason = "PodNotReady"
+	RoutingPeerNodeLost    RoutingPeerReason = "NodeLost"
+)
 
 // NetworkRouterStatus is the observed state of a NetworkRouter.
 type NetworkRouterStatus struct {
@@ -147,13 +160,17 @@ type NetworkRouterStatus struct {
 	// +optional
 	ReadyReplicas int32 `json:"readyReplicas"`
 
-	// ConnectedPeers is the number of them that NetBird shows as connected.
+	// ConnectedPeers is the number of them that are ready and connected.
 	// +optional
 	ConnectedPeers int32 `json:"connectedPeers"`
 
 	// Peers lists the routing pods.
 	// +optional
 	Peers []RoutingPeer `json:"peers,omitempty"`
+
+	// FormerPeerIDs are the peers that pods have left behind, until they are gone from NetBird.
+	// +optional
+	FormerPeerIDs []string `json:"formerPeerIDs,omitempty"`
 
 	// Selector selects the routing pods, for the scale subresource.
 	// +optional
@@ -173,8 +190,8 @@ type NetworkRouterStatus struct {
 // +kubebuilder:subresource:scale:specpath=.spec.workloadOverride.replicas,statuspath=.status.replicas,selectorpath=.status.selector
 // +kubebuilder:printcolumn:name="Replicas",type=integer,JSONPath=`.spec.workloadOverride.replicas`
 // +kubebuilder:printcolumn:name="Connected",type=integer,JSONPath=`.status.connectedPeers`
-// +kubebuilder:printcolumn:name="Mode",type=string,JSONPath=`.status.mode`
-// +kubebuilder:printcolumn:name="Zone",type=string,JSONPath=`.status.dnsDomain`
+// +kubebuilder:printcolumn:name="Mode",type=string,priority=1,JSONPath=`.status.mode`
+// +kubebuilder:printcolumn:name="Zone",type=string,priority=1,JSONPath=`.status.dnsDomain`
 // +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 type NetworkRouter struct {

@@ -81,7 +81,7 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 	return errors.Join(
 		lifecycle.Register(loops, group.Kind(o)),
 		lifecycle.Register(loops, setupkey.Kind(o)),
-		lifecycle.Register(loops, networkrouter.Kind(o)),
+		networkrouter.Register(loops, o),
 		lifecycle.Register(loops, networkresource.Kind(o)),
 		lifecycle.Register(loops, accesspolicy.Kind(o)),
 		lifecycle.Register(loops, dnszone.Kind(o)),

@@ -75,6 +75,10 @@ func (f *fixture) send(subject ref, change account.Change) {
 	switch after := change.After.(type) {
 	case account.Group:
 		store(&remote.Groups, id, &netbird.Group{ID: id, Name: after.Name, Issued: "api"})
+		for _, peerID := range change.AddPeers {
+			peer := row(remote.Peers, peerID)
+			peer.Groups = append(peer.Groups, id)
+		}
 		if group, isGroup := f.find(subject).(*v1alpha1.Group); isGroup && change.Before == nil {
 			group.Status.GroupID, group.Status.Ownership = id, v1alpha1.Owned
 		}

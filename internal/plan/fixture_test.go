@@ -45,6 +45,7 @@ type fixture struct {
 	// cachedOnly leaves a plan that asks for a live read without one.
 	cachedOnly bool
 	podHistory plan.PodHistory
+	probes     plan.ProbeVerdict
 	// refuse returns NetBird's refusal of a change, if there is one.
 	refuse      func(account.Change) error
 	childErrors map[plan.ChildKey]error
@@ -169,7 +170,7 @@ func (f *fixture) peerSetOf(router *v1alpha1.NetworkRouter) plan.PeerSet {
 		Group: get[*v1alpha1.Group](f, child), Key: get[*v1alpha1.SetupKey](f, child),
 		Deployment: get[*appsv1.Deployment](f, child), Budget: get[*policyv1.PodDisruptionBudget](f, child),
 		CASecret: get[*corev1.Secret](f, names.RouterCASecret(router.Name)),
-		Pods:     f.podsOf(router.Name), PodsLive: !f.cachedOnly, PodHistory: f.podHistory,
+		Pods:     f.podsOf(router.Name), PodsLive: !f.cachedOnly, PodHistory: f.podHistory, Probes: f.probes,
 	}
 }
 

@@ -24,10 +24,12 @@ type PeerSet struct {
 	Deployment *appsv1.Deployment
 	Budget     *policyv1.PodDisruptionBudget
 	CASecret   *corev1.Secret
-	// Pods are the unfinished ones, by name. PodsLive says that they were read from the API server.
+	// Pods are the unfinished ones, by name. PodsLive says that they were read from the API server,
+	// and that any that seemed lost were probed once more after that.
 	Pods       []corev1.Pod
 	PodsLive   bool
 	PodHistory PodHistory
+	Probes     ProbeVerdict
 }
 
 // peerSet plans a group, a key that enrols into it, and the pods that use the key.
@@ -36,6 +38,8 @@ type peerSet struct {
 	// name is that of the children.
 	name     string
 	observed PeerSet
+	// knownPeers are the ids of the peers that were matched with its pods before.
+	knownPeers []string
 }
 
 // applyGroup returns the id of the peers' group, once the child has one.
@@ -49,6 +53,7 @@ func (s *peerSet) applyGroup(name string, deletion v1alpha1.DeletionPolicy) (id 
 		return ""
 	}
 	s.p.report(childProblem(group, s.name, current))
+	s.passOnWarning(group)
 	return group.Status.GroupID
 }
 
@@ -69,10 +74,17 @@ func (s *peerSet) applyKey(groupID string, extraGroups []v1alpha1.GroupReference
 	desired := acv1alpha1.SetupKey(s.name, s.p.object.GetNamespace()).WithLabels(s.p.settings.childLabels()).WithSpec(spec)
 	current, err := applyChild(s.p, desired, key)
 	s.p.report(cmp.Or(err, childProblem(key, s.name, current)))
+	s.passOnWarning(key)
 	if current && hasReported(key) && slices.Contains(key.Status.GroupIDs, groupID) {
 		return s.groupsHash(groupID)
 	}
 	return ""
+}
+
+func (s *peerSet) passOnWarning(child v1alpha1.Object) {
+	if warning := conditionOf(child, v1alpha1.WarningCondition); warning.Reason != "" {
+		s.p.warn(warning.Reason, "%s", warning.Message)
+	}
 }
 
 // applyWorkload says whether the Deployment, as it was read, is current.
@@ -117,7 +129,7 @@ func (s *peerSet) removePodsAndPeers(groups []account.Group) error {
 	for _, group := range groups {
 		// Now that no pod can enrol, a listing shows all the peers that there will be.
 		s.p.view.Require(account.Peers, s.observed.PodHistory.GoneAt)
-		for _, peer := range s.match(nil, s.p.view.Peers().Find(account.UsingGroup(group.ID))).podless {
+		for _, peer := range s.match(nil, group.ID).podless {
 			s.p.write(account.Delete(peer))
 		}
 	}

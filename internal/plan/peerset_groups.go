@@ -7,12 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/digest"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
 	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
@@ -37,15 +36,38 @@ func (s *peerSet) hasPeerInOtherGroups(groupID, runningHash string) bool {
 	if !s.p.view.IsCurrent(account.Groups, account.Peers) {
 		return false
 	}
-	staying := slices.DeleteFunc(slices.Clone(s.observed.Pods), func(pod corev1.Pod) bool { return pod.Annotations[workload.GroupsHashAnnotation] != runningHash })
-	misplaced := slices.DeleteFunc(s.p.view.Peers().Find(account.UsingGroup(groupID)), func(peer account.Peer) bool {
-		joined := slices.DeleteFunc(slices.Clone(peer.Groups), func(id string) bool {
+	match := s.match(s.observed.Pods, groupID)
+	isLeaving := func(pair podPeer) bool { return pair.pod.Annotations[workload.GroupsHashAnnotation] != runningHash }
+	return slices.ContainsFunc(match.pairs, func(pair podPeer) bool {
+		joined := slices.DeleteFunc(slices.Clone(pair.peer.Groups), func(id string) bool {
 			group, listed := s.p.view.Groups().Get(id)
 			return !listed || group.Name == netbird.AllGroup
 		})
-		return joined.Equal(s.observed.Key.Status.GroupIDs)
+		// A peer with a hostname that several pods share may be any one's.
+		return pair.member && pair.peer.Connected && !pair.guessed && !IsDeleting(pair.pod) &&
+			!joined.Equal(s.observed.Key.Status.GroupIDs) && !slices.ContainsFunc(match.named(pair.peer.Hostname), isLeaving)
 	})
-	return s.match(staying, misplaced).connected > 0
+}
+
+// restoreGroups puts the pods' peers back in the key's groups. It goes by the ids that were seen in the
+// set's own group, since anyone can enrol with a pod's hostname. Pods that are to be replaced are left out.
+func (s *peerSet) restoreGroups(match peerMatch, groupsHash string) {
+	key := s.observed.Key
+	if !problem.Converged(key) || !strings.HasPrefix(groupsHash, digest.Of(key.Status.GroupIDs)) {
+		return
+	}
+	for _, id := range key.Status.GroupIDs {
+		var missing []string
+		for _, pair := range match.pairs {
+			staying := !IsDeleting(pair.pod) && pair.pod.Annotations[workload.GroupsHashAnnotation] == groupsHash
+			if staying && pair.peer.Ephemeral && !pair.guessed && slices.Contains(s.knownPeers, pair.peer.ID) && !slices.Contains(pair.peer.Groups, id) {
+				missing = append(missing, pair.peer.ID)
+			}
+		}
+		if group, found := s.p.view.Groups().Get(id); found && len(missing) > 0 {
+			s.p.write(account.Change{Before: group, After: group, AddPeers: sorted(missing)})
+		}
+	}
 }
 
 // leaveForbiddenGroups rolls the pods out of a group whose permission is withdrawn, when the

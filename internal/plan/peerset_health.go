@@ -22,10 +22,13 @@ func (s *peerSet) judge(connected int32, rolledOut bool) error {
 	if !rolledOut {
 		return problem.Progressing(v1alpha1.ReasonRollingOut, "waiting for Deployment %s to roll out", s.name)
 	}
+	if connected == 0 && !slices.ContainsFunc(s.observed.Pods, func(pod corev1.Pod) bool { return isReady(&pod) }) {
+		return problem.Waiting(v1alpha1.ReasonNoConnectedPeers, "none of the pods of Deployment %s is ready. Check their nodes, events and logs", s.name)
+	}
 	if connected == 0 {
 		return problem.Waiting(v1alpha1.ReasonNoConnectedPeers,
 			"NetBird shows none of the pods as connected. Check their logs, and that they can reach %s. "+
-				"If their peers were taken out of the router's group, restart Deployment %s", s.p.settings.Workload.ManagementURL, s.name)
+				"If they are connected and not in the router's group, restart Deployment %s", s.p.settings.Workload.ManagementURL, s.name)
 	}
 	wanted := *deployment.Spec.Replicas
 	s.p.succeed(v1alpha1.ReasonReconciled, "%d of %d peers connected", connected, wanted)

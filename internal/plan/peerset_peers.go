@@ -4,65 +4,32 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
-// peerMatch is a set's pods, matched with the peers in its group.
-type peerMatch struct {
-	peers     []v1alpha1.RoutingPeer
-	connected int32
-	// podless are peers that one of the pods enrolled, and whose pod is gone.
-	podless []account.Peer
-	// disagreeing are the pods that are ready and not connected, or the other way round.
-	disagreeing []string
+// tendPeers matches the pods with NetBird's peers, deletes the peers that cannot route, and keeps the others in their groups.
+func (s *peerSet) tendPeers(groupID, groupsHash string) (match peerMatch, known bool) {
+	match = s.match(s.observed.Pods, groupID)
+	// A lost peer's deletion must not wait for a listing.
+	if deleting := s.deleteLostPeers(match); !deleting {
+		s.watchClosely(match)
+	}
+	if !s.p.view.IsCurrent(account.Peers) {
+		// That no pod can route, Kubernetes alone can tell.
+		return s.matchAmong(s.observed.Pods, nil, groupID), !slices.ContainsFunc(match.pairs, podPeer.isUp)
+	}
+	s.deleteDeadPeers(match.podless)
+	s.restoreGroups(match, groupsHash)
+	return match, true
 }
 
-func (s *peerSet) match(pods []corev1.Pod, peers []account.Peer) peerMatch {
-	return matchPeersToPods(s.p.object.GetName(), pods, peers)
-}
-
-func matchPeersToPods(router string, pods []corev1.Pod, peers []account.Peer) (match peerMatch) {
-	byHostname := map[string]account.Peer{}
-	for _, peer := range peers {
-		if !byHostname[peer.Hostname].Connected {
-			byHostname[peer.Hostname] = peer
-		}
-	}
-	present := map[string]bool{}
-	for i := range pods {
-		pod := &pods[i]
-		hostname := workload.Hostname(pod)
-		present[hostname] = true
-		if IsDeleting(pod) {
-			continue
-		}
-		peer := byHostname[hostname]
-		match.peers = append(match.peers, v1alpha1.RoutingPeer{Pod: pod.Name, ID: peer.ID, Connected: peer.Connected})
-		if peer.Connected {
-			match.connected++
-		}
-		if peer.Connected != isReady(pod) {
-			match.disagreeing = append(match.disagreeing, pod.Name)
-		}
-	}
-	for _, peer := range peers {
-		// Someone may have put a laptop or a server in the group. Those are never ours to delete.
-		if peer.Ephemeral && !present[peer.Hostname] && workload.IsPodName(router, peer.Hostname) {
-			match.podless = append(match.podless, peer)
-		}
-	}
-	return match
-}
-
-// watchPeers matches the pods with NetBird's peers, reading those more often for a while after the pods change.
-func (s *peerSet) watchPeers(groupID string) (match peerMatch, known bool) {
-	view, pods, history := s.p.view, s.observed.Pods, s.observed.PodHistory
-	match = s.match(pods, view.Peers().Find(account.UsingGroup(groupID)))
-	unsettled := len(match.podless) > 0 || slices.ContainsFunc(match.disagreeing, func(pod string) bool { return !history.isFlapping(pod) })
+// watchClosely reads the peers more often for a while after the pods change.
+func (s *peerSet) watchClosely(match peerMatch) {
+	view, history := s.p.view, s.observed.PodHistory
+	unsettled := len(match.podless) > 0 || slices.ContainsFunc(match.pairs, func(pair podPeer) bool {
+		return !IsDeleting(pair.pod) && !pair.lost && pair.peer.Connected != isReady(pair.pod) && !history.isFlapping(pair.pod.Name)
+	})
 	if period := closeWatchPeriod(s.p.in.Now.Sub(history.ChangedAt)); period > 0 && (unsettled || view.ReadAt(account.Peers).Before(history.ChangedAt)) {
 		// All routers share the listing, so the period bounds the requests however many there are.
 		if listedAt := view.ListedAt(account.Peers); s.p.in.StartedAt.Sub(listedAt) >= period {
@@ -71,12 +38,26 @@ func (s *peerSet) watchPeers(groupID string) (match peerMatch, known bool) {
 			s.p.runAgainAt(listedAt.Add(period))
 		}
 	}
-	if view.IsCurrent(account.Peers) {
-		s.deleteDeadPeers(match.podless)
-		return match, true
+}
+
+// knownPeers returns the ids that status has.
+func knownPeers(current []v1alpha1.RoutingPeer, former []string) []string {
+	ids := slices.Clone(former)
+	for _, peer := range current {
+		if peer.ID != "" {
+			ids = append(ids, peer.ID)
+		}
 	}
-	// That no pod is ready, Kubernetes alone can tell.
-	return s.match(pods, nil), !slices.ContainsFunc(pods, func(pod corev1.Pod) bool { return isReady(&pod) })
+	return sorted(ids)
+}
+
+// formerPeers returns the known peers that no pod has now. Once its pod is gone, only the id may tell that a peer was ours.
+func (s *peerSet) formerPeers(current []v1alpha1.RoutingPeer, groupID string) []string {
+	inUse := knownPeers(current, nil)
+	return slices.DeleteFunc(slices.Clone(s.knownPeers), func(id string) bool {
+		peer, _ := s.p.view.Peers().Get(id)
+		return slices.Contains(inUse, id) || s.p.view.IsCurrent(account.Peers) && (!peer.Ephemeral || !slices.Contains(peer.Groups, groupID))
+	})
 }
 
 // closeWatchPeriod is how often peers are read, by the time since the pods changed. NetBird can

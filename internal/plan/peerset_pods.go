@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -39,17 +40,22 @@ type PodHistory struct {
 	// when one last went. Both are zero for the pods that were there when the operator started.
 	ChangedAt, GoneAt time.Time
 	pods              map[string]podReadiness
+	// lostPeers has the times at which the latest peers of lost nodes were deleted.
+	lostPeers []time.Time
 }
 
 type podReadiness struct {
 	ready       bool
 	transitions int
 	changedAt   time.Time
+	restarts    int32
+	// peerDeleted says that the peer of this run of the client was deleted as lost.
+	peerDeleted bool
 }
 
 // Observe returns the history with the pods as they are now.
 func (h PodHistory) Observe(pods []corev1.Pod, now time.Time) PodHistory {
-	next := PodHistory{ChangedAt: h.ChangedAt, GoneAt: h.GoneAt, pods: make(map[string]podReadiness, len(pods))}
+	next := PodHistory{ChangedAt: h.ChangedAt, GoneAt: h.GoneAt, lostPeers: h.lostPeers, pods: make(map[string]podReadiness, len(pods))}
 	for i := range pods {
 		name, ready := pods[i].Name, isReady(&pods[i])
 		state, seen := h.pods[name]
@@ -57,6 +63,11 @@ func (h PodHistory) Observe(pods []corev1.Pod, now time.Time) PodHistory {
 			state.transitions = 0
 		}
 		changed := seen && state.ready != ready
+		if restarts := clientRestarts(&pods[i]); restarts != state.restarts {
+			// It enrols again.
+			changed = changed || state.peerDeleted
+			state.restarts, state.peerDeleted = restarts, false
+		}
 		if state.ready = ready; changed {
 			state.transitions, state.changedAt = state.transitions+1, now
 		}
@@ -73,3 +84,17 @@ func (h PodHistory) Observe(pods []corev1.Pod, now time.Time) PodHistory {
 }
 
 func (h PodHistory) isFlapping(pod string) bool { return h.pods[pod].transitions > maxTransitions }
+
+// WithLostPeerDeleted returns the history after the peer of a lost node's pod was deleted.
+func (h PodHistory) WithLostPeerDeleted(pod string, now time.Time) PodHistory {
+	h.lostPeers = append(h.lostPeersSince(now.Add(-lostPeersWindow)), now)
+	if state, seen := h.pods[pod]; seen {
+		state.peerDeleted, h.pods = true, maps.Clone(h.pods)
+		h.pods[pod] = state
+	}
+	return h
+}
+
+func (h PodHistory) lostPeersSince(since time.Time) []time.Time {
+	return slices.DeleteFunc(slices.Clone(h.lostPeers), func(at time.Time) bool { return !at.After(since) })
+}

@@ -73,16 +73,17 @@ func flip(times int) func(*fixture) {
 }
 
 func TestPeersAreListedEarlyOnlyForAWhile(t *testing.T) {
+	unready := []string{"NoConnectedPeers"}
 	leftToThePoll := func(f *fixture) { expect(f, "RunAgainAt", f.last.RunAgainAt, time.Time{}) }
 	runCases(t, prodRouter, withRouter, []planCase{
 		{name: "not at rest", then: leftToThePoll},
-		{name: "often after a change", when: flip(1), then: expectNextPassIn(2 * time.Second)},
-		{name: "less often after 20 s", when: all(flip(1), after(20*time.Second)), then: expectNextPassIn(10 * time.Second)},
-		{name: "not after five minutes", when: all(flip(1), after(5*time.Minute)), then: leftToThePoll},
+		{name: "often after a change", when: flip(1), problems: unready, then: expectNextPassIn(2 * time.Second)},
+		{name: "less often after 20 s", when: all(flip(1), after(20*time.Second)), problems: unready, then: expectNextPassIn(10 * time.Second)},
+		{name: "not after five minutes", when: all(flip(1), after(5*time.Minute)), problems: unready, then: leftToThePoll},
 		{name: "not once pod and peer agree", when: flip(2), then: leftToThePoll},
-		{name: "still at the third change", when: flip(3), then: expectNextPassIn(2 * time.Second)},
-		{name: "not for a pod that flaps", when: flip(5), then: leftToThePoll},
-		{name: "again after a calm", when: all(flip(6), after(16*time.Minute), flip(1)), then: expectNextPassIn(2 * time.Second)},
+		{name: "still at the third change", when: flip(3), problems: unready, then: expectNextPassIn(2 * time.Second)},
+		{name: "not for a pod that flaps", when: flip(5), problems: unready, then: leftToThePoll},
+		{name: "again after a calm", when: all(flip(6), after(16*time.Minute), flip(1)), problems: unready, then: expectNextPassIn(2 * time.Second)},
 	})
 }
 

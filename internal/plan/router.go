@@ -15,7 +15,9 @@ import (
 // NetworkRouter plans a NetworkRouter: a peer set, with a network that its peers route.
 func NetworkRouter(in Input, router v1alpha1.NetworkRouter, observed PeerSet) (Result, v1alpha1.NetworkRouterStatus) {
 	result := run(in, &router, func(p *planner) {
-		r := &routerPlanner{p: p, router: &router, peers: &peerSet{p: p, name: names.RouterChild(router.Name), observed: observed}}
+		r := &routerPlanner{p: p, router: &router, peers: &peerSet{
+			p: p, name: names.RouterChild(router.Name), observed: observed, knownPeers: knownPeers(router.Status.Peers, router.Status.FormerPeerIDs),
+		}}
 		switch {
 		case IsDeleting(&router):
 			r.finalize()
@@ -52,6 +54,7 @@ func (r *routerPlanner) reconcile() {
 	}
 	r.runPods(r.peers.applyKey(groupID, spec.Groups, spec.DeletionPolicy))
 	r.recordZone()
+	r.warnOfAccount()
 }
 
 // runPods applies the workload and reports on it. Without a digest of the groups, running pods keep theirs.
@@ -78,13 +81,13 @@ func (r *routerPlanner) runPods(groupsHash string) {
 		r.p.warn(v1alpha1.ReasonOverrideIgnored, "%s", warning)
 	}
 	if exists(deployment) || err == nil {
-		r.recordPods(current || err != nil)
+		r.recordPods(groupsHash, current || err != nil)
 	}
 }
 
 // recordPods fills in the counts, and reports what keeps the router from routing. Current says
 // that the Deployment, as it was read, is the one that is wanted.
-func (r *routerPlanner) recordPods(current bool) {
+func (r *routerPlanner) recordPods(groupsHash string, current bool) {
 	status, observed := &r.router.Status, r.peers.observed
 	status.Replicas, status.ReadyReplicas = observed.Deployment.Status.Replicas, observed.Deployment.Status.ReadyReplicas
 	status.Selector = labels.Set(names.RouterSelector(r.router.Name)).String()
@@ -93,8 +96,9 @@ func (r *routerPlanner) recordPods(current bool) {
 	if current && isRolledOut(observed.Deployment) {
 		status.RolledOut = revision
 	}
-	if match, known := r.peers.watchPeers(status.GroupID); known {
-		status.Peers, status.ConnectedPeers = match.peers, match.connected
+	if match, known := r.peers.tendPeers(status.GroupID, groupsHash); known {
+		status.Peers, status.ConnectedPeers = match.status()
+		status.FormerPeerIDs = r.peers.formerPeers(status.Peers, status.GroupID)
 	}
 	r.p.report(r.peers.judge(status.ConnectedPeers, current && status.RolledOut == revision))
 }
@@ -106,6 +110,9 @@ func (r *routerPlanner) recordZone() {
 		return
 	}
 	r.router.Status.DNSZoneID, r.router.Status.DNSDomain = zone.ID, zone.Domain
+	if zone.ID != "" && !zone.Enabled {
+		err = problem.Waiting(v1alpha1.ReasonZoneDisabled, "zone %s is disabled in NetBird, so none of its names resolves. Enable it", zone.Domain)
+	}
 	r.p.result.Warnings = append(problem.List(err, problem.Unexplained), r.p.result.Warnings...)
 }
 
@@ -123,6 +130,9 @@ func (p *planner) zoneOf(router *v1alpha1.NetworkRouter) (account.Zone, error) {
 		return account.Zone{}, problem.Waiting(v1alpha1.ReasonZoneNotFound,
 			"no zone in NetBird has the domain or the name %q, which is the dnsZoneRef of %s. Declare a DNSZone for it", name, Describe(router))
 	default:
+		if zone, found := keepInUse(p, "zones", name, matches, router.Status.DNSZoneID); found {
+			return zone, nil
+		}
 		return account.Zone{}, problem.Stalled(v1alpha1.ReasonAmbiguousName,
 			"%d zones in NetBird match %q, the dnsZoneRef of %s. Give the exact domain", len(matches), name, Describe(router))
 	}

@@ -99,6 +99,8 @@ func TestAnExistingNetworkRouter(t *testing.T) {
 			},
 		},
 		{name: "only warns of a missing zone", when: func(f *fixture) { f.remote.Zones = nil }, warnings: []string{"ZoneNotFound"}},
+		{name: "warns of a disabled zone", when: func(f *fixture) { f.remote.Zones[0].Enabled = false }, warnings: []string{"ZoneDisabled: prod.internal"}},
+		{name: "names a typo in its zone", spec: "dnsZoneRef: {name: prod.intrenal}, workloadOverride: {replicas: 1}", warnings: []string{"ZoneNotFound: prod.intrenal"}},
 		{name: "ignores an edit while suspended", spec: "suspend: true, metric: 5"},
 		{
 			name: "rolls its pods out of a forbidden group while suspended", writes: []string{"patch Deployment " + routerChild}, problems: []string{"stalled NotPermitted: guests"},

@@ -27,16 +27,40 @@ var (
 	cutHash      = regexp.MustCompile(`^` + generated + `{1,10}$`)
 )
 
-// Hostname is the name that a pod's peer enrols with.
-func Hostname(pod *corev1.Pod) string {
-	if pod.Spec.HostNetwork {
-		return pod.Spec.NodeName
+// PeerName is the hostname that a pod's peer enrols with.
+type PeerName struct {
+	Name string
+	// AnyDomain says that the name may come with a domain or without.
+	AnyDomain bool
+	// MayDiffer says that the pod may take another name from a Secret or a ConfigMap.
+	MayDiffer bool
+}
+
+// PeerNameOf tells a pod's hostname from the pod alone.
+func PeerNameOf(pod *corev1.Pod) PeerName {
+	name, hidden := hostnameFromEnv(pod)
+	switch {
+	case name != "":
+		return PeerName{Name: name}
+	case pod.Spec.HostNetwork:
+		return PeerName{Name: pod.Spec.NodeName, AnyDomain: true, MayDiffer: hidden}
 	}
-	hostname := cmp.Or(ptr.Deref(pod.Spec.HostnameOverride, ""), pod.Spec.Hostname, pod.Name)
-	if len(hostname) <= maxHostname {
-		return hostname
+	if name = cmp.Or(ptr.Deref(pod.Spec.HostnameOverride, ""), pod.Spec.Hostname, pod.Name); len(name) > maxHostname {
+		name = strings.TrimRight(name[:maxHostname], "-.")
 	}
-	return strings.TrimRight(hostname[:maxHostname], "-.")
+	return PeerName{Name: name, AnyDomain: ptr.Deref(pod.Spec.SetHostnameAsFQDN, false), MayDiffer: hidden}
+}
+
+// Hostname is the name that a pod's peer is most likely to have.
+func Hostname(pod *corev1.Pod) string { return PeerNameOf(pod).Name }
+
+// Matches says whether a peer has the hostname.
+func (h PeerName) Matches(peer string) bool {
+	if !h.AnyDomain {
+		return peer == h.Name
+	}
+	ours, theirs := strings.ToLower(h.Name)+".", strings.ToLower(peer)+"."
+	return strings.HasPrefix(ours, theirs) || strings.HasPrefix(theirs, ours)
 }
 
 // IsPodName reports whether hostname has the shape of a pod of the router's Deployment.

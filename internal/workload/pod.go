@@ -27,7 +27,9 @@ const (
 	rootlessUID = 65532
 
 	// Without forwarding nothing is routed while every probe passes, so the client must not start.
-	enableForwarding = `f=/proc/sys/net/ipv4/ip_forward; grep -qx 1 $f || echo 1 >$f; grep -qx 1 $f`
+	// IPv6 is left alone unless the pod has an address besides loopback and link-local ones.
+	enableForwarding = `on() { grep -qx 1 $1 || echo 1 >$1; grep -qx 1 $1; }; on /proc/sys/net/ipv4/ip_forward || exit 1; ` +
+		`if grep -Eqsv '^(fe80|0{31}1)' /proc/net/if_inet6; then on /proc/sys/net/ipv6/conf/all/forwarding; fi`
 )
 
 // podTemplate is a router's pod before any override.

@@ -33,9 +33,11 @@ spec:
       type: integer
     - jsonPath: .status.mode
       name: Mode
+      priority: 1
       type: string
     - jsonPath: .status.dnsDomain
       name: Zone
+      priority: 1
       type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Message
@@ -311,8 +313,8 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               connectedPeers:
-                description: ConnectedPeers is the number of them that NetBird shows
-                  as connected.
+                description: ConnectedPeers is the number of them that are ready and
+                  connected.
                 format: int32
                 type: integer
               creatingEntryFor:
@@ -326,6 +328,12 @@ spec:
               dnsZoneID:
                 description: DNSZoneID is the id of the zone that dnsZoneRef matches.
                 type: string
+              formerPeerIDs:
+                description: FormerPeerIDs are the peers that pods have left behind,
+                  until they are gone from NetBird.
+                items:
+                  type: string
+                type: array
               groupID:
                 description: GroupID is the id of the routing peers' own group.
                 type: string
@@ -354,8 +362,8 @@ spec:
                   description: RoutingPeer is one routing pod, as NetBird sees it.
                   properties:
                     connected:
-                      description: Connected is whether NetBird shows the peer as
-                        connected.
+                      description: Connected is whether the pod is ready, its node
+                        is not lost, and NetBird shows its peer as connected.
                       type: boolean
                     id:
                       description: ID is the peer's id in NetBird, once the pod has
@@ -363,6 +371,10 @@ spec:
                       type: string
                     pod:
                       description: Pod is the pod's name.
+                      type: string
+                    reason:
+                      description: Reason is PodNotReady or NodeLost if the peer does
+                        not count as connected, whatever NetBird shows.
                       type: string
                   required:
                   - connected

@@ -3,6 +3,7 @@ package networkrouter
 
 import (
 	"context"
+	"errors"
 
 	appsv1 "k8s.io/api/apps/v1"
 
@@ -12,18 +13,18 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/controller/scope"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/probe"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 	"github.com/netbird-operator/netbird-operator/internal/unserved"
 )
 
-// Register adds the controller to the manager.
+// Register adds the controller and its prober to the manager.
 func Register(loops lifecycle.Runtime, o *scope.Operator) error {
-	return lifecycle.Register(loops, Kind(o))
+	prober := probe.New(loops.Hub, probe.Connect)
+	return errors.Join(loops.Manager.Add(prober), lifecycle.Register(loops, kind(o, &peerset.Observer{Prober: prober})))
 }
 
-// Kind returns what the loop runs.
-func Kind(o *scope.Operator) lifecycle.Kind[*v1alpha1.NetworkRouter] {
-	peers := &peerset.Observer{}
+func kind(o *scope.Operator, peers *peerset.Observer) lifecycle.Kind[*v1alpha1.NetworkRouter] {
 	return lifecycle.Kind[*v1alpha1.NetworkRouter]{
 		Workers: 4,
 		Reconcile: scope.Step(o, func(ctx context.Context, s *scope.Scope, router *v1alpha1.NetworkRouter) error {
@@ -52,7 +53,7 @@ func reconcile(ctx context.Context, s *scope.Scope, router *v1alpha1.NetworkRout
 		if !result.NeedsLiveRead {
 			return result, status, nil
 		}
-		live, err := peerset.WithLivePods(ctx, s, router, set)
+		live, err := peers.Confirm(ctx, s, router, set)
 		result, status = plan.NetworkRouter(in, *router, live)
 		return result, status, err
 	}, func(change account.Change, _ []account.Change, send scope.Send) error {
@@ -64,6 +65,10 @@ func reconcile(ctx context.Context, s *scope.Scope, router *v1alpha1.NetworkRout
 			}
 		}
 		_, err := send()
+		if pod, lost := plan.LostPodOf(change, router.Status.Peers); lost && err == nil && !plan.IsDeleting(router) {
+			set.PodHistory = peers.LostPeerDeleted(router, pod)
+			s.Operator().Metrics.LostPeerDeleted()
+		}
 		return err
 	})
 }

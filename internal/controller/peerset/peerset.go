@@ -18,10 +18,16 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/controller/scope"
 	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/probe"
 )
 
-// Observer remembers when each set's pods changed. The zero value is ready to use.
+// confirmTimeout bounds the live read that confirms a lost node. One that takes longer may have waited out a partition.
+const confirmTimeout = 3 * time.Second
+
+// Observer remembers when each set's pods changed, and has them probed.
 type Observer struct {
+	Prober *probe.Prober
+
 	mu        sync.Mutex
 	histories map[client.ObjectKey]plan.PodHistory
 }
@@ -43,6 +49,10 @@ func (o *Observer) Observe(ctx context.Context, s *scope.Scope, owner client.Obj
 		set.Pods = append(set.Pods, *pod.(*corev1.Pod))
 	}
 	set.Pods = plan.Unfinished(set.Pods)
+	if s.Operator().Settings.ProbeRouters && !s.Suspended() && !plan.IsDeleting(owner) {
+		s.Watch(probe.Topic(plan.KeyOf(owner)))
+		set.Probes = o.Prober.Track(plan.KeyOf(owner), plan.ProbeTargets(set.Pods))
+	}
 
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -61,8 +71,34 @@ func (o *Observer) Forget(owner client.Object) {
 	delete(o.histories, plan.KeyOf(owner))
 }
 
-// WithLivePods returns the set with the pods that the API server has now.
-func WithLivePods(ctx context.Context, s *scope.Scope, owner client.Object, set plan.PeerSet) (plan.PeerSet, error) {
+// LostPeerDeleted notes that the peer of a pod on a lost node was deleted, and returns the set's history with that.
+func (o *Observer) LostPeerDeleted(owner client.Object, pod string) plan.PodHistory {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	key := plan.KeyOf(owner)
+	o.histories[key] = o.histories[key].WithLostPeerDeleted(pod, time.Now())
+	return o.histories[key]
+}
+
+// Confirm returns the set with the pods that the API server has now. Pods that seem lost are probed again after
+// that, since an operator that was itself cut off reaches the API server before its probes have shown it.
+func (o *Observer) Confirm(ctx context.Context, s *scope.Scope, owner client.Object, set plan.PeerSet) (plan.PeerSet, error) {
+	if len(set.Probes.Lost) == 0 {
+		return withLivePods(ctx, s, owner, set)
+	}
+	bounded, cancel := context.WithTimeout(ctx, confirmTimeout)
+	defer cancel()
+	set, err := withLivePods(bounded, s, owner, set)
+	if err != nil {
+		// The silence may be the operator's own, so each pod must answer anew before it can be lost.
+		o.Prober.Track(plan.KeyOf(owner), nil)
+		return set, err
+	}
+	set.Probes = o.Prober.ProbeNow(ctx, plan.KeyOf(owner))
+	return set, nil
+}
+
+func withLivePods(ctx context.Context, s *scope.Scope, owner client.Object, set plan.PeerSet) (plan.PeerSet, error) {
 	var pods corev1.PodList
 	if err := s.Operator().Live.List(ctx, &pods, client.InNamespace(owner.GetNamespace()), client.MatchingLabels(names.RouterSelector(owner.GetName()))); err != nil {
 		return set, fmt.Errorf("listing the pods: %w", err)

@@ -159,7 +159,7 @@ func (r route) peersLink() Link {
 	entries, known := r.entries()
 	switch {
 	case known && len(entries) > 0:
-		return r.judgePeers(r.account.connectedPeers(entries), router)
+		return r.judgePeers(r.account.connectedPeers(entries, unableToRoute(router)), router)
 	case !known && r.routers[key].forbidden:
 		return Peers.is(Unchecked, "they are counted in the status of NetworkRouter %s, which you may not read", key)
 	case known || !hasNetwork(router):
@@ -182,7 +182,20 @@ func (r route) judgePeers(connected int, router *v1alpha1.NetworkRouter) Link {
 		fixedBy("look at the router's pods: %s", kubectlIn(key.Namespace, "describe", "pods", "-l", labels.Set(names.RouterSelector(key.Name)).String()))
 }
 
-func (a *accountViews) connectedPeers(entries []account.Router) int {
+// unableToRoute returns the peers whose pods are gone, unready or on a lost node. NetBird shows them as connected for minutes.
+func unableToRoute(router *v1alpha1.NetworkRouter) (ids []string) {
+	if router == nil {
+		return nil
+	}
+	for _, peer := range router.Status.Peers {
+		if peer.Reason != "" {
+			ids = append(ids, peer.ID)
+		}
+	}
+	return append(ids, router.Status.FormerPeerIDs...)
+}
+
+func (a *accountViews) connectedPeers(entries []account.Router, except []string) int {
 	var peers []account.Peer
 	for _, entry := range entries {
 		if peer, found := a.peers.Get(entry.Peer); found {
@@ -194,7 +207,7 @@ func (a *accountViews) connectedPeers(entries []account.Router) int {
 	}
 	var connected []string
 	for _, peer := range peers {
-		if peer.Connected && !slices.Contains(connected, peer.ID) {
+		if peer.Connected && !slices.Contains(except, peer.ID) && !slices.Contains(connected, peer.ID) {
 			connected = append(connected, peer.ID)
 		}
 	}

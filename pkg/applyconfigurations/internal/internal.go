@@ -543,6 +543,12 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: dnsZoneID
       type:
         scalar: string
+    - name: formerPeerIDs
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
     - name: groupID
       type:
         scalar: string
@@ -666,6 +672,11 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: pod
       type:
         scalar: string
+    - name: reason
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RoutingPeerReason
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RoutingPeerReason
+  scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.SetupKey
   map:
     fields:

@@ -16,8 +16,13 @@ import (
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
-// Hostname is the name that the kubelet gives the pod's host, and so the name of its peer.
+// Hostname is the name of the pod's peer: a literal NB_HOSTNAME, or the name that the kubelet gives its host.
 func Hostname(pod *corev1.Pod) string {
+	for _, variable := range mainContainer(pod).Env {
+		if variable.Name == "NB_HOSTNAME" && variable.Value != "" {
+			return variable.Value
+		}
+	}
 	if pod.Spec.Hostname != "" {
 		return pod.Spec.Hostname
 	}

@@ -32,10 +32,12 @@ type NetworkRouterStatusApplyConfiguration struct {
 	Replicas *int32 `json:"replicas,omitempty"`
 	// ReadyReplicas is the number of them that are ready.
 	ReadyReplicas *int32 `json:"readyReplicas,omitempty"`
-	// ConnectedPeers is the number of them that NetBird shows as connected.
+	// ConnectedPeers is the number of them that are ready and connected.
 	ConnectedPeers *int32 `json:"connectedPeers,omitempty"`
 	// Peers lists the routing pods.
 	Peers []RoutingPeerApplyConfiguration `json:"peers,omitempty"`
+	// FormerPeerIDs are the peers that pods have left behind, until they are gone from NetBird.
+	FormerPeerIDs []string `json:"formerPeerIDs,omitempty"`
 	// Selector selects the routing pods, for the scale subresource.
 	Selector *string `json:"selector,omitempty"`
 	// RolledOut is a digest of the last Deployment that became fully available.
@@ -166,6 +168,16 @@ func (b *NetworkRouterStatusApplyConfiguration) WithPeers(values ...*RoutingPeer
 			panic("nil value passed to WithPeers")
 		}
 		b.Peers = append(b.Peers, *values[i])
+	}
+	return b
+}
+
+// WithFormerPeerIDs adds the given value to the FormerPeerIDs field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the FormerPeerIDs field.
+func (b *NetworkRouterStatusApplyConfiguration) WithFormerPeerIDs(values ...string) *NetworkRouterStatusApplyConfiguration {
+	for i := range values {
+		b.FormerPeerIDs = append(b.FormerPeerIDs, values[i])
 	}
 	return b
 }

@@ -2,6 +2,10 @@
 
 package v1alpha1
 
+import (
+	apiv1alpha1 "github.com/netbird-operator/netbird-operator/api/v1alpha1"
+)
+
 // RoutingPeerApplyConfiguration represents a declarative configuration of the RoutingPeer type for use
 // with apply.
 //
@@ -11,8 +15,10 @@ type RoutingPeerApplyConfiguration struct {
 	Pod *string `json:"pod,omitempty"`
 	// ID is the peer's id in NetBird, once the pod has enrolled.
 	ID *string `json:"id,omitempty"`
-	// Connected is whether NetBird shows the peer as connected.
+	// Connected is whether the pod is ready, its node is not lost, and NetBird shows its peer as connected.
 	Connected *bool `json:"connected,omitempty"`
+	// Reason is PodNotReady or NodeLost if the peer does not count as connected, whatever NetBird shows.
+	Reason *apiv1alpha1.RoutingPeerReason `json:"reason,omitempty"`
 }
 
 // RoutingPeerApplyConfiguration constructs a declarative configuration of the RoutingPeer type for use with
@@ -42,5 +48,13 @@ func (b *RoutingPeerApplyConfiguration) WithID(value string) *RoutingPeerApplyCo
 // If called multiple times, the Connected field is set to the value of the last call.
 func (b *RoutingPeerApplyConfiguration) WithConnected(value bool) *RoutingPeerApplyConfiguration {
 	b.Connected = &value
+	return b
+}
+
+// WithReason sets the Reason field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Reason field is set to the value of the last call.
+func (b *RoutingPeerApplyConfiguration) WithReason(value apiv1alpha1.RoutingPeerReason) *RoutingPeerApplyConfiguration {
+	b.Reason = &value
 	return b
 }
