@@ -12,7 +12,7 @@ const (
 	GroupsAnnotation = "netbird.io/groups"
 	// ResourceNameAnnotation gives the resource's name in NetBird.
 	ResourceNameAnnotation = "netbird.io/resource-name"
-	// AccessPortsAnnotation limits the access to some of the Service's ports, as in "443, 53/udp, http".
+	// AccessPortsAnnotation lists the ports of that access in place of the Service's own, as in "443, 53/udp, http".
 	AccessPortsAnnotation = "netbird.io/access-ports"
 )
 

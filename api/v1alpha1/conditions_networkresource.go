@@ -4,13 +4,15 @@ package v1alpha1
 const (
 	// ReasonRouterNotFound means that the NetworkRouter is missing, being deleted, or has no network yet.
 	ReasonRouterNotFound = "RouterNotFound"
+	// ReasonWaitingForRouter means that the resource stays with its old router until the new one has a connected peer.
+	ReasonWaitingForRouter = "WaitingForRouter"
 	// ReasonServiceNotFound means that the Service is missing, so the resource is withdrawn.
 	ReasonServiceNotFound = "ServiceNotFound"
 	// ReasonServiceHasNoAddress means that the Service has no address of the kind that via asks for.
 	ReasonServiceHasNoAddress = "ServiceHasNoAddress"
-	// ReasonAddressOverlap warns that another network in the account routes the same address.
+	// ReasonAddressOverlap warns that another network in the account routes some of the same addresses, or that the address is a default route.
 	ReasonAddressOverlap = "AddressOverlap"
-	// ReasonPortsLeftOut warns that some of the Service's ports cannot be a default for access.
+	// ReasonPortsLeftOut warns that some of the Service's ports cannot be a default for access. If none can yet, the resource waits.
 	ReasonPortsLeftOut = "PortsLeftOut"
 	// ReasonPolicyFound means, on Reachable, that an enabled policy reaches the resource.
 	ReasonPolicyFound = "PolicyFound"

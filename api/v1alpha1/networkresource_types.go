@@ -20,12 +20,12 @@ const (
 
 // NetworkResourceSpec describes a Service or an address to reach through a router.
 // +kubebuilder:validation:XValidation:rule="has(self.serviceRef) != has(self.address)",message="give exactly one of serviceRef and address"
-// +kubebuilder:validation:XValidation:rule="!has(self.via) || has(self.serviceRef)",message="via applies to serviceRef only"
-// +kubebuilder:validation:XValidation:rule="!has(self.address) || !has(self.access) || self.access.all(a, has(a.ports))",message="access to an address needs ports; only a Service has default ports"
+// +kubebuilder:validation:XValidation:rule="!has(self.via) || has(self.serviceRef)",message="via applies to serviceRef only: remove via, or give serviceRef in place of address"
+// +kubebuilder:validation:XValidation:rule="!has(self.address) || !has(self.access) || self.access.all(a, has(a.ports))",message="access to an address needs ports, such as ports: [{port: 443}]; only a Service has default ports"
 type NetworkResourceSpec struct {
 	Lifecycle `json:",inline"`
 
-	// NetworkRouterRef is the router that carries the traffic. Changing it moves the resource, which keeps its id.
+	// NetworkRouterRef is the router that carries the traffic. Changing it moves the resource, which keeps its id, once that router has a connected peer.
 	NetworkRouterRef RouterReference `json:"networkRouterRef"`
 
 	// ServiceRef names a Service in the same namespace.
@@ -92,6 +92,10 @@ type NetworkResourceStatus struct {
 	// +optional
 	NetworkID string `json:"networkID,omitempty"`
 
+	// KeptRouterRef is the router that still carries the traffic, while the one in the spec cannot.
+	// +optional
+	KeptRouterRef *RouterReference `json:"keptRouterRef,omitempty"`
+
 	// ResourceID is the id of the first resource in NetBird.
 	// +optional
 	ResourceID string `json:"resourceID,omitempty"`
@@ -116,6 +120,10 @@ type NetworkResourceStatus struct {
 	// +optional
 	ServiceDNSName string `json:"serviceDNSName,omitempty"`
 
+	// TargetPorts are the numbers of a headless Service's named target ports, from its EndpointSlices.
+	// +optional
+	TargetPorts []TargetPort `json:"targetPorts,omitempty"`
+
 	// DNSNames are the names that resolve to the resource.
 	// +optional
 	DNSNames []string `json:"dnsNames,omitempty"`
@@ -133,6 +141,26 @@ type NetworkResourceStatus struct {
 	Records []RecordStatus `json:"records,omitempty"`
 }
 
+// TargetPort is a number that a Service's pods give to a named port.
+type TargetPort struct {
+	// Name is the port's name in the pods.
+	Name string `json:"name"`
+
+	// Protocol is TCP or UDP.
+	Protocol Protocol `json:"protocol"`
+
+	// Port is the number.
+	Port int32 `json:"port"`
+}
+
+// RouterInUse returns the router that carries the traffic: the one in the spec, unless status says that another is kept.
+func (in *NetworkResource) RouterInUse() types.NamespacedName {
+	if kept := in.Status.KeptRouterRef; kept != nil {
+		return types.NamespacedName{Namespace: kept.Namespace, Name: kept.Name}
+	}
+	return in.RouterKey()
+}
+
 // RouterKey returns the namespace and name of the resource's router.
 func (in *NetworkResource) RouterKey() types.NamespacedName {
 	ref := in.Spec.NetworkRouterRef
@@ -146,8 +174,8 @@ func (in *NetworkResource) RouterKey() types.NamespacedName {
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name="Router",type=string,JSONPath=`.spec.networkRouterRef.name`
-// +kubebuilder:printcolumn:name="Addresses",type=string,JSONPath=`.status.addresses`
-// +kubebuilder:printcolumn:name="Names",type=string,JSONPath=`.status.dnsNames`
+// +kubebuilder:printcolumn:name="Addresses",type=string,priority=1,JSONPath=`.status.addresses`
+// +kubebuilder:printcolumn:name="Names",type=string,priority=1,JSONPath=`.status.dnsNames`
 // +kubebuilder:printcolumn:name="Reachable",type=string,JSONPath=`.status.conditions[?(@.type=="Reachable")].status`
 // +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`

@@ -34,9 +34,6 @@ func UsingGroup(id string) Query { return Query{"group", id} }
 // Inside finds a network's children or a zone's records.
 func Inside(parentID string) Query { return Query{"parent", parentID} }
 
-// Routing finds resources by address, as NetBird stores it.
-func Routing(address string) Query { return Query{"address", strings.ToLower(address)} }
-
 // Claiming finds the resources whose marker lists a DNS name.
 func Claiming(name string) Query { return Query{"claim", name} }
 
@@ -147,7 +144,8 @@ type Resource struct {
 func newResource(r netbird.Resource) Resource { return Resource{r, markerOf(r.Description)} }
 
 func (r Resource) queries() []Query {
-	queries := append(r.Marker.ownerQueries(), Named(r.Name), Routing(r.Address))
+	queries := append(r.Marker.ownerQueries(), Named(r.Name))
+	queries = append(queries, overlapQueries(r.Address)...)
 	return appendEach(appendEach(queries, UsingGroup, r.Groups), Claiming, r.Marker.DNSNames)
 }
 

@@ -49,6 +49,8 @@ func Parse(text string) (Address, error) {
 		return Address{}, fmt.Errorf("%q is a headless Service's placeholder, not an address; use serviceRef", text)
 	case err == nil && endsInNumber(domain):
 		return Address{}, fmt.Errorf("%q is not a valid IPv4 address: it needs four numbers from 0 to 255, without leading zeros", text)
+	case err == nil && !isPunycode(domain):
+		return Address{}, fmt.Errorf("%q is not a valid domain: a label begins with xn-- and is not punycode; write it in its own letters", text)
 	}
 	return Address{domain: domain}, err
 }
@@ -70,10 +72,31 @@ func endsInNumber(domain string) bool {
 	return strings.Trim(domain[strings.LastIndex(domain, ".")+1:], "0123456789-") == ""
 }
 
+func isPunycode(domain string) bool {
+	_, err := idna.Punycode.ToASCII(domain)
+	return err == nil
+}
+
 var punycode = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
 
 // ParseDomain returns a DNS name in lower-case ASCII without a trailing dot. It may begin with "*.".
 func ParseDomain(text string) (string, error) {
+	name, err := parseLabels(text)
+	if strings.HasPrefix(name[strings.LastIndex(name, ".")+1:], "_") {
+		return "", fmt.Errorf("%q is not a valid domain: NetBird refuses a last label that begins with _", strings.TrimSpace(text))
+	}
+	return name, err
+}
+
+// ParseAlias is ParseDomain for a name that gets a zone's domain appended if it is one label.
+func ParseAlias(text string) (string, error) {
+	if name, err := parseLabels(text); !strings.Contains(name, ".") {
+		return name, err
+	}
+	return ParseDomain(text)
+}
+
+func parseLabels(text string) (string, error) {
 	text = strings.TrimSpace(text)
 	name, wildcard := strings.CutPrefix(strings.TrimSuffix(text, "."), "*.")
 	if name == "" {
@@ -112,6 +135,8 @@ func labelProblem(label string) string {
 		return "only letters, digits, - and _ are allowed"
 	case label[0] == '-' || label[len(label)-1] == '-':
 		return "a label begins or ends with -"
+	case label != "_" && strings.HasSuffix(label, "_"):
+		return "NetBird refuses a label that ends with _"
 	default:
 		return ""
 	}

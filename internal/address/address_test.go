@@ -25,6 +25,7 @@ var accepted = []struct {
 	{typed: "*.Apps.example.com.", clean: "*.apps.example.com", stored: "*.apps.example.com", domain: true},
 	{typed: "intranet", clean: "intranet", stored: "intranet", host: true, domain: true},
 	{typed: "_ldap._tcp.example", clean: "_ldap._tcp.example", stored: "_ldap._tcp.example", host: true, domain: true},
+	{typed: "_.d_b.example", clean: "_.d_b.example", stored: "_.d_b.example", host: true, domain: true},
 	{typed: "10.0.0.1.example", clean: "10.0.0.1.example", stored: "10.0.0.1.example", host: true, domain: true},
 	{typed: "BÜCHER.example", clean: "xn--bcher-kva.example", stored: "xn--bcher-kva.example", host: true, domain: true},
 }
@@ -55,6 +56,11 @@ var refused = map[string]string{
 	"a..b":                               "empty label",
 	"a b.example":                        "only letters",
 	"a.example,b.example":                "only letters",
+	"db_.example.com":                    "ends with _",
+	"*.example.com_":                     "ends with _",
+	"db._example":                        "last label",
+	"_db":                                "last label",
+	"xn--0.example":                      "punycode",
 	"-a.example":                         "begins or ends",
 	strings.Repeat("a", 64) + ".example": "longer than 63",
 	strings.Repeat("abc.", 63) + "de":    "longer than 253",
@@ -87,6 +93,14 @@ func TestParseNamesTheCauseOfARefusal(t *testing.T) {
 	}
 }
 
+func TestParseAliasAllowsForTheZoneAfterOneLabel(t *testing.T) {
+	for typed, want := range map[string]string{"_Wiki": "_wiki", "_a.example": "_a.example", "a._example": "", "wiki_": "", "": ""} {
+		if got, err := address.ParseAlias(typed); got != want || (err == nil) != (want != "") {
+			t.Errorf("%q: got %q, %v; want %q", typed, got, err, want)
+		}
+	}
+}
+
 func TestCovers(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
 		{"10.0.0.0/8", "10.255.0.1"}:       true,
@@ -114,7 +128,7 @@ func TestInZoneGoesByWholeLabels(t *testing.T) {
 	}
 }
 
-var cleanDomain = regexp.MustCompile(`^(\*\.)?([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}$`)
+var cleanDomain = regexp.MustCompile(`^(\*\.)?(_\.|([a-z0-9_][a-z0-9_-]{0,61})?[a-z0-9]\.)*([a-z0-9][a-z0-9_-]{0,61})?[a-z0-9]$`)
 
 func FuzzParse(f *testing.F) {
 	for _, seed := range accepted {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"reflect"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -21,10 +22,10 @@ import (
 func connectResourceWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
 	return errors.Join(
 		connectIndex(ctx, c, hub, plan.EndpointSlicesByService, func(before, after *discoveryv1.EndpointSlice) bool {
-			return !reflect.DeepEqual(before.Ports, after.Ports) || !maps.Equal(before.Labels, after.Labels)
+			return !reflect.DeepEqual(before.Ports, after.Ports) || len(before.Endpoints) != len(after.Endpoints) || !maps.Equal(before.Labels, after.Labels)
 		}),
 		connectIndex(ctx, c, hub, plan.ConnectedRouters, func(before, after *v1alpha1.NetworkRouter) bool {
-			return (before.Status.ConnectedPeers == 0) != (after.Status.ConnectedPeers == 0)
+			return !slices.Equal(plan.ConnectedRouters.Values(before), plan.ConnectedRouters.Values(after))
 		}),
 		connectIndex(ctx, c, hub, plan.RoutersByDomain, func(before, after *v1alpha1.NetworkRouter) bool {
 			return before.Status.DNSDomain != after.Status.DNSDomain
@@ -39,8 +40,9 @@ func headlessSlices() labels.Selector {
 	return labels.NewSelector().Add(*headless)
 }
 
-// trimEndpointSlice keeps the ports, and whose they are.
+// trimEndpointSlice keeps the ports, whose they are, and whether any pod has them.
 func trimEndpointSlice(slice *discoveryv1.EndpointSlice) {
 	slice.Labels = map[string]string{discoveryv1.LabelServiceName: slice.Labels[discoveryv1.LabelServiceName]}
-	slice.Annotations, slice.OwnerReferences, slice.Endpoints = nil, nil, nil
+	slice.Annotations, slice.OwnerReferences = nil, nil
+	slice.Endpoints = make([]discoveryv1.Endpoint, min(len(slice.Endpoints), 1))
 }

@@ -67,7 +67,7 @@ var (
 	// ConnectedRouters finds a router by <namespace>/<name> while it has a connected peer. Reading
 	// that from the router itself would wake all its resources with each change.
 	ConnectedRouters = newIndex("connected", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
-		if router.Status.ConnectedPeers == 0 {
+		if router.Status.ConnectedPeers == 0 || router.Status.RoutingPeerID == "" {
 			return nil
 		}
 		return []string{KeyOf(router).String()}

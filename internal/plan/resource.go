@@ -6,7 +6,6 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/internal/address"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 )
@@ -46,6 +45,9 @@ func (p *planner) resourcesOf(owner account.Owner, status v1alpha1.NetworkResour
 
 func (r *resourcePlanner) reconcile() {
 	found, refusal := r.resolveTarget(r.resource)
+	if found.service != nil {
+		r.recordTargetPorts(found.service)
+	}
 	access := r.wantedAccess(found.service)
 	if r.foreign != nil || !r.p.view.IsKnown(account.Resources) {
 		r.p.report(refusal)
@@ -60,6 +62,7 @@ func (r *resourcePlanner) reconcile() {
 		r.p.report(r.applyAccess(access))
 		return
 	}
+	found, refusal = r.stayOrMove(found, refusal)
 	groups, unresolved := r.resolveGroups()
 	if refusal != nil {
 		r.p.report(refusal)
@@ -68,6 +71,7 @@ func (r *resourcePlanner) reconcile() {
 		return
 	}
 	r.route(found, access, groups, unresolved)
+	r.warnOfAccount(found)
 }
 
 func (r *resourcePlanner) resolveGroups() (ids []string, unresolved error) {
@@ -109,7 +113,7 @@ func (r *resourcePlanner) route(found target, access wantedAccess, groups []stri
 // retargets says whether publishing would enable an existing resource or change its address.
 func (r *resourcePlanner) retargets(found target) bool {
 	return slices.ContainsFunc(r.own, func(own account.Resource) bool {
-		return !own.Enabled || !slices.ContainsFunc(found.addresses, func(routed address.Address) bool { return routed.Stored() == own.Address })
+		return !own.Enabled || !slices.Contains(found.stored(), own.Address)
 	})
 }
 
@@ -121,6 +125,7 @@ func (r *resourcePlanner) isRouted() bool {
 // and until its record is deleted, so that a crash never leaves a record that nobody knows.
 func (r *resourcePlanner) publish(found target, groups []string) {
 	wantedNames, nameProblems := r.wantedNames(found)
+	r.warnOfDisabledZones(wantedNames)
 	wanted := recordSetsFor(wantedNames, found.addresses)
 	records := r.heldRecords(len(wanted) > 0)
 	claimed, undecided, conflicts := r.claimNames(records, wanted)
@@ -147,12 +152,12 @@ func (r *resourcePlanner) publish(found target, groups []string) {
 
 // saveResources plans one resource for each address. Done says that they are all as they should be.
 func (r *resourcePlanner) saveResources(found target, groups []string, claims func(part string, existing account.Resource) []string) (saved []account.Resource, done bool) {
-	parts := partsOf(found.addresses)
+	parts, name := partsOf(found.addresses), r.permittedName(r.resource.Spec.Name)
 	partOf := func(own account.Resource) string { return own.Marker.Part }
 	if r.p.mayOnlyRevoke() {
 		// No address can be moved to another part now, so each stays with the resource that routes it.
 		partOf = func(own account.Resource) string {
-			if i := slices.IndexFunc(found.addresses, func(routed address.Address) bool { return routed.Stored() == own.Address }); i >= 0 {
+			if i := slices.Index(found.stored(), own.Address); i >= 0 {
 				return parts[i]
 			}
 			return ""
@@ -170,7 +175,7 @@ func (r *resourcePlanner) saveResources(found target, groups []string, claims fu
 				continue
 			}
 			settings := netbird.ResourceSettings{
-				Name:        r.displayName(part, parts),
+				Name:        nameOfPart(name, part, parts),
 				Description: account.Marker{Owner: r.p.owner, Part: part, DNSNames: claims(part, saved[i])}.String(),
 				Address:     found.addresses[i].Stored(),
 				Enabled:     true,
@@ -191,9 +196,17 @@ func (r *resourcePlanner) saveResources(found target, groups []string, claims fu
 	return saved, done
 }
 
-// displayName gives the plain name to one part, whatever the order of the Service's families.
-func (r *resourcePlanner) displayName(part string, parts []string) string {
-	name := cmp.Or(r.resource.Spec.Name, r.p.settings.ClusterName+"/"+r.resource.Namespace+"/"+r.resource.Name)
+// permittedName returns the default name in place of none, and of one that the namespace may not have.
+func (r *resourcePlanner) permittedName(name string) string {
+	if refusal := r.p.allowed.checkResourceName(name); refusal != nil {
+		r.p.report(refusal)
+		name = ""
+	}
+	return cmp.Or(name, r.p.settings.ClusterName+"/"+r.resource.Namespace+"/"+r.resource.Name)
+}
+
+// nameOfPart gives the plain name to one part, whatever the order of the Service's families.
+func nameOfPart(name, part string, parts []string) string {
 	if part == slices.Min(parts) {
 		return name
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/digest"
@@ -96,7 +95,10 @@ func (r *resourcePlanner) isChildStuck() bool {
 }
 
 func (r *resourcePlanner) defaultPorts(service *corev1.Service) ([]v1alpha1.Port, error) {
-	ports, leftOut := servicePorts(service)
+	ports, leftOut := servicePorts(service, r.resource.Status.TargetPorts)
+	if len(ports) == 0 && slices.ContainsFunc(service.Spec.Ports, func(port corev1.ServicePort) bool { return hasNamedTarget(service, port) }) {
+		return nil, problem.Waiting(v1alpha1.ReasonPortsLeftOut, "access has no port yet: it leaves out %s", problem.Summarize(leftOut, ", "))
+	}
 	if len(ports) == 0 {
 		return nil, invalid("spec.access", fmt.Errorf("%s has no TCP or UDP port that can be a default (%s); list the ports",
 			Describe(service), cmp.Or(problem.Summarize(leftOut, ", "), "it has none")))
@@ -115,28 +117,6 @@ func (r *resourcePlanner) defaultPorts(service *corev1.Service) ([]v1alpha1.Port
 	return ports[:min(len(ports), maxRulePorts)], refusal
 }
 
-// servicePorts returns the ports at which clients reach a Service, and says why any is left out.
-func servicePorts(service *corev1.Service) (ports []v1alpha1.Port, leftOut []string) {
-	for _, port := range service.Spec.Ports {
-		number := port.Port
-		// A headless Service's name resolves to its pods, so nothing translates the port.
-		headless := service.Spec.ClusterIP == corev1.ClusterIPNone
-		if headless && port.TargetPort.IntVal != 0 {
-			number = port.TargetPort.IntVal
-		}
-		next := v1alpha1.Port{Protocol: v1alpha1.Protocol(cmp.Or(port.Protocol, corev1.ProtocolTCP)), Port: number}
-		switch {
-		case port.Protocol == corev1.ProtocolSCTP:
-			leftOut = append(leftOut, fmt.Sprintf("port %d, because NetBird cannot filter SCTP", port.Port))
-		case headless && port.TargetPort.Type == intstr.String:
-			leftOut = append(leftOut, fmt.Sprintf("port %d, because its targetPort %q is not a number", port.Port, port.TargetPort.StrVal))
-		case !slices.Contains(ports, next):
-			ports = append(ports, next)
-		}
-	}
-	return ports, leftOut
-}
-
 func ruleConfiguration(resource string, access v1alpha1.Access) *acv1alpha1.AccessRuleApplyConfiguration {
 	rule := acv1alpha1.AccessRule().WithTo(acv1alpha1.Destination().WithResourceRef(acv1alpha1.LocalReference().WithName(resource)))
 	for _, source := range access.From {
@@ -144,7 +124,15 @@ func ruleConfiguration(resource string, access v1alpha1.Access) *acv1alpha1.Acce
 		from.GroupReferenceApplyConfiguration = *groupReferenceConfiguration(source.GroupReference)
 		rule.WithFrom(from)
 	}
-	for _, port := range access.Ports {
+	rule.WithPorts(portConfigurations(access.Ports)...)
+	for _, check := range access.PostureChecks {
+		rule.WithPostureChecks(acv1alpha1.PostureCheckReference().WithName(check.Name))
+	}
+	return rule
+}
+
+func portConfigurations(ports []v1alpha1.Port) (configurations []*acv1alpha1.PortApplyConfiguration) {
+	for _, port := range ports {
 		opened := acv1alpha1.Port().WithProtocol(port.Protocol)
 		if port.Port != 0 {
 			opened.WithPort(port.Port)
@@ -152,10 +140,7 @@ func ruleConfiguration(resource string, access v1alpha1.Access) *acv1alpha1.Acce
 		if port.EndPort != 0 {
 			opened.WithEndPort(port.EndPort)
 		}
-		rule.WithPorts(opened)
+		configurations = append(configurations, opened)
 	}
-	for _, check := range access.PostureChecks {
-		rule.WithPostureChecks(acv1alpha1.PostureCheckReference().WithName(check.Name))
-	}
-	return rule
+	return configurations
 }

@@ -27,7 +27,7 @@ func TestServicePorts(t *testing.T) {
 		"10.0.0.7":           {[]v1alpha1.Port{tcp(80), tcp(81), tcp(443), dns}, 1},
 		corev1.ClusterIPNone: {[]v1alpha1.Port{tcp(8080), dns}, 2},
 	} {
-		got, leftOut := servicePorts(&corev1.Service{Spec: corev1.ServiceSpec{ClusterIP: clusterIP, Ports: ports}})
+		got, leftOut := servicePorts(&corev1.Service{Spec: corev1.ServiceSpec{ClusterIP: clusterIP, Ports: ports}}, nil)
 		if !slices.Equal(got, c.want) || len(leftOut) != c.leftOut {
 			t.Errorf("cluster IP %s: got %v without %q, want %v without %d", clusterIP, got, leftOut, c.want, c.leftOut)
 		}

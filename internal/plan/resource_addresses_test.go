@@ -14,7 +14,7 @@ func TestABadAddressIsRefusedWithItsCause(t *testing.T) {
 	var cases []planCase
 	for address, cause := range map[string]string{
 		"10.0.0.256": "IPv4", "10.0.0": "IPv4", "10.0.0.0/33": "prefix length", "10.0.0.1:443": "port",
-		"https://example.com": "URL", "*": "wildcard", "a.*.example.com": "wildcard", "None": "headless",
+		"https://example.com": "URL", "*": "wildcard", "a.*.example.com": "wildcard", "None": "headless", "db_.example.com": "db_.example.com ... ends with _",
 		"  ": "empty", "a..example.com": "empty label", "2001:db8:::1": "IPv6",
 	} {
 		cases = append(cases, planCase{name: address, spec: fmt.Sprintf("address: %q", address), problems: []string{"stalled InvalidSpec: spec.address ... " + cause}})

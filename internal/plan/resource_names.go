@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -20,57 +21,108 @@ func (r *resourcePlanner) wantedNames(found target) (wanted []dnsName, problems 
 		r.resource.Status.ServiceDNSName = ""
 		return nil, nil
 	}
-	zone, zoneErr := r.p.zoneOf(found.router)
-	if zoneErr == nil || r.p.view.IsKnown(account.Zones) {
+	zone := r.routerZoneOf(found)
+	if zone.err == nil || r.p.view.IsKnown(account.Zones) {
 		r.resource.Status.ServiceDNSName = ""
 	}
 	if found.service != nil {
-		problems = zoneErr
+		var own dnsName
+		if own, problems = zone.place(found.service.Name + "." + found.service.Namespace); own.zone.ID != "" {
+			wanted, r.resource.Status.ServiceDNSName = append(wanted, own), own.String()
+		}
 	}
-	if found.service != nil && zone.ID != "" {
-		own := dnsName{zone: zone, relative: found.service.Name + "." + found.service.Namespace}
-		wanted, r.resource.Status.ServiceDNSName = append(wanted, own), own.String()
-	}
-	if zoneErr == nil && zone.ID == "" {
-		zoneErr = problem.Stalled(v1alpha1.ReasonZoneNotFound, "an alias of one label needs a dnsZoneRef on %s. Add one, or give a full name", Describe(found.router))
-	}
-
 	for i, text := range r.resource.Spec.DNSAliases {
-		switch name, err := r.resolveAlias(fmt.Sprintf("spec.dnsAliases[%d]", i), text, found, zone, zoneErr); {
-		case err != nil:
-			problems = errors.Join(problems, err)
-		case !slices.ContainsFunc(wanted, name.equal):
+		name, err := r.resolveAlias(fmt.Sprintf("spec.dnsAliases[%d]", i), text, found, zone)
+		if problems = errors.Join(problems, err); name.zone.ID != "" && !slices.ContainsFunc(wanted, name.equal) {
 			wanted = append(wanted, name)
 		}
 	}
 	return wanted, problems
 }
 
-func (r *resourcePlanner) resolveAlias(field, text string, found target, routerZone account.Zone, zoneErr error) (dnsName, error) {
+// routerZone is where the Service's own name and the aliases of one label go.
+type routerZone struct {
+	account.Zone
+	// err says that the router's dnsZoneRef matches no zone. Then the kept names stay where they are.
+	err  error
+	kept []dnsName
+}
+
+func (r *resourcePlanner) routerZoneOf(found target) (zone routerZone) {
+	zone.Zone, zone.err = r.p.zoneOf(found.router)
+	// Names that came with another router were under that router's permission.
+	if zone.err == nil || len(r.own) == 0 || found.network.ID != "" && !r.isIn(found.network) {
+		return zone
+	}
+	for _, record := range r.heldRecords(false).heldInOrder() {
+		holder, _ := r.p.view.Zones().Get(record.ZoneID)
+		isFullAlias := slices.ContainsFunc(r.resource.Spec.DNSAliases, func(text string) bool {
+			alias, _ := address.ParseDomain(text)
+			return strings.EqualFold(alias, record.Name)
+		})
+		if !isFullAlias {
+			zone.kept = append(zone.kept, nameIn(holder, record.Name))
+		}
+	}
+	return zone
+}
+
+// place returns a name without a zone if there is none for it. A name that is only kept comes with the problem.
+func (z routerZone) place(relative string) (dnsName, error) {
+	if i := slices.IndexFunc(z.kept, func(name dnsName) bool { return name.relative == relative }); i >= 0 {
+		return z.kept[i], z.err
+	}
+	return dnsName{zone: z.Zone, relative: relative}, z.err
+}
+
+// resolveAlias returns a name without a zone if the alias cannot be had.
+func (r *resourcePlanner) resolveAlias(field, text string, found target, zone routerZone) (dnsName, error) {
 	if !found.addresses[0].IsHost() {
 		return dnsName{}, invalid(field, fmt.Errorf("a name can point to one IP or one domain, not to %s", found.addresses[0]))
 	}
-	alias := strings.TrimSpace(text)
-	if alias == "*" && zoneErr == nil {
-		// It would catch every unused name in the zone, so it needs the permission of a full name.
-		alias = "*." + routerZone.Domain
+	alias, err := address.ParseAlias(text)
+	if strings.TrimSpace(text) == "*" {
+		alias, err = "*", nil
 	}
-	alias, err := address.ParseDomain(alias)
 	if err != nil {
 		return dnsName{}, invalid(field, err)
 	}
-	name := dnsName{zone: routerZone, relative: alias}
+	var name dnsName
+	var zoneErr error
 	if strings.Contains(alias, ".") {
-		name, zoneErr = r.placeFullName(field, alias, found.router)
+		name, err = r.placeFullName(field, alias, found.router)
+	} else if name, zoneErr = zone.place(alias); name.zone.ID == "" {
+		return dnsName{}, cmp.Or(zoneErr, error(problem.Stalled(v1alpha1.ReasonZoneNotFound,
+			"an alias of one label needs a dnsZoneRef on %s. Add one, or give a full name", Describe(found.router))))
+	} else if alias == "*" {
+		// It would catch every unused name in the zone, so it needs the permission of a full name.
+		err = r.checkFullName(field, name.String(), found.router)
 	}
-	if zoneErr != nil {
-		return dnsName{}, zoneErr
+	if err == nil {
+		err = r.checkNoServiceHas(name)
 	}
-	return name, r.checkNoServiceHas(name)
+	if err != nil {
+		return dnsName{}, errors.Join(err, zoneErr)
+	}
+	return name, zoneErr
+}
+
+func (r *resourcePlanner) checkFullName(field, name string, router *v1alpha1.NetworkRouter) error {
+	return cmp.Or(r.p.allowed.checkDNSName(field, name, router.Namespace == r.resource.Namespace), r.p.allowed.checkNotOthersDNSName(name))
+}
+
+func (r *resourcePlanner) warnOfDisabledZones(wanted []dnsName) {
+	var warned []string
+	for _, name := range wanted {
+		if !name.zone.Enabled && !slices.Contains(warned, name.zone.ID) {
+			warned = append(warned, name.zone.ID)
+			r.p.warn(v1alpha1.ReasonZoneDisabled, "zone %s is disabled in NetBird, so %s does not resolve. Enable it in the dashboard", name.zone.Domain, name)
+		}
+	}
 }
 
 func (r *resourcePlanner) placeFullName(field, alias string, router *v1alpha1.NetworkRouter) (dnsName, error) {
-	if err := r.p.allowed.checkDNSName(field, alias, router.Namespace == r.resource.Namespace); err != nil {
+	if err := r.checkFullName(field, alias, router); err != nil {
 		return dnsName{}, err
 	}
 	zone, found := r.p.view.Zones().Holding(alias)

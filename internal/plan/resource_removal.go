@@ -31,7 +31,8 @@ func (r *resourcePlanner) withdraw(groups []string) {
 // missing may be on its way back from a backup, so then the resource is only withdrawn.
 func (r *resourcePlanner) leaveWithRouter(resource *v1alpha1.NetworkResource) (leaving bool) {
 	if leaving = r.p.isRouterLeaving(resource); leaving {
-		r.p.report(problem.Waiting(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s is being deleted", resource.RouterKey()))
+		r.p.report(routerLeaving(resource.RouterKey()))
+		r.resource.Status.KeptRouterRef = nil
 		r.tearDown()
 	}
 	return leaving
@@ -63,7 +64,9 @@ func (r *resourcePlanner) currentRouter() *v1alpha1.NetworkRouter {
 // finalize does not wait for the child, which someone else's finalizer may hold.
 func (r *resourcePlanner) finalize() {
 	if r.foreign == nil {
-		r.tearDown()
+		if !r.awaitService() {
+			r.tearDown()
+		}
 		r.p.report(r.p.awaitChildGone(r.policy))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/access"
 	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/address"
 )
 
 func (r *resourcePlanner) recordResources(found target, saved []account.Resource, groups []string) {
@@ -18,6 +19,8 @@ func (r *resourcePlanner) recordResources(found target, saved []account.Resource
 	status.GroupIDs, status.Addresses, status.ServiceName = groups, found.texts(), ""
 	if found.service != nil {
 		status.ServiceName = found.service.Name
+	} else {
+		status.TargetPorts = nil
 	}
 	r.p.succeed(v1alpha1.ReasonReconciled, "%s is routed by %s", strings.Join(status.Addresses, ", "), Describe(found.router))
 }
@@ -56,18 +59,29 @@ func (r *resourcePlanner) recordRecords(records *ownRecords, wanted []recordSet)
 
 // recordReach says whether any policy reaches the resources, and warns of other networks with their addresses.
 func (r *resourcePlanner) recordReach(found target, saved []account.Resource) {
-	policies, reached := r.p.view.PoliciesOf(found.network), false
-	for _, own := range saved {
-		reached = len(access.PoliciesReaching(policies, own.Resource)) > 0 || reached
-		r.warnOfOverlap(found.network, own)
+	for _, routed := range found.addresses {
+		r.warnOfOverlap(found.network, routed)
 	}
-	switch {
+	switch reached := r.isReached(found.network, saved); {
 	case !r.p.view.IsComplete():
 	case reached:
 		r.setReachable(metav1.ConditionTrue, v1alpha1.ReasonPolicyFound, "a policy reaches this resource")
 	default:
 		r.setReachable(metav1.ConditionFalse, v1alpha1.ReasonNoPolicy, "no policy reaches this resource, so nobody can use it. Add spec.access or an AccessPolicy")
 	}
+}
+
+func (r *resourcePlanner) isReached(network account.Network, saved []account.Resource) bool {
+	reaches := func(own account.Resource) bool {
+		return len(access.PoliciesReaching(r.p.view.PoliciesOf(network), own.Resource)) > 0
+	}
+	reached := slices.ContainsFunc(saved, reaches)
+	if reached || network.HasPolicies || r.p.view.ReadAt(account.Networks).After(r.p.in.History.WroteAt) {
+		return reached
+	}
+	// The networks' listing is older than our write, so it cannot tell of the policies that the write has brought into play.
+	network.HasPolicies = len(saved[0].Groups) > 0
+	return slices.ContainsFunc(saved, reaches)
 }
 
 func (r *resourcePlanner) setReachable(status metav1.ConditionStatus, reason, message string) {
@@ -79,12 +93,23 @@ func (r *resourcePlanner) setReachable(status metav1.ConditionStatus, reason, me
 	r.resource.Status.Conditions = conditions
 }
 
-func (r *resourcePlanner) warnOfOverlap(network account.Network, own account.Resource) {
-	for _, other := range r.p.view.Resources().Find(account.Routing(own.Address)) {
-		child, _ := r.p.view.Children().Get(other.ID)
-		if elsewhere, found := r.p.view.Networks().Get(child.NetworkID); found && other.Enabled && elsewhere.ID != network.ID {
+func (r *resourcePlanner) warnOfOverlap(network account.Network, routed address.Address) {
+	if routed.IsDefaultRoute() {
+		r.p.warn(v1alpha1.ReasonAddressOverlap,
+			"%s is the default route, so a peer that may reach it sends all its traffic through this router. Unless you want that, list the ranges", routed)
+	}
+	for _, other := range r.p.view.Overlapping(routed, network.ID) {
+		elsewhere, _ := r.p.view.Networks().Get(other.NetworkID)
+		switch {
+		case other.Address == routed:
 			r.p.warn(v1alpha1.ReasonAddressOverlap,
-				"network %q also routes %s, as resource %q: a peer that may reach both gets only one of them", elsewhere.Name, own.Address, other.Name)
+				"network %q also routes %s, as resource %q: a peer that may reach both gets only one of them", elsewhere.Name, routed.Stored(), other.Name)
+		case other.Address.Holds(routed):
+			r.p.warn(v1alpha1.ReasonAddressOverlap,
+				"network %q routes %s, which holds %s, as resource %q: a peer that may reach both gets that part from only one of them", elsewhere.Name, other.Address, routed, other.Name)
+		default:
+			r.p.warn(v1alpha1.ReasonAddressOverlap,
+				"network %q routes %s, which lies in %s, as resource %q: a peer that may reach both gets that part from only one of them", elsewhere.Name, other.Address, routed, other.Name)
 		}
 	}
 }

@@ -4,9 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/internal/address"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 )
 
@@ -31,13 +32,20 @@ func (r *resourcePlanner) enforce() {
 		return
 	}
 	r.p.report(refusals)
-	for _, own := range r.own {
-		if settings := own.ResourceSettings; refusals != nil {
+	parts := partsOfResources(r.own)
+	for i, own := range r.own {
+		settings := own.ResourceSettings
+		if refusals != nil {
 			settings.Groups = groups
+		}
+		if name := r.permittedName(own.Name); own.Name != "" && name != own.Name {
+			settings.Name = nameOfPart(name, parts[i], parts)
+		}
+		if !own.Equal(settings) {
 			r.saveResource(own, "", settings)
 		}
 	}
-	r.withdrawForbiddenAliases(found.router)
+	r.withdrawForbiddenAliases(found)
 }
 
 // asPublished returns the object with the router and the target that NetBird has, and the addresses that are routed.
@@ -55,6 +63,9 @@ func (r *resourcePlanner) asPublished() (*v1alpha1.NetworkResource, []string) {
 	case len(addresses) > 0 && (len(status.Addresses) > 0 || spec.ServiceRef == nil):
 		spec.ServiceRef, spec.Address = nil, addresses[0]
 	}
+	if ref, service := published.Spec.ServiceRef, (&corev1.Service{}); ref != nil && len(addresses) > 0 && r.p.in.Cluster.Get(r.p.local(ref.Name), service) {
+		published.Spec.Via = viaOf(service, addresses[0], r.p.settings.ClusterDNS)
+	}
 	if router := r.currentRouter(); router != nil {
 		published.Spec.NetworkRouterRef = v1alpha1.RouterReference{Namespace: router.Namespace, Name: router.Name}
 	}
@@ -62,13 +73,8 @@ func (r *resourcePlanner) asPublished() (*v1alpha1.NetworkResource, []string) {
 }
 
 func (r *resourcePlanner) checkServiceStillHas(found target, routed []string) error {
-	var current []address.Address
-	for _, via := range []v1alpha1.Via{v1alpha1.ViaClusterIP, v1alpha1.ViaLoadBalancer, v1alpha1.ViaDNS} {
-		addresses, _ := serviceAddresses(found.service, via, r.p.settings.ClusterDNS)
-		current = append(current, addresses...)
-	}
 	for _, text := range routed {
-		if parsed, _ := address.Parse(text); !slices.Contains(current, parsed) {
+		if viaOf(found.service, text, r.p.settings.ClusterDNS) == "" {
 			return problem.Waiting(v1alpha1.ReasonServiceHasNoAddress, "%s no longer has the address %s", Describe(found.service), text)
 		}
 	}
@@ -76,7 +82,7 @@ func (r *resourcePlanner) checkServiceStillHas(found target, routed []string) er
 }
 
 // withdrawForbiddenAliases deletes the records at names that need a permission which the namespace has lost.
-func (r *resourcePlanner) withdrawForbiddenAliases(router *v1alpha1.NetworkRouter) {
+func (r *resourcePlanner) withdrawForbiddenAliases(found target) {
 	records := r.heldRecords(false)
 	if r.p.wroteInThisPass() {
 		r.recordRecords(records, nil)
@@ -84,7 +90,7 @@ func (r *resourcePlanner) withdrawForbiddenAliases(router *v1alpha1.NetworkRoute
 	if len(records.held) == 0 {
 		return
 	}
-	routerZone, _ := r.p.zoneOf(router)
+	routers := r.routerZoneOf(found)
 	service := r.resource.Status.ServiceName
 	if ref := r.resource.Spec.ServiceRef; service == "" && ref != nil {
 		service = ref.Name
@@ -93,10 +99,11 @@ func (r *resourcePlanner) withdrawForbiddenAliases(router *v1alpha1.NetworkRoute
 		zone, _ := r.p.view.Zones().Get(record.ZoneID)
 		relative := nameIn(zone, record.Name).relative
 		isLabel := relative != "" && !strings.ContainsAny(relative, ".*")
-		if record.Name == r.resource.Status.ServiceDNSName || (zone.ID == routerZone.ID && (isLabel || relative == service+"."+r.resource.Namespace)) {
+		placed, _ := routers.place(relative)
+		if record.Name == r.resource.Status.ServiceDNSName || (zone.ID == placed.zone.ID && (isLabel || relative == service+"."+r.resource.Namespace)) {
 			continue
 		}
-		if refusal := r.p.allowed.checkDNSName("spec.dnsAliases", record.Name, router.Namespace == r.resource.Namespace); refusal != nil {
+		if refusal := r.checkFullName("spec.dnsAliases", record.Name, found.router); refusal != nil {
 			r.p.report(refusal)
 			r.p.write(account.Delete(record))
 		}

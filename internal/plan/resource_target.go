@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
@@ -20,6 +21,7 @@ type target struct {
 	network account.Network
 	// service is nil for an address, and while the Service is missing.
 	service   *corev1.Service
+	via       v1alpha1.Via
 	addresses []address.Address
 }
 
@@ -31,27 +33,45 @@ func (t target) texts() []string {
 	return texts
 }
 
+func (t target) stored() (stored []string) {
+	for _, routed := range t.addresses {
+		stored = append(stored, routed.Stored())
+	}
+	return stored
+}
+
 // isRouterLeaving says whether a resource's router is being deleted, with everything in its network.
+// That does not concern a resource that is still in the network of another.
 func (p *planner) isRouterLeaving(resource *v1alpha1.NetworkResource) bool {
 	router := &v1alpha1.NetworkRouter{}
-	return p.settings.Watches(resource.RouterKey().Namespace) && p.in.Cluster.Get(resource.RouterKey(), router) && isLeaving(router)
+	if !p.settings.Watches(resource.RouterKey().Namespace) || !p.in.Cluster.Get(resource.RouterKey(), router) || !isLeaving(router) {
+		return false
+	}
+	holders := Find[*v1alpha1.NetworkRouter](p.in.Cluster, RoutersByNetwork, resource.Status.NetworkID)
+	return len(holders) == 0 || slices.ContainsFunc(holders, func(holder *v1alpha1.NetworkRouter) bool { return isLeaving(holder) })
 }
 
 // resolveTarget returns a problem if there is nothing that may be routed. It fills in as much as it can even then.
 func (r *resourcePlanner) resolveTarget(resource *v1alpha1.NetworkResource) (found target, refusal error) {
-	if err := r.findAddresses(resource.Spec, &found); err != nil {
-		return found, err
+	if refusal = r.findAddresses(resource.Spec, &found); refusal == nil {
+		refusal = r.findNetwork(resource.RouterKey(), &found)
 	}
-	key := resource.RouterKey()
-	if !r.p.settings.Watches(key.Namespace) {
-		return found, problem.Stalled(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s is outside the operator's --watch-namespaces", key)
+	return found, refusal
+}
+
+// findNetwork fills in a router and its network, unless the addresses cannot or may not go through it.
+func (r *resourcePlanner) findNetwork(key types.NamespacedName, found *target) error {
+	found.router, found.network = &v1alpha1.NetworkRouter{}, account.Network{}
+	switch {
+	case !r.p.settings.Watches(key.Namespace):
+		return problem.Stalled(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s is outside the operator's --watch-namespaces", key)
+	case !r.p.in.Cluster.Get(key, found.router):
+		return problem.Waiting(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s does not exist", key)
+	case isLeaving(found.router):
+		return routerLeaving(key)
 	}
-	found.router = &v1alpha1.NetworkRouter{}
-	if !r.p.in.Cluster.Get(key, found.router) {
-		return found, problem.Waiting(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s does not exist", key)
-	}
-	if err := cmp.Or(r.p.allowed.checkRouter(found.router), r.checkAddresses(found)); err != nil {
-		return found, err
+	if err := cmp.Or(r.p.allowed.checkRouter(found.router), r.p.allowed.checkAddresses(*found)); err != nil {
+		return err
 	}
 	switch networks, err := r.p.networksOf(found.router); {
 	case len(networks) > 0:
@@ -59,11 +79,15 @@ func (r *resourcePlanner) resolveTarget(resource *v1alpha1.NetworkResource) (fou
 	case !r.p.view.IsCurrent(account.Networks):
 		// A network that cannot be seen is no reason to withdraw.
 	case err != nil:
-		return found, err
+		return err
 	default:
-		return found, problem.Progressing(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s has no network in NetBird yet", key)
+		return problem.Progressing(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s has no network in NetBird yet", key)
 	}
-	return found, nil
+	return nil
+}
+
+func routerLeaving(key types.NamespacedName) error {
+	return problem.Waiting(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s is being deleted", key)
 }
 
 func (r *resourcePlanner) findAddresses(spec v1alpha1.NetworkResourceSpec, into *target) (err error) {
@@ -79,7 +103,10 @@ func (r *resourcePlanner) findAddresses(spec v1alpha1.NetworkResourceSpec, into 
 	if !r.p.in.Cluster.Get(key, service) || IsDeleting(service) {
 		return problem.Waiting(v1alpha1.ReasonServiceNotFound, "Service %s does not exist", key)
 	}
-	into.service = service
+	if isMadeAgain(service, r.resource) {
+		return problem.Progressing(v1alpha1.ReasonServiceNotFound, "Service %s was made again, and this object is from the old one's annotations", key)
+	}
+	into.service, into.via = service, spec.Via
 	into.addresses, err = serviceAddresses(service, spec.Via, r.p.settings.ClusterDNS)
 	return err
 }
@@ -118,6 +145,17 @@ func serviceAddresses(service *corev1.Service, via v1alpha1.Via, clusterDNS stri
 	return addresses, nil
 }
 
+// viaOf returns the way by which a Service has an address, or none.
+func viaOf(service *corev1.Service, text, clusterDNS string) v1alpha1.Via {
+	routed, _ := address.Parse(text)
+	for _, via := range []v1alpha1.Via{v1alpha1.ViaClusterIP, v1alpha1.ViaDNS, v1alpha1.ViaLoadBalancer} {
+		if addresses, _ := serviceAddresses(service, via, clusterDNS); slices.Contains(addresses, routed) {
+			return via
+		}
+	}
+	return ""
+}
+
 // loadBalancerAddresses returns the IPs, or else one hostname: a name can have only one CNAME record, and nothing beside it.
 func loadBalancerAddresses(service *corev1.Service) []string {
 	var ips, hostnames []string
@@ -132,31 +170,6 @@ func loadBalancerAddresses(service *corev1.Service) []string {
 		return sorted(ips)
 	}
 	return sorted(hostnames)[:min(1, len(hostnames))]
-}
-
-// checkAddresses lets any namespace route its own pods. A Service that can point anywhere counts as an address.
-func (r *resourcePlanner) checkAddresses(found target) error {
-	service := found.service
-	external := service != nil && service.Spec.Type == corev1.ServiceTypeExternalName
-	if service != nil && !external && len(service.Spec.Selector) > 0 {
-		return nil
-	}
-	for _, routed := range found.addresses {
-		forms := []address.Address{routed}
-		if external {
-			if alias, err := address.Parse(service.Spec.ExternalName); err == nil {
-				forms = []address.Address{alias, routed}
-			}
-		}
-		err := r.p.allowed.limits.CheckAddress(found.router.Namespace == r.resource.Namespace, forms...)
-		if err != nil && service != nil {
-			err = fmt.Errorf("%s can point anywhere, so it counts as an address: %w", Describe(service), err)
-		}
-		if refusal := r.p.allowed.limit(err); refusal != nil {
-			return refusal
-		}
-	}
-	return nil
 }
 
 // The families of address, which begin the parts of a resource's markers.

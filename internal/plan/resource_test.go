@@ -126,6 +126,7 @@ func TestAnExistingNetworkResource(t *testing.T) {
 			when: func(f *fixture) {
 				f.declare(ref{prodRouter.kind, "edge"}, routerSpec)
 				f.pass(ref{prodRouter.kind, "edge"})
+				connecting("edge")(f)
 			},
 			writes: []string{"update resource-1 (10.0.0.1/32, in guests, named web.shop+wiki, to network-2)"},
 		},

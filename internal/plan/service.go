@@ -2,12 +2,14 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/names"
 	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
 )
 
@@ -29,17 +31,21 @@ func Service(settings *Settings, service *corev1.Service, resource *v1alpha1.Net
 	p := newPlanner(Input{Settings: settings}, service)
 	asked := parseExposure(service.Annotations)
 	switch {
-	case !asked.wanted && IsFromService(resource) && !IsDeleting(resource):
+	case (!asked.wanted || isMadeAgain(service, resource)) && IsFromService(resource) && !IsDeleting(resource):
+		// A predecessor's resource is not adopted: the garbage collector may be deleting it just now, which would then look like a user's wish.
 		p.report(p.changeChild(resource.Name, ChildChange{Live: resource}))
 	case !asked.wanted:
 	case exists(resource) && !IsFromService(resource):
 		p.notify(v1alpha1.ReasonChildConflict, Describe(resource)+" exists and is someone else's, so the annotations have no effect. Delete one or the other")
-	case asked.router.Name != "":
-		p.expose(asked, resource)
-	case exists(resource):
+	case asked.router.Name != "" || exists(resource):
 		// A typo does not take the Service off the network, and does not keep a removed group in either.
-		asked.router = resource.Spec.NetworkRouterRef
-		p.expose(asked, resource)
+		asked.router = cmp.Or(asked.router, resource.Spec.NetworkRouterRef)
+		if canReplace(service, resource) && isWithdrawn(resource) {
+			// Both in one plan: whatever becomes of the Service in between, an object answers for the ids.
+			p.report(p.release(resource))
+			resource = &v1alpha1.NetworkResource{}
+		}
+		p.expose(asked, service, resource)
 	}
 	for _, mistake := range asked.mistakes {
 		p.notify(invalidAnnotation, mistake)
@@ -47,25 +53,44 @@ func Service(settings *Settings, service *corev1.Service, resource *v1alpha1.Net
 	return p.result
 }
 
-func (p *planner) expose(asked exposure, resource *v1alpha1.NetworkResource) {
-	name, namespace := p.object.GetName(), p.object.GetNamespace()
-	spec := acv1alpha1.NetworkResourceSpec().WithServiceRef(acv1alpha1.LocalReference().WithName(name)).WithDNSAliases(asked.aliases...).
-		WithNetworkRouterRef(acv1alpha1.RouterReference().WithName(asked.router.Name).WithNamespace(cmp.Or(asked.router.Namespace, namespace)))
-	if len(asked.groups) > 0 {
-		from := acv1alpha1.Access()
-		for _, group := range asked.groups {
-			from.WithFrom(acv1alpha1.Source().WithName(group))
-		}
-		spec.WithAccess(from)
+// exposedSpec leaves out access for which no port could be read: the default would be wider than what was asked for.
+func (p *planner) exposedSpec(asked exposure, service *corev1.Service, resource *v1alpha1.NetworkResource) *acv1alpha1.NetworkResourceSpecApplyConfiguration {
+	spec := acv1alpha1.NetworkResourceSpec().WithServiceRef(acv1alpha1.LocalReference().WithName(service.Name)).WithDNSAliases(asked.aliases...).
+		WithNetworkRouterRef(acv1alpha1.RouterReference().WithName(asked.router.Name).WithNamespace(cmp.Or(asked.router.Namespace, service.Namespace)))
+	if asked.name != "" {
+		spec.WithName(asked.name)
 	}
-	desired := acv1alpha1.NetworkResource(name, namespace).WithSpec(spec).
+	for _, group := range asked.memberOf {
+		spec.WithGroups(acv1alpha1.GroupReference().WithName(group))
+	}
+	ports, mistakes := accessPorts(asked.ports, service, resource)
+	for _, mistake := range mistakes {
+		p.notify(invalidAnnotation, fmt.Sprintf("annotation %s: %v", v1alpha1.AccessPortsAnnotation, mistake))
+	}
+	if len(asked.groups) > 0 && (len(ports) > 0 || len(asked.ports) == 0) {
+		access := acv1alpha1.Access().WithPorts(portConfigurations(ports)...)
+		for _, group := range asked.groups {
+			access.WithFrom(acv1alpha1.Source().WithName(group))
+		}
+		spec.WithAccess(access)
+	}
+	return spec
+}
+
+func (p *planner) expose(asked exposure, service *corev1.Service, resource *v1alpha1.NetworkResource) {
+	desired := acv1alpha1.NetworkResource(service.Name, service.Namespace).WithSpec(p.exposedSpec(asked, service, resource)).
 		WithLabels(p.settings.childLabels()).WithLabels(map[string]string{fromServiceLabel: "true"})
 	current, err := applyChild(p, desired, resource)
 	p.report(err)
+	// A replacement answers for its predecessor's ids from the start. This is added after the digest, which stays as released.
+	desired.WithFinalizers(names.Finalizer(v1alpha1.NetworkResourceKind))
 
 	ready := conditionOf(resource, v1alpha1.ReadyCondition)
 	passing := []string{v1alpha1.ReasonWaitingForChild, v1alpha1.ReasonResourceNotFound, v1alpha1.ReasonRateLimited, v1alpha1.ReasonRetrying, v1alpha1.ReasonDeleting}
 	if current && hasReported(resource) && ready.Status != metav1.ConditionTrue && !slices.Contains(passing, ready.Reason) {
 		p.notify(ready.Reason, Describe(resource)+": "+ready.Message)
+	}
+	if warning := conditionOf(resource, v1alpha1.WarningCondition); current && warning.Reason != "" {
+		p.notify(warning.Reason, Describe(resource)+": "+warning.Message)
 	}
 }

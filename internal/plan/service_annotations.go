@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -15,16 +16,30 @@ import (
 const (
 	// maxAnnotationEntries is the schema's limit on both aliases and sources.
 	maxAnnotationEntries = 64
-	invalidAnnotation    = "InvalidAnnotation"
+	// maxResourceName is the schema's limit, in characters.
+	maxResourceName   = 255
+	invalidAnnotation = "InvalidAnnotation"
 )
+
+// dependentAnnotations take effect only on a Service that asks to be exposed.
+var dependentAnnotations = []string{
+	v1alpha1.AccessFromAnnotation, v1alpha1.AccessPortsAnnotation, v1alpha1.DNSAliasesAnnotation, v1alpha1.GroupsAnnotation, v1alpha1.ResourceNameAnnotation,
+}
+
+func asksToBeExposed(service Object) bool {
+	_, asks := service.GetAnnotations()[v1alpha1.NetworkRouterAnnotation]
+	return asks
+}
 
 // exposure is what a Service's annotations ask for.
 type exposure struct {
 	// wanted says that the router annotation is there. Router is empty if it cannot be read.
-	wanted          bool
-	router          v1alpha1.RouterReference
-	groups, aliases []string
-	mistakes        []string
+	wanted bool
+	router v1alpha1.RouterReference
+	// groups get access to the ports, and the resource joins memberOf.
+	groups, ports, memberOf, aliases []string
+	name                             string
+	mistakes                         []string
 }
 
 func parseExposure(annotations map[string]string) exposure {
@@ -33,11 +48,13 @@ func parseExposure(annotations map[string]string) exposure {
 	mistake := func(annotation string, cause error) {
 		asked.mistakes = append(asked.mistakes, fmt.Sprintf("annotation %s: %v", annotation, cause))
 	}
-	entries := func(annotation string) []string {
-		list := sorted(tenancy.SplitList(annotations[annotation]))
-		if len(list) > 0 && !wanted {
+	for _, annotation := range dependentAnnotations {
+		if !wanted && len(tenancy.SplitList(annotations[annotation])) > 0 {
 			mistake(annotation, fmt.Errorf("it has no effect without %s", v1alpha1.NetworkRouterAnnotation))
 		}
+	}
+	entries := func(annotation string) []string {
+		list := sorted(tenancy.SplitList(annotations[annotation]))
 		if len(list) > maxAnnotationEntries {
 			mistake(annotation, fmt.Errorf("only the first %d entries, in alphabetical order, are used", maxAnnotationEntries))
 		}
@@ -48,9 +65,16 @@ func parseExposure(annotations map[string]string) exposure {
 	if asked.router, err = parseRouterReference(text); wanted && err != nil {
 		mistake(v1alpha1.NetworkRouterAnnotation, err)
 	}
-	asked.groups = entries(v1alpha1.AccessFromAnnotation)
+	asked.groups, asked.memberOf = entries(v1alpha1.AccessFromAnnotation), entries(v1alpha1.GroupsAnnotation)
+	if asked.ports = tenancy.SplitList(annotations[v1alpha1.AccessPortsAnnotation]); wanted && len(asked.ports) > 0 && len(asked.groups) == 0 {
+		mistake(v1alpha1.AccessPortsAnnotation, fmt.Errorf("it has no effect without %s", v1alpha1.AccessFromAnnotation))
+	}
+	if asked.name = strings.TrimSpace(annotations[v1alpha1.ResourceNameAnnotation]); utf8.RuneCountInString(asked.name) > maxResourceName {
+		asked.name = ""
+		mistake(v1alpha1.ResourceNameAnnotation, fmt.Errorf("it is longer than %d characters, so the default name is used", maxResourceName))
+	}
 	for _, text := range entries(v1alpha1.DNSAliasesAnnotation) {
-		if alias, err := address.ParseDomain(text); err != nil {
+		if alias, err := address.ParseAlias(text); err != nil {
 			mistake(v1alpha1.DNSAliasesAnnotation, err)
 		} else if !slices.Contains(asked.aliases, alias) {
 			asked.aliases = append(asked.aliases, alias)

@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -55,6 +56,11 @@ func TestAnAnnotatedService(t *testing.T) {
 		{name: "reports access without a router", when: all(annotating("", "devs", ""), unannotating), notices: []string{mistake}},
 		{name: "reports a router that does not exist", when: all(annotating("other/absent", "", ""), settling), notices: []string{"RouterNotFound: absent"}},
 		{name: "reports a group that does not exist", when: all(annotating("prod", "nobody", ""), settling), notices: []string{"GroupNotFound: nobody"}},
+		{name: "passes on a warning", notices: []string{"AddressOverlap: web: take care"}, when: all(exposed, func(f *fixture) {
+			status := &get[*v1alpha1.NetworkResource](f, "web").Status
+			status.Conditions = append(status.Conditions, metav1.Condition{Type: v1alpha1.WarningCondition, Reason: v1alpha1.ReasonAddressOverlap, Message: "take care"})
+		})},
+		{name: "reports an alias that NetBird would refuse", when: annotating("prod", "", "db_"), writes: apply, notices: []string{"InvalidAnnotation: db_"}},
 		{name: "reports a bad alias", when: annotating("prod", "", "a..b"), writes: apply, notices: []string{"InvalidAnnotation: a..b"}},
 	})
 }
@@ -71,4 +77,32 @@ func TestAServiceWithOnlyAMistakeCountsAsAnnotated(t *testing.T) {
 			t.Errorf("%q: got %t, want %t", annotation, got, want)
 		}
 	}
+}
+
+func TestTheGroupsAndNameAnnotations(t *testing.T) {
+	const groups, name = v1alpha1.GroupsAnnotation, v1alpha1.ResourceNameAnnotation
+	exposed := annotating("prod", "", "")
+	expectResource := func(name string, groups ...string) func(*fixture) {
+		return func(f *fixture) {
+			f.t.Helper()
+			expect(f, "name", f.remote.Resources[0].Name, name)
+			expect(f, "groups", []string(f.remote.Resources[0].Groups), groups)
+		}
+	}
+	runCases(t, webService, all(withRouter, withWebService), []planCase{
+		{name: "take effect", when: all(exposed, annotatingWith(groups, "ops, guests"), annotatingWith(name, " Web shop ")), then: expectResource("Web shop", idOf("guests"), idOf("ops"))},
+		{name: "are undone by removing them", when: all(exposed, annotatingWith(groups, "ops"), annotatingWith(name, "Web"), exposed, settling), then: expectResource("east/shop/web")},
+		{
+			name: "obey the namespace's limits", when: all(exposed, limiting(v1alpha1.AllowedMemberGroupsAnnotation, "guests"), annotatingWith(groups, "ops, guests")),
+			notices: []string{"NotPermitted: ops"}, then: expectResource("east/shop/web", idOf("guests")),
+		},
+		{
+			name: "leave out a name that is too long", when: all(exposed, annotatingWith(name, strings.Repeat("a", 256))),
+			notices: []string{"InvalidAnnotation: longer than 255"}, then: expectResource("east/shop/web"),
+		},
+		{
+			name: "expose nothing by themselves", when: all(annotatingWith(groups, "ops"), annotatingWith(name, "Web")), then: expectResourceIDs(),
+			notices: []string{"InvalidAnnotation: " + groups + " ... no effect", "InvalidAnnotation: " + name + " ... no effect"},
+		},
+	})
 }

@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/test/testenv"
 )
@@ -56,7 +57,42 @@ var _ = Describe("Access: an annotated Service", Ordered, ContinueOnFailure, fun
 		Expect(env.RemotePolicies("networkresource-chart")).To(BeEmpty())
 	})
 
-	It("takes its NetworkResource with it", func() {
+	It("keeps its resource's id when it is deleted and made again, also across a restart", func() {
+		declare := func(group string) string {
+			env.Apply(`{apiVersion: v1, kind: Service, spec: {selector: {app: web}, ports: [{name: https, port: 443}, {name: admin, port: 9000}]},
+				metadata: {name: forced, annotations: {` + viaProd + `, netbird.io/access-ports: https, netbird.io/groups: guests, netbird.io/access-from: ` + group + `}}}`)
+			return env.Service("forced").Get().Spec.ClusterIP
+		}
+		ip := declare("devs")
+		id := env.Resource("forced").WaitReady().Status.ResourceID
+		expectBack := func(group string) {
+			GinkgoHelper()
+			Eventually(env.Resource("forced").Fetch).Should(HaveField("OwnerReferences", ConsistOf(HaveField("UID", env.Service("forced").Get().UID))))
+			Eventually(env.OpenTo(group, ip)).Should(Equal("tcp/443"))
+			env.Resource("forced").WaitReady()
+			Expect(env.RemoteResource("forced")).To(And(HaveField("ID", id), HaveField("Groups", ConsistOf(env.GroupID("guests")))))
+		}
+
+		By("at once, in each way that there is to delete")
+		for _, cascade := range []metav1.DeletionPropagation{metav1.DeletePropagationBackground, metav1.DeletePropagationForeground} {
+			env.Service("forced").Delete(client.PropagationPolicy(cascade))
+			env.Service("forced").WaitGone()
+			ip = declare("devs")
+			expectBack("devs")
+		}
+
+		By("after its withdrawal and a restart")
+		env.Service("forced").Delete()
+		Eventually(env.OpenTo("devs", ip)).Should(BeEmpty())
+		Eventually(env.Resolver(env.ServiceName("forced"))).Should(BeEmpty())
+		env.StopOperator()
+		ip = declare("ops")
+		env.StartOperator()
+		expectBack("ops")
+		Expect(env.Laptop("devs").OpenTo(ip)).To(BeEmpty())
+	})
+
+	It("takes its NetworkResource with it after the grace period", func() {
 		ip := env.DeclareService("brief")
 		annotate("brief", viaProd)
 		env.Resource("brief").WaitReady()

@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"fmt"
 	"net/http"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -10,6 +11,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/testenv/node"
 )
 
 var _ = Describe("Access: without a poll, a NetworkResource", Ordered, ContinueOnFailure, func() {
@@ -135,12 +137,64 @@ var _ = Describe("Access: without a poll, a NetworkResource", Ordered, ContinueO
 		Expect(env.RemotePolicies("networkresource-roaming")).To(BeEmpty())
 	})
 
-	It("is withdrawn when it is pointed at a router that does not exist", func() {
+	It("outlasts a typo in its router's name, but not its Service", func() {
 		ip := env.Expose("lost")
 		env.Resource("lost").Patch("spec: {networkRouterRef: {name: misspelt}}")
-		env.Resource("lost").WaitNotReady(v1alpha1.ReasonRouterNotFound)
-		Expect(env.RemoteResource("lost").Enabled).To(BeFalse())
-		Expect(env.Laptop("devs").OpenTo(ip)).To(BeEmpty())
-		Expect(env.RemoteRecords(env.ServiceName("lost"))).To(BeEmpty())
+		Expect(env.Resource("lost").WaitNotReady(v1alpha1.ReasonRouterNotFound)).To(ContainSubstring("misspelt"))
+		Expect(env.Laptop("devs").OpenTo(ip)).To(Equal("tcp/443"))
+		Expect(env.Laptop("devs").Resolve(env.ServiceName("lost"))).To(ConsistOf(ip))
+
+		env.Service("lost").Delete()
+		Eventually(env.OpenTo("devs", ip)).Should(BeEmpty())
+		Eventually(env.Resolver(env.ServiceName("lost"))).Should(BeEmpty())
+	})
+
+	It("moves only once the new router has a connected peer", func() {
+		ip, resource := env.Expose("moving"), env.Resource("moving")
+		const broken = "registry.invalid/netbird:absent"
+		env.Node.FailImagePulls(node.WithImage(broken))
+		env.DeclareRouter("next", "image: "+broken)
+		resource.Patch("spec: {networkRouterRef: {name: next}}")
+		resource.WaitNotReady(v1alpha1.ReasonWaitingForRouter)
+		Expect(env.Laptop("devs").OpenTo(ip)).To(Equal("tcp/443"))
+
+		env.Router("next").Patch("spec: {image: null}")
+		Expect(resource.WaitReady().Status.NetworkID).To(Equal(env.Router("next").Get().Status.NetworkID))
+		Expect(env.Laptop("devs").OpenTo(ip)).To(Equal("tcp/443"))
+	})
+
+	It("warns of a range in another network, and the range of it, until one of them goes", func() {
+		host := env.DeclareResource("host", "address: 198.51.100.7")
+		host.WaitReady()
+		env.DeclareRouter("site", "")
+		env.Declare("NetworkResource", "range", "networkRouterRef: {name: site}, address: 198.51.100.0/23")
+		Expect(host.WaitWarning(v1alpha1.ReasonAddressOverlap)).To(ContainSubstring(`network "site"`))
+		Expect(env.Resource("range").WaitWarning(v1alpha1.ReasonAddressOverlap)).To(ContainSubstring(`network "prod"`))
+
+		host.Patch("spec: {networkRouterRef: {name: site}}")
+		Eventually(func() metav1.Condition { return env.Resource("range").Status().Condition(v1alpha1.WarningCondition) }).Should(BeZero())
+	})
+
+	It("follows a headless Service's named target port", func() {
+		const slice = `{apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, addressType: IPv4, endpoints: [{addresses: [192.0.2.7]}], ports: [{name: sql, port: %d}],
+			metadata: {name: db-pods, labels: {kubernetes.io/service-name: db, service.kubernetes.io/headless: ""}}}`
+		env.Declare("Service", "db", "clusterIP: None, selector: {app: db}, ports: [{name: sql, port: 80, targetPort: postgres}]")
+		resource := env.DeclareResource("db", "serviceRef: {name: db}, access: [{from: [{name: devs}]}]")
+		resource.WaitNotReady(v1alpha1.ReasonPortsLeftOut)
+		for _, port := range []int{5432, 6432} {
+			env.Applyf(slice, port)
+			Eventually(env.OpenTo("devs", resource.WaitReady().Status.Addresses[0])).Should(Equal(fmt.Sprint("tcp/", port)))
+		}
+	})
+})
+
+var _ = Describe("Access: a resource in the group All", func() {
+	It("is Reachable through the Default policy without a poll", func() {
+		env := testenv.New(testenv.Options{Operator: testenv.WithoutPolls})
+		env.DeclareRouter("prod", "")
+		env.Router("prod").WaitReady()
+		env.DeclareService("web")
+		resource := env.DeclareResource("web", "serviceRef: {name: web}, groups: [{name: All}]")
+		resource.WaitCondition(v1alpha1.ReachableCondition, metav1.ConditionTrue, v1alpha1.ReasonPolicyFound)
 	})
 })

@@ -83,10 +83,19 @@ func (e *Expectation) addRouter(name string, spec v1alpha1.NetworkRouterSpec) {
 	}
 }
 
+// routerOf returns the router in a resource's spec. Only if that is missing may the resource have stayed with another.
+func (e *Expectation) routerOf(name string) string {
+	wanted := e.specs.resources[name].NetworkRouterRef.Name
+	if _, found := e.specs.routers[wanted]; found {
+		return wanted
+	}
+	return e.specs.keptRouters[name]
+}
+
 // routedAddress is empty for a resource that is missing or withdrawn.
 func (e *Expectation) routedAddress(name string) string {
 	spec := e.specs.resources[name]
-	if _, found := e.specs.routers[spec.NetworkRouterRef.Name]; !found {
+	if _, found := e.specs.routers[e.routerOf(name)]; !found {
 		return ""
 	}
 	if spec.ServiceRef == nil {
@@ -104,6 +113,9 @@ func (e *Expectation) addResource(name string, spec v1alpha1.NetworkResourceSpec
 	if address == "" {
 		e.Waiting[owner], e.Waiting[child] = true, true
 		return
+	}
+	if router := e.routerOf(name); router != spec.NetworkRouterRef.Name {
+		e.Waiting[owner], spec.NetworkRouterRef.Name = true, router
 	}
 	e.facts.add(resource{
 		owner: owner, network: OwnerOf("NetworkRouter", spec.NetworkRouterRef.Name), address: address,

@@ -32,6 +32,8 @@ type Specs struct {
 	resources map[string]v1alpha1.NetworkResourceSpec
 	policies  map[string]v1alpha1.AccessPolicySpec
 	services  map[string]corev1.ServiceSpec
+	// keptRouters are the routers that resources say they have stayed with. That depends on history, which specs do not show.
+	keptRouters map[string]string
 }
 
 // Load takes the specs of the given objects, leaving out the operator's own children, and reads the Services.
@@ -43,6 +45,12 @@ func (s *Specs) Load(ctx context.Context, reader client.Reader, objects []unstru
 	s.services = map[string]corev1.ServiceSpec{}
 	for _, service := range services.Items {
 		s.services[service.Name] = service.Spec
+	}
+	s.keptRouters = map[string]string{}
+	for _, object := range objects {
+		if object.GetKind() == "NetworkResource" {
+			s.keptRouters[object.GetName()], _, _ = unstructured.NestedString(object.Object, "status", "keptRouterRef", "name")
+		}
 	}
 	return errors.Join(
 		decodeSpecs(objects, "Group", &s.groups),

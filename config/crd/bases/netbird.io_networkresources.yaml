@@ -30,9 +30,11 @@ spec:
       type: string
     - jsonPath: .status.addresses
       name: Addresses
+      priority: 1
       type: string
     - jsonPath: .status.dnsNames
       name: Names
+      priority: 1
       type: string
     - jsonPath: .status.conditions[?(@.type=="Reachable")].status
       name: Reachable
@@ -239,7 +241,8 @@ spec:
                 type: string
               networkRouterRef:
                 description: NetworkRouterRef is the router that carries the traffic.
-                  Changing it moves the resource, which keeps its id.
+                  Changing it moves the resource, which keeps its id, once that router
+                  has a connected peer.
                 properties:
                   name:
                     description: Name is the NetworkRouter's name.
@@ -284,10 +287,11 @@ spec:
             x-kubernetes-validations:
             - message: give exactly one of serviceRef and address
               rule: has(self.serviceRef) != has(self.address)
-            - message: via applies to serviceRef only
+            - message: 'via applies to serviceRef only: remove via, or give serviceRef
+                in place of address'
               rule: '!has(self.via) || has(self.serviceRef)'
-            - message: access to an address needs ports; only a Service has default
-                ports
+            - message: 'access to an address needs ports, such as ports: [{port: 443}];
+                only a Service has default ports'
               rule: '!has(self.address) || !has(self.access) || self.access.all(a,
                 has(a.ports))'
           status:
@@ -378,6 +382,23 @@ spec:
                 items:
                   type: string
                 type: array
+              keptRouterRef:
+                description: KeptRouterRef is the router that still carries the traffic,
+                  while the one in the spec cannot.
+                properties:
+                  name:
+                    description: Name is the NetworkRouter's name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                  namespace:
+                    description: Namespace is the NetworkRouter's namespace. The default
+                      is that of the referring object.
+                    maxLength: 63
+                    type: string
+                required:
+                - name
+                type: object
               lastHandledReconcileAt:
                 description: LastHandledReconcileAt is the last value of the annotation
                   reconcile.fluxcd.io/requestedAt that was acted on.
@@ -444,6 +465,34 @@ spec:
                 description: ServiceName is the Service that the addresses belong
                   to.
                 type: string
+              targetPorts:
+                description: TargetPorts are the numbers of a headless Service's named
+                  target ports, from its EndpointSlices.
+                items:
+                  description: TargetPort is a number that a Service's pods give to
+                    a named port.
+                  properties:
+                    name:
+                      description: Name is the port's name in the pods.
+                      type: string
+                    port:
+                      description: Port is the number.
+                      format: int32
+                      type: integer
+                    protocol:
+                      description: Protocol is TCP or UDP.
+                      enum:
+                      - TCP
+                      - UDP
+                      - ICMP
+                      - All
+                      type: string
+                  required:
+                  - name
+                  - port
+                  - protocol
+                  type: object
+                type: array
             type: object
         required:
         - spec

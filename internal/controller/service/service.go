@@ -3,10 +3,10 @@ package service
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
@@ -52,7 +52,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	key, service, resource := request.NamespacedName, &corev1.Service{}, &v1alpha1.NetworkResource{}
 	found, err := children.Read(ctx, r.operator.Client, key, service)
 	if !found || plan.IsDeleting(service) {
-		// The garbage collector deletes the resource.
+		// The garbage collector deletes the resource, which then waits for the Service to come back.
 		delete(r.announced, key)
 		return reconcile.Result{}, err
 	}
@@ -63,9 +63,13 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	err = result.Problems
 	for _, change := range result.Children {
 		log.FromContext(ctx).V(1).Info("Planned change", "kind", change.Key.Kind, "child", change.Key.Name)
-		err = errors.Join(err, r.operator.Children().Write(ctx, service, change))
+		// Each write depends on the one before it.
+		if err == nil {
+			err = r.operator.Children().Write(ctx, service, change)
+		}
 	}
-	if err != nil {
+	// A cache that is behind is nobody's mistake.
+	if err != nil && !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) {
 		result.Notices = append(result.Notices, plan.Notice{Reason: v1alpha1.ReasonRetrying, Message: err.Error()})
 	}
 	r.announce(service, result.Notices)

@@ -2,6 +2,7 @@ package preflight
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube/kubetest"
@@ -31,27 +32,29 @@ var surveys = map[string]struct {
 	plan               Plan
 	forbidden, want    []string
 }{
-	"a plain Service":      {cluster: resource + service + "{selector: {app: db}}"},
-	"the default name":     {plan: Plan{ClusterName: "kubernetes"}, want: []string{"^stops the cluster's name"}},
-	"a deprecated kind":    {cluster: "apiVersion: netbird.io/v1, kind: NBPolicy, metadata: {name: p}", want: []string{"^stops NBPolicy p: "}},
-	"an exposed Service":   {cluster: "apiVersion: v1, kind: Service, metadata: {name: s, namespace: a, annotations: {netbird.io/expose: 'true'}}", want: []string{"^stops Service a/s: "}},
-	"only our webhooks":    {cluster: webhooks, want: []string{"^stops ValidatingWebhookConfiguration old: this operator serves no webhook; .*kubectl delete validatingwebhookconfiguration old$"}},
-	"only our gateways":    {cluster: gateways, want: []string{"^stops GatewayClass nb", "^stops Gateway vpn/private", "^stops TCPRoute shop/db"}},
-	"one namespace's":      {cluster: gateways, namespace: "shop", want: []string{"^stops GatewayClass nb", "^stops TCPRoute shop/db"}},
-	"a running router":     {cluster: router + ", status: {networkID: net}", want: []string{"^changes .*one rolling update"}},
-	"a router taken over":  {cluster: router + ", status: {networkID: net, mode: Privileged}"},
-	"a refused override":   {cluster: router + ", spec: {workloadOverride: {podTemplate: {spec: {containers: [{name: extra}]}}}}", want: []string{`^stops .*containers\[extra\].image`}},
-	"an ignored label":     {cluster: router + ", spec: {workloadOverride: {labels: {app.kubernetes.io/name: x}}}", want: []string{"^changes .*is ignored"}},
-	"another's egress":     {cluster: router + "\nkind: NetworkEgress, metadata: {name: e, namespace: shop}, spec: {networkRouterRef: {name: prod}}", want: []string{"^stops NetworkEgress"}},
-	"an egress from afar":  {cluster: router + "\nkind: NetworkEgress, metadata: {name: e, namespace: shop}, spec: {networkRouterRef: {name: prod, namespace: vpn}}", namespace: "vpn", want: []string{"^stops NetworkRouter vpn/prod: NetworkEgress shop/e"}},
-	"a missing Service":    {cluster: resource, want: []string{"withdrawn: Service shop/db does not exist"}},
-	"a missing router":     {cluster: resource[len(router):] + service + "{selector: {app: db}}", want: []string{"withdrawn: NetworkRouter vpn/prod does not exist"}},
-	"ExternalName":         {cluster: resource + external, want: []string{"^stops .*namespace shop netbird.io/allowed-addresses=db.example.com$"}},
-	"an allowed name":      {cluster: resource + external + allowing + "'*.example.com'}}"},
-	"no selector":          {cluster: resource + service + "{clusterIP: 10.0.0.1, clusterIPs: [10.0.0.1]}\n" + allowing + "'*.test'}}", want: []string{`'netbird.io/allowed-addresses=\*.test,10.0.0.1'$`}},
-	"its own router":       {cluster: local + external},
-	"restricted":           {cluster: local + external, plan: Plan{RestrictNamespaces: true}, want: []string{"^stops NetworkResource shop/db"}},
-	"forbidden is no pass": {cluster: resource + external, forbidden: []string{"Namespace", "NBGroup"}, want: []string{"^unchecked NBGroup objects", "^unchecked NetworkResource shop/db"}},
+	"a plain Service":             {cluster: resource + service + "{selector: {app: db}}"},
+	"the default name":            {plan: Plan{ClusterName: "kubernetes"}, want: []string{"^stops the cluster's name"}},
+	"a deprecated kind":           {cluster: "apiVersion: netbird.io/v1, kind: NBPolicy, metadata: {name: p}", want: []string{"^stops NBPolicy p: "}},
+	"an exposed Service":          {cluster: "apiVersion: v1, kind: Service, metadata: {name: s, namespace: a, annotations: {netbird.io/expose: 'true'}}", want: []string{"^stops Service a/s: "}},
+	"only our webhooks":           {cluster: webhooks, want: []string{"^stops ValidatingWebhookConfiguration old: this operator serves no webhook; .*kubectl delete validatingwebhookconfiguration old$"}},
+	"only our gateways":           {cluster: gateways, want: []string{"^stops GatewayClass nb", "^stops Gateway vpn/private", "^stops TCPRoute shop/db"}},
+	"one namespace's":             {cluster: gateways, namespace: "shop", want: []string{"^stops GatewayClass nb", "^stops TCPRoute shop/db"}},
+	"a running router":            {cluster: router + ", status: {networkID: net}", want: []string{"^changes .*one rolling update"}},
+	"a router taken over":         {cluster: router + ", status: {networkID: net, mode: Privileged}"},
+	"a refused override":          {cluster: router + ", spec: {workloadOverride: {podTemplate: {spec: {containers: [{name: extra}]}}}}", want: []string{`^stops .*containers\[extra\].image`}},
+	"an ignored label":            {cluster: router + ", spec: {workloadOverride: {labels: {app.kubernetes.io/name: x}}}", want: []string{"^changes .*is ignored"}},
+	"another's egress":            {cluster: router + "\nkind: NetworkEgress, metadata: {name: e, namespace: shop}, spec: {networkRouterRef: {name: prod}}", want: []string{"^stops NetworkEgress"}},
+	"an egress from afar":         {cluster: router + "\nkind: NetworkEgress, metadata: {name: e, namespace: shop}, spec: {networkRouterRef: {name: prod, namespace: vpn}}", namespace: "vpn", want: []string{"^stops NetworkRouter vpn/prod: NetworkEgress shop/e"}},
+	"a missing Service":           {cluster: resource, want: []string{"withdrawn: Service shop/db does not exist"}},
+	"a missing router":            {cluster: resource[len(router):] + service + "{selector: {app: db}}", want: []string{"withdrawn: NetworkRouter vpn/prod does not exist"}},
+	"ExternalName":                {cluster: resource + external, want: []string{"^stops .*namespace shop netbird.io/allowed-addresses=db.example.com$"}},
+	"an allowed name":             {cluster: resource + external + allowing + "'*.example.com'}}"},
+	"no selector":                 {cluster: resource + service + "{clusterIP: 10.0.0.1, clusterIPs: [10.0.0.1]}\n" + allowing + "'*.test'}}", want: []string{`'netbird.io/allowed-addresses=\*.test,10.0.0.1'$`}},
+	"only the Service's own name": {cluster: resource + external + allowing + "'*.svc.cluster.local'}}", want: []string{"^stops .*db.example.com"}},
+	"the API server":              {cluster: strings.NewReplacer("shop", "default", "name: db", "name: kubernetes").Replace(resource + service + "{clusterIP: 10.0.0.1, clusterIPs: [10.0.0.1]}")},
+	"its own router":              {cluster: local + external},
+	"restricted":                  {cluster: local + external, plan: Plan{RestrictNamespaces: true}, want: []string{"^stops NetworkResource shop/db"}},
+	"forbidden is no pass":        {cluster: resource + external, forbidden: []string{"Namespace", "NBGroup"}, want: []string{"^unchecked NBGroup objects", "^unchecked NetworkResource shop/db"}},
 }
 
 func TestRun(t *testing.T) {

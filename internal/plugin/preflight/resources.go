@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 	"github.com/netbird-operator/netbird-operator/internal/tenancy"
@@ -51,7 +51,7 @@ func (c *checker) checkResource(ctx context.Context, resource *v1alpha1.NetworkR
 		return err
 	case service == nil:
 		c.addWithdrawn(resource, fmt.Sprintf("Service %s does not exist", key), "create the Service, or delete the resource")
-	case service.Spec.Type == corev1.ServiceTypeExternalName || len(service.Spec.Selector) == 0:
+	case service.Spec.Type == corev1.ServiceTypeExternalName || len(service.Spec.Selector) == 0 || resource.Spec.Via == v1alpha1.ViaLoadBalancer:
 		return c.checkAddresses(ctx, resource, service)
 	}
 	return nil
@@ -67,35 +67,18 @@ func (c *checker) checkAddresses(ctx context.Context, resource *v1alpha1.Network
 	if namespace != nil {
 		limits.Annotations = namespace.Annotations
 	}
-	for _, forms := range c.routedForms(service) {
-		if refusal := limits.CheckAddress(resource.RouterKey().Namespace == resource.Namespace, forms...); refusal != nil {
-			allowed := append(tenancy.SplitList(limits.Annotations[v1alpha1.AllowedAddressesAnnotation]), forms[0].String())
-			c.addWithdrawn(resource, fmt.Sprintf("Service %s can point anywhere, and %v", kube.Key(service), refusal),
-				terminal.Command("kubectl", "annotate", "--overwrite", "namespace", resource.Namespace, v1alpha1.AllowedAddressesAnnotation+"="+strings.Join(allowed, ",")))
-		}
+	refused, exceeded := plan.CheckService(limits, service, resource.Spec.Via, c.ClusterDNS, resource.RouterKey().Namespace == resource.Namespace)
+	if exceeded == nil {
+		return nil
 	}
+	allowed := tenancy.SplitList(limits.Annotations[v1alpha1.AllowedAddressesAnnotation])
+	for _, each := range refused {
+		allowed = append(allowed, each.String())
+	}
+	fix := terminal.Command("kubectl", "annotate", "--overwrite", "namespace", resource.Namespace, v1alpha1.AllowedAddressesAnnotation+"="+strings.Join(allowed, ","))
+	if len(refused) == 0 {
+		fix = "correct the Service"
+	}
+	c.addWithdrawn(resource, exceeded.Error(), fix)
 	return nil
-}
-
-// routedForms returns each address that would be routed, in the forms of which one must be allowed.
-func (c *checker) routedForms(service *corev1.Service) (routed [][]address.Address) {
-	add := func(texts ...string) {
-		var forms []address.Address
-		for _, text := range texts {
-			if form, err := address.Parse(text); err == nil {
-				forms = append(forms, form)
-			}
-		}
-		if len(forms) > 0 {
-			routed = append(routed, forms)
-		}
-	}
-	if ip := service.Spec.ClusterIP; ip == "" || ip == corev1.ClusterIPNone {
-		add(service.Spec.ExternalName, service.Name+"."+service.Namespace+"."+c.ClusterDNS)
-		return routed
-	}
-	for _, ip := range service.Spec.ClusterIPs {
-		add(ip)
-	}
-	return routed
 }

@@ -35,7 +35,7 @@ func readInventory(ctx context.Context, cluster client.Reader, namespace string)
 	in.resources = list[*v1alpha1.NetworkResource](ctx, in, v1alpha1.NetworkResourceKind)
 	var routerNamespaces []string
 	for _, resource := range in.resources.Items {
-		routerNamespaces = append(routerNamespaces, resource.RouterKey().Namespace)
+		routerNamespaces = append(routerNamespaces, resource.RouterInUse().Namespace)
 	}
 	in.routers = list[*v1alpha1.NetworkRouter](ctx, in, v1alpha1.NetworkRouterKind, routerNamespaces...)
 	if in.err == nil && !in.resources.Covers(namespace) && !in.routers.Covers(namespace) {

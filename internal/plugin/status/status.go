@@ -91,7 +91,7 @@ func (in *inventory) tree(now time.Time) []Router {
 	}
 	grants := declared.NewIndex(in.policies.Items, declared.NewDirectory(in.groups.Items), now)
 	for _, resource := range in.resources.Items {
-		if key := resource.RouterKey(); in.inScope(resource.Namespace) || in.inScope(key.Namespace) {
+		if key := resource.RouterInUse(); in.inScope(resource.Namespace) || in.inScope(key.Namespace) {
 			shown[key] = append(shown[key], describeResource(resource, grants.On(resource)))
 		}
 	}

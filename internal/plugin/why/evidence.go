@@ -67,7 +67,7 @@ func (e *evidence) readRoutes(ctx context.Context, cluster client.Reader) error 
 	e.resources.forbidden = !resources.Covers(e.Service.Namespace)
 	e.routers = map[types.NamespacedName]permitted[*v1alpha1.NetworkRouter]{}
 	for _, resource := range e.resources.value {
-		key := resource.RouterKey()
+		key := resource.RouterInUse()
 		if e.routers[key], err = ifPermitted(kube.Get[*v1alpha1.NetworkRouter](ctx, cluster, key)); err != nil {
 			return err
 		}

@@ -25,7 +25,7 @@ func (r route) record() (v1alpha1.RecordStatus, bool) {
 }
 
 func (r route) wantsName() bool {
-	router := r.routers[r.resource.RouterKey()].value
+	router := r.routers[r.resource.RouterInUse()].value
 	return len(r.resource.Spec.DNSAliases) > 0 || r.resource.Status.ServiceDNSName != "" ||
 		health.FailureReason(r.resource) == v1alpha1.ReasonZoneNotFound ||
 		r.resource.Spec.ServiceRef != nil && router != nil && router.Spec.DNSZoneRef != nil

@@ -423,6 +423,9 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             scalar: string
           elementRelationship: atomic
+    - name: keptRouterRef
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterReference
     - name: lastHandledReconcileAt
       type:
         scalar: string
@@ -453,6 +456,12 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: serviceName
       type:
         scalar: string
+    - name: targetPorts
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.TargetPort
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkRouter
   map:
     fields:
@@ -799,6 +808,18 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: optional
       type:
         scalar: boolean
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.TargetPort
+  map:
+    fields:
+    - name: name
+      type:
+        scalar: string
+    - name: port
+      type:
+        scalar: numeric
+    - name: protocol
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Protocol
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Via
   scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.WorkloadOverride

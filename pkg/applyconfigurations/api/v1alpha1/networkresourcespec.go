@@ -12,7 +12,7 @@ import (
 // NetworkResourceSpec describes a Service or an address to reach through a router.
 type NetworkResourceSpecApplyConfiguration struct {
 	LifecycleApplyConfiguration `json:""`
-	// NetworkRouterRef is the router that carries the traffic. Changing it moves the resource, which keeps its id.
+	// NetworkRouterRef is the router that carries the traffic. Changing it moves the resource, which keeps its id, once that router has a connected peer.
 	NetworkRouterRef *RouterReferenceApplyConfiguration `json:"networkRouterRef,omitempty"`
 	// ServiceRef names a Service in the same namespace.
 	ServiceRef *LocalReferenceApplyConfiguration `json:"serviceRef,omitempty"`

@@ -14,6 +14,8 @@ type NetworkResourceStatusApplyConfiguration struct {
 	ProgressApplyConfiguration `json:""`
 	// NetworkID is the id of the router's network in NetBird.
 	NetworkID *string `json:"networkID,omitempty"`
+	// KeptRouterRef is the router that still carries the traffic, while the one in the spec cannot.
+	KeptRouterRef *RouterReferenceApplyConfiguration `json:"keptRouterRef,omitempty"`
 	// ResourceID is the id of the first resource in NetBird.
 	ResourceID *string `json:"resourceID,omitempty"`
 	// ResourceIDs are the ids of all its resources, one for each address.
@@ -26,6 +28,8 @@ type NetworkResourceStatusApplyConfiguration struct {
 	ServiceName *string `json:"serviceName,omitempty"`
 	// ServiceDNSName is the Service's own name in the router's zone, which no alias may take.
 	ServiceDNSName *string `json:"serviceDNSName,omitempty"`
+	// TargetPorts are the numbers of a headless Service's named target ports, from its EndpointSlices.
+	TargetPorts []TargetPortApplyConfiguration `json:"targetPorts,omitempty"`
 	// DNSNames are the names that resolve to the resource.
 	DNSNames []string `json:"dnsNames,omitempty"`
 	// DNSZoneID is the zone of the first record.
@@ -76,6 +80,14 @@ func (b *NetworkResourceStatusApplyConfiguration) WithLastHandledReconcileAt(val
 // If called multiple times, the NetworkID field is set to the value of the last call.
 func (b *NetworkResourceStatusApplyConfiguration) WithNetworkID(value string) *NetworkResourceStatusApplyConfiguration {
 	b.NetworkID = &value
+	return b
+}
+
+// WithKeptRouterRef sets the KeptRouterRef field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the KeptRouterRef field is set to the value of the last call.
+func (b *NetworkResourceStatusApplyConfiguration) WithKeptRouterRef(value *RouterReferenceApplyConfiguration) *NetworkResourceStatusApplyConfiguration {
+	b.KeptRouterRef = value
 	return b
 }
 
@@ -130,6 +142,19 @@ func (b *NetworkResourceStatusApplyConfiguration) WithServiceName(value string) 
 // If called multiple times, the ServiceDNSName field is set to the value of the last call.
 func (b *NetworkResourceStatusApplyConfiguration) WithServiceDNSName(value string) *NetworkResourceStatusApplyConfiguration {
 	b.ServiceDNSName = &value
+	return b
+}
+
+// WithTargetPorts adds the given value to the TargetPorts field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the TargetPorts field.
+func (b *NetworkResourceStatusApplyConfiguration) WithTargetPorts(values ...*TargetPortApplyConfiguration) *NetworkResourceStatusApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithTargetPorts")
+		}
+		b.TargetPorts = append(b.TargetPorts, *values[i])
+	}
 	return b
 }
 
