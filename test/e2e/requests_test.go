@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -109,7 +110,10 @@ var _ = Describe("Two routers with six Services", Label("core"), Ordered, Contin
 		env.Proxy.ResetRequests()
 		env.WaitPolls(3)
 
-		requests := env.Proxy.Requests()
+		all := env.Proxy.Requests()
+		requests := slices.DeleteFunc(slices.Clone(all), func(request faultproxy.Request) bool {
+			return request.Path == "/api/accounts" || request.Path == "/api/instance/version"
+		})
 		var pollStarts []int
 		for i, request := range requests {
 			if request.Path == "/api/groups" {
@@ -117,6 +121,7 @@ var _ = Describe("Two routers with six Services", Label("core"), Ordered, Contin
 			}
 		}
 		Expect(len(pollStarts)).To(BeNumerically(">", 3))
+		Expect(len(all)-len(requests)).To(BeNumerically("<", len(pollStarts)), "the settings and the version are not read in every poll")
 		for i, end := range pollStarts[1:] {
 			Expect(countByRoute(requests[pollStarts[i]:end])).To(Equal(map[string]int{
 				"GET groups": 1, "GET networks": 1, "GET routers": 1, "GET resources": 1, "GET setup-keys": 1, "GET zones": 1, "GET peers": 1,

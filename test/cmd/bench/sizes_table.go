@@ -45,9 +45,9 @@ var requestMeasures = []measure{
 		t := f.restarting
 		return cell(verdictOf(t.requests == t.paths && t.requests <= 10 && t.writes == 0), "%d, %d writes", t.requests, t.writes)
 	}},
-	{"Requests at rest, per sync interval", "one per collection in use (7), no writes", func(f sizeResult) string {
+	{"Requests at rest, per sync interval", "8 at most, no writes", func(f sizeResult) string {
 		t := f.atRest
-		met := t.requests <= min(t.paths, 7)*restPolls && t.writes == 0
+		met := t.requests <= min(t.paths, 8)*restPolls && t.writes == 0
 		return cell(verdictOf(met), "%.3g, %.3g writes", float64(t.requests)/restPolls, float64(t.writes)/restPolls)
 	}},
 	{"Kubernetes writes at rest and after a restart, the lease aside", "none", func(f sizeResult) string {

@@ -1,0 +1,30 @@
+package netbird_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+)
+
+func TestAccountSettings(t *testing.T) {
+	server, _ := startNetBird(t, netbirdserver.Options{})
+	proxy := startProxy(t, server.URL, faultproxy.Options{})
+	c, ctx := newClient(proxy.URL, server.Token, netbird.Options{}), t.Context()
+	wantEqual(t, must(c.AccountSettings(ctx)), netbird.AccountSettings{IPv6Groups: &netbird.IDs{must(c.Groups(ctx))[0].ID}})
+
+	must(0, server.EditSettings(ctx, func(s netbirdserver.Settings) {
+		delete(s, "ipv6_enabled_groups")
+		s.SetRoutingPeerDNS(false)
+		s.SetPeerApproval(true)
+	}))
+	wantEqual(t, must(c.AccountSettings(ctx)), netbird.AccountSettings{IPv6Groups: new(netbird.IDs), RoutingPeerDNSOff: true, PeerApproval: true})
+
+	proxy.Add(faultproxy.Rule{Once: true, Fault: faultproxy.Reply(http.StatusOK, "application/json", `[{"id":"older","settings":{"extra":null}}]`)})
+	wantEqual(t, must(c.AccountSettings(ctx)), netbird.AccountSettings{})
+
+	proxy.Add(faultproxy.Rule{Once: true, Fault: faultproxy.Reply(http.StatusOK, "application/json", `[]`)})
+	wantEqual(t, netbird.ClassOf(errorOf(c.AccountSettings(ctx))), netbird.Unavailable)
+}

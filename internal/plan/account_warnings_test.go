@@ -1,0 +1,120 @@
+package plan_test
+
+import (
+	"testing"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+)
+
+func accountWith(settings netbird.AccountSettings) func(*fixture) {
+	return func(f *fixture) { f.remote.Settings = &settings }
+}
+
+func ipv6For(groupIDs ...string) func(*fixture) {
+	return accountWith(netbird.AccountSettings{IPv6Groups: new(netbird.IDs(groupIDs))})
+}
+
+func serverOf(number string) func(*fixture) {
+	return func(f *fixture) { f.remote.Version = &netbird.ServerVersion{Number: number} }
+}
+
+func laptopIn(groups ...string) func(*fixture) {
+	return func(f *fixture) {
+		peer := netbird.Peer{ID: f.nextID("laptop"), Groups: netbird.IDs{idOf("All")}}
+		for _, name := range groups {
+			peer.Groups = append(peer.Groups, idOf(name))
+		}
+		f.remote.Peers = append(f.remote.Peers, peer)
+	}
+}
+
+func warnedBefore(subject ref, message string) func(*fixture) {
+	return func(f *fixture) {
+		meta.SetStatusCondition(&f.find(subject).(v1alpha1.Object).GetProgress().Conditions, metav1.Condition{Type: v1alpha1.WarningCondition, Message: message})
+	}
+}
+
+func TestWarningsOfIPv6(t *testing.T) {
+	const routingGroup = "group-1"
+	runCases(t, dbResource, settled(dbResource, "address: '2001:db8::1', access: [{from: [{name: devs}], ports: [{port: 80}]}]", withRouter, laptopIn("devs", "ops")), []planCase{
+		{name: "on for all", when: ipv6For(idOf("All"))},
+		{name: "a server without the setting", when: accountWith(netbird.AccountSettings{})},
+		{name: "off", when: ipv6For(), warnings: []string{"IPv6Disabled: is off ... ipv6_enabled_groups"}},
+		{name: "on for both ends", when: ipv6For(routingGroup, idOf("devs"))},
+		{name: "on through another group of the laptop's", when: ipv6For(routingGroup, idOf("ops"))},
+		{name: "not on for the router", when: ipv6For(idOf("devs")), warnings: []string{`IPv6Disabled: NetworkRouter shop/prod ... "networkrouter-prod"`}},
+		{name: "not on for one who has access", when: all(ipv6For(routingGroup, idOf("ops")), laptopIn("devs")), warnings: []string{`IPv6Disabled: Add "devs"`}},
+		{name: "not on for one who has no access", when: all(ipv6For(routingGroup, idOf("devs")), laptopIn("guests"))},
+		{
+			name: "the peers cannot be read", when: all(ipv6For(idOf("devs")), unread(account.Peers)),
+			then: func(f *fixture) {
+				in := f.input()
+				f.planOnce(dbResource, in)
+				expect(f, "complete", in.Account.IsComplete(), true)
+			},
+		},
+		{
+			name: "not read again yet", when: warnedBefore(dbResource, "something else; IPv6 is off (ipv6_enabled_groups)"),
+			warnings: []string{"IPv6Disabled: IPv6 is off"},
+		},
+		{name: "read again", when: all(warnedBefore(dbResource, "IPv6 is off (ipv6_enabled_groups)"), ipv6For(idOf("All")))},
+	})
+}
+
+func TestWhichResourcesTheAccountConcerns(t *testing.T) {
+	const ipv6, dns, old = "IPv6Disabled", "RoutingPeerDNSDisabled: routing_peer_dns_resolution_enabled", "ServerTooOld"
+	start := newFixture(t, withRouter, serverOf("0.62.3"), accountWith(netbird.AccountSettings{IPv6Groups: &netbird.IDs{}, RoutingPeerDNSOff: true, PeerApproval: true}))
+	for name, c := range map[string]struct {
+		spec, service string
+		warnings      []string
+	}{
+		"an IPv4 address":      {spec: "address: 192.0.2.1"},
+		"an IPv6 range":        {spec: "address: '2001:db8::/64'", warnings: []string{ipv6}},
+		"a domain":             {spec: "address: db.example.com", warnings: []string{dns}},
+		"a wildcard":           {spec: "address: '*.example.com'", warnings: []string{dns}},
+		"an alias":             {spec: "address: 192.0.2.1, dnsAliases: [db]", warnings: []string{old}},
+		"a dual-stack Service": {spec: "serviceRef: {name: web}", service: "clusterIPs: [10.0.0.1, 'fd00::1']", warnings: []string{old, ipv6}},
+		"a headless Service":   {spec: "serviceRef: {name: web}", service: "clusterIPs: [None]", warnings: []string{old, dns}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := start.copyFor(t)
+			f.declare(webService, httpsPorts+", "+c.service)
+			settled(dbResource, c.spec)(f)
+			f.run(dbResource, planCase{warnings: c.warnings})
+		})
+	}
+}
+
+func TestWarningsOfARoutersAccount(t *testing.T) {
+	approval := accountWith(netbird.AccountSettings{PeerApproval: true})
+	runCases(t, prodRouter, withRouter, []planCase{
+		{name: "other settings", when: accountWith(netbird.AccountSettings{IPv6Groups: &netbird.IDs{}, RoutingPeerDNSOff: true})},
+		{name: "peer approval", when: approval, warnings: []string{"PeerApprovalRequired: is on ... peer_approval_enabled"}},
+		{
+			name: "a peer that waits", when: all(approval, func(f *fixture) { f.remote.Peers[0].ApprovalRequired = true }),
+			warnings: []string{"PeerApprovalRequired: " + firstPod},
+		},
+		{name: "an old server", when: serverOf("0.62.3"), warnings: []string{"ServerTooOld: 0.62.3"}},
+		{name: "an old server and no zone", when: serverOf("0.62.3"), spec: "workloadOverride: {replicas: 1}"},
+	})
+}
+
+func TestWarningsOfTheServersVersion(t *testing.T) {
+	old := []string{"ServerTooOld: 0.63 ... Upgrade"}
+	cases := []planCase{
+		{name: "without the zones", when: all(serverOf("0.62.3"), unread(account.Zones)), warnings: old},
+		{name: "unreported, with zones", when: func(f *fixture) { f.remote.Version = &netbird.ServerVersion{Unreported: true} }},
+	}
+	for number, warnings := range map[string][]string{
+		"0.62.3": old, "v0.9.0": old, "0.59.1-rc1": old,
+		"0.63.0": nil, "0.63.0-rc1": nil, "0.100.0": nil, "1.0.0": nil, "development": nil, "": nil, "0.0.0-SNAPSHOT": nil,
+	} {
+		cases = append(cases, planCase{name: "version " + number, when: serverOf(number), warnings: warnings})
+	}
+	runCases(t, corpZone, withCorp, cases)
+}
