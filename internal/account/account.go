@@ -36,6 +36,8 @@ const (
 // Options configure an Account. A reader that never calls Run needs only ClusterName.
 type Options struct {
 	ClusterName string
+	// PreviousClusterName, in a marker, is read as ClusterName.
+	PreviousClusterName string
 	// Installation tells this cluster from another with the same name.
 	Installation string
 	SyncInterval time.Duration
@@ -104,6 +106,7 @@ func New(client *netbird.Client, options Options) *Account {
 		settings: newAdvisory("settings", pollsPerSettings, client.AccountSettings),
 		version:  newAdvisory("version", pollsPerVersion, client.ServerVersion),
 	}
+	a.followRename()
 	// What others refer to comes first, so that a poll's repairs see current ids.
 	a.listings = []*listing{
 		newListing(Groups, fetchInto(a.groups, client.Groups, newGroup)),

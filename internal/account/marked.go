@@ -10,6 +10,8 @@ type Marked struct {
 	// Name is the object's name without a marker.
 	Name  string
 	Owner Owner
+	// HasPreviousName says that NetBird has the marker under the name that the cluster had before a rename.
+	HasPreviousName bool
 }
 
 // Marked returns this cluster's objects in the collections that have been read.
@@ -17,7 +19,7 @@ func (a *Account) Marked() []Marked {
 	var all []Marked
 	add := func(collection Collection, id, name string, marker Marker) {
 		name, _ = SplitMarker(name)
-		all = append(all, Marked{Collection: collection, ID: id, Name: name, Owner: marker.Owner})
+		all = append(all, Marked{Collection: collection, ID: id, Name: name, Owner: marker.Owner, HasPreviousName: marker.HasPreviousName()})
 	}
 	ours := MarkedBy(a.cluster)
 	a.mu.RLock()

@@ -63,6 +63,8 @@ func (o Owner) String() string {
 // Markers are stored data: every later release must read this form.
 type Marker struct {
 	Owner
+	// PreviousCluster is the name that NetBird has in Cluster's place during a rename. It is never written.
+	PreviousCluster string
 	// Part tells the owner's NetBird objects apart.
 	Part string
 

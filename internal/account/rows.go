@@ -58,9 +58,11 @@ func appendEach(queries []Query, query func(string) Query, keys []string) []Quer
 type Group struct {
 	netbird.Group
 	Marker Marker
+	// otherName, during a rename of the cluster, is the name that the group will have or had.
+	otherName string
 }
 
-func newGroup(g netbird.Group) Group { return Group{g, markerOf(g.Name)} }
+func newGroup(g netbird.Group) Group { return Group{Group: g, Marker: markerOf(g.Name)} }
 
 // GroupNamed stands for a group that does not exist yet.
 func GroupNamed(name string) Group { return newGroup(netbird.Group{Name: name}) }
@@ -68,10 +70,20 @@ func GroupNamed(name string) Group { return newGroup(netbird.Group{Name: name}) 
 // Renamed returns the group as it would be under another name.
 func (g Group) Renamed(name string) Group {
 	g.Name = name
-	return newGroup(g.Group)
+	renamed := newGroup(g.Group)
+	if g.Marker.HasPreviousName() {
+		renamed.Marker = rename{from: g.Marker.PreviousCluster, to: g.Marker.Cluster}.read(renamed.Marker)
+	}
+	return renamed
 }
 
-func (g Group) queries() []Query { return append(g.Marker.ownerQueries(), Named(g.Name)) }
+func (g Group) queries() []Query {
+	queries := append(g.Marker.ownerQueries(), Named(g.Name))
+	if g.otherName != "" {
+		queries = append(queries, Named(g.otherName))
+	}
+	return queries
+}
 
 // SetupKey is a key with the marker from its name.
 type SetupKey struct {
@@ -100,8 +112,12 @@ func (a *Account) newNetwork(n netbird.Network) Network {
 	marker := markerOf(n.Description)
 	return Network{
 		ID: n.ID, NetworkSettings: n.NetworkSettings, Marker: marker, HasPolicies: len(n.Policies) > 0,
-		ofOtherInstallation: marker.Cluster == a.cluster.Cluster && marker.Installation != a.options.Installation,
+		ofOtherInstallation: a.isOfOtherInstallation(marker),
 	}
+}
+
+func (a *Account) isOfOtherInstallation(marker Marker) bool {
+	return a.IsOurs(marker) && marker.Installation != a.options.Installation
 }
 
 // Identity returns the id.

@@ -22,6 +22,8 @@ type table[T Row] struct {
 	index map[Query][]string
 	// writtenAt covers deletions too, so that an older listing neither undoes nor resurrects.
 	writtenAt map[string]time.Time
+	// prepare, if set, edits each row before it is stored.
+	prepare func(*T)
 }
 
 func newTable[T Row](name string) *table[T] {
@@ -34,6 +36,9 @@ func (t *table[T]) topic(query Query) wake.Topic {
 
 // set stores a row, or removes it if next is nil, and returns the topics that changed.
 func (t *table[T]) set(id string, next *T) []wake.Topic {
+	if next != nil && t.prepare != nil {
+		t.prepare(next)
+	}
 	previous := t.rows[id]
 	if reflect.DeepEqual(previous, next) {
 		return nil

@@ -38,9 +38,7 @@ func CheckTwin(in Input, object v1alpha1.Object) (Standing, error) {
 	suspects := p.view.Networks().Find(account.OfOtherInstallation())
 	for _, network := range suspects {
 		if p.isRoutedByOthers(network) && p.view.IsComplete() {
-			return Contested, twinProblem(fmt.Sprintf(
-				"another live cluster is also named %q: its peers are connected to network %q. Nothing is written to NetBird until they are gone. "+
-					"Give each cluster its own --cluster-name, or start this one with --take-over", p.settings.ClusterName, network.Name))
+			return Contested, twinProblem(describeTwin(p.settings, network))
 		}
 	}
 	switch synced := conditionOf(object, v1alpha1.SyncedCondition); {
@@ -55,6 +53,15 @@ func CheckTwin(in Input, object v1alpha1.Object) (Standing, error) {
 	default:
 		return Unknown, nil
 	}
+}
+
+func describeTwin(settings *Settings, network account.Network) string {
+	const message = "another live cluster is %s named %q: its peers are connected to network %q. Nothing is written to NetBird until they are gone. " +
+		"%s, or start this one with --take-over"
+	if network.Marker.HasPreviousName() {
+		return fmt.Sprintf(message, "still", settings.PreviousClusterName, network.Name, "Remove --previous-cluster-name")
+	}
+	return fmt.Sprintf(message, "also", settings.ClusterName, network.Name, "Give each cluster its own --cluster-name")
 }
 
 func twinProblem(message string) error {

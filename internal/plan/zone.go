@@ -153,8 +153,7 @@ func (z *zonePlanner) markedName() string {
 	if z.remote.ID == "" || (z.remote.Marker.IsZero() && z.isOwned()) {
 		title = z.domain
 	}
-	room := netbird.MaxZoneName - len(marker.String()) - 1
-	return marker.After(strings.ToValidUTF8(title[:min(len(title), room)], ""))
+	return marker.ZoneName(title)
 }
 
 // disable stops an owned zone from being served. NetBird does not let it give up its last group.
