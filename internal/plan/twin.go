@@ -117,11 +117,14 @@ func (p *planner) connectedHostnames(network account.Network) (hostnames []strin
 
 // hasPeerWithoutPod says whether some peer is left when each pod has accounted for one.
 func hasPeerWithoutPod(hostnames []string, pods []*corev1.Pod) bool {
-	unexplained := slices.Clone(hostnames)
+	unexplained, unknownNames := slices.Clone(hostnames), 0
 	for _, pod := range pods {
-		if at := slices.Index(unexplained, workload.Hostname(pod)); at >= 0 {
+		name := workload.PeerNameOf(pod)
+		if at := slices.IndexFunc(unexplained, name.Matches); at >= 0 {
 			unexplained = slices.Delete(unexplained, at, at+1)
+		} else if name.MayDiffer {
+			unknownNames++
 		}
 	}
-	return len(unexplained) > 0
+	return len(unexplained) > unknownNames
 }
