@@ -12,7 +12,7 @@ const (
 	ReasonPodSecurityRefused = "PodSecurityRefused"
 	// ReasonQuotaExceeded means that a ResourceQuota refuses the pods.
 	ReasonQuotaExceeded = "QuotaExceeded"
-	// ReasonPodsRefused means that the API server refuses the pods for another cause.
+	// ReasonPodsRefused means that an admission policy refuses the pods or their Deployment, or the API server does for another cause.
 	ReasonPodsRefused = "PodsRefused"
 	// ReasonUnschedulable means that no node fits a pod.
 	ReasonUnschedulable = "Unschedulable"

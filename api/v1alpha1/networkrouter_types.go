@@ -3,6 +3,7 @@ package v1alpha1
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
 // RouterMode says which rights the routing peers run with.
@@ -78,6 +79,16 @@ type WorkloadOverride struct {
 	// +optional
 	Replicas *int32 `json:"replicas,omitempty"`
 
+	// Strategy is how the pods are replaced. By default a new pod is available before an old one goes.
+	// +optional
+	Strategy *RolloutStrategy `json:"strategy,omitempty"`
+
+	// MinReadySeconds is how long a new pod must be ready before the next is replaced. The default is 15.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=599
+	// +optional
+	MinReadySeconds *int32 `json:"minReadySeconds,omitempty"`
+
 	// Labels are added to the Deployment and the PodDisruptionBudget. The selector labels cannot be overridden.
 	// +optional
 	Labels map[string]string `json:"labels,omitempty"`
@@ -91,6 +102,45 @@ type WorkloadOverride struct {
 	// +kubebuilder:pruning:PreserveUnknownFields
 	// +optional
 	PodTemplate *runtime.RawExtension `json:"podTemplate,omitempty"`
+}
+
+// RolloutStrategyType is the type of a Deployment's strategy.
+// +kubebuilder:validation:Enum=RollingUpdate;Recreate
+type RolloutStrategyType string
+
+// The types of strategy.
+const (
+	RollingUpdateStrategy RolloutStrategyType = "RollingUpdate"
+	RecreateStrategy      RolloutStrategyType = "Recreate"
+)
+
+// RolloutStrategy is a Deployment's strategy, with other defaults.
+// +kubebuilder:validation:XValidation:rule="!has(self.rollingUpdate) || !has(self.type) || self.type == 'RollingUpdate'",message="remove rollingUpdate, or set type to RollingUpdate"
+type RolloutStrategy struct {
+	// Type is RollingUpdate, the default, or Recreate, which routes nothing until the new pods are up.
+	// +optional
+	Type RolloutStrategyType `json:"type,omitempty"`
+
+	// RollingUpdate sets the pace of a rolling update.
+	// +optional
+	RollingUpdate *RollingUpdate `json:"rollingUpdate,omitempty"`
+}
+
+// RollingUpdate is the pace of a rolling update.
+type RollingUpdate struct {
+	// MaxSurge is how many pods there may be above replicas, as a number or a percentage. The default is 1.
+	// +kubebuilder:validation:XIntOrString
+	// +kubebuilder:validation:MaxLength=16
+	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self >= 0 : self.matches('^[0-9]+%$')",message="must be a number of pods, such as 1, or a percentage, such as 25%"
+	// +optional
+	MaxSurge *intstr.IntOrString `json:"maxSurge,omitempty"`
+
+	// MaxUnavailable is how many pods may be missing, as a number or a percentage. The default is 0, or 1 if maxSurge is 0.
+	// +kubebuilder:validation:XIntOrString
+	// +kubebuilder:validation:MaxLength=16
+	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self >= 0 : self.matches('^[0-9]+%$')",message="must be a number of pods, such as 1, or a percentage, such as 25%"
+	// +optional
+	MaxUnavailable *intstr.IntOrString `json:"maxUnavailable,omitempty"`
 }
 
 // RoutingPeer is one routing pod, as NetBird sees it.

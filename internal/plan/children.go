@@ -17,8 +17,12 @@ import (
 // AppliedAnnotation is a digest of what was applied. It shows removed fields, which a comparison with the live object cannot.
 const AppliedAnnotation = "netbird.io/applied"
 
-// ChildKey names a child in its parent's namespace.
-type ChildKey struct{ Kind, Name string }
+// ChildKey names a write to a child in its parent's namespace. A pass makes each once.
+type ChildKey struct {
+	Kind, Name string
+	// Patch is apart, because a patch stands in for an apply that is refused, or prepares one.
+	Patch bool
+}
 
 // ChildChange is a write to a child. With none of Apply, Patch and Save, it deletes the child.
 type ChildChange struct {
@@ -71,7 +75,7 @@ func (s *Settings) childLabels() map[string]string {
 
 // changeChild plans a write, or returns the error that it has already met in this pass.
 func (p *planner) changeChild(name string, change ChildChange) error {
-	change.Key = ChildKey{Kind: KindOf(change.Live), Name: name}
+	change.Key = ChildKey{Kind: KindOf(change.Live), Name: name, Patch: change.Patch != nil}
 	err := p.in.ChildErrors[change.Key]
 	if err == nil {
 		p.result.Children = append(p.result.Children, change)

@@ -18,10 +18,11 @@ func isApplied(desired runtime.ApplyConfiguration, live Object) (bool, error) {
 	have, err := asJSON(live)
 	delete(want, "apiVersion")
 	delete(want, "kind")
-	if _, ours := live.(v1alpha1.Object); ours && err == nil && !listsWithin(have["spec"], want["spec"]) {
-		return false, nil
+	if err != nil {
+		return false, err
 	}
-	return err == nil && contains(have, want), err
+	_, ours := live.(v1alpha1.Object)
+	return contains(have, want) && (!ours || listsWithin(have["spec"], want["spec"])) || stillOwns(want, live), nil
 }
 
 // listsWithin says whether the lists in a spec hold no more than was applied. Those of our kinds are

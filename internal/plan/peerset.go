@@ -8,12 +8,10 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
 	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
 )
 
@@ -85,20 +83,6 @@ func (s *peerSet) passOnWarning(child v1alpha1.Object) {
 	if warning := conditionOf(child, v1alpha1.WarningCondition); warning.Reason != "" {
 		s.p.warn(warning.Reason, "%s", warning.Message)
 	}
-}
-
-// applyWorkload says whether the Deployment, as it was read, is current.
-func (s *peerSet) applyWorkload(desired workload.Workload) (current bool, err error) {
-	if err := applyOrDelete(s.p, desired.CASecret, s.observed.CASecret); err != nil {
-		return false, err
-	}
-	if current, err = applyChild(s.p, desired.Deployment, s.observed.Deployment); err == nil {
-		err = applyOrDelete(s.p, desired.PDB, s.observed.Budget)
-	}
-	if apierrors.IsInvalid(err) {
-		return false, problem.Stalled(v1alpha1.ReasonInvalidOverride, "the API server refuses the result of spec.workloadOverride: %w", err)
-	}
-	return current, err
 }
 
 // peerGroupsOf returns a peer set's groups: the generated one, and those with the given ids.

@@ -80,6 +80,8 @@ func diagnoseRefusal(message string) *problem.Problem {
 	case strings.Contains(message, "PodSecurity"), strings.Contains(message, "security context constraint"):
 		return problem.Stalled(v1alpha1.ReasonPodSecurityRefused,
 			"Pod Security refuses the pods. Set spec.mode to Rootless, or let the namespace run privileged pods: %s", message)
+	case namesAdmissionPolicy(message):
+		return deniedByPolicy(message)
 	case strings.Contains(message, "quota"):
 		return problem.Stalled(v1alpha1.ReasonQuotaExceeded,
 			"a ResourceQuota refuses the pods. Raise it, or change their resources or replicas in spec.workloadOverride: %s", message)
@@ -92,7 +94,7 @@ func diagnoseRefusal(message string) *problem.Problem {
 func diagnosePod(pod *corev1.Pod) *problem.Problem {
 	for _, condition := range pod.Status.Conditions {
 		if condition.Type == corev1.PodScheduled && condition.Reason == corev1.PodReasonUnschedulable {
-			return problem.Waiting(v1alpha1.ReasonUnschedulable, "pod %s fits no node: %s", pod.Name, condition.Message)
+			return diagnoseUnschedulable(pod.Name, condition.Message)
 		}
 	}
 	for _, container := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
@@ -112,4 +114,12 @@ func diagnosePod(pod *corev1.Pod) *problem.Problem {
 		}
 	}
 	return nil
+}
+
+func diagnoseUnschedulable(pod, message string) *problem.Problem {
+	if strings.Contains(message, "free ports") {
+		return problem.Waiting(v1alpha1.ReasonUnschedulable, "pod %s fits no node, because its hostPort is taken. Run at most one pod a node, "+
+			"and set spec.workloadOverride.strategy.rollingUpdate.maxSurge to 0 so that an old pod goes first: %s", pod, message)
+	}
+	return problem.Waiting(v1alpha1.ReasonUnschedulable, "pod %s fits no node: %s", pod, message)
 }

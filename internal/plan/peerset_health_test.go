@@ -27,6 +27,8 @@ func TestDiagnosingPodsThatDoNotStart(t *testing.T) {
 		{name: "still starting", pod: corev1.PodStatus{ContainerStatuses: waiting("ContainerCreating")}},
 		{name: "OpenShift", deployment: refused("unable to validate against any security context constraint"), reason: v1alpha1.ReasonPodSecurityRefused, stalled: true},
 		{name: "a webhook", deployment: refused("failed calling webhook"), reason: v1alpha1.ReasonPodsRefused},
+		{name: "a webhook's denial", deployment: refused(`admission webhook "gate" denied the request: no quota label`), reason: v1alpha1.ReasonPodsRefused, stalled: true},
+		{name: "a policy's denial", deployment: refused("ValidatingAdmissionPolicy 'p' with binding 'b' denied request: no"), reason: v1alpha1.ReasonPodsRefused, stalled: true},
 		{name: "no node", pod: corev1.PodStatus{Conditions: []corev1.PodCondition{{Type: corev1.PodScheduled, Reason: corev1.PodReasonUnschedulable}}}, reason: v1alpha1.ReasonUnschedulable},
 		{name: "forwarding cannot be turned on", pod: corev1.PodStatus{InitContainerStatuses: waiting("CrashLoopBackOff")}, reason: v1alpha1.ReasonCrashLoop},
 		{name: "between two crashes", pod: corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{{RestartCount: 3}}}, reason: v1alpha1.ReasonCrashLoop},

@@ -71,7 +71,7 @@ func (r *routerPlanner) runPods(groupsHash string) {
 	default:
 		current, err = r.peers.applyWorkload(desired)
 	}
-	if r.p.report(err); problem.Is(err, v1alpha1.ReasonInvalidOverride) {
+	if r.p.report(err); problem.Is(err, v1alpha1.ReasonInvalidOverride) || problem.Is(err, v1alpha1.ReasonPodsRefused) {
 		r.p.report(r.peers.leaveForbiddenGroups())
 	}
 	if current {

@@ -26,6 +26,10 @@ func completePod(spec *corev1ac.PodSpecApplyConfiguration) {
 	if account := ptr.Deref(spec.ServiceAccountName, ""); account == "" || account == defaultServiceAccount {
 		spec.WithServiceAccountName(cmp.Or(ptr.Deref(spec.DeprecatedServiceAccount, ""), defaultServiceAccount))
 	}
+	if spec.NodeSelector[corev1.LabelOSStable] == "" {
+		// The client's image is for Linux only.
+		spec.WithNodeSelector(map[string]string{corev1.LabelOSStable: string(corev1.Linux)})
+	}
 	client := &spec.Containers[0]
 	lowerRequestsToLimits(client.Resources)
 	setMemoryLimitEnv(client, spec.Resources)

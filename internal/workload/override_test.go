@@ -27,8 +27,13 @@ var workingPatches = map[string]struct {
 	"the init container removed": {patch: "spec: {initContainers: [{name: enable-forwarding, $patch: delete}]}", want: map[string]string{"spec.initContainers": "null"}},
 	"everything replaced": {
 		patch:    "{$patch: replace, metadata: {labels: {app.kubernetes.io/name: x}, annotations: {netbird.io/groups-hash: x}}, spec: {containers: [{name: netbird, image: i}]}}",
-		want:     map[string]string{"spec": "{serviceAccountName: default, containers: [{name: netbird, image: i}]}"},
+		want:     map[string]string{"spec": "{serviceAccountName: default, nodeSelector: {kubernetes.io/os: linux}, containers: [{name: netbird, image: i}]}"},
 		warnings: 2,
+	},
+	"a node selector stays on Linux": {patch: "spec: {nodeSelector: {$patch: replace, pool: edge}}", want: map[string]string{"spec.nodeSelector": "{pool: edge, kubernetes.io/os: linux}"}},
+	"so does a node affinity": {
+		patch: "spec: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: edge, operator: Exists}]}]}}}}",
+		want:  map[string]string{"spec.nodeSelector": "{kubernetes.io/os: linux}"},
 	},
 	"metadata removed": {patch: "metadata: null", want: map[string]string{"metadata.annotations": "{netbird.io/groups-hash: hash}"}},
 	"memory limit": {

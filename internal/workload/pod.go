@@ -24,6 +24,9 @@ const (
 	caVolume    = "netbird-ca"
 	caDir       = "/etc/netbird-ca"
 
+	// The cluster autoscaler never removes a node with an emptyDir that is not named here. It still obeys the budget.
+	evictableVolumesAnnotation = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes"
+
 	rootlessUID = 65532
 
 	// Without forwarding nothing is routed while every probe passes, so the client must not start.
@@ -58,6 +61,7 @@ func podTemplate(router *v1alpha1.NetworkRouter, settings Settings, mode v1alpha
 	}
 	return corev1ac.PodTemplateSpec().
 		WithLabels(settings.DefaultLabels).WithLabels(selector).
+		WithAnnotations(map[string]string{evictableVolumesAnnotation: stateVolume}).
 		WithSpec(spec.WithContainers(client))
 }
 

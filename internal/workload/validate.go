@@ -16,6 +16,9 @@ func checkOverride(override v1alpha1.WorkloadOverride) error {
 	if ptr.Deref(override.Replicas, defaultReplicas) < 1 {
 		return fmt.Errorf("%s: must be at least 1", overridePath.Child("replicas"))
 	}
+	if seconds := ptr.Deref(override.MinReadySeconds, 0); seconds < 0 || seconds > maxMinReadySeconds {
+		return fmt.Errorf("%s: must be from 0 to %d", overridePath.Child("minReadySeconds"), maxMinReadySeconds)
+	}
 	return podpatch.ValidateMetadata(overridePath, override.Labels, override.Annotations)
 }
 

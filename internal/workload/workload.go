@@ -33,7 +33,9 @@ const (
 
 	defaultReplicas = 3
 	// A new peer can show as connected seconds before its tunnel works.
-	minReadySeconds = 15
+	defaultMinReadySeconds = 15
+	// A Deployment's progress deadline must be longer.
+	maxMinReadySeconds = 599
 )
 
 // Settings are the operator's own contributions to every router.
@@ -68,6 +70,10 @@ func Build(router *v1alpha1.NetworkRouter, settings Settings, groupsHash string)
 	if err := checkOverride(override); err != nil {
 		return Workload{}, err
 	}
+	strategy, err := deploymentStrategy(override.Strategy)
+	if err != nil {
+		return Workload{}, err
+	}
 	built := Workload{
 		Mode:     cmp.Or(router.Spec.Mode, settings.Mode, v1alpha1.RouterModePrivileged),
 		Replicas: ptr.Deref(override.Replicas, defaultReplicas),
@@ -89,7 +95,9 @@ func Build(router *v1alpha1.NetworkRouter, settings Settings, groupsHash string)
 	name := names.RouterChild(router.Name)
 	built.Deployment = appsv1ac.Deployment(name, router.Namespace).
 		WithLabels(settings.DefaultLabels).WithLabels(labels).WithAnnotations(override.Annotations).
-		WithSpec(deploymentSpec(built.Replicas, selector, template))
+		WithSpec(appsv1ac.DeploymentSpec().
+			WithReplicas(built.Replicas).WithSelector(metav1ac.LabelSelector().WithMatchLabels(selector)).
+			WithMinReadySeconds(ptr.Deref(override.MinReadySeconds, defaultMinReadySeconds)).WithStrategy(strategy).WithTemplate(template))
 	if built.Replicas > 1 {
 		built.PDB = policyv1ac.PodDisruptionBudget(name, router.Namespace).
 			WithLabels(settings.DefaultLabels).WithLabels(labels).WithAnnotations(override.Annotations).
@@ -101,18 +109,6 @@ func Build(router *v1alpha1.NetworkRouter, settings Settings, groupsHash string)
 			WithData(map[string][]byte{caSecretKey: settings.CA})
 	}
 	return built, nil
-}
-
-func deploymentSpec(replicas int32, selector map[string]string, template *corev1ac.PodTemplateSpecApplyConfiguration) *appsv1ac.DeploymentSpecApplyConfiguration {
-	return appsv1ac.DeploymentSpec().
-		WithReplicas(replicas).
-		WithSelector(metav1ac.LabelSelector().WithMatchLabels(selector)).
-		WithMinReadySeconds(minReadySeconds).
-		WithStrategy(appsv1ac.DeploymentStrategy().WithType("RollingUpdate").
-			WithRollingUpdate(appsv1ac.RollingUpdateDeployment().
-				WithMaxUnavailable(intstr.FromInt32(0)).
-				WithMaxSurge(intstr.FromInt32(1)))).
-		WithTemplate(template)
 }
 
 func disruptionBudgetSpec(selector map[string]string) *policyv1ac.PodDisruptionBudgetSpecApplyConfiguration {

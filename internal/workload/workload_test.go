@@ -33,10 +33,12 @@ func routerWithPatch(t testing.TB, patch []byte) *v1alpha1.NetworkRouter {
 
 func TestBuild(t *testing.T) {
 	const (
-		pod      = "Deployment.spec.template.spec."
-		client   = pod + "containers.netbird."
-		selector = "app.kubernetes.io/name: networkrouter, app.kubernetes.io/instance: prod"
-		confined = "readOnlyRootFilesystem: true, allowPrivilegeEscalation: false, seccompProfile: {type: RuntimeDefault}"
+		pod       = "Deployment.spec.template.spec."
+		client    = pod + "containers.netbird."
+		selector  = "app.kubernetes.io/name: networkrouter, app.kubernetes.io/instance: prod"
+		evictable = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: netbird-lib"
+		strategy  = "Deployment.spec.strategy"
+		confined  = "readOnlyRootFilesystem: true, allowPrivilegeEscalation: false, seccompProfile: {type: RuntimeDefault}"
 	)
 	for name, tc := range map[string]struct {
 		spec, groupsHash string
@@ -47,7 +49,10 @@ func TestBuild(t *testing.T) {
 			"Mode": "Privileged", "Replicas": "3", "CASecret": "null", "Warnings": "null",
 			"Deployment.metadata":                              "{name: networkrouter-prod, namespace: vpn, labels: {" + selector + "}}",
 			"Deployment.spec.strategy.rollingUpdate":           "{maxUnavailable: 0, maxSurge: 1}",
-			"Deployment.spec.template.metadata":                "{labels: {" + selector + "}}",
+			"Deployment.spec.template.metadata":                "{labels: {" + selector + "}, annotations: {" + evictable + "}}",
+			pod + "nodeSelector":                               "{kubernetes.io/os: linux}",
+			pod + "volumes":                                    "[{name: netbird-lib, emptyDir: {}}]",
+			"Deployment.spec.minReadySeconds":                  "15",
 			"PDB.spec":                                         "{maxUnavailable: 1, unhealthyPodEvictionPolicy: AlwaysAllow, selector: {matchLabels: {" + selector + "}}}",
 			pod + "serviceAccountName":                         "default",
 			pod + "automountServiceAccountToken":               "false",
@@ -75,11 +80,21 @@ func TestBuild(t *testing.T) {
 			client + "securityContext": "{" + confined + ", runAsNonRoot: true, capabilities: {drop: [ALL]}}",
 			"Warnings":                 `["spec.masquerade: false has no effect, because Rootless always masquerades"]`,
 		}},
+		"Recreate at once": {spec: "workloadOverride: {strategy: {type: Recreate}, minReadySeconds: 0}", want: map[string]string{
+			strategy: "{type: Recreate}", "Deployment.spec.minReadySeconds": "0",
+		}},
+		"an empty strategy": {spec: "workloadOverride: {strategy: {}}", want: map[string]string{strategy + ".rollingUpdate": "{maxSurge: 1, maxUnavailable: 0}"}},
+		"no surge": {spec: "workloadOverride: {strategy: {rollingUpdate: {maxSurge: 0%}}}", want: map[string]string{
+			strategy: "{type: RollingUpdate, rollingUpdate: {maxSurge: 0%, maxUnavailable: 1}}",
+		}},
+		"half at a time": {spec: "workloadOverride: {strategy: {rollingUpdate: {maxUnavailable: 50%}}}", want: map[string]string{
+			strategy + ".rollingUpdate": "{maxSurge: 1, maxUnavailable: 50%}",
+		}},
 		"one replica": {spec: "workloadOverride: {replicas: 1}", want: map[string]string{"PDB": "null", "Deployment.spec.replicas": "1"}},
 		"private CA": {spec: "{}", groupsHash: "g1", settings: Settings{CA: []byte("abc"), DefaultLabels: map[string]string{"team": "net"}}, want: map[string]string{
 			"CASecret.metadata": "{name: networkrouter-prod-ca, namespace: vpn, labels: {team: net, app.kubernetes.io/managed-by: netbird-operator}}",
 			"CASecret.data":     "{ca.crt: YWJj}",
-			"Deployment.spec.template.metadata.annotations": "{netbird.io/groups-hash: g1, netbird.io/ca-hash: ba7816bf8f01cfea}",
+			"Deployment.spec.template.metadata.annotations": "{netbird.io/groups-hash: g1, netbird.io/ca-hash: ba7816bf8f01cfea, " + evictable + "}",
 			pod + "volumes.netbird-ca.secret.secretName":    "networkrouter-prod-ca",
 			client + "env.SSL_CERT_FILE.value":              "/etc/netbird-ca/ca.crt",
 			client + "volumeMounts.netbird-ca.mountPath":    "/etc/netbird-ca",
@@ -108,11 +123,17 @@ func TestBuild(t *testing.T) {
 	}
 }
 
-func TestBuildRefusesBadMetadata(t *testing.T) {
+func TestBuildRefusesABadOverride(t *testing.T) {
 	for override, path := range map[string]string{
-		"{labels: {team: not valid}}": "spec.workloadOverride.labels[team]",
-		"{annotations: {a b: c}}":     "spec.workloadOverride.annotations[a b]",
-		"{replicas: 0}":               "spec.workloadOverride.replicas",
+		"{labels: {team: not valid}}":                                    "spec.workloadOverride.labels[team]",
+		"{annotations: {a b: c}}":                                        "spec.workloadOverride.annotations[a b]",
+		"{minReadySeconds: 600}":                                         "spec.workloadOverride.minReadySeconds",
+		"{strategy: {type: recreate}}":                                   "spec.workloadOverride.strategy.type",
+		"{strategy: {type: Recreate, rollingUpdate: {}}}":                "spec.workloadOverride.strategy.rollingUpdate",
+		"{strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 0%}}}": "spec.workloadOverride.strategy.rollingUpdate",
+		"{strategy: {rollingUpdate: {maxSurge: '1'}}}":                   "spec.workloadOverride.strategy.rollingUpdate.maxSurge",
+		"{strategy: {rollingUpdate: {maxUnavailable: -1}}}":              "spec.workloadOverride.strategy.rollingUpdate.maxUnavailable",
+		"{replicas: 0}":                                                  "spec.workloadOverride.replicas",
 	} {
 		_, err := Build(routerFrom(t, "workloadOverride: "+override), testSettings, "")
 		if err == nil || !strings.HasPrefix(err.Error(), path+":") {

@@ -68,6 +68,10 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.RecordApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RecordStatus"):
 		return &apiv1alpha1.RecordStatusApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("RollingUpdate"):
+		return &apiv1alpha1.RollingUpdateApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("RolloutStrategy"):
+		return &apiv1alpha1.RolloutStrategyApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RouterReference"):
 		return &apiv1alpha1.RouterReferenceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RoutingPeer"):

@@ -53,7 +53,7 @@ var _ = Describe("A NetworkRouter with the defaults", Label("core"), Ordered, fu
 			And(HaveField("Type", v1alpha1.ReadyCondition), HaveField("Status", metav1.ConditionTrue)),
 			And(HaveField("Type", v1alpha1.SyncedCondition), HaveField("Status", metav1.ConditionTrue)),
 		)))
-		Expect(env.Kubectl("get", "nbrouter")).To(MatchRegexp(`prod +True +Reconciled +3 +3 +Privileged`))
+		Expect(env.Kubectl("get", "nbrouter", "-o=wide")).To(MatchRegexp(`prod +True +Reconciled +3 +3 +Privileged`))
 	})
 
 	It("owns its children, and applies them server-side", func() {

@@ -658,6 +658,26 @@ var schemaYAML = typed.YAMLObject(`types:
   scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Renewal
   scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RollingUpdate
+  map:
+    fields:
+    - name: maxSurge
+      type:
+        namedType: io.k8s.apimachinery.pkg.util.intstr.IntOrString
+    - name: maxUnavailable
+      type:
+        namedType: io.k8s.apimachinery.pkg.util.intstr.IntOrString
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RolloutStrategy
+  map:
+    fields:
+    - name: rollingUpdate
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RollingUpdate
+    - name: type
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RolloutStrategyType
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RolloutStrategyType
+  scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterMode
   scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterReference
@@ -835,6 +855,9 @@ var schemaYAML = typed.YAMLObject(`types:
         map:
           elementType:
             scalar: string
+    - name: minReadySeconds
+      type:
+        scalar: numeric
     - name: podTemplate
       type:
         scalar: untyped
@@ -850,6 +873,9 @@ var schemaYAML = typed.YAMLObject(`types:
       type:
         scalar: numeric
       default: 3
+    - name: strategy
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RolloutStrategy
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.ZoneReference
   map:
     fields:
@@ -1038,6 +1064,16 @@ var schemaYAML = typed.YAMLObject(`types:
   scalar: untyped
 - name: io.k8s.apimachinery.pkg.types.UID
   scalar: string
+- name: io.k8s.apimachinery.pkg.util.intstr.IntOrString
+  scalar: untyped
+  list:
+    elementType:
+      namedType: __untyped_atomic_
+    elementRelationship: atomic
+  map:
+    elementType:
+      namedType: __untyped_deduced_
+    elementRelationship: separable
 - name: __untyped_atomic_
   scalar: untyped
   list:

@@ -233,6 +233,13 @@ spec:
                     description: Labels are added to the Deployment and the PodDisruptionBudget.
                       The selector labels cannot be overridden.
                     type: object
+                  minReadySeconds:
+                    description: MinReadySeconds is how long a new pod must be ready
+                      before the next is replaced. The default is 15.
+                    format: int32
+                    maximum: 599
+                    minimum: 0
+                    type: integer
                   podTemplate:
                     description: PodTemplate is merged into the pod template as a
                       strategic merge patch. The client's container is named netbird.
@@ -244,6 +251,52 @@ spec:
                     format: int32
                     minimum: 1
                     type: integer
+                  strategy:
+                    description: Strategy is how the pods are replaced. By default
+                      a new pod is available before an old one goes.
+                    properties:
+                      rollingUpdate:
+                        description: RollingUpdate sets the pace of a rolling update.
+                        properties:
+                          maxSurge:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            description: MaxSurge is how many pods there may be above
+                              replicas, as a number or a percentage. The default is
+                              1.
+                            maxLength: 16
+                            x-kubernetes-int-or-string: true
+                            x-kubernetes-validations:
+                            - message: must be a number of pods, such as 1, or a percentage,
+                                such as 25%
+                              rule: 'type(self) == int ? self >= 0 : self.matches(''^[0-9]+%$'')'
+                          maxUnavailable:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            description: MaxUnavailable is how many pods may be missing,
+                              as a number or a percentage. The default is 0, or 1
+                              if maxSurge is 0.
+                            maxLength: 16
+                            x-kubernetes-int-or-string: true
+                            x-kubernetes-validations:
+                            - message: must be a number of pods, such as 1, or a percentage,
+                                such as 25%
+                              rule: 'type(self) == int ? self >= 0 : self.matches(''^[0-9]+%$'')'
+                        type: object
+                      type:
+                        description: Type is RollingUpdate, the default, or Recreate,
+                          which routes nothing until the new pods are up.
+                        enum:
+                        - RollingUpdate
+                        - Recreate
+                        type: string
+                    type: object
+                    x-kubernetes-validations:
+                    - message: remove rollingUpdate, or set type to RollingUpdate
+                      rule: '!has(self.rollingUpdate) || !has(self.type) || self.type
+                        == ''RollingUpdate'''
                 type: object
             type: object
           status:

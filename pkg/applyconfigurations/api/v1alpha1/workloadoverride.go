@@ -13,6 +13,10 @@ import (
 type WorkloadOverrideApplyConfiguration struct {
 	// Replicas is the number of routing pods. Above one, they get a PodDisruptionBudget.
 	Replicas *int32 `json:"replicas,omitempty"`
+	// Strategy is how the pods are replaced. By default a new pod is available before an old one goes.
+	Strategy *RolloutStrategyApplyConfiguration `json:"strategy,omitempty"`
+	// MinReadySeconds is how long a new pod must be ready before the next is replaced. The default is 15.
+	MinReadySeconds *int32 `json:"minReadySeconds,omitempty"`
 	// Labels are added to the Deployment and the PodDisruptionBudget. The selector labels cannot be overridden.
 	Labels map[string]string `json:"labels,omitempty"`
 	// Annotations are added to the Deployment and the PodDisruptionBudget.
@@ -32,6 +36,22 @@ func WorkloadOverride() *WorkloadOverrideApplyConfiguration {
 // If called multiple times, the Replicas field is set to the value of the last call.
 func (b *WorkloadOverrideApplyConfiguration) WithReplicas(value int32) *WorkloadOverrideApplyConfiguration {
 	b.Replicas = &value
+	return b
+}
+
+// WithStrategy sets the Strategy field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Strategy field is set to the value of the last call.
+func (b *WorkloadOverrideApplyConfiguration) WithStrategy(value *RolloutStrategyApplyConfiguration) *WorkloadOverrideApplyConfiguration {
+	b.Strategy = value
+	return b
+}
+
+// WithMinReadySeconds sets the MinReadySeconds field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the MinReadySeconds field is set to the value of the last call.
+func (b *WorkloadOverrideApplyConfiguration) WithMinReadySeconds(value int32) *WorkloadOverrideApplyConfiguration {
+	b.MinReadySeconds = &value
 	return b
 }
 
