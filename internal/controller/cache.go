@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 )
 
 // CacheOptions keep the cache to the operator's own objects, and to the fields that it reads.
@@ -45,7 +46,7 @@ func CacheOptions(watchNamespaces []string) cache.Options {
 }
 
 func trim(object client.Object) {
-	object.SetManagedFields(nil)
+	object.SetManagedFields(plan.ChildManagedFields(object))
 	switch object := object.(type) {
 	case *corev1.Secret:
 		// Left whole, because Secrets are written back.

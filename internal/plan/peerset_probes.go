@@ -25,9 +25,9 @@ const (
 
 const (
 	// missesUntilLost is in rounds of a second. One more confirms it before a peer is deleted.
-	missesUntilLost = 3
-	// maxMissesApart allows for a round that the loss fell into, and for a dropped packet.
-	maxMissesApart = 2
+	missesUntilLost = 2
+	// maxMissesApart allows for a round that the loss fell into, or for a dropped packet.
+	maxMissesApart = 1
 )
 
 // ProbeTarget is one run of a pod's client. What an earlier run answered says nothing of it.

@@ -86,7 +86,7 @@ func TestTheProberWakesOnlyForANewVerdict(t *testing.T) {
 
 		silent.Store(targets[0].PodIP, true)
 		silent.Store(targets[0].HostIP, true)
-		rounds(2)
+		rounds(1)
 		g.Expect(wakes.Load()).To(BeZero())
 		rounds(10)
 		g.Expect(wakes.Load()).To(BeEquivalentTo(1))

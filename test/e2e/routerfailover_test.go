@@ -96,3 +96,25 @@ var _ = Describe("A router on three nodes", Label("core"), Ordered, func() {
 		Expect(deletions()).To(HaveLen(1))
 	})
 })
+
+var _ = Describe("A router whose only node is lost", Label("core"), func() {
+	It("is not Ready once its pod is not, and the plugin agrees, though NetBird shows the peer as connected", func() {
+		env := testenv.NewWithRouter(testenv.Options{Operator: testenv.WithoutPolls})
+		env.Expose("web")
+		reader := env.PluginReader("reader", env.Namespace)
+		users := []testenv.PluginUser{reader, env.PluginWithToken(reader)}
+		Expect(users[1].Run("why", "web").Stdout).To(ContainSubstring("1 connected"))
+
+		pod := &env.RouterPods("prod")[0]
+		Expect(env.Node.Freeze(pod)).To(Succeed())
+		// As the node controller does.
+		env.Kubectl("patch", "pod/"+pod.Name, "--subresource=status", `-p={"status":{"conditions":[{"type":"Ready","status":"False"}]}}`)
+		env.Router("prod").WaitReconciling(v1alpha1.ReasonNoConnectedPeers)
+		Expect(env.Account().Peers).To(ConsistOf(HaveField("Connected", true)))
+		for _, user := range users {
+			Expect(user.Run("why", "web").Stdout).To(ContainSubstring("no routing peer is connected"))
+		}
+		Expect(env.Node.Thaw(pod)).To(Succeed())
+		env.Router("prod").WaitReady()
+	})
+})

@@ -103,3 +103,50 @@ var _ = Describe("A stale peer", Label("core"), func() {
 		Expect(env.Proxy.Requests().Matching(faultproxy.Match{Method: http.MethodDelete})).To(HaveLen(1))
 	})
 })
+
+var _ = Describe("A router whose pods share an NB_HOSTNAME", Label("core"), Ordered, func() {
+	const spec = "workloadOverride: {replicas: 2, podTemplate: {spec: {containers: [{name: netbird, env: [{name: NB_HOSTNAME, value: gateway}]}]}}}"
+	var env *testenv.Env
+	var router testenv.Handle[*v1alpha1.NetworkRouter]
+	waitConnected := func() {
+		GinkgoHelper()
+		Eventually(router.Fetch).Should(HaveField("Status.ConnectedPeers", int32(2)))
+		router.WaitReady()
+	}
+	BeforeAll(func() {
+		env = testenv.New(testenv.Options{})
+		env.Declare("NetworkRouter", "prod", spec)
+		router = env.Router("prod")
+		waitConnected()
+	})
+
+	It("gets back the peers that are taken out of its group, and no stranger with the name", func() {
+		key := testenv.Must(env.NetBird.SetupKeys().Create(env.Ctx, netbirdserver.SetupKey{Name: "strangers", Type: netbirdserver.KeyReusable, Ephemeral: true})).Key
+		stranger := testenv.Must(env.NetBird.Enroll(env.Ctx, key, "gateway")).ID
+		Expect(env.NetBird.SetConnected(env.Ctx, stranger, true)).To(Succeed())
+		groupID, pods := router.Get().Status.GroupID, env.RouterPods("prod")
+		testenv.Must(env.NetBird.Groups().Edit(env.Ctx, groupID, func(group *netbirdserver.Group) { group.Peers = netbirdserver.IDs{} }))
+
+		Eventually(env.NetBird.Groups().Get).WithArguments(env.Ctx, groupID).Should(HaveField("Peers", ConsistOf(node.PeerID(&pods[0]), node.PeerID(&pods[1]))))
+		waitConnected()
+	})
+
+	It("deletes its dead peers, and stays Ready beside one that NetBird keeps", func() {
+		pods := env.RouterPods("prod")
+		kept, dead := node.PeerID(&pods[0]), node.PeerID(&pods[1])
+		refusal := env.Proxy.Add(faultproxy.Rule{
+			Match: faultproxy.Match{Method: http.MethodDelete, Path: "/api/peers/" + kept}, Fault: faultproxy.Refuse(http.StatusPreconditionFailed, "peer is linked to a network router"),
+		})
+		Expect(env.Node.Kill(env.Ctx, &pods[0])).To(Succeed())
+		Expect(env.Node.Kill(env.Ctx, &pods[1])).To(Succeed())
+		Eventually(testenv.ListIDs(env, env.NetBird.Peers())).ShouldNot(ContainElement(dead))
+		Eventually(refusal.Hits).ShouldNot(BeZero())
+
+		router.Patch("spec: {metric: 5}")
+		waitConnected()
+		Eventually(router.Status).Should(HaveField("Conditions", ContainElement(
+			And(HaveField("Type", v1alpha1.WarningCondition), HaveField("Message", ContainSubstring("linked to a network router"))))))
+		refusal.Remove()
+		Eventually(testenv.ListIDs(env, env.NetBird.Peers())).ShouldNot(ContainElement(kept))
+	})
+})
