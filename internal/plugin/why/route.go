@@ -103,7 +103,7 @@ func (r route) missesClusterIP() bool {
 }
 
 func (r route) unroutedLink() Link {
-	resource, key, router := r.resource, kube.Key(r.resource), r.routers[r.resource.RouterKey()]
+	resource, key, router := r.resource, kube.Key(r.resource), r.routers[r.resource.RouterInUse()]
 	switch {
 	case len(resource.Status.Addresses) > 0:
 		return Resource.is(Broken, "NetworkResource %s is disabled or missing in NetBird", key).fixedBy(awaitRepair).noting(health.Staleness(resource))
@@ -134,7 +134,7 @@ func (r route) entries() (entries []account.Router, known bool) {
 }
 
 func (r route) routerLink() Link {
-	key := r.resource.RouterKey()
+	key := r.resource.RouterInUse()
 	router, forbidden := r.routers[key].value, r.routers[key].forbidden
 	switch entries, known := r.entries(); {
 	case !forbidden && (router == nil || router.DeletionTimestamp != nil):
@@ -154,7 +154,7 @@ func (r route) routerLink() Link {
 }
 
 func (r route) peersLink() Link {
-	key := r.resource.RouterKey()
+	key := r.resource.RouterInUse()
 	router := r.routers[key].value
 	entries, known := r.entries()
 	switch {
@@ -177,7 +177,7 @@ func (r route) judgePeers(connected int, router *v1alpha1.NetworkRouter) Link {
 	if connected > 0 {
 		return Peers.is(OK, "%d connected", connected).noting(failure, warning)
 	}
-	key := r.resource.RouterKey()
+	key := r.resource.RouterInUse()
 	return Peers.is(Broken, "no routing peer is connected").noting(failure).
 		fixedBy("look at the router's pods: %s", kubectlIn(key.Namespace, "describe", "pods", "-l", labels.Set(names.RouterSelector(key.Name)).String()))
 }

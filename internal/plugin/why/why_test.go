@@ -65,6 +65,10 @@ var chains = map[string]struct {
 	"a disabled policy":     {edits: edits{"POLICY, enabledPolicies: 1", unready}, verdict: ProbablyUnreachable, says: "not in force: GroupNotFound: no such group"},
 	"a stale policy":        {edits: edits{"name: p, namespace: shop, generation: 1", "name: p, namespace: shop, generation: 2"}, verdict: Unknown, says: "generation 1"},
 	"a posture check":       {edits: edits{"ports: [PORTS]", "ports: [{port: 443}], postureChecks: [{name: managed}]"}, verdict: Unknown, says: "if the peer passes managed"},
+	"a kept router": {
+		edits:   edits{"{name: prod, namespace: vpn}, serviceRef", "{name: prdo}, serviceRef", "RESOURCE", "keptRouterRef: {name: prod, namespace: vpn}, " + unready},
+		verdict: Reachable, says: "NetworkRouter vpn/prod routes",
+	},
 	"a missing optional group": {
 		edits:   edits{"FROM", "{name: devs, optional: true}", "POLICY", "observedGeneration: 1, conditions: [{type: Ready, status: 'True'}, {type: Warning, status: 'True', reason: OptionalGroupMissing}]"},
 		verdict: Unknown, says: "OptionalGroupMissing",
