@@ -3,3 +3,4 @@ kind: Kustomization
 resources:
   - role.yaml
   - account.yaml
+  - user-roles.yaml

@@ -85,6 +85,12 @@ nameOverride: ""
 # -- Replaces the name of the chart's objects.
 fullnameOverride: ""
 
+userRoles:
+  # -- Create ClusterRoles for a viewer, a tenant and an administrator, for you to bind.
+  create: true
+  # -- Add their rights to Kubernetes' own roles `view`, `edit` and `admin`, in that order.
+  aggregate: false
+
 crds:
   # -- Install and upgrade the CRDs and their admission policy with the chart. They are kept on uninstall.
   install: true

@@ -73,7 +73,7 @@ func TestChartPassesValuesOnAsText(t *testing.T) {
 
 func TestChartLeavesOutWhatIsTurnedOff(t *testing.T) {
 	g := NewWithT(t)
-	objects := render(t, "--set=cluster.name=prod,crds.install=false,operator.metrics.enabled=false",
+	objects := render(t, "--set=cluster.name=prod,crds.install=false,operator.metrics.enabled=false,userRoles.create=false",
 		"--set=operator.serviceAccount.create=false,operator.serviceAccount.name=mine")
 	var kinds []string
 	for _, object := range objects {

@@ -1,0 +1,36 @@
+# Roles for people. None has the status subresources: an id in status counts as ownership.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: netbird-operator-viewer
+rules:
+  - apiGroups: [netbird.io]
+    resources: [accesspolicies, dnszones, groups, networkresources, networkrouters, setupkeys]
+    verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: netbird-operator-tenant
+rules:
+  - apiGroups: [netbird.io]
+    resources: [accesspolicies, dnszones, groups, networkresources, networkrouters, setupkeys]
+    verbs: [get, list, watch]
+  - apiGroups: [netbird.io]
+    resources: [accesspolicies, groups, networkresources, setupkeys]
+    verbs: [create, update, patch, delete, deletecollection]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: netbird-operator-admin
+rules:
+  - apiGroups: [netbird.io]
+    resources: [accesspolicies, dnszones, groups, networkresources, networkrouters, setupkeys]
+    verbs: [get, list, watch]
+  - apiGroups: [netbird.io]
+    resources: [accesspolicies, dnszones, groups, networkresources, networkrouters, setupkeys]
+    verbs: [create, update, patch, delete, deletecollection]
+  - apiGroups: [netbird.io]
+    resources: [networkrouters/scale]
+    verbs: [get, update, patch]

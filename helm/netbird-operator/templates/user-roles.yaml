@@ -1,0 +1,36 @@
+{{- /* Roles for people. None has the status subresources: an id in status counts as ownership. */}}
+{{- $values := .Values.userRoles | default dict }}
+{{- if dig "create" true $values }}
+{{- $all := list "accesspolicies" "dnszones" "groups" "networkresources" "networkrouters" "setupkeys" }}
+{{- $write := list "create" "update" "patch" "delete" "deletecollection" }}
+{{- $roles := list
+  (dict "name" "viewer" "into" "view" "writes" list)
+  (dict "name" "tenant" "into" "edit" "writes" (without $all "dnszones" "networkrouters"))
+  (dict "name" "admin" "into" "admin" "writes" $all) }}
+{{- range $roles }}
+{{- $labels := dict }}
+{{- if $values.aggregate }}
+{{- $labels = dict (printf "rbac.authorization.k8s.io/aggregate-to-%s" .into) "true" }}
+{{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ include "netbird-operator.clusterScopedName" (list $ .name) | quote }}
+  labels: {{- include "netbird-operator.labels" (list $ $labels) | nindent 4 }}
+rules:
+  - apiGroups: [netbird.io]
+    resources: {{ toJson $all }}
+    verbs: [get, list, watch]
+  {{- with .writes }}
+  - apiGroups: [netbird.io]
+    resources: {{ toJson . }}
+    verbs: {{ toJson $write }}
+  {{- end }}
+  {{- if has "networkrouters" .writes }}
+  - apiGroups: [netbird.io]
+    resources: [networkrouters/scale]
+    verbs: [get, update, patch]
+  {{- end }}
+{{- end }}
+{{- end }}
