@@ -24,7 +24,8 @@ func Kind(o *scope.Operator) lifecycle.Kind[*v1alpha1.SetupKey] {
 
 func reconcile(ctx context.Context, s *scope.Scope, key *v1alpha1.SetupKey) error {
 	secret, err := readSecret(ctx, s, key, false)
-	if err != nil {
+	// These only take away, which must go on when the namespace's Secrets can no longer be read.
+	if err != nil && !plan.IsDeleting(key) && !s.Suspended() {
 		return err
 	}
 	return scope.Converge(ctx, s, &key.Status, func(in plan.Input) (result plan.Result, status v1alpha1.SetupKeyStatus, err error) {
