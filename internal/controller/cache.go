@@ -2,7 +2,6 @@ package controller
 
 import (
 	"maps"
-	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -12,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/netbird-operator/netbird-operator/internal/annotation"
 	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 )
@@ -66,7 +66,7 @@ func trim(object client.Object) {
 }
 
 func ownAnnotations(annotations map[string]string) map[string]string {
-	maps.DeleteFunc(annotations, func(name, _ string) bool { return !strings.HasPrefix(name, "netbird.io/") })
+	maps.DeleteFunc(annotations, func(name, _ string) bool { return !annotation.IsOurs(name) })
 	if len(annotations) == 0 {
 		return nil
 	}

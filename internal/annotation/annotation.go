@@ -1,0 +1,115 @@
+// Package annotation finds the netbird.io/ annotations that have no effect where they stand.
+package annotation
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+)
+
+const (
+	prefix = "netbird.io/"
+	// typoEdits is how far a name can be from another and still be taken for it.
+	typoEdits = 2
+	// maxMistakes keeps one object from flooding the Events.
+	maxMistakes = 5
+)
+
+// readOn has the annotations that people write, each with the kind that it is read on.
+var readOn = map[string]string{
+	v1alpha1.NetworkRouterAnnotation:       "Service",
+	v1alpha1.AccessFromAnnotation:          "Service",
+	v1alpha1.AccessPortsAnnotation:         "Service",
+	v1alpha1.DNSAliasesAnnotation:          "Service",
+	v1alpha1.GroupsAnnotation:              "Service",
+	v1alpha1.ResourceNameAnnotation:        "Service",
+	v1alpha1.AllowedSourceGroupsAnnotation: "Namespace",
+	v1alpha1.AllowedMemberGroupsAnnotation: "Namespace",
+	v1alpha1.AllowedAddressesAnnotation:    "Namespace",
+}
+
+// written are those that this operator or NetBird's own writes, and that other tools may copy from one object to another.
+var written = []string{
+	v1alpha1.SetupKeyIDAnnotation, v1alpha1.SetupKeyDigestAnnotation, prefix + "applied", prefix + "groups-hash", prefix + "ca-hash",
+	prefix + "generated-by", prefix + "last-updated", prefix + "sidecar-profile", prefix + "forwarder-endpoint-slice-name",
+}
+
+// replacedBy has what people write on a Service for NetBird's own operator, each with the nearest in meaning.
+var replacedBy = map[string]string{
+	prefix + "expose":               v1alpha1.NetworkRouterAnnotation,
+	prefix + "policy":               v1alpha1.AccessFromAnnotation,
+	prefix + "policy-source-groups": v1alpha1.AccessFromAnnotation,
+	prefix + "policy-ports":         v1alpha1.AccessPortsAnnotation,
+	prefix + "policy-protocol":      v1alpha1.AccessPortsAnnotation,
+}
+
+// IsOurs says whether an annotation is meant for this operator: it has its prefix, or a real name after a misspelt one.
+func IsOurs(name string) bool {
+	domain, rest, _ := strings.Cut(strings.ToLower(name), "/")
+	if domain+"/" == prefix {
+		return true
+	}
+	return readOn[prefix+rest] != "" && (strings.Contains(domain, "netbird") || distance(domain+"/", prefix) <= typoEdits)
+}
+
+// Mistakes returns a message for each annotation of an object that does nothing, and for each that was written as a label.
+func Mistakes(kind string, annotations, labels map[string]string) (messages []string) {
+	for _, name := range slices.Sorted(maps.Keys(labels)) {
+		if _, annotated := annotations[name]; readOn[name] == kind && !annotated {
+			messages = append(messages, fmt.Sprintf("label %s has no effect: write it as an annotation", name))
+		}
+	}
+	mistaken := slices.DeleteFunc(slices.Sorted(maps.Keys(annotations)), func(name string) bool {
+		return !IsOurs(name) || readOn[name] == kind || slices.Contains(written, name)
+	})
+	for _, name := range mistaken[:min(len(mistaken), maxMistakes)] {
+		messages = append(messages, explain(kind, name))
+	}
+	if more := len(mistaken) - maxMistakes; more > 0 {
+		messages = append(messages, fmt.Sprintf("%d more %s annotations have no effect, from %s on", more, prefix, mistaken[maxMistakes]))
+	}
+	return messages
+}
+
+func explain(kind, name string) string {
+	if home := readOn[name]; home != "" {
+		return fmt.Sprintf("annotation %s has no effect on this %s: it is read only on a %s", name, kind, home)
+	}
+	suggestion := cmp.Or(replacedBy[name], nearest(kind, name))
+	message := fmt.Sprintf("annotation %s is unknown and has no effect. The nearest real one is %s", name, suggestion)
+	if home := readOn[suggestion]; home != kind {
+		message += ", which is read only on a " + home
+	}
+	return message
+}
+
+// nearest prefers the kind's own annotations, unless the name is a plain typo of another.
+func nearest(kind, name string) string {
+	_, name, _ = strings.Cut(strings.ToLower(name), "/")
+	cost := func(candidate string) int {
+		edits := distance(prefix+name, candidate)
+		switch own := readOn[candidate] == kind; {
+		case !own && edits > typoEdits:
+			return edits + len(name) + len(prefix)
+		case own && strings.Contains(candidate, "-"+name):
+			// A word that was left out is one slip.
+			return min(edits, typoEdits)
+		default:
+			return edits
+		}
+	}
+	return slices.MinFunc(slices.Sorted(maps.Keys(readOn)), func(a, b string) int { return cmp.Compare(cost(a), cost(b)) })
+}
+
+func distance(a, b string) int {
+	differ := diffmatchpatch.New()
+	// With a time-out it takes short cuts, and its answer can depend on the clock.
+	differ.DiffTimeout = 0
+	return differ.DiffLevenshtein(differ.DiffMain(a, b, false))
+}
