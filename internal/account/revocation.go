@@ -20,7 +20,8 @@ func (c Change) Revokes() bool {
 		after, _ := c.After.(Router)
 		return before.Enabled && (!after.Enabled || before.Peer != after.Peer || !before.PeerGroups.Within(after.PeerGroups))
 	case Record:
-		return c.After == nil
+		after, stays := c.After.(Record)
+		return !stays || after.IsDisabled() && !before.IsDisabled()
 	case Peer:
 		// Clients route through a connected peer, and move on only when it goes.
 		return before.Connected

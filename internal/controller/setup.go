@@ -86,6 +86,8 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 		lifecycle.Register(loops, accesspolicy.Kind(o)),
 		lifecycle.Register(loops, dnszone.Kind(o)),
 		service.Register(mgr, o),
+		mgr.Add(warnOfAnnotations(mgr.GetCache(), o)),
+		mgr.Add(limitOrphans(mgr.GetCache(), o, hub, loops.Grants)),
 		mgr.Add(manager.RunnableFunc(func(ctx context.Context) error { return lead(ctx, o, config.Token) })),
 	)
 }

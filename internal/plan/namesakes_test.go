@@ -76,3 +76,21 @@ func TestOtherKindsKeepTheGroupThatTheyUse(t *testing.T) {
 		},
 	})
 }
+
+func TestARouterKeepsTheZoneThatItUses(t *testing.T) {
+	byName := func(f *fixture) {
+		f.remote.Zones = append(f.remote.Zones, netbird.Zone{ID: idOf("corp"), ZoneSettings: netbird.ZoneSettings{Name: "corp", Domain: "corp.internal", Enabled: true}})
+		f.declare(prodRouter, "dnsZoneRef: {name: corp}, workloadOverride: {replicas: 1}")
+	}
+	second := func(f *fixture) {
+		f.remote.Zones = append(f.remote.Zones, netbird.Zone{ID: newcomer, ZoneSettings: netbird.ZoneSettings{Name: "corp", Domain: "new.internal", Enabled: true}})
+	}
+	given := settled(webResource, webSpec, withRouter, byName, withWebService)
+	runCases(t, prodRouter, given, []planCase{{name: "the router", when: second, warnings: keeps("corp")}})
+	runCases(t, webResource, given, []planCase{{name: "its resources", when: all(second, passOf(prodRouter)), warnings: keeps("corp")}})
+}
+
+func TestARouterKeepsTheGroupThatItUses(t *testing.T) {
+	f := newFixture(t, withRouter, settled(prodRouter, routerSpec+", groups: [{name: ops}]"), secondGroup("ops"))
+	expect(f, "writes", f.settle(), nil)
+}
