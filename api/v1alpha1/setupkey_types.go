@@ -108,6 +108,15 @@ type SetupKeyStatus struct {
 	// Ended is Expired or UsedUp once the key has ended and will not be replaced.
 	// +optional
 	Ended KeyEnding `json:"ended,omitempty"`
+
+	// InheritedKeyIDs are this object's keys whose names hold an earlier name of the cluster. NetBird cannot rename a key.
+	// +optional
+	// +listType=atomic
+	InheritedKeyIDs []string `json:"inheritedKeyIDs,omitempty"`
+
+	// InheritedBy is the object and the cluster that inheritedKeyIDs hold for, so that a copy of this status claims no key.
+	// +optional
+	InheritedBy string `json:"inheritedBy,omitempty"`
 }
 
 // SetupKey keeps a NetBird setup key and the Secret that holds it.

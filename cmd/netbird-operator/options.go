@@ -58,7 +58,7 @@ func (o *options) bind(flags *flag.FlagSet) {
 	flags.DurationVar(&o.timeout, "netbird-timeout", netbird.DefaultTimeout, "Time limit of one request to NetBird")
 	flags.DurationVar(&o.syncInterval, "sync-interval", time.Minute, "How often NetBird is polled for changes")
 
-	flags.StringVar(&o.clusterName, "cluster-name", "", "Name of this cluster: required, permanent, and unique in the NetBird account")
+	flags.StringVar(&o.clusterName, "cluster-name", "", "Name of this cluster: required, and unique in the NetBird account. To change it, give --previous-cluster-name too")
 	flags.StringVar(&o.previousClusterName, "previous-cluster-name", "", "Name that this cluster had before: what is marked with it in NetBird is marked anew")
 	flags.StringVar(&o.clusterDNS, "cluster-dns", "svc.cluster.local", "Suffix of the Services' DNS names")
 	flags.BoolVar(&o.takeOver, "take-over", false, "Write to NetBird even while another live cluster has this one's name")
@@ -108,9 +108,10 @@ func (o *options) validate() error {
 		}
 	}
 	o.clusterName = strings.TrimSpace(o.clusterName)
-	check("cluster-name", o.clusterName != "", "is required: a name for this cluster that no other in the NetBird account has, and that will never change")
+	check("cluster-name", o.clusterName != "", "is required: a name for this cluster that no other in the NetBird account has")
 	check("cluster-name", o.clusterName != "kubernetes", `cannot be "kubernetes", which other clusters are likely to have too: choose a unique name`)
 	o.previousClusterName = strings.TrimSpace(o.previousClusterName)
+	check("previous-cluster-name", o.previousClusterName == "" || o.previousClusterName != o.clusterName, "is the same as --cluster-name: give the new name there, and the old one here")
 	check("tenancy", o.tenancy == "enforce" || o.tenancy == "warn", "must be enforce or warn")
 	if base, err := netbird.ParseURL(o.managementURL); err != nil {
 		mistakes = append(mistakes, fmt.Errorf("--netbird-management-url: %w", err))

@@ -63,7 +63,8 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 	hub := wake.NewHub()
 	var orphans map[string]bool
 	o.Account = account.New(config.NetBird, account.Options{
-		ClusterName: o.Settings.ClusterName, Installation: o.Settings.Installation, SyncInterval: config.SyncInterval,
+		ClusterName: o.Settings.ClusterName, PreviousClusterName: o.Settings.PreviousClusterName,
+		Installation: o.Settings.Installation, SyncInterval: config.SyncInterval,
 		Hub: hub, Log: mgr.GetLogger().WithName("poller"),
 		Synced: func() {
 			config.Metrics.Synced()
@@ -103,6 +104,7 @@ func lead(ctx context.Context, o *scope.Operator, token *netbird.Token) error {
 		return fmt.Errorf("registering the metrics: %w", err)
 	}
 	go warnOfUnserved(ctx, o)
+	go o.FollowRename(ctx)
 	go followToken(ctx, token, o.Account)
 	o.Account.Run(log.IntoContext(ctx, log.FromContext(ctx).WithName("poller")))
 	return nil

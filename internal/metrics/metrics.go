@@ -21,7 +21,9 @@ type Metrics struct {
 	// lastSync has no labels. It is a vector so that a standby, which never syncs, reports nothing.
 	lastSync *prometheus.GaugeVec
 	repairs  *prometheus.CounterVec
-	registry prometheus.Registerer
+	// renameLeft is a vector for the same reason.
+	renameLeft *prometheus.GaugeVec
+	registry   prometheus.Registerer
 }
 
 // New registers the metrics.
@@ -46,6 +48,10 @@ func New(registry prometheus.Registerer) *Metrics {
 			Name: prefix + "lost_peers_deleted_total",
 			Help: "Peers that were deleted because their routing pod's node stopped answering.",
 		}),
+		renameLeft: factory.NewGaugeVec(prometheus.GaugeOpts{
+			Name: prefix + "previous_name_objects",
+			Help: "NetBird objects for which --previous-cluster-name is still needed. Absent without that flag, and until NetBird has been read.",
+		}, nil),
 		repairs: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: prefix + "repairs_total",
 			Help: "Writes that undid a change made in NetBird.",
@@ -80,6 +86,9 @@ func (m *Metrics) Synced() { m.lastSync.WithLabelValues().SetToCurrentTime() }
 
 // LostPeerDeleted counts a peer that was deleted for its lost node.
 func (m *Metrics) LostPeerDeleted() { m.lostPeers.Inc() }
+
+// RenameLeft records how many objects a rename of the cluster still waits for.
+func (m *Metrics) RenameLeft(objects int) { m.renameLeft.WithLabelValues().Set(float64(objects)) }
 
 // Repaired counts a repair.
 func (m *Metrics) Repaired(kind string) { m.repairs.WithLabelValues(kind).Inc() }

@@ -238,6 +238,17 @@ spec:
                   Peers that enrolled earlier may have others.
                 format: date-time
                 type: string
+              inheritedBy:
+                description: InheritedBy is the object and the cluster that inheritedKeyIDs
+                  hold for, so that a copy of this status claims no key.
+                type: string
+              inheritedKeyIDs:
+                description: InheritedKeyIDs are this object's keys whose names hold
+                  an earlier name of the cluster. NetBird cannot rename a key.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
               issuedFor:
                 description: IssuedFor is a digest of the fields that the current
                   key was made with.

@@ -111,6 +111,7 @@ func (c *convergence) planOnce(ctx context.Context) (commit func(), err error) {
 	}
 	in.Account, in.RevokeOnly = c.view, c.standing != plan.Sole || c.lockErr != nil
 	c.result, commit, err = c.planner(in)
+	c.result = plan.MarkRestAnew(in, s.object, c.result)
 	return commit, cmp.Or(err, cluster.err)
 }
 

@@ -792,6 +792,15 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: groupsChangedAt
       type:
         namedType: io.k8s.apimachinery.pkg.apis.meta.v1.Time
+    - name: inheritedBy
+      type:
+        scalar: string
+    - name: inheritedKeyIDs
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
     - name: issuedFor
       type:
         scalar: string

@@ -32,6 +32,10 @@ type SetupKeyStatusApplyConfiguration struct {
 	IssuedFor *string `json:"issuedFor,omitempty"`
 	// Ended is Expired or UsedUp once the key has ended and will not be replaced.
 	Ended *apiv1alpha1.KeyEnding `json:"ended,omitempty"`
+	// InheritedKeyIDs are this object's keys whose names hold an earlier name of the cluster. NetBird cannot rename a key.
+	InheritedKeyIDs []string `json:"inheritedKeyIDs,omitempty"`
+	// InheritedBy is the object and the cluster that inheritedKeyIDs hold for, so that a copy of this status claims no key.
+	InheritedBy *string `json:"inheritedBy,omitempty"`
 }
 
 // SetupKeyStatusApplyConfiguration constructs a declarative configuration of the SetupKeyStatus type for use with
@@ -140,5 +144,23 @@ func (b *SetupKeyStatusApplyConfiguration) WithIssuedFor(value string) *SetupKey
 // If called multiple times, the Ended field is set to the value of the last call.
 func (b *SetupKeyStatusApplyConfiguration) WithEnded(value apiv1alpha1.KeyEnding) *SetupKeyStatusApplyConfiguration {
 	b.Ended = &value
+	return b
+}
+
+// WithInheritedKeyIDs adds the given value to the InheritedKeyIDs field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the InheritedKeyIDs field.
+func (b *SetupKeyStatusApplyConfiguration) WithInheritedKeyIDs(values ...string) *SetupKeyStatusApplyConfiguration {
+	for i := range values {
+		b.InheritedKeyIDs = append(b.InheritedKeyIDs, values[i])
+	}
+	return b
+}
+
+// WithInheritedBy sets the InheritedBy field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the InheritedBy field is set to the value of the last call.
+func (b *SetupKeyStatusApplyConfiguration) WithInheritedBy(value string) *SetupKeyStatusApplyConfiguration {
+	b.InheritedBy = &value
 	return b
 }

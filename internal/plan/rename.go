@@ -1,0 +1,124 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+)
+
+// markedIn is the collection in which a kind's own plan writes markers. A router's group is renamed by its Group.
+var markedIn = map[string]account.Collection{
+	v1alpha1.NetworkRouterKind:   account.Networks,
+	v1alpha1.NetworkResourceKind: account.Resources,
+	v1alpha1.DNSZoneKind:         account.Zones,
+	v1alpha1.AccessPolicyKind:    account.Policies,
+}
+
+// MarkRestAnew adds to an object's finished plan the markers with the cluster's previous name that the plan
+// does not write by itself, as when it is stalled or its deletion is blocked.
+func MarkRestAnew(in Input, object Object, result Result) Result {
+	if in.Settings.PreviousClusterName == "" || in.Suspended || len(result.Changes) > 0 || result.Withheld || !in.Account.IsComplete() {
+		return result
+	}
+	p := newPlanner(in, object)
+	p.markAnew(markedIn[KindOf(object)], p.owner)
+	result.Changes, result.Distrusted = p.result.Changes, append(result.Distrusted, p.result.Distrusted...)
+	return result
+}
+
+// markAnew changes nothing but the markers of an owner's rows in a collection.
+func (p *planner) markAnew(collection account.Collection, owner account.Owner) {
+	switch collection {
+	case account.Networks:
+		p.write(newMarkers(p.view.Networks(), owner)...)
+	case account.Zones:
+		p.write(newMarkers(p.view.Zones().View, owner)...)
+	case account.Policies:
+		p.write(newMarkers(p.view.Policies(), owner)...)
+	case account.Resources:
+		for _, change := range newMarkers(p.view.Resources(), owner) {
+			if networkID := p.networkHolding(account.Resources, change.ID()); networkID != "" {
+				p.write(change.In(networkID))
+			}
+		}
+	case account.Groups:
+		for _, change := range newMarkers(p.view.Groups(), owner) {
+			// A Group would give it its name back, and NetBird would allow two groups of one name.
+			if name := change.Before.(account.Group).Name; len(p.in.Cluster.Find(GroupsByName, name)) == 0 && len(p.view.Groups().Find(account.Named(name))) == 1 {
+				p.write(change)
+			}
+		}
+	default:
+	}
+}
+
+func newMarkers[T account.Renamable[T]](view account.View[T], owner account.Owner) (changes []account.Change) {
+	for _, row := range view.Find(account.OwnedBy(owner)) {
+		if next, differs := row.MarkedAnew(); differs {
+			changes = append(changes, account.Change{Before: row, After: next, Cleanup: true})
+		}
+	}
+	return changes
+}
+
+// RenameProgress is what is left to do before --previous-cluster-name can go.
+type RenameProgress struct {
+	// Waiting describes each NetBird object that the flag is still needed for, and why.
+	Waiting []string
+	// Orphans are those of them that no object's plan will mark anew.
+	Orphans []account.Marked
+}
+
+// ProgressOfRename compares what carries this cluster's marker with the objects of all kinds.
+func ProgressOfRename(settings *Settings, marked []account.Marked, objects []Object) (progress RenameProgress) {
+	owners := make(map[account.Owner]v1alpha1.Object, len(objects))
+	for _, object := range objects {
+		owners[settings.OwnerOf(object)] = object.(v1alpha1.Object)
+	}
+	for _, row := range marked {
+		object, declared := owners[row.Owner]
+		key, isKey := object.(*v1alpha1.SetupKey)
+		var cause string
+		switch {
+		case !row.HasPreviousName, !settings.Watches(row.Owner.Namespace), isKey && slices.Contains(inheritedKeyIDs(key.Status, row.Owner), row.ID):
+			continue
+		case !declared && row.Collection == account.SetupKeys:
+			cause = "is gone, and NetBird cannot rename a key: delete the key, or apply the object again"
+		case !declared:
+			cause, progress.Orphans = "is gone", append(progress.Orphans, row)
+		case object.GetLifecycle().Suspend && !IsDeleting(object):
+			cause = "is suspended"
+		default:
+			cause = "has not written it yet: see its conditions"
+		}
+		progress.Waiting = append(progress.Waiting, fmt.Sprintf("%s %s, whose %s %s/%s %s", row.Collection, row.ID, row.Owner.Kind, row.Owner.Namespace, row.Owner.Name, cause))
+	}
+	return progress
+}
+
+// MarkOrphansAnew plans the markers of what has no object. Nothing here shows that an orphan is this cluster's, so
+// they all wait while a network with the previous name is another installation's, even one without connected peers.
+func MarkOrphansAnew(in Input, orphans []account.Marked) Result {
+	standIn := &v1alpha1.Group{}
+	standing, twin := CheckTwin(in, standIn)
+	if standing != Sole {
+		return Result{Problems: twin}
+	}
+	p := newPlanner(in, standIn)
+	for _, network := range p.view.Networks().Find(account.OfOtherInstallation()) {
+		if network.Marker.HasPreviousName() && !p.settings.TakeOver {
+			return Result{Problems: fmt.Errorf("network %q has the previous name and was last written by another installation, which the orphans may belong to. "+
+				"If that cluster is gone, start the operator once with --take-over", network.Name)}
+		}
+	}
+	seen := map[account.Marked]bool{}
+	for _, orphan := range orphans {
+		if rows := (account.Marked{Collection: orphan.Collection, Owner: orphan.Owner}); !seen[rows] {
+			seen[rows] = true
+			p.markAnew(rows.Collection, rows.Owner)
+		}
+	}
+	return p.result
+}
