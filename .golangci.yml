@@ -2,6 +2,7 @@ version: "2"
 
 run:
   tests: true
+  build-tags: [real]
 
 linters:
   default: standard

@@ -10,9 +10,11 @@ PROCS ?= 4
 # A count of inputs: given a duration, Go's fuzzer now and then reports its own deadline as a failure.
 FUZZTIME ?= 300000x
 SOAK_SEEDS ?= 20
+RUNS ?= 5
 
 TOOLS := .tools$(if $(filter-out $(DEFAULT_K8S_VERSION),$(K8S_VERSION)),/k8s-$(K8S_VERSION))
 TOOLS_STAMP := $(TOOLS)/cluster-$(K8S_VERSION).fetched
+NODES_STAMP := $(TOOLS)/nodes-$(K8S_VERSION).fetched
 LINTER_STAMP := .tools/linter-$(GOLANGCI_LINT_VERSION).fetched
 
 # Binaries with the race detector have their own folder, so that `make bench` never measures one.
@@ -26,7 +28,7 @@ GINKGO := go tool ginkgo $(RACE_FLAG) --procs=$(PROCS) $(if $(FOCUS),--focus="$$
 export FOCUS SOAK_SEEDS SOAK_SEED
 
 .PHONY: help tools linter build test-binaries generate verify-generated lint vet
-.PHONY: test test-packages test-e2e soak bench fuzz demo dev
+.PHONY: test test-packages test-e2e test-real soak bench fuzz demo dev
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -35,6 +37,10 @@ tools: $(if $(NETBIRD_TEST_TOOLS),,$(TOOLS_STAMP)) ## Fetch the control plane, k
 
 $(TOOLS_STAMP):
 	hack/fetch-tools.sh cluster $(TOOLS) $(K8S_VERSION)
+	@touch $@
+
+$(NODES_STAMP):
+	hack/fetch-tools.sh nodes $(TOOLS) $(K8S_VERSION)
 	@touch $@
 
 linter: $(LINTER_STAMP) ## Fetch golangci-lint
@@ -62,7 +68,7 @@ lint: linter ## Run golangci-lint
 	.tools/bin/golangci-lint run
 
 vet: ## Run go vet
-	go vet ./...
+	go vet -tags real ./...
 
 test: $(if $(FOCUS),,test-packages) test-e2e ## Run all tests (RACE=1, PROCS=4, FOCUS=regexp, NETBIRD_TEST_SERVER=binary)
 
@@ -72,6 +78,14 @@ test-packages: tools test-binaries ## Run every test but the end-to-end suite
 
 test-e2e: tools test-binaries ## Run the end-to-end suite
 	$(TEST_ENV) $(GINKGO) --label-filter='!soak' --fail-on-empty ./test/e2e
+
+# The check comes before any build, so that a machine that cannot run the tests is told at once.
+test-real: ## Send real packets, as root (NETBIRD_SERVER_BINARY, NETBIRD_CLIENT_BINARY; FOCUS=regexp, RUNS=5)
+	@hack/check-real.sh
+	$(MAKE) tools $(if $(NETBIRD_TEST_TOOLS),,$(NODES_STAMP)) image DIST=bin/real IMAGE=netbird-operator PUSH= ARCHS=$$(go env GOARCH)
+	CGO_ENABLED=0 go build -o bin/real/ ./test/cmd/echo
+	go test -tags real -c -o bin/real/ ./test/real
+	$(TEST_ENV) exec bin/real/real.test -runs=$(RUNS) -ginkgo.v -ginkgo.silence-skips -ginkgo.fail-on-empty -ginkgo.timeout=3h $(if $(FOCUS),-ginkgo.focus="$$FOCUS")
 
 soak: tools test-binaries ## Run the random test at length (SOAK_SEEDS=20, or SOAK_SEED=n to repeat one)
 	$(TEST_ENV) $(GINKGO) --label-filter=soak --fail-on-empty --timeout=24h ./test/e2e

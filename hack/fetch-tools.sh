@@ -3,10 +3,11 @@
 # micromamba is on the PATH, otherwise from their makers, checked against the published checksums.
 #
 #   hack/fetch-tools.sh cluster DIR KUBERNETES_VERSION    etcd, kube-apiserver, kube-controller-manager, kubectl, helm
+#   hack/fetch-tools.sh nodes DIR KUBERNETES_VERSION      kube-scheduler, kubelet, kube-proxy, coredns
 #   hack/fetch-tools.sh linter DIR GOLANGCI_LINT_VERSION  golangci-lint
 set -euo pipefail
 
-readonly etcd_version=v3.6.4 helm_version=v4.2.0
+readonly etcd_version=v3.6.4 helm_version=v4.2.0 coredns_version=1.12.1
 
 die() {
   echo "fetch-tools: $*" >&2
@@ -48,17 +49,21 @@ unpack() {
   install -m 0755 "$scratch/$3" "$dir/bin/"
 }
 
-cluster_from_makers() {
+kubernetes_from_makers() {
   [[ $os == linux ]] || die "Kubernetes publishes its servers for Linux only: install micromamba and run this again"
   local release=v$version program url
   [[ $version == *.*.* ]] || release=$(get "https://dl.k8s.io/release/stable-$version.txt")
-  for program in kube-apiserver kube-controller-manager kubectl; do
+  for program; do
     url=https://dl.k8s.io/release/$release/bin/$os/$arch/$program
     download "$url" "$url.sha256"
     install -m 0755 "$scratch/$program" "$dir/bin/"
   done
+}
 
-  local etcd=etcd-$etcd_version-$os-$arch
+cluster_from_makers() {
+  kubernetes_from_makers kube-apiserver kube-controller-manager kubectl
+
+  local url etcd=etcd-$etcd_version-$os-$arch
   url=https://github.com/etcd-io/etcd/releases/download/$etcd_version
   unpack "$url/$etcd.tar.gz" "$url/SHA256SUMS" "$etcd/etcd"
 
@@ -66,12 +71,18 @@ cluster_from_makers() {
   unpack "$url" "$url.sha256sum" "$os-$arch/helm"
 }
 
+nodes_from_makers() {
+  kubernetes_from_makers kube-scheduler kubelet kube-proxy
+  local url=https://github.com/coredns/coredns/releases/download/v$coredns_version/coredns_${coredns_version}_${os}_$arch.tgz
+  unpack "$url" "$url.sha256" coredns
+}
+
 linter_from_makers() {
   local url=https://github.com/golangci/golangci-lint/releases/download/v$version name=golangci-lint-$version
   unpack "$url/$name-$os-$arch.tar.gz" "$url/$name-checksums.txt" "$name-$os-$arch/golangci-lint"
 }
 
-[[ $# == 3 && $1 =~ ^(cluster|linter)$ ]] || die "usage: $0 cluster|linter DIR VERSION"
+[[ $# == 3 && $1 =~ ^(cluster|nodes|linter)$ ]] || die "usage: $0 cluster|nodes|linter DIR VERSION"
 mkdir -p "$2/bin"
 what=$1 dir=$(cd "$2" && pwd) version=${3#v}
 
@@ -82,6 +93,8 @@ if ! command -v micromamba >/dev/null; then
 elif [[ $what == cluster ]]; then
   from_conda_forge cluster "etcd kube-apiserver kube-controller-manager kubectl helm" \
     "kubernetes-server=$version" "kubernetes-client=$version" etcd kubernetes-helm
+elif [[ $what == nodes ]]; then
+  from_conda_forge nodes "kube-scheduler kubelet kube-proxy coredns" "kubernetes-server=$version" coredns
 else
   from_conda_forge linter golangci-lint "golangci-lint=$version"
 fi

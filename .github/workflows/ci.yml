@@ -33,3 +33,27 @@ jobs:
         with:
           go-version-file: go.mod
       - run: make ${{ matrix.targets }}
+
+  # This job has never been run: the tests were written on a machine with cgroup v1 and no way to GitHub.
+  real:
+    name: make test-real
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    env:
+      NETBIRD_VERSION: 0.77.1
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
+      - name: Take the programs out of NetBird's official images
+        run: |
+          docker cp "$(docker create "ghcr.io/netbirdio/netbird:$NETBIRD_VERSION")":/usr/local/bin/netbird "$RUNNER_TEMP/"
+          docker cp "$(docker create "ghcr.io/netbirdio/netbird-server:$NETBIRD_VERSION")":/go/bin/netbird-server "$RUNNER_TEMP/"
+      # containerd and runc come with the runner's Docker.
+      - run: sudo apt-get update && sudo apt-get install --yes containernetworking-plugins iptables busybox-static
+      - run: >-
+          sudo env "PATH=$PATH" GOFLAGS=-buildvcs=false make test-real RUNS=1
+          "NETBIRD_CLIENT_BINARY=$RUNNER_TEMP/netbird" "NETBIRD_SERVER_BINARY=$RUNNER_TEMP/netbird-server"

@@ -60,6 +60,11 @@ func (e *Env) reportIfFailed() {
 	for _, request := range requests[max(0, len(requests)-requestLines):] {
 		GinkgoWriter.Println(request.Time.Format("15:04:05.000"), request)
 	}
+	e.ReportObjects()
+}
+
+// ReportObjects prints the status of all that Namespaces hold, to explain a failure.
+func (e *Env) ReportObjects() {
 	for _, namespace := range e.Namespaces {
 		GinkgoWriter.Printf("--- namespace %s\n", namespace)
 		objects := Must(e.Cluster.OperatorObjects(e.Ctx, namespace))

@@ -1,5 +1,5 @@
 // Package cluster runs a real Kubernetes control plane on loopback: etcd, kube-apiserver and
-// kube-controller-manager. It has no scheduler or kubelet; package node stands in for both.
+// kube-controller-manager. Package node stands in for the scheduler and kubelets, or package testbed adds real ones.
 package cluster
 
 import (
@@ -37,6 +37,8 @@ type Options struct {
 	// SkipCRDs leaves config/crd/bases out, for tests that install the CRDs themselves. The garbage
 	// collector takes up to 30 seconds to notice a CRD that is installed later.
 	SkipCRDs bool
+	// NodeAddress is where real nodes reach the API server. It adds the scheduler and all controllers.
+	NodeAddress string
 }
 
 // Cluster is an administrator's access to a control plane.
@@ -51,8 +53,8 @@ type Cluster struct {
 	Clientset kubernetes.Interface
 
 	// These are set only in the process that started the control plane.
-	environment       *envtest.Environment
-	controllerManager *child.Process
+	environment *envtest.Environment
+	components  []*child.Process
 }
 
 // Start returns once the control plane serves and its controllers are at work.
@@ -76,7 +78,7 @@ func (c *Cluster) start(ctx context.Context, options Options) error {
 		return err
 	}
 	// It comes after the CRDs, so that the garbage collector's first discovery includes them.
-	return c.startControllerManager(ctx)
+	return c.startControllers(ctx, options)
 }
 
 // Attach connects to a control plane that another process started, given its Dir.
@@ -115,8 +117,8 @@ func (c *Cluster) Stop() error {
 	if c.environment == nil {
 		return nil
 	}
-	if c.controllerManager != nil {
-		c.controllerManager.Kill()
+	for _, component := range c.components {
+		component.Kill()
 	}
 	err := c.environment.Stop()
 	c.environment = nil

@@ -56,6 +56,11 @@ func (c *Cluster) startAPIServer(options Options) error {
 		Set("endpoint-reconciler-type", "none").
 		// Without it, an open watch holds the shutdown for a minute.
 		Set("shutdown-watch-termination-grace-period", "1s")
+	if options.NodeAddress != "" {
+		if err := c.serveNodes(options.NodeAddress); err != nil {
+			return err
+		}
+	}
 	if !options.SkipCRDs {
 		crds, err := RepositoryPath("config", "crd", "bases")
 		if err != nil {
@@ -82,33 +87,42 @@ func (c *Cluster) prepare(component string) (path string, log *os.File, err erro
 	return path, log, err
 }
 
-func (c *Cluster) startControllerManager(ctx context.Context) error {
-	path, err := Tool("kube-controller-manager")
+func (c *Cluster) startControllers(ctx context.Context, options Options) error {
+	flags := []string{"--controllers=" + strings.Join(controllers, ",")}
+	if options.NodeAddress != "" {
+		flags = []string{"--root-ca-file=" + filepath.Join(c.Dir, servingCertificate)}
+		if _, err := c.startComponent("kube-scheduler"); err != nil {
+			return err
+		}
+	}
+	controllerManager, err := c.startComponent("kube-controller-manager", flags...)
 	if err != nil {
 		return err
 	}
-	log, err := os.Create(filepath.Join(c.Dir, "kube-controller-manager.log"))
+	return c.waitForGarbageCollector(ctx, controllerManager)
+}
+
+func (c *Cluster) startComponent(name string, flags ...string) (*child.Process, error) {
+	path, err := Tool(name)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	log, err := os.Create(filepath.Join(c.Dir, name+".log"))
+	if err != nil {
+		return nil, err
 	}
 	defer log.Close()
-	c.controllerManager, err = child.Start(path, []string{
-		"--kubeconfig=" + c.Kubeconfig,
-		"--controllers=" + strings.Join(controllers, ","),
-		"--leader-elect=false",
-		"--secure-port=0",
-		"--kube-api-qps=2000",
-		"--kube-api-burst=4000",
-	}, nil, log)
-	if err != nil {
-		return err
+	flags = append(flags, "--kubeconfig="+c.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=2000", "--kube-api-burst=4000")
+	process, err := child.Start(path, flags, nil, log)
+	if err == nil {
+		c.components = append(c.components, process)
 	}
-	return c.waitForGarbageCollector(ctx)
+	return process, err
 }
 
 // waitForGarbageCollector plants an object whose owner never existed. The collector is the last
 // controller to get going, since it first lists every kind.
-func (c *Cluster) waitForGarbageCollector(ctx context.Context) error {
+func (c *Cluster) waitForGarbageCollector(ctx context.Context, controllerManager *child.Process) error {
 	garbage := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
 		Namespace:       metav1.NamespaceDefault,
 		Name:            "garbage",
@@ -118,7 +132,7 @@ func (c *Cluster) waitForGarbageCollector(ctx context.Context) error {
 		return err
 	}
 	return waitFor(ctx, "the garbage collector", func(ctx context.Context) (bool, error) {
-		if !c.controllerManager.Running() {
+		if !controllerManager.Running() {
 			return false, errors.New("kube-controller-manager exited")
 		}
 		err := c.Client.Get(ctx, client.ObjectKeyFromObject(garbage), garbage)

@@ -1,0 +1,58 @@
+// Command echo is the application behind the Services of the real tests. It answers HTTP with its host
+// name on ports 8080 and 8081, and sends back what it gets on TCP port 7000 and UDP ports 7000 and 7001.
+package main
+
+import (
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"os"
+)
+
+func main() {
+	hostname, err := os.Hostname()
+	if err != nil {
+		log.Fatal(err)
+	}
+	page := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "Hello from", hostname) })
+	failed := make(chan error)
+	go func() { failed <- http.ListenAndServe(":8080", page) }()
+	go func() { failed <- http.ListenAndServe(":8081", page) }()
+	go func() { failed <- echoTCP(":7000") }()
+	go func() { failed <- echoUDP(":7000") }()
+	go func() { failed <- echoUDP(":7001") }()
+	log.Fatal(<-failed)
+}
+
+func echoTCP(address string) error {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return err
+	}
+	for {
+		connection, err := listener.Accept()
+		if err != nil {
+			return err
+		}
+		go func() {
+			_, _ = io.Copy(connection, connection)
+			_ = connection.Close()
+		}()
+	}
+}
+
+func echoUDP(address string) error {
+	socket, err := net.ListenPacket("udp", address)
+	if err != nil {
+		return err
+	}
+	for buffer := make([]byte, 1500); ; {
+		size, sender, err := socket.ReadFrom(buffer)
+		if err != nil {
+			return err
+		}
+		_, _ = socket.WriteTo(buffer[:size], sender)
+	}
+}

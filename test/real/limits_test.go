@@ -1,0 +1,63 @@
+//go:build real
+
+package real_test
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/test/testenv/testbed"
+)
+
+// These hold docs/guarantees.md to what NetBird's client does. If one fails on a newer client, a limit may have gone.
+var _ = DescribeTableSubtree("What outlasts a revocation, in mode", Ordered, ContinueOnFailure, func(mode v1alpha1.RouterMode) {
+	var (
+		s   site
+		dev *testbed.Laptop
+	)
+	BeforeAll(func() { s, dev = newSite(mode, 1), laptopIn("devs") })
+	JustAfterEach(s.reportIfFailed)
+
+	It("an open connection ends with the last access to its target", func() {
+		otherIP, ip := s.expose("other", webAccess), s.expose("db", "")
+		s.allow("today", "db", 7000)
+		connection := openConnection(dev, at(ip, 7000))
+		s.expireSoon("today")
+		expectShut(connection.Echo)
+		expectPage(dev.Host, at(otherIP, 80))
+	})
+
+	It("an open connection lasts while another port of its target is open, until the router is restarted", func() {
+		ip := s.expose("db", "access: [{from: [{name: devs}], ports: [{port: 80}]}]")
+		s.allow("today", "db", 7000)
+		connection := openConnection(dev, at(ip, 7000))
+		s.expireSoon("today")
+		expectShut(func() error { return dev.Echo("tcp", at(ip, 7000)) })
+		Consistently(connection.Echo, staysShut).Should(Succeed())
+
+		s.restartRouter(1)
+		expectPage(dev.Host, at(ip, 80))
+		expectShut(connection.Echo)
+	})
+
+	It("a domain's old address stays open, until the router is restarted", func() {
+		oldIP, newIP := s.runApp("web"), s.runApp("next")
+		s.declare("Service", "pods", "clusterIP: None, selector: {app: web}, ports: [{port: 8080}]")
+		s.route("pods", "serviceRef: {name: pods}, "+podAccess)
+		name := s.ServiceName("pods")
+		expectPage(dev.Host, at(name, 8080))
+
+		s.Service("pods").Patch("spec: {selector: {app: next}}")
+		Eventually(dev.Lookup).WithArguments(name).Should(ConsistOf(newIP))
+		Consistently(dev.Get, staysShut).WithArguments(at(oldIP, 8080)).Should(servePage)
+
+		s.restartRouter(1)
+		Eventually(dev.Get).WithArguments(at(name, 8080)).Should(Equal("Hello from next\n"))
+		expectShut(fetching(dev.Host, at(oldIP, 8080)))
+		expectPage(s.inside.Host, at(oldIP, 8080))
+	})
+},
+	Entry("Privileged", v1alpha1.RouterModePrivileged),
+	Entry("Rootless", v1alpha1.RouterModeRootless),
+)

@@ -1,0 +1,34 @@
+package cluster
+
+import (
+	"errors"
+	"net"
+	"net/netip"
+	"os"
+	"path/filepath"
+
+	"k8s.io/client-go/util/cert"
+)
+
+// servingCertificate is the name under which envtest looks for one, before it makes its own.
+const servingCertificate = "apiserver.crt"
+
+// serveNodes makes the API server reachable by kubelets at an address, and by pods through its Service.
+func (c *Cluster) serveNodes(address string) error {
+	service := netip.MustParsePrefix(ServiceRangeIPv4).Addr().Next()
+	certificate, key, err := cert.GenerateSelfSignedCertKey(address, []net.IP{service.AsSlice()}, []string{"kubernetes.default.svc"})
+	if err != nil {
+		return err
+	}
+	certificatePath, keyPath := filepath.Join(c.Dir, servingCertificate), filepath.Join(c.Dir, "apiserver.key")
+	server := c.environment.ControlPlane.APIServer
+	server.CertDir, server.SecureServing.CA = c.Dir, certificate
+	server.SecureServing.Address, server.SecureServing.Port = address, "6443"
+	server.Configure().
+		Set("advertise-address", address).
+		Set("endpoint-reconciler-type", "lease").
+		Set("kubelet-preferred-address-types", "InternalIP").
+		Set("service-account-key-file", keyPath).
+		Set("service-account-signing-key-file", keyPath)
+	return errors.Join(os.WriteFile(certificatePath, certificate, 0o600), os.WriteFile(keyPath, key, 0o600))
+}

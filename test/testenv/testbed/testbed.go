@@ -1,0 +1,90 @@
+// Package testbed runs the operator among real parts: a control plane, three nodes with kubelets, NetBird's
+// server, and its client in the routing pods and on laptops. All of it is inside a sandbox with no route out.
+//
+//	func TestMain(m *testing.M) { testbed.Main(m.Run) }
+//
+//	bed := testbed.Start()  // in BeforeSuite
+//	env := bed.NewEnv()     // in a spec
+package testbed
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/netbird-operator/netbird-operator/test/testenv"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster/child"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+)
+
+const (
+	// SystemNode has the label role=system. It runs CoreDNS and the operator.
+	// The nodes worker-a and worker-b have role=worker.
+	SystemNode = "system"
+	// OperatorNamespace holds the Helm release.
+	OperatorNamespace = "netbird"
+
+	// timeout is the default of Eventually. It allows for pods to start on a small machine.
+	timeout = 2 * time.Minute
+)
+
+// Testbed is a suite's cluster and NetBird account.
+type Testbed struct {
+	Cluster *cluster.Cluster
+	NetBird *netbirdserver.Server
+	Nodes   map[string]*Node
+
+	ctx          context.Context
+	logs         string
+	serverConfig string
+	server       *child.Process
+	laptops      int
+}
+
+// Start builds the testbed, and installs the operator from its chart. The logs stay in bin/real/logs.
+func Start() *Testbed {
+	GinkgoHelper()
+	SetDefaultEventuallyTimeout(timeout)
+	SetDefaultEventuallyPollingInterval(200 * time.Millisecond)
+	SetDefaultConsistentlyPollingInterval(200 * time.Millisecond)
+	b := &Testbed{ctx: context.Background(), Nodes: map[string]*Node{}, logs: testenv.Must(cluster.RepositoryPath("bin", "real", "logs"))}
+	Expect(os.RemoveAll(b.logs)).To(Succeed())
+	Expect(os.MkdirAll(b.logs, 0o750)).To(Succeed())
+
+	createNetwork()
+	b.setUpNetBird()
+	b.Cluster = testenv.Must(cluster.Start(b.ctx, cluster.Options{SkipCRDs: true, NodeAddress: serverAddress}))
+	DeferCleanup(b.Cluster.Stop)
+	images := buildImages()
+	b.startNode(SystemNode, "system", images)
+	b.startNode("worker-a", "worker", images)
+	b.startNode("worker-b", "worker", images)
+	b.WaitForNodes()
+	testenv.Must(b.Cluster.Apply(b.ctx, "kube-system", file("coredns.yaml")))
+	b.installOperator()
+	testenv.Must(b.Cluster.Kubectl(b.ctx, "rollout", "status", "--namespace=kube-system", "deployment/coredns", "--timeout="+timeout.String()))
+	return b
+}
+
+// installOperator does as the README says.
+func (b *Testbed) installOperator() {
+	GinkgoHelper()
+	testenv.Must(b.Cluster.Kubectl(b.ctx, "create", "namespace", OperatorNamespace))
+	testenv.Must(b.Cluster.Kubectl(b.ctx, "--namespace", OperatorNamespace,
+		"create", "secret", "generic", "netbird-mgmt-api-key", "--from-literal=NB_API_KEY="+b.NetBird.Token))
+	chart := testenv.Must(cluster.RepositoryPath(filepath.Join("helm", "netbird-operator")))
+	testenv.Must(b.Cluster.Helm(b.ctx, "install", "netbird-operator", chart, "--namespace", OperatorNamespace, "--wait", "--timeout="+timeout.String(),
+		"--set=cluster.name="+testenv.ClusterName, "--set=managementURL="+managementURL,
+		"--set=routingClientImage="+clientImage, "--set=operator.nodeSelector.role=system"))
+}
+
+// NewEnv gives a spec a namespace, which the operator cleans up when the spec ends.
+func (b *Testbed) NewEnv() *testenv.Env {
+	GinkgoHelper()
+	return testenv.NewInstalled(b.Cluster, b.NetBird)
+}
