@@ -4,9 +4,13 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/util/rand"
+
+	"github.com/netbird-operator/netbird-operator/test/testenv"
 )
 
 // lan is a bridge in the sandbox. The sandbox has address 1 on each, and routes between them. It has no
@@ -70,11 +74,15 @@ func (h *Host) PlugIn() {
 }
 
 // Drop discards the IPv4 packets that reach the host and match these iptables options, until the spec ends.
-func (h *Host) Drop(match ...string) {
+func (h *Host) Drop(match ...string) (count func() int) {
 	GinkgoHelper()
-	rule := func(action string) {
-		h.Run("iptables", append([]string{"--wait", "--table=mangle", action, "PREROUTING", "--jump=DROP"}, match...)...)
+	chain := "DROP-" + rand.String(8)
+	h.Shell(`chain=$1; shift; iptables -t mangle -N "$chain"; iptables -t mangle -A "$chain" -j DROP; iptables -t mangle -A PREROUTING "$@" -j "$chain"`,
+		append([]string{chain}, match...)...)
+	DeferCleanup(func() { h.Run("iptables", "-t", "mangle", "-F", chain) })
+	return func() (packets int) {
+		_, rule, _ := strings.Cut(h.Run("iptables", "-t", "mangle", "-v", "-S", chain), " -c ")
+		testenv.Must(fmt.Sscan(rule, &packets))
+		return packets
 	}
-	rule("--append")
-	DeferCleanup(rule, "--delete")
 }

@@ -17,8 +17,8 @@ import (
 
 // The ranges of all pods.
 const (
-	podRangeIPv4 = "10.244.0.0/16"
-	podRangeIPv6 = "fd00:244::/32"
+	PodRangeIPv4 = "10.244.0.0/16"
+	PodRangeIPv6 = "fd00:244::/32"
 )
 
 // Node is a host with containerd, a kubelet and kube-proxy.
@@ -34,7 +34,7 @@ func (b *Testbed) startNode(name, role string, images []string) *Node {
 	n := &Node{b.startHost(name, file("node.sh")), fmt.Sprintf("10.244.%d.0/24", number), fmt.Sprintf("fd00:244:%d::/64", number)}
 	datacenter.connect(n.Host, number)
 	n.Shell(`iptables -t nat -A POSTROUTING -s "$1" ! -d "$1" -j MASQUERADE; ip6tables -t nat -A POSTROUTING -s "$2" ! -d "$2" -j MASQUERADE`,
-		podRangeIPv4, podRangeIPv6)
+		PodRangeIPv4, PodRangeIPv6)
 	for _, other := range b.Nodes {
 		n.routeTo(other)
 		other.routeTo(n)

@@ -83,6 +83,21 @@ func (b *Testbed) installOperator() {
 		"--set=routingClientImage="+clientImage, "--set=operator.nodeSelector.role=system"))
 }
 
+// OperatorIP is the address of the operator's pod.
+func (b *Testbed) OperatorIP() string {
+	GinkgoHelper()
+	return testenv.Must(b.Cluster.Kubectl(b.ctx, "get", "pods", "--namespace", OperatorNamespace, "--output=jsonpath={.items[0].status.podIP}"))
+}
+
+// WaitForOperator waits until the operator renews its lease, as after a restart.
+func (b *Testbed) WaitForOperator() {
+	GinkgoHelper()
+	renewedAt := func() (string, error) {
+		return b.Cluster.Kubectl(b.ctx, "get", "leases", "--namespace", OperatorNamespace, "--output=jsonpath={.items[0].spec.renewTime}")
+	}
+	Eventually(renewedAt).ShouldNot(Equal(testenv.Must(renewedAt())))
+}
+
 // NewEnv gives a spec a namespace, which the operator cleans up when the spec ends.
 func (b *Testbed) NewEnv() *testenv.Env {
 	GinkgoHelper()
