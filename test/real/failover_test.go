@@ -48,6 +48,7 @@ var _ = Describe("Failover:", Ordered, ContinueOnFailure, Label("benchmark"), fu
 			s.spreadPods()
 			var pollers []*testbed.Poller
 			for _, p := range paths {
+				Eventually(p.NetBird).WithArguments("status", "--check", "startup").Should(BeEmpty())
 				expectPage(p.Host, at(webIP, 80))
 				Eventually(p.Peers).Should(And(HaveLen(2), HaveEach(And(HaveField("Status", "Connected"), HaveField("ConnectionType", p.connectionType)))))
 			}
@@ -90,12 +91,25 @@ var _ = Describe("Failover:", Ordered, ContinueOnFailure, Label("benchmark"), fu
 		}
 	})
 
-	It("NetBird's server is down for 75 s", func() {
+	expectPodsToStay := func() {
+		GinkgoHelper()
+		Consistently(s.RouterPods, serverOutage, time.Second).WithArguments("prod").Should(And(
+			HaveLen(2), HaveEach(HaveField("Status.ContainerStatuses", HaveEach(HaveField("RestartCount", BeZero()))))))
+	}
+
+	It("management and signal are down for 75 s, and the relay is not", func() {
 		measure([]path{direct, relayed}, func() {
-			pods := s.RouterPods("prod")
+			unblock := bed.BlockManagement()
+			expectPodsToStay()
+			Expect(relayed.NetBird("status", "--check", "startup")).Error().To(HaveOccurred(), "the laptop should have lost management")
+			unblock()
+		}, func() {})
+	})
+
+	It("the whole server is down for 75 s", func() {
+		measure([]path{direct, relayed}, func() {
 			bed.StopNetBird()
-			Consistently(s.RouterPods, serverOutage, time.Second).WithArguments("prod").Should(And(
-				HaveLen(len(pods)), HaveEach(HaveField("Status.ContainerStatuses", HaveEach(HaveField("RestartCount", BeZero()))))))
+			expectPodsToStay()
 			bed.StartNetBird()
 		}, func() {})
 	})

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sync"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -31,6 +32,8 @@ const serverConfig = `server:
   disableAnonymousMetrics: true
   disableGeoliteUpdate: true
   auth: {issuer: "%[1]s/oauth2"}
+  # Without one the server makes a new key at each start, and cannot read its users again.
+  store: {encryptionKey: dGVzdGJlZC10ZXN0YmVkLXRlc3RiZWQtdGVzdGJlZC0=}
 `
 
 // setUpNetBird starts the server with a new account.
@@ -39,6 +42,8 @@ func (b *Testbed) setUpNetBird() {
 	dir := testenv.Must(os.MkdirTemp("", "netbird-server-"))
 	b.serverConfig = filepath.Join(dir, "config.yaml")
 	Expect(os.WriteFile(b.serverConfig, fmt.Appendf(nil, serverConfig, managementURL, dir), 0o600)).To(Succeed())
+	// Management and signal share their port with the relay, and are told from it by gRPC's greeting.
+	sandbox.Shell(`iptables -t mangle -A INPUT -p tcp --dport 8080 -m string --algo bm --string 'PRI * HTTP/2.0' -j CONNMARK --set-mark 1`)
 	b.StartNetBird()
 	b.NetBird = testenv.Must(netbirdserver.SetUp(b.ctx, managementURL))
 	// NetBird's Default policy would let every laptop reach every routing pod.
@@ -65,4 +70,14 @@ func (b *Testbed) StartNetBird() {
 func (b *Testbed) StopNetBird() {
 	b.server.Kill()
 	DeferCleanup(b.StartNetBird)
+}
+
+// BlockManagement keeps the clients from management and signal, and leaves them the relay.
+func (b *Testbed) BlockManagement() (unblock func()) {
+	GinkgoHelper()
+	const rule = "INPUT -p tcp -m connmark --mark 1 -j REJECT --reject-with tcp-reset"
+	sandbox.Shell("iptables -A " + rule)
+	unblock = sync.OnceFunc(func() { sandbox.Shell("iptables -D " + rule) })
+	DeferCleanup(unblock)
+	return unblock
 }
