@@ -3,6 +3,9 @@
 package real_test
 
 import (
+	"fmt"
+	"time"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -23,23 +26,44 @@ var _ = DescribeTableSubtree("What outlasts a revocation, in mode", Ordered, Con
 		otherIP, ip := s.expose("other", webAccess), s.expose("db", "")
 		s.allow("today", "db", 7000)
 		connection := openConnection(dev, at(ip, 7000))
-		s.expireSoon("today")
+		expiresAt := s.expireSoon("today")
+		var lastEcho time.Time
+		Eventually(func() error {
+			err := connection.Echo()
+			if err == nil {
+				lastEcho = time.Now()
+			}
+			return err
+		}).WithPolling(10 * time.Millisecond).ShouldNot(Succeed())
+		AddReportEntry(fmt.Sprint("An open connection's last answer after expiresAt, ", mode), lastEcho.Sub(expiresAt).Round(10*time.Millisecond))
 		expectShut(connection.Echo)
 		expectPage(dev.Host, at(otherIP, 80))
 	})
 
-	It("an open connection lasts while another port of its target is open, until the router is restarted", func() {
-		ip := s.expose("db", "access: [{from: [{name: devs}], ports: [{port: 80}]}]")
+	// openConnectionPastExpiry leaves the laptop its access to another port of the target.
+	openConnectionPastExpiry := func() (connection testbed.Connection, ip string) {
+		ip = s.expose("db", "access: [{from: [{name: devs}], ports: [{port: 80}]}]")
 		s.allow("today", "db", 7000)
-		connection := openConnection(dev, at(ip, 7000))
+		connection = openConnection(dev, at(ip, 7000))
 		s.expireSoon("today")
 		expectShut(func() error { return dev.Echo("tcp", at(ip, 7000)) })
-		Consistently(connection.Echo, staysShut).Should(Succeed())
-
-		s.restartRouter(1)
-		expectPage(dev.Host, at(ip, 80))
-		expectShut(connection.Echo)
-	})
+		return connection, ip
+	}
+	if mode == v1alpha1.RouterModeRootless {
+		It("an open connection ends though another port of its target is open", func() {
+			connection, ip := openConnectionPastExpiry()
+			expectShut(connection.Echo)
+			expectPage(dev.Host, at(ip, 80))
+		})
+	} else {
+		It("an open connection lasts while another port of its target is open, until the router is restarted", func() {
+			connection, ip := openConnectionPastExpiry()
+			Consistently(connection.Echo, staysShut).Should(Succeed())
+			s.restartRouter(1)
+			expectPage(dev.Host, at(ip, 80))
+			expectShut(connection.Echo)
+		})
+	}
 
 	It("a domain's old address stays open, until the router is restarted", func() {
 		oldIP, newIP := s.runApp("web"), s.runApp("next")
@@ -59,5 +83,6 @@ var _ = DescribeTableSubtree("What outlasts a revocation, in mode", Ordered, Con
 	})
 },
 	Entry("Privileged", v1alpha1.RouterModePrivileged),
+	Entry("NetAdmin", v1alpha1.RouterModeNetAdmin),
 	Entry("Rootless", v1alpha1.RouterModeRootless),
 )

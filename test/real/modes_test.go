@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/test/testenv/testbed"
@@ -89,6 +90,7 @@ var _ = DescribeTableSubtree("A router in mode", Ordered, ContinueOnFailure, fun
 		s.allow("today", "audit", 80)
 		expectPage(dev.Host, at(ip, 80))
 		s.expireSoon("today")
+		s.Policy("today").WaitCondition(v1alpha1.ReadyCondition, metav1.ConditionTrue, v1alpha1.ReasonExpired)
 		expectShut(fetching(dev.Host, at(ip, 80)))
 		expectPage(dev.Host, at(webIP, 80))
 	})

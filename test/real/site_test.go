@@ -152,11 +152,12 @@ func openConnection(laptop *testbed.Laptop, address string) testbed.Connection {
 	return connection
 }
 
-// expireSoon sets a policy's expiresAt, and waits until that has passed.
-func (s site) expireSoon(policy string) {
+// expireSoon sets a policy's expiresAt, and returns it.
+func (s site) expireSoon(policy string) time.Time {
 	GinkgoHelper()
-	s.Policy(policy).Patch(fmt.Sprintf("spec: {expiresAt: %q}", time.Now().Add(3*time.Second).UTC().Format(time.RFC3339)))
-	s.Policy(policy).WaitCondition(v1alpha1.ReadyCondition, "True", v1alpha1.ReasonExpired)
+	expiresAt := time.Now().Add(3 * time.Second).Truncate(time.Second)
+	s.Policy(policy).Patch(fmt.Sprintf("spec: {expiresAt: %q}", expiresAt.Format(time.RFC3339)))
+	return expiresAt
 }
 
 func (s site) allow(policy, resource string, port int) {
