@@ -61,7 +61,7 @@ func Start() *Testbed {
 	b.Cluster = testenv.Must(cluster.Start(b.ctx, cluster.Options{SkipCRDs: true, NodeAddress: serverAddress}))
 	DeferCleanup(b.Cluster.Stop)
 	images := buildImages()
-	b.startNode(SystemNode, "system", images)
+	routeToServices(b.startNode(SystemNode, "system", images))
 	b.startNode("worker-a", "worker", images)
 	b.startNode("worker-b", "worker", images)
 	b.WaitForNodes()
