@@ -25,7 +25,10 @@ func DNSZone(in Input, zone v1alpha1.DNSZone) (Result, v1alpha1.DNSZoneStatus) {
 		case IsDeleting(&zone):
 			z.finalize()
 		case in.Suspended:
-			p.report(z.enforce())
+			refusal := z.enforce()
+			if p.report(refusal); refusal == nil {
+				z.withdrawForbiddenRecords()
+			}
 		default:
 			z.reconcile()
 			p.warnOfCNAMEs(zone.Status.Records)
@@ -80,6 +83,7 @@ func (z *zonePlanner) reconcile() {
 	}
 
 	wanted, invalidRecords := staticRecords(z.zone.Spec.Records, z.remote)
+	wanted = z.permittedRecords(wanted)
 	var adopt []recordSet
 	if holding == v1alpha1.Owned && !known {
 		// A zone has no room to list its records. So when it becomes ours, as after a rebuild, so do those that equal the spec's.
@@ -198,7 +202,7 @@ func (z *zonePlanner) warnOfDifferences(groups []string) {
 
 // enforce withdraws a zone whose domain the namespace may not use.
 func (z *zonePlanner) enforce() (refusal error) {
-	refusal = z.p.allowed.checkDNSName("spec.domain", z.zone.Spec.Domain, true)
+	refusal = cmp.Or(z.p.allowed.checkDNSName("spec.domain", z.zone.Spec.Domain, true), z.checkNotOthersDomain())
 	if refusal == nil && strings.HasPrefix(z.domain, "*") {
 		return invalid("spec.domain", errors.New("a zone cannot be a wildcard; put the wildcard in a record"))
 	}

@@ -1,0 +1,58 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+)
+
+// checkNotOthersDomain refuses a zone that would hide the names of another namespace's Services.
+// Whoever runs the routers of a zone may nest others in it, even if one shares a namespace's name.
+func (z *zonePlanner) checkNotOthersDomain() error {
+	check := func(name string) error {
+		labels := strings.SplitN(name, ".", 3)
+		if len(labels) < 3 || !z.p.allowed.limits.IsSet() {
+			return nil
+		}
+		routers := Find[*v1alpha1.NetworkRouter](z.p.in.Cluster, RoutersByDomain, labels[2])
+		if !slices.ContainsFunc(routers, func(router *v1alpha1.NetworkRouter) bool { return router.Namespace != z.zone.Namespace }) {
+			return nil
+		}
+		return z.p.allowed.checkNotOthersDNSName(name)
+	}
+	return cmp.Or(check(z.domain), check("*."+z.domain))
+}
+
+// permittedRecords leaves out the sets at names that are another namespace's by default.
+func (z *zonePlanner) permittedRecords(wanted []recordSet) []recordSet {
+	var refusals error
+	wanted = slices.DeleteFunc(wanted, func(set recordSet) bool {
+		refusal := z.checkRecordName(set.name.String())
+		refusals = errors.Join(refusals, refusal)
+		return refusal != nil
+	})
+	z.p.report(refusals)
+	return wanted
+}
+
+// checkRecordName leaves the names that the zone's own domain decides on to checkNotOthersDomain.
+func (z *zonePlanner) checkRecordName(name string) error {
+	if strings.Count(name, ".") < strings.Count(z.domain, ".")+2 {
+		return nil
+	}
+	return z.p.allowed.checkNotOthersDNSName(name)
+}
+
+// withdrawForbiddenRecords is for a suspended zone, whose spec is not applied.
+func (z *zonePlanner) withdrawForbiddenRecords() {
+	for _, record := range z.p.recordsIn(z.zone.Status.Records).heldInOrder() {
+		if refusal := z.checkRecordName(record.Name); refusal != nil {
+			z.p.report(refusal)
+			z.p.write(account.Delete(record))
+		}
+	}
+}
