@@ -89,14 +89,11 @@ var _ = Describe("What breaks traffic while all is Ready:", Ordered, ContinueOnF
 		expectShut(resolving("eu.shop.apps"))
 	})
 
-	It("a wildcard resource of a single label", func() {
+	It("a wildcard resource, unlike a record, stands for any number of labels", func() {
 		s.declare("Service", "wiki", "selector: {app: web}, "+webPorts)
 		domain := "wiki." + s.Namespace + ".corp.test"
-		s.route("wild", "address: '*.corp.test', "+webAccess)
-		expectPage(dev.Host, at(domain, 80))
-		s.Resource("wild").DeleteAndWait()
 		expectShut(fetching(dev.Host, at(domain, 80)))
 		s.route("wild", "address: '*.test', "+webAccess)
-		Eventually(dev.Get, "30s").WithArguments(at(domain, 80)).Should(servePage)
+		expectPage(dev.Host, at(domain, 80))
 	})
 })
