@@ -41,10 +41,12 @@ var connected, disconnected = HaveField("Connected", true), HaveField("Connected
 func TestHostname(t *testing.T) {
 	g := NewWithT(t)
 	stem := strings.Repeat("a", 61)
-	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: stem + "--tail"}}
+	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: stem + "--tail"}, Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "netbird"}}}}
 	g.Expect(node.Hostname(pod)).To(Equal(stem))
 	pod.Spec.Hostname = "chosen"
 	g.Expect(node.Hostname(pod)).To(Equal("chosen"))
+	pod.Spec.Containers[0].Env = []corev1.EnvVar{{Name: "NB_HOSTNAME", Value: "gateway"}}
+	g.Expect(node.Hostname(pod)).To(Equal("gateway"))
 }
 
 func TestNode(t *testing.T) {
