@@ -163,7 +163,8 @@ func (g groupPlanner) rename(remote account.Group) error {
 	if err := cmp.Or(checkNameSize(name), g.p.allowed.checkMember(remote.Renamed(cmp.Or(g.group.Status.Name, remote.Name)))); err != nil {
 		return err
 	}
-	if taken := g.p.view.Groups().Find(account.Named(name)); len(taken) > 0 {
+	// While the cluster is being renamed, a router's group is found under its next name too.
+	if taken := slices.DeleteFunc(g.p.view.Groups().Find(account.Named(name)), func(other account.Group) bool { return other.ID == remote.ID }); len(taken) > 0 {
 		g.p.rereadForMissing(account.Groups)
 		return problem.Stalled(v1alpha1.ReasonNameConflict,
 			"group %q cannot be renamed: another group (%s) is named %q. Choose another name, or declare a new Group to use that one", remote.Name, taken[0].ID, name)

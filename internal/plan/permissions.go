@@ -76,7 +76,7 @@ func (n permissions) checkMember(group account.Group) error {
 		return notPermitted(fmt.Errorf("group %q belongs to %s; only that namespace may own it, join it or open it up", group.Name, router))
 	}
 	// Anyone can end a name with a marker, so one counts only in the exact name of a group that exists.
-	if !router.IsZero() && group.ID != "" && (group.Marker.IsZero() || group.Name == generatedGroupName(router)) {
+	if current, _ := group.MarkedAnew(); !router.IsZero() && group.ID != "" && (group.Marker.IsZero() || current.Name == generatedGroupName(router)) {
 		return nil
 	}
 	exceeded := n.limits.CheckMember(group.Name)

@@ -120,7 +120,7 @@ func (a *policyPlanner) narrow(existing account.Policy, byDestination map[string
 func (a *policyPlanner) update(existing account.Policy, want netbird.PolicySettings) {
 	if rule := &want.Rules[0]; rule.DestinationResource == nil && len(rule.Destinations) == 0 {
 		// The policy is disabled until its groups are back. After an edit, the old ones may not be named any more.
-		if existing.Description != want.Description || len(existing.Rules) == 0 || len(existing.Rules[0].Destinations) == 0 {
+		if existing.Marker.String() != want.Description || len(existing.Rules) == 0 || len(existing.Rules[0].Destinations) == 0 {
 			a.p.write(account.Delete(existing))
 			return
 		}

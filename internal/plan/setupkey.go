@@ -57,10 +57,11 @@ func (k *keyPlanner) observe() {
 			k.own = append(k.own, key)
 		}
 	}
+	k.inheritKeys()
 }
 
 func (k *keyPlanner) reconcile() {
-	if known, _ := k.p.view.SetupKeys().Get(k.key.Status.SetupKeyID); !known.Marker.IsZero() && known.Marker.Owner != k.p.owner {
+	if known, _ := k.p.view.SetupKeys().Get(k.key.Status.SetupKeyID); known.ID != "" && !k.owns(known.ID) {
 		k.p.reportIfSeen(ownedByAnother("setup key", known.ID, known.Marker.Owner))
 		return
 	}
