@@ -98,7 +98,9 @@ func limitOrphans(informers cache.Informers, o *scope.Operator, hub *wake.Hub, g
 func connectOrphanWatches(ctx context.Context, informers cache.Informers, hub *wake.Hub) error {
 	err := lifecycle.Feed[client.Object]{
 		Object: &corev1.Service{},
-		Topics: func(service client.Object) []wake.Topic { return []wake.Topic{scope.ServicesTopic(service.GetNamespace())} },
+		Topics: func(service client.Object) []wake.Topic {
+			return []wake.Topic{scope.ServicesTopic(service.GetNamespace())}
+		},
 	}.Connect(ctx, informers, hub)
 	for _, blank := range ownKinds() {
 		err = errors.Join(err, lifecycle.Feed[client.Object]{

@@ -47,7 +47,7 @@ func Untended(settings *Settings, marked []account.Marked, objects []Object) map
 // disables, so that an object which comes back finds everything under its id. The problems say why.
 func Orphan(in Input, orphan account.Marked, services ServiceAddresses) Result {
 	namespace := orphan.Owner.Namespace
-	// Of the object that is gone, only a resource's rules ask for more than the namespace.
+	// Whatever its kind, no rule asks more of the object that is gone than its namespace and name.
 	standIn := &v1alpha1.NetworkResource{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: orphan.Owner.Name}}
 	p := newPlanner(in, standIn)
 	p.owner = orphan.Owner
@@ -90,11 +90,8 @@ func (o orphanPlanner) limitPolicy(id string) {
 	if !policy.Grants() {
 		return
 	}
-	rule := policy.Rules[0]
-	var refusedSources, refusedDestinations error
-	rule.Sources, refusedSources = o.p.keepPermitted(rule.Sources, sourceUse(rule.Bidirectional))
-	rule.Destinations, refusedDestinations = o.p.keepPermitted(rule.Destinations, asMember)
-	refusal := cmp.Or(o.gone, refusedSources, refusedDestinations)
+	rule, refusedGroups := o.p.permittedPartOf(policy.Rules[0])
+	refusal := cmp.Or(o.gone, refusedGroups)
 	if refusal == nil {
 		return
 	}
@@ -131,7 +128,8 @@ func (o orphanPlanner) limitZone(id string) {
 	}) {
 		return
 	}
-	refusal := cmp.Or(o.gone, o.p.allowed.checkDNSName("domain", zone.Domain, true))
+	z := &zonePlanner{p: o.p, zone: &v1alpha1.DNSZone{ObjectMeta: o.standIn.ObjectMeta}, domain: strings.ToLower(zone.Domain)}
+	refusal := cmp.Or(o.gone, o.p.allowed.checkDNSName("domain", zone.Domain, true), z.checkNotOthersDomain())
 	if !problem.Is(refusal, v1alpha1.ReasonNotPermitted) {
 		return
 	}

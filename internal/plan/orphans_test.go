@@ -61,7 +61,9 @@ func orphanAll(f *fixture) {
 }
 
 func withoutNamespace(f *fixture) {
-	f.objects = slices.DeleteFunc(f.objects, func(object plan.Object) bool { return object.GetNamespace() == namespace || object.GetName() == namespace })
+	f.objects = slices.DeleteFunc(f.objects, func(object plan.Object) bool {
+		return object.GetNamespace() == namespace || object.GetName() == namespace
+	})
 }
 
 func TestOrphansObeyTheirNamespacesLimits(t *testing.T) {
@@ -185,4 +187,17 @@ func TestAnOrphanedLoadBalancerCountsAsAnAddress(t *testing.T) {
 		f.limitOrphans()
 		expect(f, "enabled within "+c.allowed, f.remote.Resources[0].Enabled, c.enabled)
 	}
+}
+
+func TestAnOrphanedZoneDoesNotHideAnotherNamespacesNames(t *testing.T) {
+	nested := ref{v1alpha1.DNSZoneKind, "nested"}
+	f := newFixture(t, settled(nested, "domain: other.prod.internal, distributionGroups: [{name: All}]", withRouter),
+		func(f *fixture) {
+			edge := get[*v1alpha1.NetworkRouter](f, prodRouter.name).DeepCopy()
+			edge.Namespace = "other"
+			f.put(edge)
+		},
+		removing(nested), limiting(v1alpha1.AllowedAddressesAnnotation, "*"))
+	writes, _ := f.limitOrphans()
+	expect(f, "writes", writes, []string{"zone-2 (other.prod.internal, for All, disabled)"})
 }

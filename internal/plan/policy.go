@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -215,17 +216,22 @@ func (a *policyPlanner) enforce() {
 		if !policy.Grants() {
 			continue
 		}
-		rule := policy.Rules[0]
-		var refusedSources, refusedDestinations error
-		rule.Sources, refusedSources = a.p.keepPermitted(rule.Sources, sourceUse(rule.Bidirectional))
-		rule.Destinations, refusedDestinations = a.p.keepPermitted(rule.Destinations, asMember)
-		a.p.report(refusedSources, refusedDestinations)
+		rule, refusals := a.p.permittedPartOf(policy.Rules[0])
+		a.p.report(refusals)
 		switch {
-		case refusedSources == nil && refusedDestinations == nil:
+		case refusals == nil:
 		case rule.DestinationResource == nil && len(rule.Destinations) == 0:
 			a.p.write(account.Delete(policy))
 		default:
 			a.replaceRule(policy, rule)
 		}
 	}
+}
+
+// permittedPartOf returns a rule without the groups that the namespace may no longer use.
+func (p *planner) permittedPartOf(rule netbird.Rule) (_ netbird.Rule, refusals error) {
+	var refusedSources, refusedDestinations error
+	rule.Sources, refusedSources = p.keepPermitted(rule.Sources, sourceUse(rule.Bidirectional))
+	rule.Destinations, refusedDestinations = p.keepPermitted(rule.Destinations, asMember)
+	return rule, errors.Join(refusedSources, refusedDestinations)
 }
