@@ -51,7 +51,7 @@ type NetworkRouterSpec struct {
 	// +optional
 	Groups []GroupReference `json:"groups,omitempty"`
 
-	// AllowedNamespaces selects the other namespaces that may attach resources. Unset, every namespace may.
+	// AllowedNamespaces selects the other namespaces that may attach resources and egresses. Unset, every namespace may.
 	// +optional
 	AllowedNamespaces *metav1.LabelSelector `json:"allowedNamespaces,omitempty"`
 
@@ -69,6 +69,10 @@ type NetworkRouterSpec struct {
 	// +kubebuilder:default={}
 	// +optional
 	WorkloadOverride *WorkloadOverride `json:"workloadOverride,omitempty"`
+
+	// Egress configures the pods that this router's NetworkEgresses share. They run only while it has one.
+	// +optional
+	Egress *RouterEgress `json:"egress,omitempty"`
 }
 
 // WorkloadOverride changes a router's Deployment.
@@ -229,6 +233,10 @@ type NetworkRouterStatus struct {
 	// RolledOut is a digest of the last Deployment that became fully available.
 	// +optional
 	RolledOut string `json:"rolledOut,omitempty"`
+
+	// Egress describes the pods that this router's NetworkEgresses share.
+	// +optional
+	Egress *RouterEgressStatus `json:"egress,omitempty"`
 }
 
 // NetworkRouter keeps a NetBird network and runs its routing peers.

@@ -17,6 +17,7 @@ const (
 	AccessPolicyKind    = "AccessPolicy"
 	DNSZoneKind         = "DNSZone"
 	GroupKind           = "Group"
+	NetworkEgressKind   = "NetworkEgress"
 	NetworkResourceKind = "NetworkResource"
 	NetworkRouterKind   = "NetworkRouter"
 	SetupKeyKind        = "SetupKey"
@@ -28,6 +29,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&AccessPolicy{}, &AccessPolicyList{},
 		&DNSZone{}, &DNSZoneList{},
 		&Group{}, &GroupList{},
+		&NetworkEgress{}, &NetworkEgressList{},
 		&NetworkResource{}, &NetworkResourceList{},
 		&NetworkRouter{}, &NetworkRouterList{},
 		&SetupKey{}, &SetupKeyList{},

@@ -4,6 +4,7 @@ resources:
   - bases/netbird.io_accesspolicies.yaml
   - bases/netbird.io_dnszones.yaml
   - bases/netbird.io_groups.yaml
+  - bases/netbird.io_networkegresses.yaml
   - bases/netbird.io_networkresources.yaml
   - bases/netbird.io_networkrouters.yaml
   - bases/netbird.io_setupkeys.yaml

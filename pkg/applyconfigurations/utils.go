@@ -34,6 +34,20 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.DNSZoneSpecApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("DNSZoneStatus"):
 		return &apiv1alpha1.DNSZoneStatusApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("EgressFQDN"):
+		return &apiv1alpha1.EgressFQDNApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("EgressIP"):
+		return &apiv1alpha1.EgressIPApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("EgressPort"):
+		return &apiv1alpha1.EgressPortApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("EgressRule"):
+		return &apiv1alpha1.EgressRuleApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("EgressTarget"):
+		return &apiv1alpha1.EgressTargetApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("ForwardedPort"):
+		return &apiv1alpha1.ForwardedPortApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("FreedPort"):
+		return &apiv1alpha1.FreedPortApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Group"):
 		return &apiv1alpha1.GroupApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("GroupReference"):
@@ -46,6 +60,12 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.LifecycleApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("LocalReference"):
 		return &apiv1alpha1.LocalReferenceApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("NetworkEgress"):
+		return &apiv1alpha1.NetworkEgressApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("NetworkEgressSpec"):
+		return &apiv1alpha1.NetworkEgressSpecApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("NetworkEgressStatus"):
+		return &apiv1alpha1.NetworkEgressStatusApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("NetworkResource"):
 		return &apiv1alpha1.NetworkResourceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("NetworkResourceSpec"):
@@ -72,6 +92,10 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.RollingUpdateApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RolloutStrategy"):
 		return &apiv1alpha1.RolloutStrategyApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("RouterEgress"):
+		return &apiv1alpha1.RouterEgressApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("RouterEgressStatus"):
+		return &apiv1alpha1.RouterEgressStatusApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RouterReference"):
 		return &apiv1alpha1.RouterReferenceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RoutingPeer"):

@@ -233,6 +233,85 @@ var schemaYAML = typed.YAMLObject(`types:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.LocalReference
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Duration
   scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressFQDN
+  map:
+    fields:
+    - name: hostname
+      type:
+        scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressIP
+  map:
+    fields:
+    - name: address
+      type:
+        scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressPort
+  map:
+    fields:
+    - name: name
+      type:
+        scalar: string
+    - name: port
+      type:
+        scalar: numeric
+    - name: protocol
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressProtocol
+      default: TCP
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressProtocol
+  scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressRule
+  map:
+    fields:
+    - name: egress
+      type:
+        scalar: string
+    - name: host
+      type:
+        scalar: string
+    - name: ports
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.ForwardedPort
+          elementRelationship: atomic
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressTarget
+  map:
+    fields:
+    - name: fqdn
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressFQDN
+    - name: ip
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressIP
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.ForwardedPort
+  map:
+    fields:
+    - name: localPort
+      type:
+        scalar: numeric
+    - name: name
+      type:
+        scalar: string
+    - name: port
+      type:
+        scalar: numeric
+    - name: protocol
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressProtocol
+      default: TCP
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.FreedPort
+  map:
+    fields:
+    - name: egress
+      type:
+        scalar: string
+    - name: freedAt
+      type:
+        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.Time
+    - name: localPort
+      type:
+        scalar: numeric
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Group
   map:
     fields:
@@ -325,6 +404,83 @@ var schemaYAML = typed.YAMLObject(`types:
       type:
         scalar: string
     elementRelationship: atomic
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkEgress
+  map:
+    fields:
+    - name: apiVersion
+      type:
+        scalar: string
+    - name: kind
+      type:
+        scalar: string
+    - name: metadata
+      type:
+        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta
+    - name: spec
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkEgressSpec
+    - name: status
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkEgressStatus
+      default:
+        observedGeneration: -1
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkEgressSpec
+  map:
+    fields:
+    - name: deletionPolicy
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.DeletionPolicy
+      default: Delete
+    - name: networkRouterRef
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterReference
+    - name: ports
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressPort
+          elementRelationship: atomic
+    - name: suspend
+      type:
+        scalar: boolean
+    - name: target
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressTarget
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkEgressStatus
+  map:
+    fields:
+    - name: conditions
+      type:
+        list:
+          elementType:
+            namedType: io.k8s.apimachinery.pkg.apis.meta.v1.Condition
+          elementRelationship: associative
+          keys:
+          - type
+    - name: endpoints
+      type:
+        scalar: numeric
+    - name: groupID
+      type:
+        scalar: string
+    - name: groupName
+      type:
+        scalar: string
+    - name: lastHandledReconcileAt
+      type:
+        scalar: string
+    - name: observedGeneration
+      type:
+        scalar: numeric
+    - name: ports
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.ForwardedPort
+          elementRelationship: atomic
+    - name: target
+      type:
+        scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkResource
   map:
     fields:
@@ -496,6 +652,9 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: dnsZoneRef
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.ZoneReference
+    - name: egress
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterEgress
     - name: groups
       type:
         list:
@@ -552,6 +711,9 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: dnsZoneID
       type:
         scalar: string
+    - name: egress
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterEgressStatus
     - name: formerPeerIDs
       type:
         list:
@@ -678,6 +840,69 @@ var schemaYAML = typed.YAMLObject(`types:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RolloutStrategyType
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RolloutStrategyType
   scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterEgress
+  map:
+    fields:
+    - name: groups
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.GroupReference
+          elementRelationship: atomic
+    - name: workloadOverride
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.WorkloadOverride
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterEgressStatus
+  map:
+    fields:
+    - name: connectedPeers
+      type:
+        scalar: numeric
+    - name: formerPeerIDs
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
+    - name: freedPorts
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.FreedPort
+          elementRelationship: atomic
+    - name: groupID
+      type:
+        scalar: string
+    - name: message
+      type:
+        scalar: string
+    - name: peers
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RoutingPeer
+          elementRelationship: atomic
+    - name: reason
+      type:
+        scalar: string
+    - name: rolledOut
+      type:
+        scalar: string
+    - name: rules
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressRule
+          elementRelationship: atomic
+    - name: stalled
+      type:
+        scalar: boolean
+    - name: unfitted
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterMode
   scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterReference

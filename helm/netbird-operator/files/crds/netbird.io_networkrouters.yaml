@@ -74,7 +74,7 @@ spec:
             properties:
               allowedNamespaces:
                 description: AllowedNamespaces selects the other namespaces that may
-                  attach resources. Unset, every namespace may.
+                  attach resources and egresses. Unset, every namespace may.
                 properties:
                   matchExpressions:
                     description: matchExpressions is a list of label selector requirements.
@@ -139,6 +139,128 @@ spec:
                     type: string
                 required:
                 - name
+                type: object
+              egress:
+                description: Egress configures the pods that this router's NetworkEgresses
+                  share. They run only while it has one.
+                properties:
+                  groups:
+                    description: Groups are more groups for the egress pods, which
+                      policies can name as a source. A change rolls the pods.
+                    items:
+                      description: GroupReference names a NetBird group in exactly
+                        one way.
+                      properties:
+                        id:
+                          description: ID is the group's id in NetBird.
+                          minLength: 1
+                          type: string
+                        localRef:
+                          description: LocalRef names a Group in the same namespace.
+                          properties:
+                            name:
+                              description: Name is the object's name.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                          required:
+                          - name
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        name:
+                          description: Name is the group's name in NetBird. Case matters.
+                          minLength: 1
+                          type: string
+                      type: object
+                      x-kubernetes-validations:
+                      - message: give exactly one of name, id and localRef
+                        rule: '[has(self.name), has(self.id), has(self.localRef)].exists_one(set,
+                          set)'
+                    maxItems: 256
+                    type: array
+                  workloadOverride:
+                    description: WorkloadOverride changes their Deployment. Its containers
+                      are named netbird and forwarder.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations are added to the Deployment and the
+                          PodDisruptionBudget.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels are added to the Deployment and the PodDisruptionBudget.
+                          The selector labels cannot be overridden.
+                        type: object
+                      minReadySeconds:
+                        description: MinReadySeconds is how long a new pod must be
+                          ready before the next is replaced. The default is 15.
+                        format: int32
+                        maximum: 599
+                        minimum: 0
+                        type: integer
+                      podTemplate:
+                        description: PodTemplate is merged into the pod template as
+                          a strategic merge patch. The client's container is named
+                          netbird.
+                        x-kubernetes-preserve-unknown-fields: true
+                      replicas:
+                        default: 3
+                        description: Replicas is the number of routing pods. Above
+                          one, they get a PodDisruptionBudget.
+                        format: int32
+                        minimum: 1
+                        type: integer
+                      strategy:
+                        description: Strategy is how the pods are replaced. By default
+                          a new pod is available before an old one goes.
+                        properties:
+                          rollingUpdate:
+                            description: RollingUpdate sets the pace of a rolling
+                              update.
+                            properties:
+                              maxSurge:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: MaxSurge is how many pods there may be
+                                  above replicas, as a number or a percentage. The
+                                  default is 1.
+                                maxLength: 16
+                                x-kubernetes-int-or-string: true
+                                x-kubernetes-validations:
+                                - message: must be a number of pods, such as 1, or
+                                    a percentage, such as 25%
+                                  rule: 'type(self) == int ? self >= 0 : self.matches(''^[0-9]+%$'')'
+                              maxUnavailable:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: MaxUnavailable is how many pods may be
+                                  missing, as a number or a percentage. The default
+                                  is 0, or 1 if maxSurge is 0.
+                                maxLength: 16
+                                x-kubernetes-int-or-string: true
+                                x-kubernetes-validations:
+                                - message: must be a number of pods, such as 1, or
+                                    a percentage, such as 25%
+                                  rule: 'type(self) == int ? self >= 0 : self.matches(''^[0-9]+%$'')'
+                            type: object
+                          type:
+                            description: Type is RollingUpdate, the default, or Recreate,
+                              which routes nothing until the new pods are up.
+                            enum:
+                            - RollingUpdate
+                            - Recreate
+                            type: string
+                        type: object
+                        x-kubernetes-validations:
+                        - message: remove rollingUpdate, or set type to RollingUpdate
+                          rule: '!has(self.rollingUpdate) || !has(self.type) || self.type
+                            == ''RollingUpdate'''
+                    type: object
                 type: object
               groups:
                 description: Groups are more groups for the routing peers. A change
@@ -381,6 +503,151 @@ spec:
               dnsZoneID:
                 description: DNSZoneID is the id of the zone that dnsZoneRef matches.
                 type: string
+              egress:
+                description: Egress describes the pods that this router's NetworkEgresses
+                  share.
+                properties:
+                  connectedPeers:
+                    description: ConnectedPeers is the number of pods that are ready
+                      and connected.
+                    format: int32
+                    type: integer
+                  formerPeerIDs:
+                    description: FormerPeerIDs are the peers that pods have left behind,
+                      until they are gone from NetBird.
+                    items:
+                      type: string
+                    type: array
+                  freedPorts:
+                    description: FreedPorts are the local ports that were in use until
+                      lately.
+                    items:
+                      description: FreedPort is a local port that no other egress
+                        gets for a while.
+                      properties:
+                        egress:
+                          description: Egress is the NetworkEgress that had it, as
+                            <namespace>/<name>.
+                          type: string
+                        freedAt:
+                          description: FreedAt is when it was last in use.
+                          format: date-time
+                          type: string
+                        localPort:
+                          description: LocalPort is the port on the egress pods.
+                          format: int32
+                          type: integer
+                      required:
+                      - egress
+                      - freedAt
+                      - localPort
+                      type: object
+                    type: array
+                  groupID:
+                    description: GroupID is the id of the pods' own group.
+                    type: string
+                  message:
+                    description: Message explains the reason, or counts the connected
+                      pods.
+                    type: string
+                  peers:
+                    description: Peers lists the pods.
+                    items:
+                      description: RoutingPeer is one routing pod, as NetBird sees
+                        it.
+                      properties:
+                        connected:
+                          description: Connected is whether the pod is ready, its
+                            node is not lost, and NetBird shows its peer as connected.
+                          type: boolean
+                        id:
+                          description: ID is the peer's id in NetBird, once the pod
+                            has enrolled.
+                          type: string
+                        pod:
+                          description: Pod is the pod's name.
+                          type: string
+                        reason:
+                          description: Reason is PodNotReady or NodeLost if the peer
+                            does not count as connected, whatever NetBird shows.
+                          type: string
+                      required:
+                      - connected
+                      - pod
+                      type: object
+                    type: array
+                  reason:
+                    description: Reason says why the pods cannot forward, and is empty
+                      if they can.
+                    type: string
+                  rolledOut:
+                    description: RolledOut is a digest of the last Deployment that
+                      became fully available.
+                    type: string
+                  rules:
+                    description: Rules are what the pods forward.
+                    items:
+                      description: EgressRule tells the egress pods what to forward
+                        for one NetworkEgress.
+                      properties:
+                        egress:
+                          description: Egress is the NetworkEgress, as <namespace>/<name>.
+                          type: string
+                        host:
+                          description: Host is the target's address or name.
+                          type: string
+                        ports:
+                          description: Ports are the target's ports.
+                          items:
+                            description: ForwardedPort is a port of an egress, with
+                              the port on which the egress pods listen for it.
+                            properties:
+                              localPort:
+                                description: LocalPort is the port on the egress pods,
+                                  which a NetworkPolicy can name.
+                                format: int32
+                                type: integer
+                              name:
+                                description: Name is the port's name in the Service.
+                                maxLength: 15
+                                minLength: 1
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                type: string
+                              port:
+                                description: Port is the port's number.
+                                format: int32
+                                maximum: 65535
+                                minimum: 1
+                                type: integer
+                              protocol:
+                                default: TCP
+                                description: Protocol is TCP or UDP.
+                                enum:
+                                - TCP
+                                - UDP
+                                type: string
+                            required:
+                            - localPort
+                            - name
+                            - port
+                            type: object
+                          type: array
+                      required:
+                      - egress
+                      - host
+                      - ports
+                      type: object
+                    type: array
+                  stalled:
+                    description: Stalled says that a person must act on the reason.
+                    type: boolean
+                  unfitted:
+                    description: Unfitted are the NetworkEgresses for whose rules
+                      the pods have no room.
+                    items:
+                      type: string
+                    type: array
+                type: object
               formerPeerIDs:
                 description: FormerPeerIDs are the peers that pods have left behind,
                   until they are gone from NetBird.

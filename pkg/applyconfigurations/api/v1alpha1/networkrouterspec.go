@@ -25,7 +25,7 @@ type NetworkRouterSpecApplyConfiguration struct {
 	Metric *int32 `json:"metric,omitempty"`
 	// Groups are more groups for the routing peers. A change rolls the pods.
 	Groups []GroupReferenceApplyConfiguration `json:"groups,omitempty"`
-	// AllowedNamespaces selects the other namespaces that may attach resources. Unset, every namespace may.
+	// AllowedNamespaces selects the other namespaces that may attach resources and egresses. Unset, every namespace may.
 	AllowedNamespaces *v1.LabelSelectorApplyConfiguration `json:"allowedNamespaces,omitempty"`
 	// Image is the NetBird client image, 0.67 or later. The default is the operator's --netbird-client-image.
 	Image *string `json:"image,omitempty"`
@@ -33,6 +33,8 @@ type NetworkRouterSpecApplyConfiguration struct {
 	LogLevel *string `json:"logLevel,omitempty"`
 	// WorkloadOverride changes the Deployment.
 	WorkloadOverride *WorkloadOverrideApplyConfiguration `json:"workloadOverride,omitempty"`
+	// Egress configures the pods that this router's NetworkEgresses share. They run only while it has one.
+	Egress *RouterEgressApplyConfiguration `json:"egress,omitempty"`
 }
 
 // NetworkRouterSpecApplyConfiguration constructs a declarative configuration of the NetworkRouterSpec type for use with
@@ -139,5 +141,13 @@ func (b *NetworkRouterSpecApplyConfiguration) WithLogLevel(value string) *Networ
 // If called multiple times, the WorkloadOverride field is set to the value of the last call.
 func (b *NetworkRouterSpecApplyConfiguration) WithWorkloadOverride(value *WorkloadOverrideApplyConfiguration) *NetworkRouterSpecApplyConfiguration {
 	b.WorkloadOverride = value
+	return b
+}
+
+// WithEgress sets the Egress field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Egress field is set to the value of the last call.
+func (b *NetworkRouterSpecApplyConfiguration) WithEgress(value *RouterEgressApplyConfiguration) *NetworkRouterSpecApplyConfiguration {
+	b.Egress = value
 	return b
 }

@@ -42,6 +42,8 @@ type NetworkRouterStatusApplyConfiguration struct {
 	Selector *string `json:"selector,omitempty"`
 	// RolledOut is a digest of the last Deployment that became fully available.
 	RolledOut *string `json:"rolledOut,omitempty"`
+	// Egress describes the pods that this router's NetworkEgresses share.
+	Egress *RouterEgressStatusApplyConfiguration `json:"egress,omitempty"`
 }
 
 // NetworkRouterStatusApplyConfiguration constructs a declarative configuration of the NetworkRouterStatus type for use with
@@ -195,5 +197,13 @@ func (b *NetworkRouterStatusApplyConfiguration) WithSelector(value string) *Netw
 // If called multiple times, the RolledOut field is set to the value of the last call.
 func (b *NetworkRouterStatusApplyConfiguration) WithRolledOut(value string) *NetworkRouterStatusApplyConfiguration {
 	b.RolledOut = &value
+	return b
+}
+
+// WithEgress sets the Egress field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Egress field is set to the value of the last call.
+func (b *NetworkRouterStatusApplyConfiguration) WithEgress(value *RouterEgressStatusApplyConfiguration) *NetworkRouterStatusApplyConfiguration {
+	b.Egress = value
 	return b
 }
