@@ -167,9 +167,9 @@ var _ = Describe("Access: a NetworkResource for a Service", Ordered, ContinueOnF
 		Expect(theirs.Get()).To(Equal(before))
 	})
 
-	It("shows its addresses and names in kubectl get", func() {
+	It("shows its addresses and names in kubectl get -o wide", func() {
 		ip := env.Expose("listed")
-		_, row, _ := strings.Cut(env.Kubectl("get", "nbresource", "listed"), "\n")
+		_, row, _ := strings.Cut(env.Kubectl("get", "nbresource", "listed", "-o", "wide"), "\n")
 		Expect(row).To(And(ContainSubstring(ip), ContainSubstring(env.ServiceName("listed"))))
 	})
 })

@@ -98,6 +98,14 @@ var _ = Describe("The plugin, beside a running operator", Ordered, func() {
 		Expect(reader.Run("status")).To(exits(0, "! peer "+pod.Name+": not connected", "! NoConnectedPeers"))
 		Expect(vpn.Node.Reconnect(vpn.Ctx, pod)).To(Succeed())
 
+		By("a typo, which keeps the name")
+		vpn.DeclareRouter("prod", "dnsZoneRef: {name: absent.example.internal}")
+		shop.Resource("web").WaitNotReady(v1alpha1.ReasonZoneNotFound)
+		Eventually(ask(admin, "--group", "devs")).Should(exits(0, "absent.example.internal"))
+
+		By("the same typo without a name to keep")
+		vpn.DeclareRouter("prod", "")
+		shop.Resource("web").WaitReady()
 		vpn.DeclareRouter("prod", "dnsZoneRef: {name: absent.example.internal}")
 		expectBreak(why.Zone, "Declare a DNSZone")
 		vpn.DeclareRouter("prod", "dnsZoneRef: {name: "+testenv.ZoneDomain+"}")
