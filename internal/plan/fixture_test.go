@@ -103,7 +103,7 @@ func (f *fixture) input() plan.Input {
 	contents.ReadAt, contents.Networks = f.now.Add(-f.listingAge), f.listedNetworks()
 	return plan.Input{
 		Settings: &f.settings, Cluster: f.objects, RevokeOnly: f.revokeOnly,
-		Account: contents.Snapshot(account.Options{ClusterName: clusterName, Installation: f.settings.Installation}),
+		Account: contents.Snapshot(account.Options{ClusterName: f.settings.ClusterName, PreviousClusterName: f.settings.PreviousClusterName, Installation: f.settings.Installation}),
 		Now:     f.now, StartedAt: f.now.Add(-2 * time.Millisecond), ChangedAt: f.now.Add(-f.specAge),
 	}
 }
@@ -117,6 +117,7 @@ func (f *fixture) planOnce(subject ref, in plan.Input) plan.Result {
 	}
 	objects, remote := f.objects.deepCopy(), f.encode(f.remote)
 	result, keepStatus := f.callPlan(object, in)
+	result = plan.MarkRestAnew(in, object, result)
 	if !equality.Semantic.DeepEqual(objects, f.objects) || !bytes.Equal(remote, f.encode(f.remote)) {
 		f.t.Fatalf("the plan of %v modified its input\n%s", subject, gocmp.Diff(objects, f.objects))
 	}
