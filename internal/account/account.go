@@ -28,6 +28,7 @@ const (
 	Policies      Collection = "policies"
 	PostureChecks Collection = "posture-checks"
 	Peers         Collection = "peers"
+	Users         Collection = "users"
 
 	// groupsInUse stands in for the groups until they have been listed for the first time.
 	groupsInUse Collection = "groups in use"
@@ -75,6 +76,7 @@ type Account struct {
 	policies      *table[Policy]
 	postureChecks *table[PostureCheck]
 	peers         *table[Peer]
+	users         *table[User]
 
 	settings *advisory[netbird.AccountSettings]
 	version  *advisory[netbird.ServerVersion]
@@ -102,6 +104,7 @@ func New(client *netbird.Client, options Options) *Account {
 		policies:      newTable[Policy](string(Policies)),
 		postureChecks: newTable[PostureCheck](string(PostureChecks)),
 		peers:         newTable[Peer](string(Peers)),
+		users:         newTable[User](string(Users)),
 
 		settings: newAdvisory("settings", pollsPerSettings, client.AccountSettings),
 		version:  newAdvisory("version", pollsPerVersion, client.ServerVersion),
@@ -118,6 +121,7 @@ func New(client *netbird.Client, options Options) *Account {
 		newListing(Zones, fetchWith(client.Zones, a.storeZones)),
 		newListing(Policies, fetchInto(a.policies, client.Policies, newPolicy)),
 		newListing(Peers, fetchInto(a.peers, client.Peers, newPeer)),
+		newListing(Users, fetchInto(a.users, client.Users, newUser)),
 		newListing(groupsInUse, a.fetchGroupsInUse),
 	}
 	return a

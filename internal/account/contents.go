@@ -18,6 +18,7 @@ type Contents struct {
 	Policies      []netbird.Policy
 	PostureChecks []netbird.PostureCheck
 	Peers         []netbird.Peer
+	Users         []netbird.User
 	// Settings and Version are nil while their first request is under way.
 	Settings *netbird.AccountSettings
 	Version  *netbird.ServerVersion
@@ -41,6 +42,7 @@ func (c Contents) Snapshot(options Options) *Snapshot {
 		Policies:      storeInto(a.policies, c.Policies, newPolicy),
 		PostureChecks: storeInto(a.postureChecks, c.PostureChecks, newPostureCheck),
 		Peers:         storeInto(a.peers, c.Peers, newPeer),
+		Users:         storeInto(a.users, c.Users, newUser),
 	} {
 		l := a.listing(collection)
 		if !slices.Contains(c.Unread, collection) {

@@ -40,6 +40,12 @@ func Claiming(name string) Query { return Query{"claim", name} }
 // Reaching finds the policies that open up a resource or a group.
 func Reaching(id string) Query { return Query{"destination", id} }
 
+// NameEndingIn finds the peers whose name has several dot-separated parts, of which this is the last.
+func NameEndingIn(part string) Query { return Query{"nameEnding", part} }
+
+// anyRow has no index. It is only a topic.
+var anyRow = Query{field: "any"}
+
 func (m Marker) ownerQueries() []Query {
 	if m.IsZero() {
 		return nil
@@ -236,4 +242,17 @@ type Peer struct{ netbird.Peer }
 
 func newPeer(p netbird.Peer) Peer { return Peer{p} }
 
-func (p Peer) queries() []Query { return appendEach(nil, UsingGroup, p.Groups) }
+func (p Peer) queries() []Query {
+	queries := appendEach(nil, UsingGroup, p.Groups)
+	if at := strings.LastIndexByte(p.Name, '.'); at >= 0 {
+		queries = append(queries, NameEndingIn(p.Name[at+1:]))
+	}
+	return queries
+}
+
+// User is a person or a service user.
+type User struct{ netbird.User }
+
+func newUser(u netbird.User) User { return User{u} }
+
+func (User) queries() []Query { return nil }

@@ -138,6 +138,9 @@ func (s *Snapshot) PostureChecks() View[PostureCheck] {
 // Peers returns the view of the peers.
 func (s *Snapshot) Peers() View[Peer] { return viewOf(s, Peers, s.session.account.peers) }
 
+// Users returns the view of the users.
+func (s *Snapshot) Users() View[User] { return viewOf(s, Users, s.session.account.users) }
+
 // NetworkPolicies finds the policies that may reach the resources of one network.
 type NetworkPolicies struct {
 	view     View[Policy]

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"time"
@@ -43,7 +44,7 @@ func (t *table[T]) set(id string, next *T) []wake.Topic {
 	if reflect.DeepEqual(previous, next) {
 		return nil
 	}
-	topics := []wake.Topic{t.topic(withID(id))}
+	topics := []wake.Topic{t.topic(withID(id)), t.topic(anyRow)}
 	if previous != nil {
 		delete(t.rows, id)
 		for _, query := range (*previous).queries() {
@@ -142,6 +143,18 @@ func (v View[T]) Find(query Query) []T {
 	items := make([]T, len(ids))
 	for i, id := range ids {
 		items[i] = *v.table.rows[id]
+	}
+	return items
+}
+
+// All returns every row, by ascending id. The watcher is woken by a change to any.
+func (v View[T]) All() []T {
+	v.session.watch(v.table.topic(anyRow))
+	v.session.account.mu.RLock()
+	defer v.session.account.mu.RUnlock()
+	items := make([]T, 0, len(v.table.rows))
+	for _, id := range slices.Sorted(maps.Keys(v.table.rows)) {
+		items = append(items, *v.table.rows[id])
 	}
 	return items
 }

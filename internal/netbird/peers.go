@@ -14,6 +14,17 @@ type Peer struct {
 	Groups    IDs    `json:"groups"`
 	// ApprovalRequired peers get no traffic.
 	ApprovalRequired bool `json:"approval_required"`
+	LoginExpired     bool `json:"login_expired"`
+	// UserID is empty for a peer that enrolled with a key.
+	UserID string `json:"user_id"`
+
+	// Name is the hostname that the peer enrolled with, until someone edits it.
+	Name string `json:"name"`
+	IP   string `json:"ip"`
+	IPv6 string `json:"ipv6"`
+	// DNSLabel and ExtraDNSLabels are full names.
+	DNSLabel       string   `json:"dns_label"`
+	ExtraDNSLabels []string `json:"extra_dns_labels"`
 }
 
 // Identity returns the id.

@@ -23,9 +23,9 @@ const recordingsDir = "testdata/recordings"
 // skippedRequests are about things that the operator does not manage. A key is the method and
 // path, followed by the step's note where other steps share those.
 var skippedRequests = map[string]string{
-	"POST /_test/token: setup: token of the human owner":    "human users are not modelled",
-	"POST /_test/token: setup: the owner's token":           "human users are not modelled",
-	"GET /api/users/current: users/current as a human user": "human users are not modelled",
+	"POST /_test/token: setup: token of the human owner":    "the owner is not modelled",
+	"POST /_test/token: setup: the owner's token":           "the owner is not modelled",
+	"GET /api/users/current: users/current as a human user": "the owner is not modelled",
 	"GET /api/instance": "the instance's status is not modelled",
 }
 
@@ -87,19 +87,23 @@ func loadRecording(t *testing.T, path string) (loaded recording) {
 		t.Fatalf("loading the steps of %s: %v", path, err)
 	}
 	if loaded.Topic == "account" {
-		loaded.Steps = settingsSteps(loaded.Steps)
+		loaded.Steps = modelledSteps(loaded.Steps)
 	}
 	return loaded
 }
 
-// settingsSteps returns the steps of the account's recording that are about its settings and the
-// version. The rest are about people and audit events, which are not modelled.
-func settingsSteps(all []step) (steps []step) {
+// modelledSteps returns the steps of the account's recording that are about its settings, the version, and
+// making and blocking a person. The rest are about the owner and audit events, which are not modelled.
+func modelledSteps(all []step) (steps []step) {
 	for _, s := range all {
 		path := s.Request.Path
 		if strings.HasPrefix(path, "/api/accounts") || strings.HasPrefix(path, "/api/instance") || path == "/_test/token" {
 			// That account was made through the setup call, and the others were seeded.
 			s.ignored = []string{"created_by", "domain", "embedded_idp_enabled"}
+			steps = append(steps, s)
+		} else if s.Note == "create a person" || s.Note == "block" {
+			// The groups come from steps that are left out.
+			s.ignored = []string{"auto_groups", "password"}
 			steps = append(steps, s)
 		}
 	}

@@ -35,25 +35,29 @@ func (a *account) enroll(_ *call, request enrollment) (*enrolledPeer, *refusal) 
 		case a.addresses.exhausted():
 			return nil, internalError()
 		}
-		p = a.addPeer(key, request)
+		key.UsedTimes++
+		key.LastUsed = a.now
+		p = a.addPeer(request, key.AutoGroups, key.Ephemeral)
 	}
 	p.lastLogin = a.now
-	return &enrolledPeer{ID: p.id, Name: p.name, IP: p.ip, DNSLabel: p.label, WireGuardKey: p.wireGuardKey}, nil
+	return p.enrolled(), nil
 }
 
-func (a *account) addPeer(key *setupKey, request enrollment) *peer {
-	key.UsedTimes++
-	key.LastUsed = a.now
+func (p *peer) enrolled() *enrolledPeer {
+	return &enrolledPeer{ID: p.id, Name: p.name, IP: p.ip, DNSLabel: p.label, WireGuardKey: p.wireGuardKey}
+}
+
+func (a *account) addPeer(request enrollment, groupIDs []string, ephemeral bool) *peer {
 	p := &peer{
 		id: newID(), hostname: request.Hostname, wireGuardKey: cmp.Or(request.WireGuardKey, newWireGuardKey()),
-		extraLabels: request.ExtraDNSLabels, ephemeral: key.Ephemeral, createdAt: a.now,
+		extraLabels: request.ExtraDNSLabels, ephemeral: ephemeral, createdAt: a.now,
 	}
 	p.ip, p.ipv6 = a.addresses.take()
 	a.namePeer(p, request.Hostname, p.ephemeral)
 	a.peers.put(p.id, p)
 	a.peersByWireGuardKey[p.wireGuardKey] = p
 	a.addPeerToGroup(a.allGroup.id, p.id)
-	for _, groupID := range key.AutoGroups {
+	for _, groupID := range groupIDs {
 		a.addPeerToGroup(groupID, p.id)
 	}
 	a.markConnected(p, false)

@@ -17,6 +17,8 @@ type peer struct {
 	label        string
 	extraLabels  []string
 	ip, ipv6     netip.Addr
+	userID       string
+	loginExpired bool
 	ephemeral    bool
 	connected    bool
 	sshEnabled   bool
@@ -43,7 +45,7 @@ type peerView struct {
 	machine
 }
 
-// machine is the part of a peer that is the same for all, yet makes up most of a listing's size.
+// machine is the part of a peer that is much the same for all, yet makes up most of a listing's size.
 type machine struct {
 	ApprovalRequired            bool   `json:"approval_required"`
 	CityName                    string `json:"city_name"`
@@ -85,12 +87,14 @@ func (a *account) viewPeer(p *peer) *peerView {
 	for i, label := range p.extraLabels {
 		extraLabels[i] = label + "." + peerDNSDomain
 	}
+	details := clientContainer
+	details.UserID, details.LoginExpired, details.LoginExpirationEnabled = p.userID, p.loginExpired, p.userID != ""
 	return &peerView{
 		ID: p.id, Name: p.name, Hostname: p.hostname, IP: p.ip, IPv6: p.ipv6,
 		DNSLabel: p.label + "." + peerDNSDomain, ExtraDNSLabels: extraLabels,
 		Groups:    a.groupSummaries(a.groupsByPeer.ids(p.id)),
 		Connected: p.connected, Ephemeral: p.ephemeral, SSHEnabled: p.sshEnabled,
-		CreatedAt: p.createdAt, LastLogin: p.lastLogin, LastSeen: p.lastSeen, machine: clientContainer,
+		CreatedAt: p.createdAt, LastLogin: p.lastLogin, LastSeen: p.lastSeen, machine: details,
 	}
 }
 

@@ -15,6 +15,7 @@ type route struct {
 func (a *account) routes() []route {
 	return []route{
 		{"POST /_test/enroll", unauthenticated, withBody(a.enroll)},
+		{"POST /_test/sign-in", unauthenticated, withBody(a.signIn)},
 		{"POST /_test/connected", unauthenticated, withBody(a.setConnected)},
 		{"POST /_test/token", unauthenticated, withBody(a.issueTestToken)},
 
@@ -23,6 +24,7 @@ func (a *account) routes() []route {
 		{"GET /api/instance/version", anyRole, plain(serverVersion)},
 
 		{"GET /api/users", anyRole, plain(a.listUsers)},
+		{"POST /api/users", admins, withBody(a.createPerson)},
 		{"GET /api/users/current", anyRole, plain(currentUser)},
 		{"PUT /api/users/{user}", admins, withBody(a.updateUser)},
 		{"DELETE /api/users/{user}", admins, plain(a.deleteUser)},

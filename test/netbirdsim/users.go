@@ -2,13 +2,16 @@ package netbirdsim
 
 import (
 	"net/http"
+	"slices"
+	"strconv"
 	"time"
 )
 
-// user is a service user.
+// user is a person, or without an e-mail address a service user.
 type user struct {
 	id         string
 	name       string
+	email      string
 	role       role
 	autoGroups []string
 	blocked    bool
@@ -19,6 +22,8 @@ type userView struct {
 	ID              string    `json:"id"`
 	Name            string    `json:"name"`
 	Email           string    `json:"email"`
+	IdPID           string    `json:"idp_id,omitempty"`
+	Password        string    `json:"password,omitempty"`
 	Role            role      `json:"role"`
 	Status          string    `json:"status"`
 	Issued          string    `json:"issued"`
@@ -32,8 +37,11 @@ type userView struct {
 
 func (u *user) viewFor(caller *user) userView {
 	view := userView{
-		ID: u.id, Name: u.name, Role: u.role, Status: "active", Issued: issuedByAPI,
-		AutoGroups: u.autoGroups, IsBlocked: u.blocked, IsCurrent: u == caller, IsServiceUser: true,
+		ID: u.id, Name: u.name, Email: u.email, Role: u.role, Status: "active", Issued: issuedByAPI,
+		AutoGroups: u.autoGroups, IsBlocked: u.blocked, IsCurrent: u == caller, IsServiceUser: u.email == "",
+	}
+	if u.email != "" {
+		view.IdPID = localIdP
 	}
 	if u.blocked {
 		view.Status = "blocked"
@@ -72,10 +80,8 @@ func (a *account) findUser(c *call) (*user, *refusal) {
 }
 
 func (a *account) listUsers(c *call) ([]userView, *refusal) {
-	if c.URL.Query().Get("service_user") == "false" {
-		return []userView{}, nil
-	}
-	return views(&a.users, func(u *user) userView { return u.viewFor(c.user) }), nil
+	all, wanted := views(&a.users, func(u *user) userView { return u.viewFor(c.user) }), c.URL.Query().Get("service_user")
+	return slices.DeleteFunc(all, func(u userView) bool { return wanted == strconv.FormatBool(!u.IsServiceUser) }), nil
 }
 
 // currentUser is for humans only: NetBird refuses every service user, admins too.
@@ -99,6 +105,9 @@ func (a *account) updateUser(c *call, request userRequest) (*userView, *refusal)
 		return nil, invalid("invalid user role")
 	}
 	u.role, u.autoGroups, u.blocked = request.Role, request.AutoGroups, request.IsBlocked
+	if u.blocked {
+		a.expireLogins(u)
+	}
 	return new(u.viewFor(c.user)), nil
 }
 

@@ -37,7 +37,7 @@ func (d *Dashboard) DeleteUser(ctx context.Context, userID string) error {
 	return d.call(ctx, http.MethodDelete, "/users/"+userID, nil, nil)
 }
 
-// BlockUser blocks a service user, whose token is answered with 403 from then on.
+// BlockUser blocks a user. Their token is answered with 403 from then on, and their peers' logins expire.
 func (d *Dashboard) BlockUser(ctx context.Context, userID string) error {
 	return d.setBlocked(ctx, userID, true)
 }
@@ -57,7 +57,7 @@ type userSettings struct {
 // setBlocked lists the users first, because an update must repeat the role.
 func (d *Dashboard) setBlocked(ctx context.Context, userID string, blocked bool) error {
 	var users []userSettings
-	if err := d.call(ctx, http.MethodGet, "/users?service_user=true", nil, &users); err != nil {
+	if err := d.call(ctx, http.MethodGet, "/users", nil, &users); err != nil {
 		return err
 	}
 	for _, user := range users {
@@ -66,5 +66,31 @@ func (d *Dashboard) setBlocked(ctx context.Context, userID string, blocked bool)
 			return d.call(ctx, http.MethodPut, "/users/"+userID, user, nil)
 		}
 	}
-	return fmt.Errorf("no service user has the id %q", userID)
+	return fmt.Errorf("no user has the id %q", userID)
+}
+
+// Person is a user who signs in with an e-mail address and a password.
+type Person struct {
+	ID       string `json:"id"`
+	Email    string `json:"email"`
+	Password string `json:"password"`
+}
+
+// AddPerson makes a user whose peers join the groups.
+func (d *Dashboard) AddPerson(ctx context.Context, email string, groupIDs ...string) (person Person, err error) {
+	request := struct {
+		Email         string `json:"email"`
+		Name          string `json:"name"`
+		Role          Role   `json:"role"`
+		AutoGroups    IDs    `json:"auto_groups"`
+		IsServiceUser bool   `json:"is_service_user"`
+	}{Email: email, Name: email, Role: RoleUser, AutoGroups: append(IDs{}, groupIDs...)}
+	err = d.call(ctx, http.MethodPost, "/users", request, &person)
+	return person, err
+}
+
+// SignIn adds a person's peer. Only the simulator can do that without a client.
+func (d *Dashboard) SignIn(ctx context.Context, person Person, hostname string) (peer EnrolledPeer, err error) {
+	err = d.send(ctx, "", http.MethodPost, "/_test/sign-in", map[string]string{"user_id": person.ID, "hostname": hostname}, &peer)
+	return peer, err
 }
