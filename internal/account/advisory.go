@@ -47,11 +47,11 @@ func (v *advisory[T]) topic() wake.Topic { return wake.Topic{Source: v.name} }
 // that the first request has not ended yet.
 func (v *advisory[T]) get(s *Session, stale time.Time) (value T, pending bool) {
 	s.watch(v.topic())
-	reachable := s.account.isReachable()
+	reachable, recoveredAt := s.account.isReachable(), s.account.RecoveredAt()
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	switch {
-	case reachable && (v.askedAt.IsZero() || s.requestedAt.After(v.askedAt)):
+	case reachable && (v.askedAt.IsZero() || s.requestedAt.After(v.askedAt) || v.failures > 0 && recoveredAt.After(v.askedAt)):
 		v.ask()
 	case stale.After(v.askedAt):
 		v.polls = v.period

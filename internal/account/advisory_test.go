@@ -169,3 +169,15 @@ func TestAdvisoriesWaitForAnOutageToEnd(t *testing.T) {
 		a.wantSeen("after it", false, false)
 	})
 }
+
+func TestANewTokenRetriesTheSettings(t *testing.T) {
+	withAdvisories(t, func(_ *testing.T, a *advised) {
+		a.approval.Store(true)
+		a.inject(settingsCall, fault{err: errDown})
+		a.wantSeen("at first", false, true)
+		a.inject(settingsCall, fault{})
+		a.TokenChanged()
+		a.wantSeen("with the new token", false, false)
+		a.wantSeen("a second later", true, false)
+	})
+}
