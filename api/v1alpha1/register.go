@@ -15,6 +15,7 @@ var SchemeGroupVersion = GroupVersion
 // The kinds that the operator serves.
 const (
 	AccessPolicyKind    = "AccessPolicy"
+	ClusterProxyKind    = "ClusterProxy"
 	DNSZoneKind         = "DNSZone"
 	GroupKind           = "Group"
 	NetworkEgressKind   = "NetworkEgress"

@@ -81,7 +81,7 @@ func connectWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
 		}.Connect(ctx, c, hub),
 		connectResourceWatches(ctx, c, hub),
 
-		connectIndex[*corev1.Pod](ctx, c, hub, plan.PodsByRouter, nil),
+		connectIndex[*corev1.Pod](ctx, c, hub, plan.PodsBySet, nil),
 		connectIndex[*v1alpha1.Group](ctx, c, hub, plan.GroupsByName, nil),
 		connectIndex(ctx, c, hub, plan.RoutersByNamespace, routerMatters),
 		connectIndex(ctx, c, hub, plan.RoutersByNetwork, routerMatters),

@@ -9,35 +9,17 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 )
 
-// The labels that select a router's pods, and the one that selects the operator's other objects.
+// The labels that select a peer set's pods, and the one that selects the operator's other objects.
 const (
 	NameLabel      = "app.kubernetes.io/name"
 	InstanceLabel  = "app.kubernetes.io/instance"
 	ManagedByLabel = "app.kubernetes.io/managed-by"
 
-	RouterApp = "networkrouter"
-	Operator  = "netbird-operator"
+	Operator = "netbird-operator"
 )
-
-// A ReplicaSet's name is its Deployment's, a dash and up to ten characters.
-const maxDeploymentName = validation.DNS1123SubdomainMaxLength - 11
 
 // Finalizer is the operator's finalizer on the objects of a kind.
 func Finalizer(kind string) string { return "finalizers.netbird.io/" + strings.ToLower(kind) }
-
-// RouterChild names a router's Group, SetupKey, Deployment and PodDisruptionBudget.
-func RouterChild(router string) string { return fit("networkrouter-"+router, maxDeploymentName) }
-
-// RouterInstance is the value of InstanceLabel on a router's pods.
-func RouterInstance(router string) string { return fit(router, validation.DNS1123LabelMaxLength) }
-
-// RouterSelector selects a router's pods.
-func RouterSelector(router string) map[string]string {
-	return map[string]string{NameLabel: RouterApp, InstanceLabel: RouterInstance(router)}
-}
-
-// RouterCASecret names the Secret that carries the private CA to a router's pods.
-func RouterCASecret(router string) string { return fitObject("networkrouter-" + router + "-ca") }
 
 // SetupKeySecret names the Secret of a SetupKey.
 func SetupKeySecret(setupKey string) string { return fitObject("setup-key-" + setupKey) }

@@ -13,20 +13,20 @@ import (
 // Running clusters have objects by these names, so a change would orphan them.
 func TestNamesNeverChange(t *testing.T) {
 	for _, test := range [][2]string{
-		{names.RouterChild("prod"), "networkrouter-prod"},
-		{names.RouterChild("eu.prod"), "networkrouter-eu.prod"},
-		{names.RouterCASecret("prod"), "networkrouter-prod-ca"},
+		{names.Router("prod").Child(), "networkrouter-prod"},
+		{names.Router("eu.prod").Child(), "networkrouter-eu.prod"},
+		{names.Router("prod").CASecret(), "networkrouter-prod-ca"},
 		{names.SetupKeySecret("ci"), "setup-key-ci"},
 		{names.ResourcePolicy("web"), "networkresource-web"},
-		{names.RouterInstance(strings.Repeat("a", 63)), strings.Repeat("a", 63)},
-		{names.RouterInstance(strings.Repeat("a", 64)), strings.Repeat("a", 50) + "-ffe054fe7ae0"},
+		{names.Router(strings.Repeat("a", 63)).Instance(), strings.Repeat("a", 63)},
+		{names.Router(strings.Repeat("a", 64)).Instance(), strings.Repeat("a", 50) + "-ffe054fe7ae0"},
 	} {
 		if test[0] != test[1] {
 			t.Errorf("got %s, want %s", test[0], test[1])
 		}
 	}
 	want := map[string]string{"app.kubernetes.io/name": "networkrouter", "app.kubernetes.io/instance": "prod"}
-	if got := names.RouterSelector("prod"); !maps.Equal(got, want) {
+	if got := names.Router("prod").Selector(); !maps.Equal(got, want) {
 		t.Errorf("the selector is %v", got)
 	}
 }
@@ -48,9 +48,9 @@ func TestAnyLegalNameGivesLegalAndDistinctNames(t *testing.T) {
 		derive   func(string) string
 		problems func(string) []string
 	}{
-		"a ReplicaSet": {func(n string) string { return names.RouterChild(n) + "-5d8f7b9c6d" }, validation.IsDNS1123Subdomain},
-		"a label":      {names.RouterInstance, validation.IsValidLabelValue},
-		"a CA":         {names.RouterCASecret, validation.IsDNS1123Subdomain},
+		"a ReplicaSet": {func(n string) string { return names.Router(n).Child() + "-5d8f7b9c6d" }, validation.IsDNS1123Subdomain},
+		"a label":      {func(n string) string { return names.Router(n).Instance() }, validation.IsValidLabelValue},
+		"a CA":         {func(n string) string { return names.Router(n).CASecret() }, validation.IsDNS1123Subdomain},
 		"a Secret":     {names.SetupKeySecret, validation.IsDNS1123Subdomain},
 		"a policy":     {names.ResourcePolicy, validation.IsDNS1123Subdomain},
 	} {

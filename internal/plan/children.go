@@ -2,6 +2,7 @@ package plan
 
 import (
 	"maps"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -61,8 +62,8 @@ func IsChildOf(child, parent Object) bool {
 		return owner.Kind == KindOf(parent) && owner.Name == parent.GetName()
 	}
 	labels := child.GetLabels()
-	return labels[names.ManagedByLabel] == names.Operator ||
-		(labels[names.NameLabel] == names.RouterApp && labels[names.InstanceLabel] == names.RouterInstance(parent.GetName()))
+	set := names.PeerSet{App: labels[names.NameLabel], Owner: parent.GetName()}
+	return labels[names.ManagedByLabel] == names.Operator || slices.Contains(names.PeerSetApps, set.App) && labels[names.InstanceLabel] == set.Instance()
 }
 
 // childLabels are never copied from the parent, whose labels may be a GitOps tool's mark of ownership.

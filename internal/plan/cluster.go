@@ -51,9 +51,9 @@ const allNamespaces = "*"
 
 // The indexes.
 var (
-	// PodsByRouter finds one router's pods by <namespace>/<instance>, and all routers' by <namespace>.
-	PodsByRouter = newIndex("router", &corev1.Pod{}, func(pod *corev1.Pod) []string {
-		return []string{pod.Namespace, pod.Namespace + "/" + pod.Labels[names.InstanceLabel]}
+	// PodsBySet finds one peer set's pods by PeerSetKey, and all sets' by their namespace.
+	PodsBySet = newIndex("peerSet", &corev1.Pod{}, func(pod *corev1.Pod) []string {
+		return []string{pod.Namespace, PeerSetKey(pod.Namespace, names.PeerSet{App: pod.Labels[names.NameLabel], Owner: pod.Labels[names.InstanceLabel]})}
 	})
 	GroupsByName = newIndex("groupName", &v1alpha1.Group{}, func(group *v1alpha1.Group) []string {
 		return []string{group.Spec.Name}
@@ -86,6 +86,11 @@ var (
 		return []string{domainOf(zone)}
 	})
 )
+
+// PeerSetKey is a set's value in PodsBySet.
+func PeerSetKey(namespace string, set names.PeerSet) string {
+	return namespace + "/" + set.App + "/" + set.Instance()
+}
 
 // Find returns the objects that an index has under a value, by namespace and name.
 func Find[T Object](cluster Cluster, index *Index, value string) []T {

@@ -184,7 +184,7 @@ func (f *fixture) writeChild(change plan.ChildChange) (description string) {
 }
 
 func (f *fixture) podsOf(router string) (pods []corev1.Pod) {
-	for _, pod := range plan.Find[*corev1.Pod](f.objects, plan.PodsByRouter, namespace+"/"+router) {
+	for _, pod := range plan.Find[*corev1.Pod](f.objects, plan.PodsBySet, plan.PeerSetKey(namespace, names.Router(router))) {
 		pods = append(pods, *pod)
 	}
 	return pods

@@ -166,11 +166,11 @@ func (f *fixture) secretOf(key *v1alpha1.SetupKey) *corev1.Secret {
 }
 
 func (f *fixture) peerSetOf(router *v1alpha1.NetworkRouter) plan.PeerSet {
-	child := names.RouterChild(router.Name)
+	child := names.Router(router.Name).Child()
 	return plan.PeerSet{
-		Group: get[*v1alpha1.Group](f, child), Key: get[*v1alpha1.SetupKey](f, child),
+		Names: names.Router(router.Name), Group: get[*v1alpha1.Group](f, child), Key: get[*v1alpha1.SetupKey](f, child),
 		Deployment: get[*appsv1.Deployment](f, child), Budget: get[*policyv1.PodDisruptionBudget](f, child),
-		CASecret: get[*corev1.Secret](f, names.RouterCASecret(router.Name)),
+		CASecret: get[*corev1.Secret](f, names.Router(router.Name).CASecret()),
 		Pods:     f.podsOf(router.Name), PodsLive: !f.cachedOnly, PodHistory: f.podHistory, Probes: f.probes,
 	}
 }

@@ -11,12 +11,14 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
 )
 
 // PeerSet is what was observed of the objects that run a set of NetBird peers. One that does not exist is blank.
 type PeerSet struct {
+	Names      names.PeerSet
 	Group      *v1alpha1.Group
 	Key        *v1alpha1.SetupKey
 	Deployment *appsv1.Deployment
@@ -38,6 +40,37 @@ type peerSet struct {
 	observed PeerSet
 	// knownPeers are the ids of the peers that were matched with its pods before.
 	knownPeers []string
+	// extraDNSLabels lets the pods register more names.
+	extraDNSLabels bool
+}
+
+// newPeerSet starts from what the last status says of the set.
+func newPeerSet(p *planner, observed PeerSet, last v1alpha1.PeerSetStatus) *peerSet {
+	return &peerSet{p: p, name: observed.Names.Child(), observed: observed, knownPeers: knownPeers(last.Peers, last.FormerPeerIDs)}
+}
+
+// peerGroupName is the name that is generated for a set's group. It ends in the owner's marker.
+func peerGroupName(set names.PeerSet, owner account.Owner) string {
+	part := "peers"
+	if set.App == names.EgressApp {
+		part = egressPart
+	}
+	return account.Marker{Owner: owner, Part: part}.After(set.App + "-" + owner.Name)
+}
+
+// egressPart tells the group of a router's egress pods from that of its routing pods.
+const egressPart = "egress"
+
+// peerSetOf returns the set whose group has this marker.
+func peerSetOf(marker account.Marker) names.PeerSet {
+	switch {
+	case marker.Kind == v1alpha1.ClusterProxyKind:
+		return names.Proxy(marker.Name)
+	case marker.Part == egressPart:
+		return names.Egress(marker.Name)
+	default:
+		return names.Router(marker.Name)
+	}
 }
 
 // applyGroup returns the id of the peers' group, once the child has one.
@@ -66,6 +99,9 @@ func (s *peerSet) applyKey(groupID string, extraGroups []v1alpha1.GroupReference
 	// A taken-over key keeps its name: another name would be another key.
 	spec := acv1alpha1.SetupKeySpec().WithName(cmp.Or(key.Spec.Name, s.name)).WithEphemeral(true).WithDeletionPolicy(deletion).
 		WithAutoGroups(groupReferenceConfiguration(v1alpha1.GroupReference{LocalRef: &v1alpha1.LocalReference{Name: s.name}}))
+	if s.extraDNSLabels {
+		spec.WithAllowExtraDNSLabels(true)
+	}
 	for _, ref := range extraGroups {
 		spec.WithAutoGroups(groupReferenceConfiguration(ref))
 	}

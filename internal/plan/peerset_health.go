@@ -9,13 +9,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 )
 
 // judge returns what keeps the pods from routing.
 func (s *peerSet) judge(connected int32, rolledOut bool) error {
 	deployment := s.observed.Deployment
-	cause := diagnose(deployment, s.observed.Pods)
+	cause := adviceFor(s.observed.Names).diagnose(deployment, s.observed.Pods)
 	if (!rolledOut || connected == 0) && cause != nil {
 		return cause
 	}
@@ -28,7 +29,7 @@ func (s *peerSet) judge(connected int32, rolledOut bool) error {
 	if connected == 0 {
 		return problem.Waiting(v1alpha1.ReasonNoConnectedPeers,
 			"NetBird shows none of the pods as connected. Check their logs, and that they can reach %s. "+
-				"If they are connected and not in the router's group, restart Deployment %s", s.p.settings.Workload.ManagementURL, s.name)
+				"If they are connected and not in their own group, restart Deployment %s", s.p.settings.Workload.ManagementURL, s.name)
 	}
 	wanted := *deployment.Spec.Replicas
 	s.p.succeed(v1alpha1.ReasonReconciled, "%d of %d peers connected", connected, wanted)
@@ -47,12 +48,25 @@ func isRolledOut(deployment *appsv1.Deployment) bool {
 		status.UpdatedReplicas == *deployment.Spec.Replicas && status.Replicas == status.UpdatedReplicas && status.AvailableReplicas == status.Replicas
 }
 
+// advice is what a message may tell the owner of a set to edit.
+type advice struct {
+	override string
+	hasMode  bool
+}
+
+func adviceFor(set names.PeerSet) advice {
+	if set.App == names.EgressApp {
+		return advice{override: "the router's spec.egress.workloadOverride"}
+	}
+	return advice{override: "spec.workloadOverride", hasMode: set.App == names.RouterApp}
+}
+
 // diagnose returns why pods do not start, or nil.
-func diagnose(deployment *appsv1.Deployment, pods []corev1.Pod) *problem.Problem {
+func (a advice) diagnose(deployment *appsv1.Deployment, pods []corev1.Pod) *problem.Problem {
 	var cause *problem.Problem
 	for i := range pods {
 		if cause == nil && !IsDeleting(&pods[i]) {
-			cause = diagnosePod(&pods[i])
+			cause = a.diagnosePod(&pods[i])
 		}
 	}
 	if deployment.Status.ObservedGeneration < deployment.Generation {
@@ -61,7 +75,7 @@ func diagnose(deployment *appsv1.Deployment, pods []corev1.Pod) *problem.Problem
 	for _, condition := range deployment.Status.Conditions {
 		switch {
 		case condition.Type == appsv1.DeploymentReplicaFailure && condition.Status == corev1.ConditionTrue && condition.Reason == "FailedCreate":
-			return diagnoseRefusal(condition.Message)
+			return a.diagnoseRefusal(condition.Message)
 		case condition.Reason == "ProgressDeadlineExceeded" && cause != nil:
 			cause.Stalled = true
 		case condition.Reason == "ProgressDeadlineExceeded":
@@ -74,27 +88,30 @@ func diagnose(deployment *appsv1.Deployment, pods []corev1.Pod) *problem.Problem
 // refusedPod is the start of a refusal, with a pod name that differs on every attempt.
 var refusedPod = regexp.MustCompile(`^(pods|Pod) "[^"]*" is \w+: `)
 
-func diagnoseRefusal(message string) *problem.Problem {
+func (a advice) diagnoseRefusal(message string) *problem.Problem {
 	message = refusedPod.ReplaceAllString(message, "")
 	switch {
 	case strings.Contains(message, "PodSecurity"), strings.Contains(message, "security context constraint"):
-		return problem.Stalled(v1alpha1.ReasonPodSecurityRefused,
-			"Pod Security refuses the pods. Set spec.mode to Rootless, or let the namespace run privileged pods: %s", message)
+		fix := "Let"
+		if a.hasMode {
+			fix = "Set spec.mode to Rootless, or let"
+		}
+		return problem.Stalled(v1alpha1.ReasonPodSecurityRefused, "Pod Security refuses the pods. %s the namespace run privileged pods: %s", fix, message)
 	case namesAdmissionPolicy(message):
-		return deniedByPolicy(message)
+		return a.deniedByPolicy(message)
 	case strings.Contains(message, "quota"):
 		return problem.Stalled(v1alpha1.ReasonQuotaExceeded,
-			"a ResourceQuota refuses the pods. Raise it, or change their resources or replicas in spec.workloadOverride: %s", message)
+			"a ResourceQuota refuses the pods. Raise it, or change their resources or replicas in %s: %s", a.override, message)
 	default:
 		return problem.Waiting(v1alpha1.ReasonPodsRefused, "the API server refuses the pods: %s", message)
 	}
 }
 
 // diagnosePod leaves out the kubelet's messages where they hold back-off times.
-func diagnosePod(pod *corev1.Pod) *problem.Problem {
+func (a advice) diagnosePod(pod *corev1.Pod) *problem.Problem {
 	for _, condition := range pod.Status.Conditions {
 		if condition.Type == corev1.PodScheduled && condition.Reason == corev1.PodReasonUnschedulable {
-			return diagnoseUnschedulable(pod.Name, condition.Message)
+			return a.diagnoseUnschedulable(pod.Name, condition.Message)
 		}
 	}
 	for _, container := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
@@ -116,10 +133,10 @@ func diagnosePod(pod *corev1.Pod) *problem.Problem {
 	return nil
 }
 
-func diagnoseUnschedulable(pod, message string) *problem.Problem {
+func (a advice) diagnoseUnschedulable(pod, message string) *problem.Problem {
 	if strings.Contains(message, "free ports") {
 		return problem.Waiting(v1alpha1.ReasonUnschedulable, "pod %s fits no node, because its hostPort is taken. Run at most one pod a node, "+
-			"and set spec.workloadOverride.strategy.rollingUpdate.maxSurge to 0 so that an old pod goes first: %s", pod, message)
+			"and set %s.strategy.rollingUpdate.maxSurge to 0 so that an old pod goes first: %s", pod, a.override, message)
 	}
 	return problem.Waiting(v1alpha1.ReasonUnschedulable, "pod %s fits no node: %s", pod, message)
 }

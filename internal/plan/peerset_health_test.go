@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/names"
 )
 
 func TestDiagnosingPodsThatDoNotStart(t *testing.T) {
@@ -38,7 +39,7 @@ func TestDiagnosingPodsThatDoNotStart(t *testing.T) {
 	} {
 		var reason string
 		var stalled bool
-		if cause := diagnose(&appsv1.Deployment{Status: appsv1.DeploymentStatus{Conditions: test.deployment}}, []corev1.Pod{{Status: test.pod}}); cause != nil {
+		if cause := adviceFor(names.Router("prod")).diagnose(&appsv1.Deployment{Status: appsv1.DeploymentStatus{Conditions: test.deployment}}, []corev1.Pod{{Status: test.pod}}); cause != nil {
 			reason, stalled = cause.Reason, cause.Stalled
 		}
 		if reason != test.reason || stalled != test.stalled {
@@ -48,8 +49,8 @@ func TestDiagnosingPodsThatDoNotStart(t *testing.T) {
 }
 
 func TestARefusalReadsTheSameOnEveryAttempt(t *testing.T) {
-	first := diagnoseRefusal(`pods "networkrouter-prod-55c75646bb-dlhhf" is forbidden: exceeded quota: small`)
-	second := diagnoseRefusal(`pods "networkrouter-prod-55c75646bb-ts89j" is forbidden: exceeded quota: small`)
+	first := adviceFor(names.Router("prod")).diagnoseRefusal(`pods "networkrouter-prod-55c75646bb-dlhhf" is forbidden: exceeded quota: small`)
+	second := adviceFor(names.Router("prod")).diagnoseRefusal(`pods "networkrouter-prod-55c75646bb-ts89j" is forbidden: exceeded quota: small`)
 	if *first != *second || first.Reason != v1alpha1.ReasonQuotaExceeded {
 		t.Errorf("got %+v, then %+v", first, second)
 	}

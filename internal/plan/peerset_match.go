@@ -94,7 +94,7 @@ func (s *peerSet) isLeftBehind(peer account.Peer, match peerMatch) bool {
 		// While one of them lacks a connected peer, this may be its own.
 		return !peer.Connected && !slices.ContainsFunc(namesakes, func(pair podPeer) bool { return !pair.routes() })
 	}
-	return slices.Contains(s.knownPeers, peer.ID) || workload.IsPodName(s.p.object.GetName(), peer.Hostname)
+	return slices.Contains(s.knownPeers, peer.ID) || workload.IsPodName(s.observed.Names, peer.Hostname)
 }
 
 // named returns the pods that enrol with a hostname.

@@ -76,7 +76,7 @@ func (n permissions) checkMember(group account.Group) error {
 		return notPermitted(fmt.Errorf("group %q belongs to %s; only that namespace may own it, join it or open it up", group.Name, router))
 	}
 	// Anyone can end a name with a marker, so one counts only in the exact name of a group that exists.
-	if current, _ := group.MarkedAnew(); !router.IsZero() && group.ID != "" && (group.Marker.IsZero() || current.Name == generatedGroupName(router)) {
+	if current, _ := group.MarkedAnew(); !router.IsZero() && group.ID != "" && (group.Marker.IsZero() || current.Name == peerGroupName(peerSetOf(group.Marker), router)) {
 		return nil
 	}
 	exceeded := n.limits.CheckMember(group.Name)
@@ -100,6 +100,10 @@ func (p *planner) routerBehind(group account.Group) account.Owner {
 // isOwnRoutersGroup recognises the group of one of the namespace's routers where markers cannot:
 // before it is created, before its takeover, and after a rename in the dashboard.
 func (n permissions) isOwnRoutersGroup(group account.Group) bool {
+	if marker := account.GroupNamed(group.Name).Marker; marker.Namespace == n.limits.Namespace && n.p.isDeclared(marker) &&
+		slices.Contains([]string{v1alpha1.NetworkRouterKind, v1alpha1.ClusterProxyKind}, marker.Kind) && group.Name == peerGroupName(peerSetOf(marker), marker.Owner) {
+		return true
+	}
 	routers := Find[*v1alpha1.NetworkRouter](n.p.in.Cluster, RoutersByNamespace, n.limits.Namespace)
 	if slices.ContainsFunc(routers, func(router *v1alpha1.NetworkRouter) bool {
 		return group.Name == generatedGroupName(n.p.settings.OwnerOf(router)) || (group.ID != "" && router.Status.GroupID == group.ID)

@@ -3,11 +3,8 @@ package plan
 import (
 	"cmp"
 
-	"k8s.io/apimachinery/pkg/labels"
-
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
@@ -15,9 +12,7 @@ import (
 // NetworkRouter plans a NetworkRouter: a peer set, with a network that its peers route.
 func NetworkRouter(in Input, router v1alpha1.NetworkRouter, observed PeerSet) (Result, v1alpha1.NetworkRouterStatus) {
 	result := run(in, &router, func(p *planner) {
-		r := &routerPlanner{p: p, router: &router, peers: &peerSet{
-			p: p, name: names.RouterChild(router.Name), observed: observed, knownPeers: knownPeers(router.Status.Peers, router.Status.FormerPeerIDs),
-		}}
+		r := &routerPlanner{p: p, router: &router, peers: newPeerSet(p, observed, peerSetStatusOf(router.Status))}
 		switch {
 		case IsDeleting(&router):
 			r.finalize()
@@ -57,50 +52,24 @@ func (r *routerPlanner) reconcile() {
 	r.warnOfAccount()
 }
 
-// runPods applies the workload and reports on it. Without a digest of the groups, running pods keep theirs.
 func (r *routerPlanner) runPods(groupsHash string) {
-	deployment := r.peers.observed.Deployment
-	groupsHash = cmp.Or(groupsHash, deployment.Spec.Template.Annotations[workload.GroupsHashAnnotation])
-	desired, err := workload.Build(r.router, r.p.settings.Workload, groupsHash)
-	var current bool
-	switch {
-	case err != nil:
-		err = problem.Stalled(v1alpha1.ReasonInvalidOverride, "%w", err)
-	case groupsHash == "":
-		err = problem.Progressing(v1alpha1.ReasonWaitingForChild, "the pods wait for their setup key")
-	default:
-		current, err = r.peers.applyWorkload(desired)
+	status := &r.router.Status
+	pods := peerSetStatusOf(*status)
+	if running := r.peers.runPods(&pods, groupsHash, func(groupsHash string) (workload.Workload, error) {
+		return workload.Build(r.router, r.p.settings.Workload, groupsHash)
+	}); running != nil {
+		status.Mode = running.Mode
 	}
-	if r.p.report(err); problem.Is(err, v1alpha1.ReasonInvalidOverride) || problem.Is(err, v1alpha1.ReasonPodsRefused) {
-		r.p.report(r.peers.leaveForbiddenGroups())
-	}
-	if current {
-		r.router.Status.Mode = desired.Mode
-	}
-	for _, warning := range desired.Warnings {
-		r.p.warn(v1alpha1.ReasonOverrideIgnored, "%s", warning)
-	}
-	if exists(deployment) || err == nil {
-		r.recordPods(groupsHash, current || err != nil)
-	}
+	status.Replicas, status.ReadyReplicas, status.ConnectedPeers = pods.Replicas, pods.ReadyReplicas, pods.ConnectedPeers
+	status.Peers, status.FormerPeerIDs, status.Selector, status.RolledOut = pods.Peers, pods.FormerPeerIDs, pods.Selector, pods.RolledOut
 }
 
-// recordPods fills in the counts, and reports what keeps the router from routing. Current says
-// that the Deployment, as it was read, is the one that is wanted.
-func (r *routerPlanner) recordPods(groupsHash string, current bool) {
-	status, observed := &r.router.Status, r.peers.observed
-	status.Replicas, status.ReadyReplicas = observed.Deployment.Status.Replicas, observed.Deployment.Status.ReadyReplicas
-	status.Selector = labels.Set(names.RouterSelector(r.router.Name)).String()
-	// Remembered, so that losing a pod later is not mistaken for a rollout.
-	revision := observed.Deployment.Annotations[AppliedAnnotation]
-	if current && isRolledOut(observed.Deployment) {
-		status.RolledOut = revision
+// peerSetStatusOf copies the fields, which the released Go API has in the router's status itself.
+func peerSetStatusOf(status v1alpha1.NetworkRouterStatus) v1alpha1.PeerSetStatus {
+	return v1alpha1.PeerSetStatus{
+		GroupID: status.GroupID, Replicas: status.Replicas, ReadyReplicas: status.ReadyReplicas, ConnectedPeers: status.ConnectedPeers,
+		Peers: status.Peers, FormerPeerIDs: status.FormerPeerIDs, Selector: status.Selector, RolledOut: status.RolledOut,
 	}
-	if match, known := r.peers.tendPeers(status.GroupID, groupsHash); known {
-		status.Peers, status.ConnectedPeers = match.status()
-		status.FormerPeerIDs = r.peers.formerPeers(status.Peers, status.GroupID)
-	}
-	r.p.report(r.peers.judge(status.ConnectedPeers, current && status.RolledOut == revision))
 }
 
 // recordZone only warns: the pods and the network do not need the zone.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 )
@@ -18,7 +19,7 @@ const routerGroupPrefix = "networkrouter-"
 
 func generatedGroupName(router account.Owner) string {
 	router.Kind = v1alpha1.NetworkRouterKind
-	return account.Marker{Owner: router, Part: "peers"}.After(routerGroupPrefix + router.Name)
+	return peerGroupName(names.Router(router.Name), router)
 }
 
 // networksOf returns a router's networks, the one in use first. There is more than one only after a late create.

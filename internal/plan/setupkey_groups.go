@@ -5,7 +5,6 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 )
 
@@ -31,7 +30,7 @@ func (k *keyPlanner) resolveGroups() (ids []string, unresolved error) {
 	for _, id := range inUse {
 		group, _ := k.p.view.Groups().Get(id)
 		router := k.p.routerBehind(group)
-		if k.p.settings.owner(v1alpha1.SetupKeyKind, router.Namespace, names.RouterChild(router.Name)) == k.p.owner && router.Cluster == k.p.owner.Cluster {
+		if k.p.settings.owner(v1alpha1.SetupKeyKind, router.Namespace, peerSetOf(account.Marker{Owner: router, Part: group.Marker.Part}).Child()) == k.p.owner && router.Cluster == k.p.owner.Cluster {
 			ids = append(ids, id)
 		}
 	}

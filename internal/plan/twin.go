@@ -91,7 +91,7 @@ func (p *planner) isRoutedByOthers(network account.Network) bool {
 	if len(connected) == 0 || !p.settings.Watches(network.Marker.Namespace) {
 		return len(connected) > 0
 	}
-	ready := slices.DeleteFunc(Find[*corev1.Pod](p.in.Cluster, PodsByRouter, network.Marker.Namespace), func(pod *corev1.Pod) bool { return !isReady(pod) })
+	ready := slices.DeleteFunc(Find[*corev1.Pod](p.in.Cluster, PodsBySet, network.Marker.Namespace), func(pod *corev1.Pod) bool { return !isReady(pod) })
 	if hasPeerWithoutPod(connected, ready) {
 		return true
 	}

@@ -63,14 +63,14 @@ func (h PeerName) Matches(peer string) bool {
 	return strings.HasPrefix(ours, theirs) || strings.HasPrefix(theirs, ours)
 }
 
-// IsPodName reports whether hostname has the shape of a pod of the router's Deployment.
-// Routers whose names agree in their first 44 characters cannot be told apart by it.
-func IsPodName(router, hostname string) bool {
+// IsPodName reports whether hostname has the shape of a pod of the set's Deployment.
+// Sets whose names agree in their first 44 characters cannot be told apart by it.
+func IsPodName(set names.PeerSet, hostname string) bool {
 	cut := len(hostname) - randomLength
 	if cut < 0 || cut > maxGenerateName || !randomSuffix.MatchString(hostname[cut:]) {
 		return false
 	}
-	generateName, prefix := hostname[:cut], names.RouterChild(router)+"-"
+	generateName, prefix := hostname[:cut], set.Child()+"-"
 	if len(prefix) >= maxGenerateName {
 		return generateName == prefix[:maxGenerateName]
 	}

@@ -11,30 +11,23 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/podpatch"
 )
 
-var (
-	overridePath = field.NewPath("spec", "workloadOverride")
-	templatePath = overridePath.Child("podTemplate")
-	podSpecPath  = templatePath.Child("spec")
-)
-
-// legacyContainers were in the pods of NetBird's own operator, so overrides written for it may tune them.
-var legacyContainers = []string{"resolv-conf", "kube-egress-forwarder"}
+var overridePath = field.NewPath("spec", "workloadOverride")
 
 // overrideTemplate merges the user's patch into our template, and returns the finished template with any warnings.
-func overrideTemplate(base *corev1ac.PodTemplateSpecApplyConfiguration, raw *runtime.RawExtension) (*corev1ac.PodTemplateSpecApplyConfiguration, []string, error) {
+func (p pods) overrideTemplate(templatePath *field.Path, raw *runtime.RawExtension) (*corev1ac.PodTemplateSpecApplyConfiguration, []string, error) {
 	patch, err := podpatch.Parse(templatePath, raw)
 	if err != nil {
 		return nil, nil, err
 	}
-	patch, ignored := patch.WithoutContainers(legacyContainers...)
+	patch, ignored := patch.WithoutContainers(p.legacyContainers...)
 	var warnings []string
 	for _, entry := range ignored {
-		warnings = append(warnings, fmt.Sprintf("%s is ignored: routers have no container %q, so remove the entry", entry.Path, entry.Name))
+		warnings = append(warnings, fmt.Sprintf("%s is ignored: these pods have no container %q, so remove the entry", entry.Path, entry.Name))
 	}
-	template, err := patch.Apply(base)
+	template, err := patch.Apply(p.template)
 	if err != nil {
 		return nil, nil, err
 	}
 	completePod(template.Spec)
-	return template, warnings, cmp.Or(podpatch.Validate(templatePath, template), checkDaemonSocket(&template.Spec.Containers[0]))
+	return template, warnings, cmp.Or(podpatch.Validate(templatePath, template), checkDaemonSocket(templatePath, &template.Spec.Containers[0]))
 }

@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	forwardingContainer   = "enable-forwarding"
 	defaultServiceAccount = "default"
 	daemonAddressEnv      = "NB_DAEMON_ADDR"
 
@@ -28,19 +27,11 @@ const (
 	evictableVolumesAnnotation = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes"
 
 	rootlessUID = 65532
-
-	// Without forwarding nothing is routed while every probe passes, so the client must not start.
-	// IPv6 is left alone unless the pod has an address besides loopback and link-local ones.
-	enableForwarding = `on() { grep -qx 1 $1 || echo 1 >$1; grep -qx 1 $1; }; on /proc/sys/net/ipv4/ip_forward || exit 1; ` +
-		`if grep -Eqsv '^(fe80|0{31}1)' /proc/net/if_inet6; then on /proc/sys/net/ipv6/conf/all/forwarding; fi`
 )
 
-// podTemplate is a router's pod before any override.
-func podTemplate(router *v1alpha1.NetworkRouter, settings Settings, mode v1alpha1.RouterMode) *corev1ac.PodTemplateSpecApplyConfiguration {
-	selector := names.RouterSelector(router.Name)
-	client := clientContainer(router, settings).
-		WithEnv(modeEnv(mode)...).
-		WithSecurityContext(securityContext(mode, settings.PlatformUID))
+// basePod is a peer set's pod with its client alone, before any override.
+func basePod(set names.PeerSet, settings Settings, client *corev1ac.ContainerApplyConfiguration) *corev1ac.PodTemplateSpecApplyConfiguration {
+	selector := set.Selector()
 	spec := corev1ac.PodSpec().
 		// Left unset, the deprecated serviceAccount field of a taken-over Deployment would bring its old account back.
 		WithServiceAccountName(defaultServiceAccount).
@@ -52,12 +43,9 @@ func podTemplate(router *v1alpha1.NetworkRouter, settings Settings, mode v1alpha
 		WithVolumes(corev1ac.Volume().WithName(stateVolume).WithEmptyDir(corev1ac.EmptyDirVolumeSource()))
 	if len(settings.CA) > 0 {
 		spec.WithVolumes(corev1ac.Volume().WithName(caVolume).
-			WithSecret(corev1ac.SecretVolumeSource().WithSecretName(names.RouterCASecret(router.Name))))
+			WithSecret(corev1ac.SecretVolumeSource().WithSecretName(set.CASecret())))
 		client.WithEnv(env("SSL_CERT_FILE", caDir+"/"+caSecretKey)).
 			WithVolumeMounts(corev1ac.VolumeMount().WithName(caVolume).WithMountPath(caDir).WithReadOnly(true))
-	}
-	if mode == v1alpha1.RouterModeNetAdmin {
-		spec.WithInitContainers(forwardingInitContainer())
 	}
 	return corev1ac.PodTemplateSpec().
 		WithLabels(settings.DefaultLabels).WithLabels(selector).
@@ -65,20 +53,20 @@ func podTemplate(router *v1alpha1.NetworkRouter, settings Settings, mode v1alpha
 		WithSpec(spec.WithContainers(client))
 }
 
-func clientContainer(router *v1alpha1.NetworkRouter, settings Settings) *corev1ac.ContainerApplyConfiguration {
+// clientContainer has the settings that every peer set shares, and no security context.
+func clientContainer(set names.PeerSet, settings Settings, logLevel string) *corev1ac.ContainerApplyConfiguration {
 	setupKey := corev1ac.SecretKeySelector().
-		WithName(names.SetupKeySecret(names.RouterChild(router.Name))).WithKey(v1alpha1.SetupKeySecretKey)
+		WithName(names.SetupKeySecret(set.Child())).WithKey(v1alpha1.SetupKeySecretKey)
 	return corev1ac.Container().
 		WithName(ClientContainer).
-		WithImage(cmp.Or(router.Spec.Image, settings.Image, DefaultImage)).
+		WithImage(cmp.Or(settings.Image, DefaultImage)).
 		WithEnv(
 			corev1ac.EnvVar().WithName("NB_SETUP_KEY").WithValueFrom(corev1ac.EnvVarSource().WithSecretKeyRef(setupKey)),
 			env("NB_MANAGEMENT_URL", settings.ManagementURL),
-			env("NB_LOG_LEVEL", cmp.Or(strings.ToLower(router.Spec.LogLevel), "info")),
+			env("NB_LOG_LEVEL", cmp.Or(strings.ToLower(logLevel), "info")),
 			env("NB_LOG_FILE", "console"),
 			env(daemonAddressEnv, "unix://"+stateDir+"/netbird.sock"),
 			env("NB_DISABLE_DNS", "true"),
-			env("NB_DISABLE_CLIENT_ROUTES", "true"),
 			env("NB_DISABLE_SSH_CONFIG", "true"),
 			env("NB_DISABLE_PROFILES", "true"),
 		).
@@ -88,19 +76,9 @@ func clientContainer(router *v1alpha1.NetworkRouter, settings Settings) *corev1a
 		WithReadinessProbe(probe("ready").WithPeriodSeconds(10).WithTimeoutSeconds(5).WithFailureThreshold(3)).
 		// A peer deleted in NetBird stays "live" but only a restart brings it back. "ready" survives a NetBird outage.
 		WithLivenessProbe(probe("ready").WithPeriodSeconds(20).WithTimeoutSeconds(10).WithFailureThreshold(3)).
-		// Deregistering moves clients to another router at once, where they would otherwise wait for a time-out.
+		// Deregistering moves clients to another pod at once, where they would otherwise wait for a time-out.
 		WithLifecycle(corev1ac.Lifecycle().WithPreStop(
 			corev1ac.LifecycleHandler().WithExec(corev1ac.ExecAction().WithCommand("netbird", "deregister")))).
-		WithTerminationMessagePolicy(corev1.TerminationMessageFallbackToLogsOnError)
-}
-
-// forwardingInitContainer has no image yet: it takes the client's, once overrides have had their say.
-func forwardingInitContainer() *corev1ac.ContainerApplyConfiguration {
-	return corev1ac.Container().
-		WithName(forwardingContainer).
-		WithCommand("sh", "-c", enableForwarding).
-		WithResources(corev1ac.ResourceRequirements().WithRequests(defaultRequests())).
-		WithSecurityContext(corev1ac.SecurityContext().WithPrivileged(true).WithRunAsUser(0).WithReadOnlyRootFilesystem(true)).
 		WithTerminationMessagePolicy(corev1.TerminationMessageFallbackToLogsOnError)
 }
 

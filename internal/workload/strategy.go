@@ -7,6 +7,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	appsv1ac "k8s.io/client-go/applyconfigurations/apps/v1"
 	"k8s.io/utils/ptr"
 
@@ -14,19 +15,18 @@ import (
 )
 
 var (
-	strategyPath = overridePath.Child("strategy")
-	percentage   = regexp.MustCompile(`^[0-9]+%$`)
-	zero         = regexp.MustCompile(`^0+%?$`)
+	percentage = regexp.MustCompile(`^[0-9]+%$`)
+	zero       = regexp.MustCompile(`^0+%?$`)
 )
 
 // deploymentStrategy starts a new pod before an old one goes, unless the override says otherwise.
-func deploymentStrategy(override *v1alpha1.RolloutStrategy) (*appsv1ac.DeploymentStrategyApplyConfiguration, error) {
+func deploymentStrategy(strategyPath *field.Path, override *v1alpha1.RolloutStrategy) (*appsv1ac.DeploymentStrategyApplyConfiguration, error) {
 	wanted := ptr.Deref(override, v1alpha1.RolloutStrategy{})
 	kind := appsv1.DeploymentStrategyType(cmp.Or(wanted.Type, v1alpha1.RollingUpdateStrategy))
 	strategy := appsv1ac.DeploymentStrategy().WithType(kind)
 	switch {
 	case kind == appsv1.RollingUpdateDeploymentStrategyType:
-		limits, err := rollingUpdate(ptr.Deref(wanted.RollingUpdate, v1alpha1.RollingUpdate{}))
+		limits, err := rollingUpdate(strategyPath.Child("rollingUpdate"), ptr.Deref(wanted.RollingUpdate, v1alpha1.RollingUpdate{}))
 		return strategy.WithRollingUpdate(limits), err
 	case kind != appsv1.RecreateDeploymentStrategyType:
 		return nil, fmt.Errorf("%s: must be RollingUpdate or Recreate", strategyPath.Child("type"))
@@ -37,8 +37,7 @@ func deploymentStrategy(override *v1alpha1.RolloutStrategy) (*appsv1ac.Deploymen
 	}
 }
 
-func rollingUpdate(wanted v1alpha1.RollingUpdate) (*appsv1ac.RollingUpdateDeploymentApplyConfiguration, error) {
-	path := strategyPath.Child("rollingUpdate")
+func rollingUpdate(path *field.Path, wanted v1alpha1.RollingUpdate) (*appsv1ac.RollingUpdateDeploymentApplyConfiguration, error) {
 	surge, unavailable := ptr.Deref(wanted.MaxSurge, intstr.FromInt32(1)), intstr.FromInt32(0)
 	if isZero(surge) {
 		unavailable = intstr.FromInt32(1)

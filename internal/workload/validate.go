@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	"k8s.io/utils/ptr"
 
@@ -12,7 +13,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/podpatch"
 )
 
-func checkOverride(override v1alpha1.WorkloadOverride) error {
+func checkOverride(overridePath *field.Path, override v1alpha1.WorkloadOverride) error {
 	if ptr.Deref(override.Replicas, defaultReplicas) < 1 {
 		return fmt.Errorf("%s: must be at least 1", overridePath.Child("replicas"))
 	}
@@ -23,7 +24,7 @@ func checkOverride(override v1alpha1.WorkloadOverride) error {
 }
 
 // checkDaemonSocket catches a socket in /var/run/netbird, which was writable in the pods of NetBird's own operator.
-func checkDaemonSocket(client *corev1ac.ContainerApplyConfiguration) error {
+func checkDaemonSocket(templatePath *field.Path, client *corev1ac.ContainerApplyConfiguration) error {
 	at := envIndex(client.Env, daemonAddressEnv)
 	if at < 0 || client.SecurityContext == nil || !ptr.Deref(client.SecurityContext.ReadOnlyRootFilesystem, false) {
 		return nil
@@ -36,5 +37,5 @@ func checkDaemonSocket(client *corev1ac.ContainerApplyConfiguration) error {
 		return nil
 	}
 	return fmt.Errorf("%s: %s is on the read-only root file system; mount a volume there, or keep the socket in %s",
-		podSpecPath.Child("containers").Key(ClientContainer).Child("env").Key(daemonAddressEnv), socket, stateDir)
+		templatePath.Child("spec", "containers").Key(ClientContainer).Child("env").Key(daemonAddressEnv), socket, stateDir)
 }

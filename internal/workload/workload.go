@@ -1,13 +1,14 @@
-// Package workload turns a NetworkRouter into the Kubernetes objects that run its routing peers. It does no I/O.
+// Package workload builds the pods that run the NetBird client, and the objects around them. It does no I/O.
 package workload
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	appsv1ac "k8s.io/client-go/applyconfigurations/apps/v1"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	metav1ac "k8s.io/client-go/applyconfigurations/meta/v1"
@@ -38,9 +39,11 @@ const (
 	maxMinReadySeconds = 599
 )
 
-// Settings are the operator's own contributions to every router.
+// Settings are the operator's own contributions to every pod.
 type Settings struct {
 	ManagementURL, Image string
+	// OperatorImage runs the API proxy and the egress forwarder.
+	OperatorImage string
 	// Mode applies to routers that name none.
 	Mode v1alpha1.RouterMode
 	// PlatformUID leaves the uid of Rootless pods to the platform.
@@ -50,8 +53,9 @@ type Settings struct {
 	DefaultLabels map[string]string
 }
 
-// Workload is what to apply for one router. Nothing in it has an owner reference.
+// Workload is what to apply for one peer set. Nothing in it has an owner reference.
 type Workload struct {
+	// Mode is set for a router.
 	Mode       v1alpha1.RouterMode
 	Replicas   int32
 	Deployment *appsv1ac.DeploymentApplyConfiguration
@@ -63,48 +67,54 @@ type Workload struct {
 	Warnings []string
 }
 
-// Build derives a router's workload, applying the schema's defaults itself so that it also works offline.
-// Any error is a mistake in spec.workloadOverride, and names the field.
-func Build(router *v1alpha1.NetworkRouter, settings Settings, groupsHash string) (Workload, error) {
-	override := ptr.Deref(router.Spec.WorkloadOverride, v1alpha1.WorkloadOverride{})
-	if err := checkOverride(override); err != nil {
+// pods is what a kind asks of its peer set.
+type pods struct {
+	set       names.PeerSet
+	namespace string
+	// template has the client as its first container.
+	template *corev1ac.PodTemplateSpecApplyConfiguration
+	override *v1alpha1.WorkloadOverride
+	// overridePath is where the user wrote the override.
+	overridePath *field.Path
+	// legacyContainers were in the pods of NetBird's own operator, so overrides written for it may tune them.
+	legacyContainers []string
+}
+
+// build applies the schema's defaults itself, so that it also works offline. Any error is a mistake in the override, and names the field.
+func (p pods) build(settings Settings, groupsHash string) (Workload, error) {
+	override := ptr.Deref(p.override, v1alpha1.WorkloadOverride{})
+	if err := checkOverride(p.overridePath, override); err != nil {
 		return Workload{}, err
 	}
-	strategy, err := deploymentStrategy(override.Strategy)
+	strategy, err := deploymentStrategy(p.overridePath.Child("strategy"), override.Strategy)
 	if err != nil {
 		return Workload{}, err
 	}
-	built := Workload{
-		Mode:     cmp.Or(router.Spec.Mode, settings.Mode, v1alpha1.RouterModePrivileged),
-		Replicas: ptr.Deref(override.Replicas, defaultReplicas),
-	}
-	template, warnings, err := overrideTemplate(podTemplate(router, settings, built.Mode), override.PodTemplate)
+	templatePath := p.overridePath.Child("podTemplate")
+	template, warnings, err := p.overrideTemplate(templatePath, override.PodTemplate)
 	if err != nil {
 		return Workload{}, err
 	}
 
-	selector := names.RouterSelector(router.Name)
+	name, selector := p.set.Child(), p.set.Selector()
 	hashes := map[string]string{GroupsHashAnnotation: groupsHash, caHashAnnotation: digest(settings.CA)}
-	labels, labelWarnings := podpatch.Enforce(overridePath.Child("labels"), override.Labels, selector)
-	built.Warnings = append(warnings, labelWarnings...)
-	built.Warnings = append(built.Warnings, podpatch.EnforceMetadata(templatePath, template, selector, hashes)...)
-	if built.Mode == v1alpha1.RouterModeRootless && !ptr.Deref(router.Spec.Masquerade, true) {
-		built.Warnings = append(built.Warnings, "spec.masquerade: false has no effect, because Rootless always masquerades")
+	labels, labelWarnings := podpatch.Enforce(p.overridePath.Child("labels"), override.Labels, selector)
+	built := Workload{
+		Replicas: ptr.Deref(override.Replicas, defaultReplicas),
+		Warnings: slices.Concat(warnings, labelWarnings, podpatch.EnforceMetadata(templatePath, template, selector, hashes)),
 	}
-
-	name := names.RouterChild(router.Name)
-	built.Deployment = appsv1ac.Deployment(name, router.Namespace).
+	built.Deployment = appsv1ac.Deployment(name, p.namespace).
 		WithLabels(settings.DefaultLabels).WithLabels(labels).WithAnnotations(override.Annotations).
 		WithSpec(appsv1ac.DeploymentSpec().
 			WithReplicas(built.Replicas).WithSelector(metav1ac.LabelSelector().WithMatchLabels(selector)).
 			WithMinReadySeconds(ptr.Deref(override.MinReadySeconds, defaultMinReadySeconds)).WithStrategy(strategy).WithTemplate(template))
 	if built.Replicas > 1 {
-		built.PDB = policyv1ac.PodDisruptionBudget(name, router.Namespace).
+		built.PDB = policyv1ac.PodDisruptionBudget(name, p.namespace).
 			WithLabels(settings.DefaultLabels).WithLabels(labels).WithAnnotations(override.Annotations).
 			WithSpec(disruptionBudgetSpec(selector))
 	}
 	if len(settings.CA) > 0 {
-		built.CASecret = corev1ac.Secret(names.RouterCASecret(router.Name), router.Namespace).
+		built.CASecret = corev1ac.Secret(p.set.CASecret(), p.namespace).
 			WithLabels(settings.DefaultLabels).WithLabels(map[string]string{names.ManagedByLabel: names.Operator}).
 			WithData(map[string][]byte{caSecretKey: settings.CA})
 	}

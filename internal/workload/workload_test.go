@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/podpatch/podpatchtest"
 )
 
@@ -165,7 +166,7 @@ func TestIsPodName(t *testing.T) {
 		router := strings.Repeat("a", length)
 		generateName := "networkrouter-" + router + "-55c75646bb-"
 		pod := generateName[:min(len(generateName), 58)] + "x7k2p"
-		if !IsPodName(router, pod) || IsPodName("e"+router[1:], pod) {
+		if !IsPodName(names.Router(router), pod) || IsPodName(names.Router("e"+router[1:]), pod) {
 			t.Errorf("%s must belong to %s alone", pod, router)
 		}
 	}
@@ -173,7 +174,7 @@ func TestIsPodName(t *testing.T) {
 		"", "laptop", "networkrouter-prod", "networkrouter-prod-x7k2p", "networkrouter-prod-55c75646bbx7k2p",
 		"networkrouter-prod-2-55c75646bb-x7k2p", "networkrouter-prod-backup-x7k2p", "networkrouter-prod-55c75646bb-admin",
 	} {
-		if IsPodName("prod", other) {
+		if IsPodName(names.Router("prod"), other) {
 			t.Errorf("%q is not a pod of prod", other)
 		}
 	}

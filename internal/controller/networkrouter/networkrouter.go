@@ -12,6 +12,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/controller/peerset"
 	"github.com/netbird-operator/netbird-operator/internal/controller/scope"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
+	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/probe"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
@@ -21,7 +22,7 @@ import (
 // Register adds the controller and its prober to the manager.
 func Register(loops lifecycle.Runtime, o *scope.Operator) error {
 	prober := probe.New(loops.Hub, probe.Connect)
-	return errors.Join(loops.Manager.Add(prober), lifecycle.Register(loops, kind(o, &peerset.Observer{Prober: prober})))
+	return errors.Join(loops.Manager.Add(prober), lifecycle.Register(loops, kind(o, &peerset.Observer{App: names.RouterApp, Prober: prober})))
 }
 
 func kind(o *scope.Operator, peers *peerset.Observer) lifecycle.Kind[*v1alpha1.NetworkRouter] {

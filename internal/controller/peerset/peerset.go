@@ -26,22 +26,30 @@ const confirmTimeout = 3 * time.Second
 
 // Observer remembers when each set's pods changed, and has them probed.
 type Observer struct {
+	// App says which of an owner's sets it observes.
+	App string
+	// Prober is nil for sets that are not probed.
 	Prober *probe.Prober
 
 	mu        sync.Mutex
 	histories map[client.ObjectKey]plan.PodHistory
 }
 
+func (o *Observer) namesOf(owner client.Object) names.PeerSet {
+	return names.PeerSet{App: o.App, Owner: owner.GetName()}
+}
+
 // Observe reads an object's set from the cache.
 func (o *Observer) Observe(ctx context.Context, s *scope.Scope, owner client.Object) (plan.PeerSet, error) {
 	set := plan.PeerSet{
+		Names: o.namesOf(owner),
 		Group: &v1alpha1.Group{}, Key: &v1alpha1.SetupKey{}, Deployment: &appsv1.Deployment{},
 		Budget: &policyv1.PodDisruptionBudget{}, CASecret: &corev1.Secret{},
 	}
-	name := names.RouterChild(owner.GetName())
+	name := set.Names.Child()
 	_, budgetErr := s.Get(ctx, name, set.Budget)
-	_, secretErr := s.Get(ctx, names.RouterCASecret(owner.GetName()), set.CASecret)
-	pods, podsErr := s.Find(ctx, plan.PodsByRouter, owner.GetNamespace()+"/"+names.RouterInstance(owner.GetName()))
+	_, secretErr := s.Get(ctx, set.Names.CASecret(), set.CASecret)
+	pods, podsErr := s.Find(ctx, plan.PodsBySet, plan.PeerSetKey(owner.GetNamespace(), set.Names))
 	if err := errors.Join(s.GetChild(ctx, name, set.Deployment), s.GetChild(ctx, name, set.Group), s.GetChild(ctx, name, set.Key), budgetErr, secretErr, podsErr); err != nil {
 		return set, err
 	}
@@ -49,7 +57,7 @@ func (o *Observer) Observe(ctx context.Context, s *scope.Scope, owner client.Obj
 		set.Pods = append(set.Pods, *pod.(*corev1.Pod))
 	}
 	set.Pods = plan.Unfinished(set.Pods)
-	if s.Operator().Settings.ProbeRouters && !s.Suspended() && !plan.IsDeleting(owner) {
+	if o.Prober != nil && s.Operator().Settings.ProbeRouters && !s.Suspended() && !plan.IsDeleting(owner) {
 		s.Watch(probe.Topic(plan.KeyOf(owner)))
 		set.Probes = o.Prober.Track(plan.KeyOf(owner), plan.ProbeTargets(set.Pods))
 	}
@@ -100,7 +108,7 @@ func (o *Observer) Confirm(ctx context.Context, s *scope.Scope, owner client.Obj
 
 func withLivePods(ctx context.Context, s *scope.Scope, owner client.Object, set plan.PeerSet) (plan.PeerSet, error) {
 	var pods corev1.PodList
-	if err := s.Operator().Live.List(ctx, &pods, client.InNamespace(owner.GetNamespace()), client.MatchingLabels(names.RouterSelector(owner.GetName()))); err != nil {
+	if err := s.Operator().Live.List(ctx, &pods, client.InNamespace(owner.GetNamespace()), client.MatchingLabels(set.Names.Selector())); err != nil {
 		return set, fmt.Errorf("listing the pods: %w", err)
 	}
 	set.Pods, set.PodsLive = plan.Unfinished(pods.Items), true
@@ -110,6 +118,6 @@ func withLivePods(ctx context.Context, s *scope.Scope, owner client.Object, set 
 // Release passes the Orphan policy on to the set's children.
 func (o *Observer) Release(ctx context.Context, writer children.Writer, owner client.Object) error {
 	o.Forget(owner)
-	name := names.RouterChild(owner.GetName())
+	name := o.namesOf(owner).Child()
 	return errors.Join(writer.Orphan(ctx, owner, name, &v1alpha1.SetupKey{}), writer.Orphan(ctx, owner, name, &v1alpha1.Group{}))
 }

@@ -57,5 +57,5 @@ func ClusterName(ctx context.Context, cluster client.Reader, namespace string) (
 
 func isRouterChild(group *v1alpha1.Group) bool {
 	owner := metav1.GetControllerOf(group)
-	return owner != nil && owner.Kind == v1alpha1.NetworkRouterKind && group.Name == names.RouterChild(owner.Name)
+	return owner != nil && owner.Kind == v1alpha1.NetworkRouterKind && group.Name == names.Router(owner.Name).Child()
 }

@@ -179,7 +179,7 @@ func (r route) judgePeers(connected int, router *v1alpha1.NetworkRouter) Link {
 	}
 	key := r.resource.RouterInUse()
 	return Peers.is(Broken, "no routing peer is connected").noting(failure).
-		fixedBy("look at the router's pods: %s", kubectlIn(key.Namespace, "describe", "pods", "-l", labels.Set(names.RouterSelector(key.Name)).String()))
+		fixedBy("look at the router's pods: %s", kubectlIn(key.Namespace, "describe", "pods", "-l", labels.Set(names.Router(key.Name).Selector()).String()))
 }
 
 // unableToRoute returns the peers whose pods are gone, unready or on a lost node. NetBird shows them as connected for minutes.
