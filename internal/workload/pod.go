@@ -54,7 +54,7 @@ func basePod(set names.PeerSet, settings Settings, client *corev1ac.ContainerApp
 }
 
 // clientContainer has the settings that every peer set shares, and no security context.
-func clientContainer(set names.PeerSet, settings Settings, logLevel string) *corev1ac.ContainerApplyConfiguration {
+func clientContainer(set names.PeerSet, settings Settings, logLevel string, moreEnv ...*corev1ac.EnvVarApplyConfiguration) *corev1ac.ContainerApplyConfiguration {
 	setupKey := corev1ac.SecretKeySelector().
 		WithName(names.SetupKeySecret(set.Child())).WithKey(v1alpha1.SetupKeySecretKey)
 	return corev1ac.Container().
@@ -67,9 +67,9 @@ func clientContainer(set names.PeerSet, settings Settings, logLevel string) *cor
 			env("NB_LOG_FILE", "console"),
 			env(daemonAddressEnv, "unix://"+stateDir+"/netbird.sock"),
 			env("NB_DISABLE_DNS", "true"),
-			env("NB_DISABLE_SSH_CONFIG", "true"),
-			env("NB_DISABLE_PROFILES", "true"),
 		).
+		WithEnv(moreEnv...).
+		WithEnv(env("NB_DISABLE_SSH_CONFIG", "true"), env("NB_DISABLE_PROFILES", "true")).
 		WithResources(corev1ac.ResourceRequirements().WithRequests(defaultRequests())).
 		WithVolumeMounts(corev1ac.VolumeMount().WithName(stateVolume).WithMountPath(stateDir)).
 		WithStartupProbe(probe("startup").WithPeriodSeconds(5).WithTimeoutSeconds(10).WithFailureThreshold(36)).

@@ -24,8 +24,8 @@ const (
 func Build(router *v1alpha1.NetworkRouter, settings Settings, groupsHash string) (Workload, error) {
 	set, mode := names.Router(router.Name), cmp.Or(router.Spec.Mode, settings.Mode, v1alpha1.RouterModePrivileged)
 	settings.Image = cmp.Or(router.Spec.Image, settings.Image)
-	template := basePod(set, settings, clientContainer(set, settings, router.Spec.LogLevel).
-		WithEnv(env("NB_DISABLE_CLIENT_ROUTES", "true")).WithEnv(modeEnv(mode)...).
+	template := basePod(set, settings, clientContainer(set, settings, router.Spec.LogLevel, env("NB_DISABLE_CLIENT_ROUTES", "true")).
+		WithEnv(modeEnv(mode)...).
 		WithSecurityContext(securityContext(mode, settings.PlatformUID)))
 	if mode == v1alpha1.RouterModeNetAdmin {
 		template.Spec.WithInitContainers(forwardingInitContainer())
