@@ -50,7 +50,7 @@ type GroupStatus struct {
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name="Group",type=string,JSONPath=`.spec.name`
 // +kubebuilder:printcolumn:name="Ownership",type=string,JSONPath=`.status.ownership`
-// +kubebuilder:printcolumn:name="Issued",type=string,JSONPath=`.status.issued`
+// +kubebuilder:printcolumn:name="Issued",type=string,priority=1,JSONPath=`.status.issued`
 // +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 type Group struct {

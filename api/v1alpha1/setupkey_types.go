@@ -4,7 +4,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // Duration is a length of time such as 720h, 1.5h or 1h30m. It is held as text, so that one
 // object's overflowing value cannot stop the others from being decoded.
-// +kubebuilder:validation:Pattern=`^([0-9]+(\.[0-9]+)?(s|m|h))+$`
+// +kubebuilder:validation:XValidation:rule=`self.matches('^([0-9]+([.][0-9]+)?(s|m|h))+$')`,message="must be a length of time in hours, minutes and seconds, such as 720h for 30 days, or 1h30m"
 type Duration string
 
 // Renewal says whether a key with a duration is replaced before it expires.
@@ -125,7 +125,7 @@ type SetupKeyStatus struct {
 // +kubebuilder:resource:shortName=nbkey,categories=netbird
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
-// +kubebuilder:printcolumn:name="Secret",type=string,JSONPath=`.status.secretName`
+// +kubebuilder:printcolumn:name="Secret",type=string,priority=1,JSONPath=`.status.secretName`
 // +kubebuilder:printcolumn:name="Expires",type=string,JSONPath=`.status.expiresAt`
 // +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
