@@ -73,7 +73,7 @@ func run(ctx context.Context, o options) error {
 	klog.SetLogger(logger)
 	logger.Info("Starting", "version", version.String(), "cluster", o.clusterName, "managementURL", o.managementURL)
 
-	mgr, err := newManager(o)
+	mgr, err := newManager(o, config.Metrics)
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func configure(o *options) (controller.Config, error) {
 				PlatformUID: o.platformUID, CA: ca, DefaultLabels: o.defaultLabels,
 			},
 		},
-		SyncInterval: o.syncInterval, NetBird: client, Token: token, Metrics: counters,
+		SyncInterval: o.syncInterval, CleanupRole: o.cleanupRole, NetBird: client, Token: token, Metrics: counters,
 	}, err
 }
 

@@ -8,9 +8,11 @@ import (
 	"sync/atomic"
 
 	appsv1 "k8s.io/api/apps/v1"
+	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
@@ -25,14 +27,16 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/controller"
 	"github.com/netbird-operator/netbird-operator/internal/jsondepth"
+	"github.com/netbird-operator/netbird-operator/internal/metrics"
 	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/namespaces"
 	"github.com/netbird-operator/netbird-operator/internal/version"
 )
 
 // leaseName is that of NetBird's own operator too, so the two never run at once in a namespace.
 const leaseName = "operator.netbird.io"
 
-func newManager(o options) (manager.Manager, error) {
+func newManager(o options, counters *metrics.Metrics) (manager.Manager, error) {
 	cluster, err := config.GetConfig()
 	if err != nil {
 		return nil, fmt.Errorf("finding the cluster: %w", err)
@@ -43,13 +47,15 @@ func newManager(o options) (manager.Manager, error) {
 	cluster.Wrap(jsondepth.Truncate)
 
 	scheme := runtime.NewScheme()
-	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, discoveryv1.AddToScheme, policyv1.AddToScheme, v1alpha1.AddToScheme)
+	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, discoveryv1.AddToScheme, policyv1.AddToScheme,
+		rbacv1.AddToScheme, authenticationv1.AddToScheme, v1alpha1.AddToScheme)
 	if err := builder.AddToScheme(scheme); err != nil {
 		return nil, err
 	}
 	mgr, err := manager.New(cluster, manager.Options{
 		Scheme:                 scheme,
-		Cache:                  controller.CacheOptions(o.watchNamespaces),
+		Cache:                  controller.CacheOptions(),
+		NewCache:               namespaces.NewCache(o.watchNamespaces, func(name string, state namespaces.State) { counters.NamespaceIs(name, string(state)) }),
 		Client:                 client.Options{FieldOwner: names.Operator},
 		Metrics:                metricsserver.Options{BindAddress: o.metricsAddress},
 		HealthProbeBindAddress: o.healthAddress,

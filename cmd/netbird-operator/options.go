@@ -32,6 +32,7 @@ type options struct {
 	previousClusterName, tenancy string
 	takeOver                     bool
 	watchNamespaces              []string
+	cleanupRole                  string
 	restrictNamespaces           bool
 
 	clientImage, routerMode   string
@@ -63,6 +64,7 @@ func (o *options) bind(flags *flag.FlagSet) {
 	flags.StringVar(&o.clusterDNS, "cluster-dns", "svc.cluster.local", "Suffix of the Services' DNS names")
 	flags.BoolVar(&o.takeOver, "take-over", false, "Write to NetBird even while another live cluster has this one's name")
 	flags.Func("watch-namespaces", "Comma-separated `namespaces` to limit the operator to (default all)", o.setWatchNamespaces)
+	flags.StringVar(&o.cleanupRole, "cleanup-role", "", "Bind the ClusterRole `name`:NAMESPACE in each watched namespace that has objects, so that it can be deleted with them")
 	flags.BoolVar(&o.restrictNamespaces, "restrict-namespaces", false, "Make an absent netbird.io/allowed-* annotation allow nothing")
 	flags.StringVar(&o.tenancy, "tenancy", "enforce", "enforce, or warn to report what the namespaces' limits would refuse and refuse nothing")
 

@@ -17,9 +17,9 @@ import (
 )
 
 // CacheOptions keep the cache to the operator's own objects, and to the fields that it reads.
-func CacheOptions(watchNamespaces []string) cache.Options {
+func CacheOptions() cache.Options {
 	routers := cache.ByObject{Label: labels.SelectorFromSet(labels.Set{names.NameLabel: names.RouterApp})}
-	options := cache.Options{
+	return cache.Options{
 		// A kind that is read without being watched would start an informer for the whole cluster.
 		ReaderFailOnMissingInformer: true,
 		DefaultTransform: func(item any) (any, error) {
@@ -36,13 +36,6 @@ func CacheOptions(watchNamespaces []string) cache.Options {
 			&discoveryv1.EndpointSlice{}:    {Label: headlessSlices()},
 		},
 	}
-	if len(watchNamespaces) > 0 {
-		options.DefaultNamespaces = map[string]cache.Config{}
-		for _, namespace := range watchNamespaces {
-			options.DefaultNamespaces[namespace] = cache.Config{}
-		}
-	}
-	return options
 }
 
 func trim(object client.Object) {

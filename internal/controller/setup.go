@@ -25,6 +25,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/fairqueue"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
 	"github.com/netbird-operator/netbird-operator/internal/metrics"
+	"github.com/netbird-operator/netbird-operator/internal/namespaces"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
@@ -42,6 +43,8 @@ type Config struct {
 	// Settings need no Installation, which comes from the cluster.
 	Settings     plan.Settings
 	SyncInterval time.Duration
+	// CleanupRole is described at namespaces.Cleanup.
+	CleanupRole string
 
 	NetBird  *netbird.Client
 	Token    *netbird.Token
@@ -49,16 +52,17 @@ type Config struct {
 	Metrics  *metrics.Metrics
 }
 
-// Setup adds the controllers and the poller to the manager. Neither runs until this process leads.
+// Setup adds the controllers and the poller to a manager with a namespaces.Cache. Neither runs until this process leads.
 func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 	system := &corev1.Namespace{}
 	if err := mgr.GetAPIReader().Get(ctx, client.ObjectKey{Name: "kube-system"}, system); err != nil {
 		return fmt.Errorf("reading the kube-system namespace, which identifies this cluster: %w", err)
 	}
 	config.Settings.Installation = digest.Of(system.UID)
+	watched := mgr.GetCache().(*namespaces.Cache)
 	o := &scope.Operator{
 		Settings: &config.Settings, Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Recorder: config.Recorder, Metrics: config.Metrics,
-		MaxBackoff: config.SyncInterval, Resync: max(pollsPerResync*config.SyncInterval, minResync),
+		Namespaces: watched, MaxBackoff: config.SyncInterval, Resync: max(pollsPerResync*config.SyncInterval, minResync),
 	}
 	hub := wake.NewHub()
 	var orphans map[string]bool
@@ -75,9 +79,10 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 		return err
 	}
 
+	cleanup := &namespaces.Cleanup{Cache: watched, Client: o.Client, Live: o.Live, Role: config.CleanupRole, Kinds: scope.Kinds}
 	loops := lifecycle.Runtime{
 		Manager: mgr, Hub: hub, Grants: fairqueue.New(config.NetBird.SpareIn), Recorder: config.Recorder,
-		Explain: scope.Explain, MaxBackoff: o.MaxBackoff, Resync: o.Resync,
+		Namespaces: watched, Cleanup: cleanup, Explain: scope.Explain, MaxBackoff: o.MaxBackoff, Resync: o.Resync,
 	}
 	return errors.Join(
 		lifecycle.Register(loops, group.Kind(o)),
@@ -89,6 +94,7 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 		service.Register(mgr, o),
 		mgr.Add(warnOfAnnotations(mgr.GetCache(), o)),
 		mgr.Add(limitOrphans(mgr.GetCache(), o, hub, loops.Grants)),
+		mgr.Add(cleanup),
 		mgr.Add(manager.RunnableFunc(func(ctx context.Context) error { return lead(ctx, o, config.Token) })),
 	)
 }

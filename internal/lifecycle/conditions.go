@@ -83,7 +83,10 @@ func (p *Pass) setWarning() {
 
 // concludeSuspended leaves Ready as it was, unless the pass had to withdraw something or to let it expire.
 func (p *Pass) concludeSuspended(problems []*problem.Problem) *problem.Problem {
-	const message = "suspended: no changes are made, except expiry, withdrawal and deletion"
+	message := "suspended: no changes are made, except expiry, withdrawal and deletion"
+	if p.cleanupOnly {
+		message += ", because the operator's Role in this namespace is gone. Run helm upgrade to restore it"
+	}
 	var main *problem.Problem
 	// What --tenancy=enforce would withdraw from a suspended object is warned of too.
 	if len(p.warnings) > 0 || conditions.GetReason(p.object, v1alpha1.WarningCondition) == v1alpha1.ReasonWouldBeRefused {
@@ -93,10 +96,10 @@ func (p *Pass) concludeSuspended(problems []*problem.Problem) *problem.Problem {
 	case decisive, p.success.Reason != "":
 		main = p.setReadiness(problems)
 	case !conditions.Has(p.object, v1alpha1.ReadyCondition):
-		conditions.MarkFalse(p.object, v1alpha1.ReadyCondition, v1alpha1.ReasonSuspended, message)
+		conditions.MarkFalse(p.object, v1alpha1.ReadyCondition, v1alpha1.ReasonSuspended, "%s", message)
 	}
 	p.object.GetProgress().ObservedGeneration = p.object.GetGeneration()
 	conditions.Delete(p.object, v1alpha1.ReconcilingCondition)
-	conditions.MarkFalse(p.object, v1alpha1.SyncedCondition, v1alpha1.ReasonSuspended, message)
+	conditions.MarkFalse(p.object, v1alpha1.SyncedCondition, v1alpha1.ReasonSuspended, "%s", message)
 	return main
 }

@@ -26,6 +26,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/fairqueue"
 	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/namespaces"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
@@ -48,10 +49,12 @@ func (Kind[T]) blank() T { return reflect.New(reflect.TypeFor[T]().Elem()).Inter
 
 // Runtime is what the loops of all kinds share.
 type Runtime struct {
-	Manager  manager.Manager
-	Hub      *wake.Hub
-	Grants   *fairqueue.Queue
-	Recorder record.EventRecorder
+	Manager    manager.Manager
+	Hub        *wake.Hub
+	Grants     *fairqueue.Queue
+	Recorder   record.EventRecorder
+	Namespaces *namespaces.Cache
+	Cleanup    *namespaces.Cleanup
 	// Explain turns an error that is not a Problem into one, or returns nil.
 	Explain    func(error) *problem.Problem
 	MaxBackoff time.Duration
@@ -134,8 +137,10 @@ func (l *loop[T]) run(ctx context.Context, request reconcile.Request) (reconcile
 	defer known.watcher.EndRun()
 	known.ticket.BeginPass()
 
+	state := l.runtime.Namespaces.StateOf(ctx, key.Namespace)
 	object, err := l.fetch(ctx, key, known.written)
-	if apierrors.IsNotFound(err) || (err == nil && l.finalized(object)) {
+	// The objects of an unreadable namespace are all queued again when it can be read.
+	if state == namespaces.Unreadable || apierrors.IsNotFound(err) || (err == nil && l.finalized(object)) {
 		l.queue.forget(key)
 		return reconcile.Result{}, nil
 	}
@@ -149,6 +154,7 @@ func (l *loop[T]) run(ctx context.Context, request reconcile.Request) (reconcile
 		return reconcile.Result{}, err
 	}
 
+	pass.cleanupOnly = state == namespaces.CleanupOnly
 	queuedSince := earliest(known.queuedSince, pass.StartedAt)
 	l.schedule(key, pass, l.work(ctx, pass, object, queuedSince), queuedSince)
 	return reconcile.Result{}, nil

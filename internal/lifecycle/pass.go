@@ -35,7 +35,7 @@ type Pass struct {
 	ChangedAt time.Time
 	// RequestedAt is when a still unhandled reconcile request was seen, or zero.
 	RequestedAt time.Time
-	// Suspended includes the suspension of a parent. It is false in deletion.
+	// Suspended includes the suspension of a parent, and a namespace whose Role is gone. It is false in deletion.
 	Suspended bool
 	// Repairing says that a converged object was woken by drift.
 	Repairing bool
@@ -45,6 +45,8 @@ type Pass struct {
 	kind   schema.GroupVersionKind
 	// saved is the status as the API server has it.
 	saved []byte
+	// cleanupOnly says that the operator's Role in the namespace is gone.
+	cleanupOnly bool
 
 	success  problem.Problem
 	warnings []*problem.Problem

@@ -116,11 +116,14 @@ func (l *loop[T]) step(ctx context.Context, pass *Pass, object T) error {
 	}
 	// The finalizer is saved before anything is created, so nothing can be left behind.
 	if !slices.Contains(object.GetFinalizers(), l.finalizer) {
+		if err := l.runtime.Cleanup.Hold(ctx, object.GetNamespace()); err != nil {
+			return err
+		}
 		if err := pass.setFinalizers(ctx, append(slices.Clone(object.GetFinalizers()), l.finalizer)); err != nil {
 			return err
 		}
 	}
-	pass.Suspended = settings.Suspend
+	pass.Suspended = settings.Suspend || pass.cleanupOnly
 	return l.kind.Reconcile(ctx, pass, object)
 }
 

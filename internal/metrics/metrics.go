@@ -23,6 +23,7 @@ type Metrics struct {
 	repairs  *prometheus.CounterVec
 	// renameLeft is a vector for the same reason.
 	renameLeft *prometheus.GaugeVec
+	namespaces *prometheus.GaugeVec
 	registry   prometheus.Registerer
 }
 
@@ -56,6 +57,10 @@ func New(registry prometheus.Registerer) *Metrics {
 			Name: prefix + "repairs_total",
 			Help: "Writes that undid a change made in NetBird.",
 		}, []string{"kind"}),
+		namespaces: factory.NewGaugeVec(prometheus.GaugeOpts{
+			Name: prefix + "watched_namespace",
+			Help: "1 for each watched namespace, or for * if all are. The state is Served, CleanupOnly, Unreadable or Missing.",
+		}, []string{"namespace", "state"}),
 	}
 }
 
@@ -92,3 +97,9 @@ func (m *Metrics) RenameLeft(objects int) { m.renameLeft.WithLabelValues().Set(f
 
 // Repaired counts a repair.
 func (m *Metrics) Repaired(kind string) { m.repairs.WithLabelValues(kind).Inc() }
+
+// NamespaceIs records the state of a watched namespace.
+func (m *Metrics) NamespaceIs(namespace, state string) {
+	m.namespaces.DeletePartialMatch(prometheus.Labels{"namespace": namespace})
+	m.namespaces.WithLabelValues(namespace, state).Set(1)
+}

@@ -16,6 +16,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/controller/children"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
 	"github.com/netbird-operator/netbird-operator/internal/metrics"
+	"github.com/netbird-operator/netbird-operator/internal/namespaces"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 )
 
@@ -23,11 +24,12 @@ import (
 type Operator struct {
 	Settings *plan.Settings
 	// Client reads from the cache, and Live from the API server.
-	Client   client.Client
-	Live     client.Reader
-	Account  *account.Account
-	Recorder record.EventRecorder
-	Metrics  *metrics.Metrics
+	Client     client.Client
+	Live       client.Reader
+	Namespaces *namespaces.Cache
+	Account    *account.Account
+	Recorder   record.EventRecorder
+	Metrics    *metrics.Metrics
 	// MaxBackoff bounds the delay before a failed write is sent again.
 	MaxBackoff time.Duration
 	// Resync is how often every object is planned without a cause.

@@ -9,16 +9,21 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/netbird-operator/netbird-operator/internal/namespaces"
 )
 
 // ListUnserved reads live, and returns nothing for a kind that is not installed.
 func (o *Operator) ListUnserved(ctx context.Context, kind schema.GroupVersionKind) ([]unstructured.Unstructured, error) {
-	namespaces := o.Settings.WatchNamespaces
-	if len(namespaces) == 0 {
-		namespaces = []string{""}
+	watched := o.Settings.WatchNamespaces
+	if len(watched) == 0 {
+		watched = []string{""}
 	}
 	var all []unstructured.Unstructured
-	for _, namespace := range namespaces {
+	for _, namespace := range watched {
+		if o.Namespaces.StateOf(ctx, namespace) != namespaces.Served {
+			continue
+		}
 		list := &unstructured.UnstructuredList{}
 		list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
 		err := o.Live.List(ctx, list, client.InNamespace(namespace))
