@@ -71,7 +71,7 @@ func run(ctx context.Context, o options) error {
 	logger := newLogger(o)
 	log.SetLogger(logger)
 	klog.SetLogger(logger)
-	logger.Info("Starting", "version", version.String(), "cluster", o.clusterName, "managementURL", o.managementURL)
+	logger.Info("Starting", "version", version.String(), "cluster", o.clusterName, "clusterDNS", o.clusterDNS, "managementURL", o.managementURL)
 
 	mgr, err := newManager(o, config.Metrics)
 	if err != nil {

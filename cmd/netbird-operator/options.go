@@ -30,7 +30,7 @@ type options struct {
 
 	clusterName, clusterDNS      string
 	previousClusterName, tenancy string
-	takeOver                     bool
+	takeOver, verbatimDNS        bool
 	watchNamespaces              []string
 	cleanupRole                  string
 	restrictNamespaces           bool
@@ -61,7 +61,8 @@ func (o *options) bind(flags *flag.FlagSet) {
 
 	flags.StringVar(&o.clusterName, "cluster-name", "", "Name of this cluster: required, and unique in the NetBird account. To change it, give --previous-cluster-name too")
 	flags.StringVar(&o.previousClusterName, "previous-cluster-name", "", "Name that this cluster had before: what is marked with it in NetBird is marked anew")
-	flags.StringVar(&o.clusterDNS, "cluster-dns", "svc.cluster.local", "Suffix of the Services' DNS names")
+	flags.StringVar(&o.clusterDNS, "cluster-dns", "svc.cluster.local", "Suffix of the Services' DNS names. svc. is put before one that lacks it")
+	flags.BoolVar(&o.verbatimDNS, "cluster-dns-verbatim", false, "Take --cluster-dns as it is, for a DNS server that serves Services under a suffix without svc.")
 	flags.BoolVar(&o.takeOver, "take-over", false, "Write to NetBird even while another live cluster has this one's name")
 	flags.Func("watch-namespaces", "Comma-separated `namespaces` to limit the operator to (default all)", o.setWatchNamespaces)
 	flags.StringVar(&o.cleanupRole, "cleanup-role", "", "Bind the ClusterRole `name`:NAMESPACE in each watched namespace that has objects, so that it can be deleted with them")
@@ -121,8 +122,9 @@ func (o *options) validate() error {
 		o.managementURL = base.String()
 	}
 	var err error
-	o.clusterDNS, err = address.ParseDomain(strings.TrimPrefix(o.clusterDNS, "."))
-	check("cluster-dns", err == nil && !strings.Contains(o.clusterDNS, "*"), "must be a domain, such as svc.cluster.local")
+	if o.clusterDNS, err = address.ServiceSuffix(o.clusterDNS, o.verbatimDNS); err != nil {
+		mistakes = append(mistakes, fmt.Errorf("--cluster-dns %w", err))
+	}
 	modes := []v1alpha1.RouterMode{v1alpha1.RouterModePrivileged, v1alpha1.RouterModeNetAdmin, v1alpha1.RouterModeRootless}
 	check("router-mode", slices.Contains(modes, v1alpha1.RouterMode(o.routerMode)), "must be Privileged, NetAdmin or Rootless")
 	check("log-format", o.logFormat == "json" || o.logFormat == "text", "must be json or text")

@@ -5,6 +5,9 @@ metadata:
 spec:
   replicas: 1
   template:
+    metadata:
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
     spec:
       serviceAccountName: netbird-operator
       automountServiceAccountToken: true
@@ -12,6 +15,8 @@ spec:
       securityContext:
         runAsNonRoot: true
         seccompProfile: {type: RuntimeDefault}
+      nodeSelector:
+        kubernetes.io/os: linux
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname
           maxSkew: 1

@@ -17,6 +17,7 @@ import (
 type chartRules struct {
 	ClusterScoped  []rbacv1.PolicyRule `json:"clusterScoped"`
 	Namespaced     []rbacv1.PolicyRule `json:"namespaced"`
+	Cleanup        []rbacv1.PolicyRule `json:"cleanup"`
 	LeaderElection []rbacv1.PolicyRule `json:"leaderElection"`
 }
 
@@ -46,6 +47,7 @@ func splitRules(roles io.Reader) (rules chartRules, err error) {
 	for {
 		var role rbacv1.Role
 		if err := decoder.Decode(&role); errors.Is(err, io.EOF) {
+			rules.Cleanup = forCleanup(rules.Namespaced)
 			return rules, nil
 		} else if err != nil {
 			return chartRules{}, err
@@ -57,6 +59,27 @@ func splitRules(roles io.Reader) (rules chartRules, err error) {
 		rules.Namespaced = append(rules.Namespaced, without(role.Rules, isClusterScoped)...)
 		rules.ClusterScoped = append(rules.ClusterScoped, without(role.Rules, func(resource string) bool { return !isClusterScoped(resource) })...)
 	}
+}
+
+// forCleanup keeps what it takes to finalize objects that Kubernetes is deleting: to read all but Secrets, to record
+// Events, and to patch the operator's own kinds.
+func forCleanup(rules []rbacv1.PolicyRule) (kept []rbacv1.PolicyRule) {
+	for _, rule := range without(rules, func(resource string) bool { return resource == "secrets" }) {
+		needed := []string{"get", "list", "watch"}
+		switch {
+		case slices.Contains(rule.Resources, "events"):
+			needed = rule.Verbs
+		case slices.Equal(rule.Verbs, []string{"list"}):
+			// These kinds are only warned of.
+			continue
+		case slices.Contains(rule.APIGroups, "netbird.io"):
+			needed = append(needed, "patch")
+		}
+		if rule.Verbs = slices.DeleteFunc(slices.Clone(rule.Verbs), func(verb string) bool { return !slices.Contains(needed, verb) }); len(rule.Verbs) > 0 {
+			kept = append(kept, rule)
+		}
+	}
+	return kept
 }
 
 func without(rules []rbacv1.PolicyRule, dropped func(resource string) bool) (kept []rbacv1.PolicyRule) {

@@ -27,18 +27,15 @@ var undocumentedValues = []string{"global", "webhook", "ingress", "gatewayAPI"}
 
 var schemaTypes = map[string]string{"!!str": "string", "!!int": "integer", "!!bool": "boolean", "!!seq": "array", "!!map": "object"}
 
-// schema is the part of JSON Schema that the values use.
+// schema is the part of JSON Schema that the values use. It has no patterns, whose errors cannot be worded: see templates/checks.yaml.
 type schema struct {
 	Dialect     string            `json:"$schema,omitempty"`
 	Description string            `json:"description,omitempty"`
 	Type        string            `json:"type,omitempty"`
 	Enum        []string          `json:"enum,omitempty"`
-	Pattern     string            `json:"pattern,omitempty"`
 	MinLength   int               `json:"minLength,omitempty"`
 	Minimum     *int              `json:"minimum,omitempty"`
 	Maximum     *int              `json:"maximum,omitempty"`
-	Const       *int              `json:"const,omitempty"`
-	Not         *schema           `json:"not,omitempty"`
 	Items       *schema           `json:"items,omitempty"`
 	Properties  map[string]schema `json:"properties,omitempty"`
 	// AdditionalProperties is a schema, or false.

@@ -6,11 +6,12 @@ cluster:
   name: ""
   # -- The name before a rename. What is marked with it in NetBird is marked anew.
   previousName: ""
-  # -- The DNS suffix of the cluster's Services.
+  # -- The DNS suffix of the cluster's Services. `svc.` is put before one that lacks it, so the cluster's domain will do.
   dns: svc.cluster.local
+  # -- Take `dns` as it is, for a DNS server that serves Services under a suffix without `svc.`.
+  dnsVerbatim: false
 
 # -- The URL of the NetBird management server.
-# @schema {pattern: "^https?://"}
 managementURL: https://api.netbird.io
 
 netbirdAPI:
@@ -40,10 +41,8 @@ netbirdAPI:
   # @schema {minimum: 1}
   rateBurst: 1000
   # -- How long one request may take.
-  # @schema {pattern: "^([0-9.]+(ms|s|m|h))+$"}
   timeout: 30s
   # -- How often NetBird is read, which bounds how long an edit in its dashboard lasts.
-  # @schema {pattern: "^([0-9.]+(ms|s|m|h))+$"}
   syncInterval: 60s
 
 proxy:
@@ -64,8 +63,8 @@ rootlessPlatformUID: false
 # -- Probe the routing pods, and delete the peer of one whose node is lost so that clients move on.
 probeRouters: true
 
-# -- Serve only these namespaces, which must exist, with a Role in each. Empty means all, with a ClusterRole.
-# @schema {items: {type: string, pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"}}
+# -- Serve only these namespaces, with a Role in each one that exists. Empty means all, with a ClusterRole.
+# @schema {items: {type: string}}
 watchNamespaces: []
 # -- Let a namespace do only what its `netbird.io/allowed-*` annotations allow.
 restrictNamespaces: false
@@ -92,7 +91,7 @@ userRoles:
   aggregate: false
 
 crds:
-  # -- Install and upgrade the CRDs and their admission policy with the chart. They are kept on uninstall.
+  # -- Install and upgrade the CRDs and their admission policy with the chart. They are kept on uninstall, and left to another release that has them.
   install: true
 
 operator:
@@ -124,7 +123,7 @@ operator:
     # -- Serve Prometheus metrics over plain HTTP, behind a Service.
     enabled: true
     # -- The port of the metrics. 8081 is taken by the health probes.
-    # @schema {minimum: 1, maximum: 65535, not: {const: 8081}}
+    # @schema {minimum: 1, maximum: 65535}
     port: 8080
     # -- The type of the Service.
     # @schema {enum: [ClusterIP, NodePort, LoadBalancer]}
@@ -159,7 +158,7 @@ operator:
     # -- Annotations for the ServiceAccount.
     # @schema {additionalProperties: {type: string}}
     annotations: {}
-  # -- Annotations for the operator's pods.
+  # -- Annotations for the operator's pods. They can override the cluster autoscaler's `safe-to-evict`, which is true.
   # @schema {additionalProperties: {type: string}}
   podAnnotations: {}
   # -- Labels for the operator's pods. The selector labels cannot be overridden.
@@ -189,7 +188,7 @@ operator:
   volumeMounts: []
   # -- The pod's priority class.
   priorityClassName: ""
-  # -- The pod's node selector.
+  # -- The pod's node selector, to which `kubernetes.io/os: linux` is added.
   # @schema {additionalProperties: {type: string}}
   nodeSelector: {}
   # -- The pod's tolerations.

@@ -64,6 +64,13 @@ groups:
         annotations:
           summary: SetupKey {{ $labels.namespace }}/{{ $labels.name }} has expired.
           description: No new peer can enrol with it. Enrolled peers are not affected.
+      - alert: NetBirdNamespaceNotServed
+        expr: max by (namespace, state) (netbird_operator_watched_namespace{job="netbird-operator-metrics", state=~"CleanupOnly|Unreadable"}) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The operator has lost its Role in the watched namespace {{ $labels.namespace }}.
+          description: While the state is Unreadable, access that expires there stays open. helm upgrade restores the Role.
       - alert: NetBirdOrphans
         expr: max by (kind) (netbird_operator_orphans{job="netbird-operator-metrics"}) > 0
         for: 1h

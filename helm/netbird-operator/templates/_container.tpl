@@ -9,6 +9,13 @@
 {{ toString . | replace "$" "$$" | quote }}
 {{- end }}
 
+{{/* The operator adds a missing "svc." too. Here it makes the Deployment show the suffix in effect. */}}
+{{- define "netbird-operator.serviceSuffix" -}}
+{{- with .Values.cluster.dns }}
+{{- if or $.Values.cluster.dnsVerbatim (regexMatch "^(?i)[.]?svc([.]|$)" (trim .)) }}{{ . }}{{ else }}svc.{{ trim . | trimPrefix "." }}{{ end }}
+{{- end }}
+{{- end }}
+
 {{- define "netbird-operator.args" -}}
 {{- $api := .Values.netbirdAPI }}
 {{- $operator := .Values.operator }}
@@ -17,7 +24,9 @@
 {{- $labels = append $labels (printf "%s=%s" $key $value) }}
 {{- end }}
 {{- $flags := dict
-  "cluster-dns" .Values.cluster.dns
+  "cleanup-role" (and .Values.watchNamespaces (include "netbird-operator.clusterScopedName" (list . "cleanup")))
+  "cluster-dns" (include "netbird-operator.serviceSuffix" .)
+  "cluster-dns-verbatim" .Values.cluster.dnsVerbatim
   "cluster-name" .Values.cluster.name
   "default-labels" (join "," $labels)
   "health-probe-bind-address" ":8081"

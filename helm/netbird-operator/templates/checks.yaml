@@ -30,3 +30,24 @@
 {{- fail "operator.metrics.serviceMonitor and prometheusRule need operator.metrics.enabled" }}
 {{- end }}
 {{- end }}
+
+{{- /* The schema could check these too, and would answer with a regular expression. */}}
+{{- if and (hasKey .Values "managementURL") (not (regexMatch "^https?://" .Values.managementURL)) }}
+{{- fail (printf "managementURL is %q: start it with https:// or http://, as in https://netbird.example.com" .Values.managementURL) }}
+{{- end }}
+{{- range $key, $length := pick .Values.netbirdAPI "timeout" "syncInterval" }}
+{{- if not (and (regexMatch "^(([0-9]+[.]?[0-9]*|[.][0-9]+)(ms|s|m|h))+$" $length) (regexMatch "[1-9]" $length)) }}
+{{- fail (printf "netbirdAPI.%s is %q: write a length of time above zero in ms, s, m or h, such as 30s or 1m30s" $key $length) }}
+{{- end }}
+{{- end }}
+{{- range .Values.watchNamespaces }}
+{{- if not (regexMatch "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$" .) }}
+{{- fail (printf "watchNamespaces has %q: give each namespace's exact name as an item of its own, as in {vpn,shop}, or none to serve all" .) }}
+{{- end }}
+{{- end }}
+{{- if eq (int .Values.operator.metrics.port) 8081 }}
+{{- fail "operator.metrics.port cannot be 8081, which the health probes use: choose another, such as 8080" }}
+{{- end }}
+{{- if ne (get (.Values.operator.nodeSelector | default dict) "kubernetes.io/os" | default "linux") "linux" }}
+{{- fail "the operator runs on Linux only: remove kubernetes.io/os from operator.nodeSelector" }}
+{{- end }}

@@ -9,8 +9,10 @@
 {{- $documents = append $documents ($.Files.Get $path) }}
 {{- end }}
 {{- range $documents }}
+{{- if not (include "netbird-operator.isAnothers" (list $ (fromYaml .))) }}
 {{- $metadata := dict "annotations" $keep "labels" (include "netbird-operator.labels" (list $ nil) | fromYaml) }}
 ---
 {{ merge (fromYaml .) (dict "metadata" $metadata) | toYaml }}
+{{- end }}
 {{- end }}
 {{- end }}

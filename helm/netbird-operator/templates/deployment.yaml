@@ -13,15 +13,15 @@ spec:
   template:
     metadata:
       labels: {{- include "netbird-operator.labels" (list . $operator.podLabels) | nindent 8 }}
-      {{- with $operator.podAnnotations }}
-      annotations: {{- toYaml . | nindent 8 }}
-      {{- end }}
+      {{- /* Otherwise a local volume, or a release in kube-system, keeps the autoscaler from removing the node. */}}
+      annotations: {{- mergeOverwrite (dict "cluster-autoscaler.kubernetes.io/safe-to-evict" "true") ($operator.podAnnotations | default dict) | toYaml | nindent 8 }}
     spec:
       serviceAccountName: {{ include "netbird-operator.serviceAccountName" . | quote }}
       automountServiceAccountToken: {{ $operator.serviceAccount.automount }}
       enableServiceLinks: false
       securityContext: {{- toYaml $operator.podSecurityContext | nindent 8 }}
-      {{- range $field, $value := pick $operator "affinity" "imagePullSecrets" "nodeSelector" "priorityClassName" "tolerations" }}
+      nodeSelector: {{- merge (dict "kubernetes.io/os" "linux") ($operator.nodeSelector | default dict) | toYaml | nindent 8 }}
+      {{- range $field, $value := pick $operator "affinity" "imagePullSecrets" "priorityClassName" "tolerations" }}
       {{- if $value }}
       {{- dict $field $value | toYaml | nindent 6 }}
       {{- end }}

@@ -6,5 +6,10 @@ metadata:
   name: {{ include "netbird-operator.fullname" . | quote }}
   namespace: {{ quote .Release.Namespace }}
   labels: {{- include "netbird-operator.labels" (list . $rule.labels) | nindent 4 }}
-spec: {{- .Files.Get "files/alerts.yaml" | replace "netbird-operator-metrics" (include "netbird-operator.metricsName" .) | trim | nindent 2 }}
+{{- $alerts := .Files.Get "files/alerts.yaml" }}
+{{- if .Values.operator.metrics.serviceMonitor.enabled }}
+{{- /* A release of the same name has the same job, and would hide this one's outage. The other series name a namespace of their own. */}}
+{{- $alerts = regexReplaceAll `(\bup|_last_sync_timestamp_seconds|_objects|_api_requests_total|_orphans)\{` $alerts (printf `${1}{namespace=%q, ` .Release.Namespace) }}
+{{- end }}
+spec: {{- $alerts | replace "netbird-operator-metrics" (include "netbird-operator.metricsName" .) | trim | nindent 2 }}
 {{- end }}
