@@ -111,11 +111,12 @@ func newPreflight(global *globalFlags) *cobra.Command {
 	}
 	var plan preflight.Plan
 	cmd.Flags().StringVar(&plan.ClusterName, "cluster-name", "", "The name that the cluster will have (default: the running operator's)")
-	cmd.Flags().StringVar(&plan.ClusterDNS, "cluster-dns", "svc.cluster.local", "Suffix of the Services' DNS names")
+	cmd.Flags().StringVar(&plan.ClusterDNS, "cluster-dns", "svc.cluster.local", "Suffix of the Services' DNS names. svc. is put before one that lacks it")
+	verbatim := cmd.Flags().Bool("cluster-dns-verbatim", false, "Take --cluster-dns as it is, as the operator's flag of this name does")
 	cmd.Flags().BoolVar(&plan.RestrictNamespaces, "restrict-namespaces", false, "Judge addresses as the operator's flag of this name does")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		plan.ClusterName = strings.TrimSpace(plan.ClusterName)
-		if plan.ClusterDNS, err = address.ParseDomain(strings.TrimPrefix(plan.ClusterDNS, ".")); err != nil {
+		if plan.ClusterDNS, err = address.ServiceSuffix(plan.ClusterDNS, *verbatim); err != nil {
 			return fmt.Errorf("--cluster-dns: %w", err)
 		}
 		cluster, _, err := global.connect()

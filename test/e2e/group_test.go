@@ -127,6 +127,6 @@ var _ = Describe("A Group that an identity provider issued", Label("core"), func
 		env.StartOperator()
 		env.Declare("Group", "staff", "name: staff, ownership: Borrow")
 		Expect(env.Group("staff").WaitReady().Status).To(And(HaveField("GroupID", "g2"), HaveField("Issued", "jwt")))
-		Expect(env.Kubectl("get", "nbgroup")).To(MatchRegexp(`staff +Borrowed +jwt`))
+		Expect(env.Kubectl("get", "nbgroup", "-o=wide")).To(MatchRegexp(`staff +Borrowed +jwt`))
 	})
 })

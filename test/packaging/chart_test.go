@@ -13,19 +13,26 @@ import (
 
 func TestChartExplainsBadValues(t *testing.T) {
 	for values, want := range map[string]string{
-		"cluster.name=":                        "cluster.name is required",
-		"cluster.name=kubernetes":              "unique in the NetBird account",
-		"managementUrl=https://example.com":    "managementUrl",
-		"managementURL=example.com":            "managementURL",
-		"operator.image.tags=1":                "tags",
-		"operator.replicaCount=two":            "replicaCount",
-		"routerMode=rootless":                  "Rootless",
-		"netbirdAPI.syncInterval=60":           "syncInterval",
-		"operator.metrics.port=8081":           "port",
-		"webhook.enableCertManager=false":      "has no webhook",
-		"ingress.enabled=true":                 "NetworkResources instead",
-		"gatewayAPI.enabled=false":             "does not serve Gateway API",
-		"operator.serviceAccount.create=false": "serviceAccount.name is required",
+		"cluster.name=":                                   "cluster.name is required",
+		"cluster.name=kubernetes":                         "unique in the NetBird account",
+		"managementUrl=https://example.com":               "managementUrl",
+		"managementURL=example.com":                       "start it with https://",
+		"netbirdAPI.timeout=1d":                           "such as 30s",
+		"netbirdAPI.timeout=1..5s":                        "such as 30s",
+		"netbirdAPI.syncInterval=0s":                      "above zero",
+		"watchNamespaces={team-*}":                        "exact name",
+		"tenancy=Warn":                                    "enforce",
+		"probeRouters=off":                                "probeRouters",
+		`operator.nodeSelector.kubernetes\.io/os=windows`: "Linux only",
+		"operator.image.tags=1":                           "tags",
+		"operator.replicaCount=two":                       "replicaCount",
+		"routerMode=rootless":                             "Rootless",
+		"netbirdAPI.syncInterval=60":                      "syncInterval",
+		"operator.metrics.port=8081":                      "choose another",
+		"webhook.enableCertManager=false":                 "has no webhook",
+		"ingress.enabled=true":                            "NetworkResources instead",
+		"gatewayAPI.enabled=false":                        "does not serve Gateway API",
+		"operator.serviceAccount.create=false":            "serviceAccount.name is required",
 
 		"netbirdAPI.caFromSecret.name=a,netbirdAPI.caFromConfigMap.name=b":            "not both",
 		"operator.metrics.enabled=false,operator.metrics.serviceMonitor.enabled=true": "need operator.metrics.enabled",
@@ -100,4 +107,39 @@ func TestEachCRDFitsClientSideApply(t *testing.T) {
 		annotations[corev1.LastAppliedConfigAnnotation] = string(lastApplied)
 		g.Expect(apivalidation.ValidateAnnotationsSize(annotations)).To(Succeed(), crd.GetName())
 	}
+}
+
+func operatorPod(t *testing.T, args ...string) corev1.PodTemplateSpec {
+	t.Helper()
+	return only[appsv1.Deployment](t, render(t, append([]string{"--set=cluster.name=prod"}, args...)...).ofKind("Deployment")).Spec.Template
+}
+
+func TestChartTurnsValuesIntoFlags(t *testing.T) {
+	g := NewWithT(t)
+	for values, want := range map[string]string{
+		"--set=cluster.previousName=old":                       "--previous-cluster-name=old",
+		"--set=probeRouters=false":                             "--probe-routers=false",
+		"--set=tenancy=warn":                                   "--tenancy=warn",
+		"--values=testdata/values-cluster-dns.yaml":            "--cluster-dns=svc.eu.example.internal",
+		"--set=cluster.dns=.cluster.local":                     "--cluster-dns=svc.cluster.local",
+		"--set=cluster.dns=.SVC.east.local":                    "--cluster-dns=.SVC.east.local",
+		"--set=cluster.dns=k8s.local,cluster.dnsVerbatim=true": "--cluster-dns=k8s.local",
+		"--set=cluster.dnsVerbatim=true":                       "--cluster-dns-verbatim=true",
+		"--set=netbirdAPI.timeout=1m.5s":                       "--netbird-timeout=1m.5s",
+	} {
+		g.Expect(operatorPod(t, values).Spec.Containers[0].Args).To(ContainElement(want), values)
+	}
+	g.Expect(operatorPod(t).Spec.Containers[0].Args).NotTo(ContainElement(MatchRegexp("^--(previous-cluster-name|probe-routers|tenancy|cleanup-role)")))
+}
+
+func TestOperatorRunsOnLinuxAndHoldsNoNode(t *testing.T) {
+	const safeToEvict = "cluster-autoscaler.kubernetes.io/safe-to-evict"
+	g := NewWithT(t)
+	for _, values := range []string{"--set=operator.nodeSelector=null,operator.podAnnotations=null", everything} {
+		pod := operatorPod(t, values)
+		g.Expect(pod.Spec.NodeSelector).To(HaveKeyWithValue(corev1.LabelOSStable, "linux"))
+		g.Expect(pod.Annotations).To(HaveKeyWithValue(safeToEvict, "true"))
+	}
+	pod := operatorPod(t, `--set-json=operator.podAnnotations={"`+safeToEvict+`":"false"}`)
+	g.Expect(pod.Annotations).To(HaveKeyWithValue(safeToEvict, "false"))
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 )
@@ -47,7 +48,7 @@ func newSite(t *testing.T, namespace string) site {
 	s := site{g, shared, t, namespace}
 	s.kubectl("delete", "crd,validatingadmissionpolicy,validatingadmissionpolicybinding", "--all", "--timeout=1m")
 	s.kubectl("delete", "clusterrole,clusterrolebinding", "--selector=app.kubernetes.io/name=netbird-operator")
-	g.Expect(s.CreateNamespace(t.Context(), namespace)).To(Succeed())
+	g.Expect(client.IgnoreAlreadyExists(s.CreateNamespace(t.Context(), namespace))).To(Succeed())
 	s.kubectl("label", "namespace", namespace, "pod-security.kubernetes.io/enforce=restricted")
 	return s
 }

@@ -26,7 +26,7 @@ const (
 
 func TestHelmInstallUpgradeAndUninstall(t *testing.T) {
 	s := newSite(t, "lifecycle")
-	server := s.startNetBird()
+	server := s.startNetBird("vpn")
 	packaged, examples := s.packageChart(), s.writeTrackedExamples()
 	values := "--set=cluster.name=prod,netbirdAPI.syncInterval=1s,netbirdAPI.rateLimit=6000,managementURL=" + server.URL
 
@@ -69,13 +69,13 @@ func TestHelmInstallUpgradeAndUninstall(t *testing.T) {
 	s.Expect(s.helm("install", packaged, values)).To(Succeed(), "over the CRDs that it kept")
 }
 
-// startNetBird starts a server, puts its token where the chart looks by default, and gives the examples' router a node.
-func (s site) startNetBird() *netbirdserver.Server {
+// startNetBird starts a server, puts its token where the chart looks by default, and gives routers a node.
+func (s site) startNetBird(routerNamespaces ...string) *netbirdserver.Server {
 	server, err := netbirdserver.Start(s.t.Context(), netbirdserver.Options{})
 	s.Expect(err).NotTo(HaveOccurred())
 	s.t.Cleanup(server.Stop)
 	s.kubectl("create", "secret", "generic", "netbird-mgmt-api-key", "-n", s.namespace, "--from-literal=NB_API_KEY="+server.Token)
-	standIn, err := node.Start(s.t.Context(), s.Clientset, server, node.Options{Namespaces: []string{"vpn"}})
+	standIn, err := node.Start(s.t.Context(), s.Clientset, server, node.Options{Namespaces: routerNamespaces})
 	s.Expect(err).NotTo(HaveOccurred())
 	s.t.Cleanup(standIn.Stop)
 	return server

@@ -53,6 +53,8 @@ func TestAlertsFollowTheirOwnRelease(t *testing.T) {
 	service := only[corev1.Service](t, objects.ofKind("Service"))
 	alerts, _ := monitoringQueries(t, objects)
 	g.Expect(alerts).To(HaveEach(HaveField("Expr", ContainSubstring(`job="`+service.Name+`"`))))
+	g.Expect(alerts).To(HaveEach(HaveField("Expr", Or(ContainSubstring(`{namespace="netbird", `), ContainSubstring("by (namespace, ")))),
+		"a release in another namespace has the same job")
 	g.Expect(objects.ofKind("ServiceMonitor")[0].Object["spec"]).To(
 		HaveKeyWithValue("endpoints", ConsistOf(HaveKeyWithValue("port", service.Spec.Ports[0].Name))))
 }

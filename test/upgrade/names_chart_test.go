@@ -36,7 +36,7 @@ func crdNames(t *testing.T) (names []string) {
 			}
 		}
 	}
-	return names
+	return append(names, provenFormats(t)...)
 }
 
 func versionNames(kind string, version apiextensionsv1.CustomResourceDefinitionVersion) []string {

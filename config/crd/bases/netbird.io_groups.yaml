@@ -33,6 +33,7 @@ spec:
       type: string
     - jsonPath: .status.issued
       name: Issued
+      priority: 1
       type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Message

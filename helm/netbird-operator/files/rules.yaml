@@ -1,4 +1,78 @@
 # Generated from config/rbac/role.yaml by `make generate`. Do not edit.
+cleanup:
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  - services
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - apps
+  resources:
+  - deployments
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - discovery.k8s.io
+  resources:
+  - endpointslices
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - netbird.io
+  resources:
+  - accesspolicies
+  - groups
+  - networkresources
+  - setupkeys
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - netbird.io
+  resources:
+  - accesspolicies/status
+  - dnszones/status
+  - groups/status
+  - networkresources/status
+  - networkrouters/status
+  - setupkeys/status
+  verbs:
+  - patch
+- apiGroups:
+  - netbird.io
+  resources:
+  - dnszones
+  - networkrouters
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - policy
+  resources:
+  - poddisruptionbudgets
+  verbs:
+  - get
+  - list
+  - watch
 clusterScoped:
 - apiGroups:
   - ""

@@ -77,8 +77,18 @@ spec:
                 description: ExpiresAt ends the access at this time, such as 2030-01-01T00:00:00Z,
                   provided that the operator is running.
                 format: date-time
-                pattern: ^[1-9]\d{3}-\d\d-\d\dT\d\d:\d\d:[0-5]\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                 type: string
+                x-kubernetes-validations:
+                - message: 'must be a date and a time with its zone, such as 2030-01-01T00:00:00Z.
+                    For two hours from now, write what this prints: date -u -d ''+2
+                    hours'' +%FT%TZ'
+                  rule: self.matches(r'^[1-9]\d{3}-\d\d-\d\dT\d\d:\d\d:[0-5]\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$')
+                - message: must be a day and a time that exist, in the order year-month-day,
+                    such as 2030-12-31T23:59:59Z
+                  rule: '!self.matches(r''^\d{4}-(00|1[3-9]|[2-9]|02-3|(0[469]|11)-31|..-(00|3[2-9]|[4-9]|..T(2[4-9]|[3-9]|..:[6-9])))'')'
+                - message: 'must be a day that exists: that year has no 29 February,
+                    so write 02-28 or 03-01'
+                  rule: '!self.matches(''^....-02-29'') || self.matches(''^(..(0[48]|[2468][048]|[13579][26])|([2468][048]|[13579][26])00)'')'
               rules:
                 description: Rules are the grants. Their order does not matter.
                 items:

@@ -27,6 +27,7 @@ spec:
       type: string
     - jsonPath: .status.secretName
       name: Secret
+      priority: 1
       type: string
     - jsonPath: .status.expiresAt
       name: Expires
@@ -115,8 +116,11 @@ spec:
               duration:
                 description: Duration is each key's lifetime, at most 100 years. Unset
                   or zero, the key does not expire.
-                pattern: ^([0-9]+(\.[0-9]+)?(s|m|h))+$
                 type: string
+                x-kubernetes-validations:
+                - message: must be a length of time in hours, minutes and seconds,
+                    such as 720h for 30 days, or 1h30m
+                  rule: self.matches('^([0-9]+([.][0-9]+)?(s|m|h))+$')
               ephemeral:
                 description: Ephemeral makes NetBird remove the key's peers once they
                   have been offline for ten minutes.
@@ -138,8 +142,11 @@ spec:
                 default: 10m
                 description: RenewalOverlap is how long the old key outlives a planned
                   renewal.
-                pattern: ^([0-9]+(\.[0-9]+)?(s|m|h))+$
                 type: string
+                x-kubernetes-validations:
+                - message: must be a length of time in hours, minutes and seconds,
+                    such as 720h for 30 days, or 1h30m
+                  rule: self.matches('^([0-9]+([.][0-9]+)?(s|m|h))+$')
               suspend:
                 description: Suspend stops changes to this object and its children.
                   Expiry, withdrawal and deletion still happen.
