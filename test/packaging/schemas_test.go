@@ -81,7 +81,7 @@ func TestAWrongTimeIsAnsweredInWords(t *testing.T) {
 func (s site) longestReason(kind string) (longest string) {
 	pages := read(s.t, repository+"docs/objects.md") + read(s.t, filepath.Join(repository, "docs", strings.ToLower(kind)+".md"))
 	for _, row := range regexp.MustCompile("(?m)^\\| `([A-Z]\\w+)` \\| (.*)$").FindAllStringSubmatch(pages, -1) {
-		if len(row[1]) > len(longest) && !strings.HasPrefix(row[2], "Warns") {
+		if len(row[1]) > len(longest) && !strings.HasPrefix(row[2], "A warning") {
 			longest = row[1]
 		}
 	}

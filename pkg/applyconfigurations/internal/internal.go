@@ -73,7 +73,7 @@ var schemaYAML = typed.YAMLObject(`types:
       default: Delete
     - name: expiresAt
       type:
-        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.Time
+        scalar: string
     - name: rules
       type:
         list:

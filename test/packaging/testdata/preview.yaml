@@ -34,11 +34,11 @@ spec:
 ---
 apiVersion: netbird.io/v1alpha1
 kind: NetworkResource
-metadata: {name: db}
-spec: {networkRouterRef: {name: prod, namespace: default}, address: 192.0.2.5}
+metadata: {name: shared}
+spec: {networkRouterRef: {name: prod, namespace: default}, serviceRef: {name: web}}
 ---
 apiVersion: netbird.io/v1alpha1
 kind: AccessPolicy
-metadata: {name: db}
+metadata: {name: shared}
 spec:
-  rules: [{from: [{localRef: {name: testers}}], to: [{resourceRef: {name: db}}], ports: [{port: 5432}]}]
+  rules: [{from: [{localRef: {name: testers}}], to: [{resourceRef: {name: shared}}], ports: [{port: 443}]}]

@@ -76,7 +76,6 @@ spec:
               expiresAt:
                 description: ExpiresAt ends the access at this time, such as 2030-01-01T00:00:00Z,
                   provided that the operator is running.
-                format: date-time
                 type: string
                 x-kubernetes-validations:
                 - message: 'must be a date and a time with its zone, such as 2030-01-01T00:00:00Z.
