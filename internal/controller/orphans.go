@@ -38,7 +38,7 @@ func survey(ctx context.Context, o *scope.Operator) (kinds []metrics.KindState, 
 			state.Objects = append(state.Objects, object.(v1alpha1.Object))
 		}
 		for _, object := range marked {
-			if object.Owner.Kind == kind && !declared[object.Owner] && o.Settings.Watches(object.Owner.Namespace) {
+			if object.Owner.Kind == kind && !declared[object.Owner] && o.Readable(ctx, object.Owner.Namespace) {
 				orphans = append(orphans, object)
 				state.Orphans++
 			}

@@ -22,7 +22,7 @@ spec: {name: ci, autoGroups: [{localRef: {name: testers}}]}
 apiVersion: v1
 kind: Service
 metadata: {name: web}
-spec: {ports: [{port: 443}]}
+spec: {selector: {app: web}, ports: [{port: 443}]}
 ---
 apiVersion: netbird.io/v1alpha1
 kind: NetworkResource

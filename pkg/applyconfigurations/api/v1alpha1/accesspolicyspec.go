@@ -14,9 +14,6 @@ import (
 type AccessPolicySpecApplyConfiguration struct {
 	LifecycleApplyConfiguration `json:""`
 	// ExpiresAt ends the access at this time, such as 2030-01-01T00:00:00Z, provided that the operator is running.
-	// ---
-	// The format date-time would be refused in the API server's words, before any rule. These rules accept the same, and
-	// only what Go can decode. One expression for all would be over the cost limit.
 	ExpiresAt *v1.Time `json:"expiresAt,omitempty"`
 	// Rules are the grants. Their order does not matter.
 	Rules []AccessRuleApplyConfiguration `json:"rules,omitempty"`
