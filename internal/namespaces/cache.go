@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -117,8 +116,14 @@ func (c *Cache) StateOf(ctx context.Context, name string) State {
 }
 
 // Unreadable lists the watched namespaces that are in that state.
-func (c *Cache) Unreadable(ctx context.Context) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.watched)), func(name string) bool { return c.StateOf(ctx, name) != Unreadable })
+func (c *Cache) Unreadable(ctx context.Context) (names []string) {
+	for name := range c.watched {
+		if c.StateOf(ctx, name) == Unreadable {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // lookUp returns a nil view if there is nothing to read.

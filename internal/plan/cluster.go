@@ -114,9 +114,9 @@ func (p *planner) local(name string) types.NamespacedName {
 	return types.NamespacedName{Namespace: p.object.GetNamespace(), Name: name}
 }
 
-// isDeclared says whether a marker is that of an object in this cluster.
+// isDeclared says whether a marker is that of an object in this cluster, or may be.
 func (p *planner) isDeclared(marker account.Marker) bool {
-	return marker.Cluster == p.owner.Cluster && p.settings.Watches(marker.Namespace) && p.in.Cluster.Declares(marker.Owner)
+	return marker.Cluster == p.owner.Cluster && p.settings.Watches(marker.Namespace) && (p.isUnreadable(marker.Namespace) || p.in.Cluster.Declares(marker.Owner))
 }
 
 // KindOf goes by the Go type, because typed objects from the cache have no kind set.

@@ -44,6 +44,7 @@ type fixture struct {
 	revokeOnly          bool
 	// cachedOnly leaves a plan that asks for a live read without one.
 	cachedOnly bool
+	unreadable []string
 	podHistory plan.PodHistory
 	probes     plan.ProbeVerdict
 	// refuse returns NetBird's refusal of a change, if there is one.
@@ -102,7 +103,7 @@ func (f *fixture) input() plan.Input {
 	contents := f.remote
 	contents.ReadAt, contents.Networks = f.now.Add(-f.listingAge), f.listedNetworks()
 	return plan.Input{
-		Settings: &f.settings, Cluster: f.objects, RevokeOnly: f.revokeOnly,
+		Settings: &f.settings, Cluster: f.objects, RevokeOnly: f.revokeOnly, Unreadable: f.unreadable,
 		Account: contents.Snapshot(account.Options{ClusterName: f.settings.ClusterName, PreviousClusterName: f.settings.PreviousClusterName, Installation: f.settings.Installation}),
 		Now:     f.now, StartedAt: f.now.Add(-2 * time.Millisecond), ChangedAt: f.now.Add(-f.specAge),
 	}

@@ -20,7 +20,9 @@ func (g groupPlanner) finalize(keptByRouter bool) error {
 		if err := g.awaitNewOwner(remote); err != nil {
 			return err
 		}
-		return g.p.deleteGroup(remote)
+		if !g.p.mayBeClaimedUnseen(remote) {
+			return g.p.deleteGroup(remote)
+		}
 	}
 	return nil
 }

@@ -53,6 +53,8 @@ type Input struct {
 	Settings *Settings
 	Account  *account.Snapshot
 	Cluster  Cluster
+	// Unreadable are watched namespaces of which Cluster has at most what was last seen.
+	Unreadable []string
 
 	Now time.Time
 	// StartedAt is when the pass began, and ChangedAt when the object's spec arrived.

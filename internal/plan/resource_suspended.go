@@ -27,8 +27,9 @@ func (r *resourcePlanner) enforce() {
 		loss = r.checkServiceStillHas(found, addresses)
 	}
 	if loss != nil {
-		r.p.report(loss)
-		r.withdraw(groups)
+		if r.p.report(loss); !r.mayStayRouted(found, loss, groups) {
+			r.withdraw(groups)
+		}
 		return
 	}
 	r.p.report(refusals)

@@ -44,7 +44,7 @@ func (t target) stored() (stored []string) {
 // That does not concern a resource that is still in the network of another.
 func (p *planner) isRouterLeaving(resource *v1alpha1.NetworkResource) bool {
 	router := &v1alpha1.NetworkRouter{}
-	if !p.settings.Watches(resource.RouterKey().Namespace) || !p.in.Cluster.Get(resource.RouterKey(), router) || !isLeaving(router) {
+	if key := resource.RouterKey(); !p.settings.Watches(key.Namespace) || p.isRouterUnknown(key) || !p.in.Cluster.Get(key, router) || !isLeaving(router) {
 		return false
 	}
 	holders := Find[*v1alpha1.NetworkRouter](p.in.Cluster, RoutersByNetwork, resource.Status.NetworkID)
@@ -65,6 +65,8 @@ func (r *resourcePlanner) findNetwork(key types.NamespacedName, found *target) e
 	switch {
 	case !r.p.settings.Watches(key.Namespace):
 		return problem.Stalled(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s is outside the operator's --watch-namespaces", key)
+	case r.p.isRouterUnknown(key):
+		return routerUnknown(key)
 	case !r.p.in.Cluster.Get(key, found.router):
 		return problem.Waiting(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s does not exist", key)
 	case isLeaving(found.router):

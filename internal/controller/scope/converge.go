@@ -101,7 +101,7 @@ func (c *convergence) planOnce(ctx context.Context) (commit func(), err error) {
 	cluster := &cachedCluster{ctx: ctx, scope: s}
 	c.twinView, c.view = s.session.Snapshot(), s.session.Snapshot()
 	in := plan.Input{
-		Settings: s.operator.Settings, Account: c.twinView, Cluster: cluster,
+		Settings: s.operator.Settings, Account: c.twinView, Cluster: cluster, Unreadable: s.operator.Namespaces.Unreadable(ctx),
 		Now: time.Now(), StartedAt: s.pass.StartedAt, ChangedAt: s.pass.ChangedAt, Suspended: s.pass.Suspended,
 		History: *s.pass.History, ChildErrors: c.childErrors,
 	}

@@ -1,0 +1,53 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+)
+
+func (p *planner) isUnreadable(namespace string) bool {
+	return slices.Contains(p.in.Unreadable, namespace)
+}
+
+// isRouterUnknown says that the router's namespace cannot be read, and that the router was not seen before either.
+func (p *planner) isRouterUnknown(key types.NamespacedName) bool {
+	return p.isUnreadable(key.Namespace) &&
+		!slices.ContainsFunc(p.in.Cluster.Find(RoutersByNamespace, key.Namespace), func(router Object) bool { return router.GetName() == key.Name })
+}
+
+// routerUnknown is retried, because no event says that the namespace has gone.
+func routerUnknown(key types.NamespacedName) error {
+	return problem.Waiting(v1alpha1.ReasonRouterNotFound,
+		"NetworkRouter %s cannot be read: the operator has lost its Role in that namespace. Run helm upgrade to restore it", key).Retried()
+}
+
+// mayStayRouted says that all a resource lacks is sight of the router that it is with. Whatever else would take
+// something away from it still withdraws it, since nothing can be published without the router.
+func (r *resourcePlanner) mayStayRouted(found target, refusal error, groups []string) bool {
+	if len(r.p.in.Unreadable) == 0 || len(r.own) == 0 || !problem.Is(refusal, v1alpha1.ReasonRouterNotFound) || r.currentRouter() != nil {
+		return false
+	}
+	network, _ := r.p.view.Networks().Get(r.networkOf(r.own[0]))
+	found.router = &v1alpha1.NetworkRouter{ObjectMeta: metav1.ObjectMeta{Namespace: cmp.Or(network.Marker.Namespace, r.resource.RouterKey().Namespace)}}
+	leavesGroup := slices.ContainsFunc(r.own[0].Groups, func(id string) bool { return !slices.Contains(groups, id) })
+	return r.p.isUnreadable(found.router.Namespace) && !r.retargets(found) && !leavesGroup && r.p.allowed.checkAddresses(found) == nil
+}
+
+// mayBeClaimedUnseen says whether to keep a group for the sake of a Group that cannot be read. Only members would be
+// lost: an empty group can be made again. A router's group is nobody else's.
+func (p *planner) mayBeClaimedUnseen(group account.Group) bool {
+	if len(p.in.Unreadable) == 0 || !group.Marker.IsZero() || len(p.view.Peers().Find(account.UsingGroup(group.ID))) == 0 {
+		return false
+	}
+	p.notify("Kept", fmt.Sprintf("Group %q stays in NetBird with its members, because a Group that claims it may be in a namespace that cannot be read: %s",
+		group.Name, problem.Summarize(p.in.Unreadable, ", ")))
+	return true
+}
