@@ -14,7 +14,7 @@
 {{- end }}
 
 {{- if not .Values.cluster.name }}
-{{- fail "cluster.name is required: choose a name that no other cluster in the NetBird account has, and never change it" }}
+{{- fail "cluster.name is required: choose a name that no other cluster in the NetBird account has" }}
 {{- end }}
 {{- if eq .Values.cluster.name "kubernetes" }}
 {{- fail "cluster.name cannot be \"kubernetes\", which many clusters share: choose a name that is unique in the NetBird account" }}
