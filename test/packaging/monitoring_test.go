@@ -62,7 +62,8 @@ func TestAlertsFollowTheirOwnRelease(t *testing.T) {
 // expectMonitoredMetrics checks that each series that the alerts and the dashboard use is served, with the labels that they use.
 func (s site) expectMonitoredMetrics(running *operator.Operator) {
 	s.t.Helper()
-	queries := slices.Concat(monitoringQueries(s.t, render(s.t, everything)))
+	// With the ServiceMonitor, they also use the namespace that it adds.
+	queries := slices.Concat(monitoringQueries(s.t, render(s.t, everything, "--set=operator.metrics.serviceMonitor.enabled=false")))
 	s.Eventually(func(g Gomega) {
 		metrics, err := running.Metrics(s.t.Context())
 		g.Expect(err).NotTo(HaveOccurred())
