@@ -40,14 +40,15 @@ func TestTwoReleasesShareAName(t *testing.T) {
 	first.Expect(lab.helm("upgrade", packaged, secondRelease, "--set=crds.install=true")).To(Succeed(), "the CRDs are left to the first")
 	first.expectRightsIn("first")
 	lab.expectRightsIn("lab")
-	first.Expect(first.ownersOfCRDs()).To(And(HaveLen(8), HaveEach("first")))
+	owners := first.ownersOfCRDs()
+	first.Expect(owners).To(HaveEach("first"))
 
 	t.Log("the second outlives the first")
 	first.Expect(first.helm("uninstall")).To(Succeed())
 	first.Eventually(first.operatorMay).WithArguments("list", "namespaces", "").Should(BeFalse())
 	lab.expectRightsIn("lab")
 	lab.Expect(lab.helm("upgrade", packaged, "--reuse-values")).To(Succeed())
-	lab.Expect(lab.ownersOfCRDs()).To(HaveLen(8))
+	lab.Expect(lab.ownersOfCRDs()).To(Equal(owners))
 	lab.Expect(lab.helm("uninstall")).To(Succeed())
 }
 
@@ -75,7 +76,7 @@ func TestUpgradeFromTheReleasedChart(t *testing.T) {
 	s.Expect(s.helm("upgrade", packaged, "--reuse-values")).To(Succeed())
 	s.expectGroupUpgraded(uid)
 	s.expectRightsIn("released")
-	s.Expect(s.ownersOfCRDs()).To(HaveEach("released"))
+	s.Expect(s.kubectl("get", "crd/setupkeys.netbird.io", "-o=yaml")).To(ContainSubstring("720h for 30 days"), "the old release upgrades its own CRDs")
 	var deployment appsv1.Deployment
 	s.Expect(s.Client.Get(t.Context(), client.ObjectKey{Namespace: s.namespace, Name: release}, &deployment)).To(Succeed())
 	s.Expect(deployment.Spec.Template.Spec.Containers[0].Args).To(And(

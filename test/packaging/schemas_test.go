@@ -102,7 +102,7 @@ func TestEveryKindFitsIn120Columns(t *testing.T) {
 					"message": "Only in the wide output", "lastTransitionTime": "2030-01-01T00:00:00Z",
 				}
 			}
-			object.Object["status"].(map[string]any)["conditions"] = []any{condition("Ready", ready), condition("Reachable", "Unknown")}
+			object.Object["status"].(map[string]any)["conditions"] = []any{condition("Ready", ready), condition("Reachable", "Unknown"), condition("Warning", "Unknown")}
 			s.Expect(s.Client.Status().Patch(t.Context(), object, client.Merge)).To(Succeed())
 		}
 		table := s.kubectl(append([]string{"get", "netbird"}, args...)...)

@@ -38,3 +38,12 @@ kind: SetupKey
 metadata: {name: networkrouter-prod-eu}
 spec: {name: ci}
 status: {secretName: setup-key-networkrouter-prod-eu, expiresAt: "2030-01-01T00:00:00Z"}
+---
+apiVersion: netbird.io/v1alpha1
+kind: NetworkEgress
+metadata: {name: office-postgresql}
+spec:
+  networkRouterRef: {name: prod-eu-west}
+  target: {fqdn: {hostname: db.example.internal}}
+  ports: [{name: sql, port: 5432}]
+status: {target: db.example.internal, endpoints: 2}
