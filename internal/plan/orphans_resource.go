@@ -106,11 +106,13 @@ func (o orphanPlanner) limitRecords(resource account.Resource, router *v1alpha1.
 // Without the router its zone is not known, and such an alias cannot be told from a full name.
 func (o orphanPlanner) checkRecordName(record account.Record, router *v1alpha1.NetworkRouter) error {
 	zone, _ := o.p.view.Zones().Get(record.ZoneID)
-	routerZone, _ := o.p.zoneOf(router)
+	routerZone, typo := o.p.zoneOf(router)
+	// A dnsZoneRef that matches nothing takes no name away.
+	inRoutersZone := zone.ID == routerZone.ID || typo != nil
 	labels := strings.Split(nameIn(zone, record.Name).relative, ".")
 	plain := !slices.Contains([]string{"", "*"}, labels[0])
 	ofService := len(labels) == 2 && labels[1] == o.standIn.Namespace
-	if plain && (zone.ID == routerZone.ID && (ofService || len(labels) == 1) || !exists(router) && ofService) {
+	if plain && (inRoutersZone && (ofService || len(labels) == 1) || !exists(router) && ofService) {
 		return nil
 	}
 	return cmp.Or(o.p.allowed.checkDNSName("alias", record.Name, router.Namespace == o.standIn.Namespace), o.p.allowed.checkNotOthersDNSName(record.Name))

@@ -108,6 +108,7 @@ func TestOrphansObeyTheirNamespacesLimits(t *testing.T) {
 		{name: "a Service's address and names need no permission", when: all(orphanWeb, addresses(""))},
 		{name: "unless the Service is gone", when: all(orphanWeb, removing(webService), addresses("")), writes: append([]string{webDisabled}, webRecords...)},
 		{name: "a short alias without its router", when: all(orphanWeb, removing(prodRouter), addresses("")), writes: webRecords[1:]},
+		{name: "a typo in the router's dnsZoneRef", when: all(orphanWeb, declaring(prodRouter, "dnsZoneRef: {name: typo}"), addresses(""))},
 		{name: "a zone", when: all(removing(prodZone), addresses("")), writes: []string{zoneDisabled}},
 		{
 			name: "a zone whose name another DNSZone has taken", writes: []string{zoneDisabled},
