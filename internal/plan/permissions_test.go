@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
@@ -79,6 +80,14 @@ func TestExtraDNSLabelsObeyAllowedAddresses(t *testing.T) {
 			writes: revocation, problems: []string{"GroupNotFound"}, then: revoked("key-1", true),
 		},
 		{name: "given again", when: all(addresses(""), settling, addresses("*")), writes: append(issued, "revoke: delete key-1"), then: expectOnlyKey("key-2")},
+	})
+	ofEarlierRelease := func(f *fixture) {
+		key := row(f.remote.SetupKeys, "key-1")
+		key.Name = strings.Replace(key.Name, "/1-labels ", "/1 ", 1)
+	}
+	runCases(t, ciKey, all(settled(ciKey, labelled), ofEarlierRelease, addresses("")), []planCase{
+		{name: "an earlier release's key stays", warnings: []string{"NotPermitted: will not be renewed ... allowed-addresses"}, then: revoked("key-1", false)},
+		{name: "and is not replaced", when: removing(ciSecret), writes: []string{"revoke: delete key-1"}, problems: refused},
 	})
 	runCases(t, ciKey, settled(ciKey, "name: ci", addresses("")), []planCase{
 		{name: "asking for them keeps the key that works", spec: labelled, problems: refused, then: all(expectOnlyKey("key-1"), revoked("key-1", false))},

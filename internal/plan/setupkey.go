@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -80,7 +81,12 @@ func (k *keyPlanner) reconcile() {
 	}
 	k.p.reportIfSeen(unresolved)
 	refusal := k.p.allowed.checkDNSLabels(terms.AllowExtraDNSLabels)
-	k.p.report(refusal)
+	held := keyIn(k.secret.Object, k.own, k.key.Status.SetupKeyID)
+	if refusal != nil && predatesLabelLimit(held) && terms.judge(held, k.key.Status, k.p.in.Now) == keepKey {
+		k.p.warn(v1alpha1.ReasonNotPermitted, "the key is older than the limit on extra DNS labels, so it stays, but it will not be renewed or replaced: %v", refusal)
+	} else {
+		k.p.report(refusal)
+	}
 	k.keepCurrent(terms, groups, unresolved == nil && refusal == nil)
 }
 
@@ -137,8 +143,16 @@ func (k *keyPlanner) checkEnded(terms keyTerms) error {
 	return problem.Stalled(v1alpha1.ReasonKeyExpired, "the key has expired, and renewal is Never. Change renewal, duration or name to get a new key")
 }
 
+// labelsSuffix follows the generation in the marker of a key whose extra DNS labels were subject to the limits.
+const labelsSuffix = "-labels"
+
+// predatesLabelLimit recognises a key of an earlier release. A revocation cannot be undone, so an upgrade makes none.
+func predatesLabelLimit(key account.SetupKey) bool {
+	return key.AllowExtraDNSLabels && !strings.HasSuffix(key.Marker.Part, labelsSuffix)
+}
+
 func keyGeneration(key account.SetupKey) int {
-	generation, _ := strconv.Atoi(key.Marker.Part)
+	generation, _ := strconv.Atoi(strings.TrimSuffix(key.Marker.Part, labelsSuffix))
 	return generation
 }
 
@@ -148,6 +162,9 @@ func (k *keyPlanner) issue(terms keyTerms, groups []string, old account.SetupKey
 		return
 	}
 	marker := account.Marker{Owner: k.p.owner, Part: strconv.Itoa(keyGeneration(old) + 1), IssuedFor: terms.fixed}
+	if terms.AllowExtraDNSLabels {
+		marker.Part += labelsSuffix
+	}
 	if terms.lifetime > 0 {
 		marker.IssuedAt = k.p.in.Now.Round(time.Second).Unix()
 	}

@@ -49,7 +49,7 @@ func (k *keyPlanner) setGroups(groups []string) {
 // update gives a key the groups. NetBird cannot take extra DNS labels from a key, so one that may not have them is revoked.
 func (k *keyPlanner) update(key account.SetupKey, groups []string) {
 	wanted := key.WithGroups(groups)
-	refusal := k.p.allowed.checkDNSLabels(key.AllowExtraDNSLabels)
+	refusal := k.p.allowed.checkDNSLabels(key.AllowExtraDNSLabels && !predatesLabelLimit(key))
 	if wanted.Revoked = key.Revoked || refusal != nil; k.p.in.Suspended {
 		k.p.report(refusal)
 	}

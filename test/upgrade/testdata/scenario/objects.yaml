@@ -12,7 +12,7 @@ metadata:
   annotations:
     netbird.io/allowed-source-groups: devs, support, contractors, shop-*
     netbird.io/allowed-member-groups: shop-*, devs
-    netbird.io/allowed-addresses: "*.example.internal"
+    netbird.io/allowed-addresses: "*.example.internal, *.netbird.cloud"
 ---
 apiVersion: netbird.io/v1alpha1
 kind: Group
