@@ -32,6 +32,9 @@ import (
 const gcPercent = 50
 
 func main() {
+	if runSubcommand(os.Args[1:]) {
+		return
+	}
 	var o options
 	// The default set, because controller-runtime has put --kubeconfig there.
 	flags := flag.CommandLine
@@ -105,11 +108,11 @@ func configure(o *options) (controller.Config, error) {
 	return controller.Config{
 		Settings: plan.Settings{
 			ClusterName: o.clusterName, PreviousClusterName: o.previousClusterName, ClusterDNS: o.clusterDNS,
-			WarnOnly: o.tenancy == "warn", ProbeRouters: o.probeRouters,
+			WarnOnly: o.tenancy == "warn", ProbeRouters: o.probeRouters, AllowedAPIServers: o.allowedAPIServers,
 			WatchNamespaces: o.watchNamespaces, RestrictNamespaces: o.restrictNamespaces, TakeOver: o.takeOver,
 			Workload: workload.Settings{
 				ManagementURL: o.managementURL, Image: cmp.Or(o.clientImage, workload.DefaultImage), Mode: v1alpha1.RouterMode(o.routerMode),
-				PlatformUID: o.platformUID, CA: ca, DefaultLabels: o.defaultLabels,
+				OperatorImage: cmp.Or(o.operatorImage, defaultOperatorImage), PlatformUID: o.platformUID, CA: ca, DefaultLabels: o.defaultLabels,
 			},
 		},
 		SyncInterval: o.syncInterval, CleanupRole: o.cleanupRole, NetBird: client, Token: token, Metrics: counters,

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -21,7 +22,11 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
-const tokenVariable = "NB_API_KEY"
+const (
+	tokenVariable = "NB_API_KEY"
+	// defaultOperatorImage is the chart's default too.
+	defaultOperatorImage = "netbird-operator:0.1.0"
+)
 
 type options struct {
 	managementURL, apiKey, apiKeyFile, caFile, account string
@@ -35,6 +40,8 @@ type options struct {
 	cleanupRole                  string
 	restrictNamespaces           bool
 
+	operatorImage             string
+	allowedAPIServers         []string
 	clientImage, routerMode   string
 	platformUID, probeRouters bool
 	defaultLabels             labels.Set
@@ -70,6 +77,8 @@ func (o *options) bind(flags *flag.FlagSet) {
 	flags.StringVar(&o.tenancy, "tenancy", "enforce", "enforce, or warn to report what the namespaces' limits would refuse and refuse nothing")
 
 	flags.StringVar(&o.clientImage, "netbird-client-image", workload.DefaultImage, "Default image of the routing pods")
+	flags.StringVar(&o.operatorImage, "operator-image", defaultOperatorImage, "The operator's own image, which also runs the API proxy and the egress forwarder")
+	flags.Func("allowed-api-servers", "Comma-separated `URLs` besides the cluster's own that a ClusterProxy's apiServer may name. They receive its ServiceAccount's token", o.setAllowedAPIServers)
 	flags.StringVar(&o.routerMode, "router-mode", string(v1alpha1.RouterModePrivileged), "Default mode of routers: Privileged, NetAdmin or Rootless")
 	flags.BoolVar(&o.platformUID, "rootless-platform-uid", false, "Leave the uid of Rootless pods to the platform, as OpenShift needs")
 	flags.BoolVar(&o.probeRouters, "probe-routers", true, "Probe the routing pods, and delete the peer of one whose node is lost so that clients move on")
@@ -93,6 +102,16 @@ func (o *options) setWatchNamespaces(list string) error {
 		if !slices.Contains(o.watchNamespaces, namespace) {
 			o.watchNamespaces = append(o.watchNamespaces, namespace)
 		}
+	}
+	return nil
+}
+
+func (o *options) setAllowedAPIServers(list string) error {
+	for _, entry := range tenancy.SplitList(list) {
+		if server, err := url.Parse(entry); err != nil || server.Scheme != "https" || server.Hostname() == "" || server.User != nil || strings.ContainsAny(entry, "?#$") {
+			return errors.New("each must be an https URL without a user or a query, such as https://api.example.com:6443")
+		}
+		o.allowedAPIServers = append(o.allowedAPIServers, entry)
 	}
 	return nil
 }

@@ -1,5 +1,5 @@
 # The API server mirrors nested objects in managedFields, a few levels further down. Near its decoder's limit of 10,000
-# levels it stores a router that it cannot read back, and then fails every list of routers. Only admission can prevent that.
+# levels it stores an object that it cannot read back, and then fails every list of its kind. Only admission can prevent that.
 # A CRD's own rules cannot see into a field that has no schema.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -12,17 +12,21 @@ spec:
       - apiGroups: [netbird.io]
         apiVersions: [v1alpha1]
         operations: [CREATE, UPDATE]
-        resources: [networkrouters]
+        resources: [clusterproxies, networkrouters, sidecarprofiles]
   variables:
-    - name: template
-      expression: dyn(object).?spec.?workloadOverride.?podTemplate.orValue(null)
-    - name: stored
-      expression: "oldObject == null ? null : dyn(oldObject).?spec.?workloadOverride.?podTemplate.orValue(null)"
-  validations:
-    # A router that is already too deep can still be edited and deleted. CEL has no recursion, so each line goes down one level.
-    - message: "spec.workloadOverride.podTemplate: is nested deeper than the limit of 32 levels"
+    - name: paths
+      expression: "['spec.workloadOverride.podTemplate', 'spec.egress.workloadOverride.podTemplate', 'spec.containerOverride']"
+    # The values at those paths, in the object and in what is stored.
+    - name: values
       expression: >-
-        variables.template == variables.stored || [variables.template].all(v,
+        [dyn(object), dyn(oldObject)].map(o, o == null ? [dyn(null), dyn(null), dyn(null)] : [
+        o.?spec.?workloadOverride.?podTemplate.orValue(null),
+        o.?spec.?egress.?workloadOverride.?podTemplate.orValue(null),
+        o.?spec.?containerOverride.orValue(null)])
+    # An object that is already too deep can still be edited and deleted. CEL has no recursion, so each line goes down one level.
+    - name: tooDeep
+      expression: >-
+        [0, 1, 2].filter(i, variables.values[0][i] != variables.values[1][i] && ![variables.values[0][i]].all(v,
         (type(v) == map ? v.map(k, v[k]) : type(v) == list ? v : []).all(v,
         (type(v) == map ? v.map(k, v[k]) : type(v) == list ? v : []).all(v,
         (type(v) == map ? v.map(k, v[k]) : type(v) == list ? v : []).all(v,
@@ -55,7 +59,10 @@ spec:
         (type(v) == map ? v.map(k, v[k]) : type(v) == list ? v : []).all(v,
         (type(v) == map ? v.map(k, v[k]) : type(v) == list ? v : []).all(v,
         (type(v) == map ? v.map(k, v[k]) : type(v) == list ? v : []).all(v,
-        false)))))))))))))))))))))))))))))))))
+        false))))))))))))))))))))))))))))))))))
+  validations:
+    - expression: size(variables.tooDeep) == 0
+      messageExpression: "variables.paths[variables.tooDeep[0]] + ': is nested deeper than the limit of 32 levels'"
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -32,6 +32,7 @@ spec:
           args:
             - --leader-elect=true
             - --runtime-namespace=$(POD_NAMESPACE)
+            - --operator-image=$(OPERATOR_IMAGE)
             - --cluster-dns=svc.cluster.local
             - --cluster-name=$(CLUSTER_NAME)
             - --health-probe-bind-address=:8081
@@ -50,6 +51,8 @@ spec:
               valueFrom:
                 fieldRef:
                   fieldPath: metadata.namespace
+            - name: OPERATOR_IMAGE
+              value: netbird-operator:0.1.0
             # No default is safe: two clusters with one name would claim each other's objects.
             - name: CLUSTER_NAME
               valueFrom:

@@ -62,6 +62,9 @@ routerMode: Privileged
 rootlessPlatformUID: false
 # -- Probe the routing pods, and delete the peer of one whose node is lost so that clients move on.
 probeRouters: true
+# -- URLs besides the cluster's own that a ClusterProxy's `apiServer` may name. They receive its ServiceAccount's token.
+# @schema {items: {type: string}}
+allowedAPIServers: []
 
 # -- Serve only these namespaces, with a Role in each one that exists. Empty means all, with a ClusterRole.
 # @schema {items: {type: string}}
@@ -111,7 +114,7 @@ operator:
     # -- When the node pulls the image.
     # @schema {enum: [Always, IfNotPresent, Never]}
     pullPolicy: IfNotPresent
-  # -- Secrets for pulling the operator's image, each as `{name: ...}`.
+  # -- Secrets for pulling the operator's image, each as `{name: ...}`. Proxy and egress pods run that image too, and take theirs from their `podTemplate`.
   imagePullSecrets: []
   # -- `debug`, `info` or `error`.
   # @schema {enum: [debug, info, error]}

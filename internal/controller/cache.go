@@ -7,7 +7,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -18,7 +20,10 @@ import (
 
 // CacheOptions keep the cache to the operator's own objects, and to the fields that it reads.
 func CacheOptions() cache.Options {
-	routers := cache.ByObject{Label: labels.SelectorFromSet(labels.Set{names.NameLabel: names.RouterApp})}
+	// The values are constants, and valid.
+	inPeerSet, _ := labels.NewRequirement(names.NameLabel, selection.In, names.PeerSetApps)
+	peerSets := cache.ByObject{Label: labels.NewSelector().Add(*inPeerSet)}
+	managed := cache.ByObject{Label: labels.SelectorFromSet(labels.Set{names.ManagedByLabel: names.Operator})}
 	return cache.Options{
 		// A kind that is read without being watched would start an informer for the whole cluster.
 		ReaderFailOnMissingInformer: true,
@@ -29,10 +34,12 @@ func CacheOptions() cache.Options {
 			return item, nil
 		},
 		ByObject: map[client.Object]cache.ByObject{
-			&corev1.Secret{}:                {Label: labels.SelectorFromSet(labels.Set{names.ManagedByLabel: names.Operator})},
-			&corev1.Pod{}:                   routers,
-			&appsv1.Deployment{}:            routers,
-			&policyv1.PodDisruptionBudget{}: routers,
+			&corev1.Secret{}:                managed,
+			&rbacv1.Role{}:                  managed,
+			&rbacv1.RoleBinding{}:           managed,
+			&corev1.Pod{}:                   peerSets,
+			&appsv1.Deployment{}:            peerSets,
+			&policyv1.PodDisruptionBudget{}: peerSets,
 			&discoveryv1.EndpointSlice{}:    {Label: headlessSlices()},
 		},
 	}

@@ -32,6 +32,8 @@ type Settings struct {
 	TakeOver bool
 	// ProbeRouters has the operator find out for itself that a routing pod's node is lost.
 	ProbeRouters bool
+	// AllowedAPIServers are the URLs besides the cluster's own that a ClusterProxy may send its token to.
+	AllowedAPIServers []string
 }
 
 // Watches says whether the operator serves a namespace.

@@ -40,11 +40,11 @@ func TestUserRoles(t *testing.T) {
 	s.Expect(s.helm("install", chart, "--set=cluster.name=prod,operator.replicaCount=0")).To(Succeed())
 	s.awaitKinds()
 	kinds := strings.Fields(s.kubectl("get", "crd", "-o=jsonpath={.items[*].spec.names.plural}"))
-	everything := append(slices.Clone(kinds), "networkrouters/scale")
+	everything := append(slices.Clone(kinds), "clusterproxies/scale", "networkrouters/scale")
 	for _, kind := range kinds {
 		everything = append(everything, kind+"/status")
 	}
-	ofTenants := []string{"accesspolicies", "groups", "networkresources", "setupkeys"}
+	ofTenants := []string{"accesspolicies", "groups", "networkegresses", "networkresources", "setupkeys", "sidecarprofiles"}
 	expectRights := func(user string, writes, scales []string) {
 		t.Helper()
 		s.Eventually(s.allowedTo).WithArguments(user, s.namespace, "get list watch", kinds).Should(ConsistOf(kinds), user)
@@ -60,7 +60,7 @@ func TestUserRoles(t *testing.T) {
 		t.Helper()
 		expectRights(viewer, nil, nil)
 		expectRights(tenant, ofTenants, nil)
-		expectRights(admin, kinds, []string{"networkrouters/scale"})
+		expectRights(admin, kinds, []string{"clusterproxies/scale", "networkrouters/scale"})
 	}
 	for user, role := range map[string]string{
 		"viewer": release + "-viewer:roles", "tenant": release + "-tenant:roles", "administrator": release + "-admin:roles", "view": "view", "edit": "edit", "admin": "admin",

@@ -24,6 +24,7 @@
 {{- $labels = append $labels (printf "%s=%s" $key $value) }}
 {{- end }}
 {{- $flags := dict
+  "allowed-api-servers" (.Values.allowedAPIServers | default list | join ",")
   "cleanup-role" (and .Values.watchNamespaces (include "netbird-operator.clusterScopedName" (list . "cleanup")))
   "cluster-dns" (include "netbird-operator.serviceSuffix" .)
   "cluster-dns-verbatim" .Values.cluster.dnsVerbatim
@@ -52,6 +53,7 @@
   "watch-namespaces" (.Values.watchNamespaces | default list | uniq | join ",") -}}
 - --leader-elect=true
 - --runtime-namespace=$(POD_NAMESPACE)
+- --operator-image=$(OPERATOR_IMAGE)
 {{- range $flag, $value := $flags }}
 {{- if $value }}
 - {{ include "netbird-operator.literal" (printf "--%s=%v" $flag $value) }}
@@ -67,6 +69,8 @@
   valueFrom:
     fieldRef:
       fieldPath: metadata.namespace
+- name: OPERATOR_IMAGE
+  value: {{ include "netbird-operator.image" . | quote }}
 {{- with .Values.proxy }}
 {{- range $name, $url := dict "HTTPS_PROXY" .httpsProxy "HTTP_PROXY" .httpProxy }}
 {{- if $url }}

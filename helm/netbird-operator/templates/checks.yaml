@@ -1,6 +1,6 @@
 {{- /* Mistakes that deserve better words than the schema has. This file renders nothing. */}}
 {{- $retired := dict
-  "webhook" "this operator has no webhook and injects no sidecars"
+  "webhook" "this operator registers its webhook and makes its certificate itself, for the pods that a SidecarProfile selects, and each profile has its own failurePolicy"
   "ingress" "expose Services with a NetworkRouter and NetworkResources instead"
   "gatewayAPI" "this operator does not serve Gateway API routes" }}
 {{- $found := list }}
@@ -43,6 +43,11 @@
 {{- range .Values.watchNamespaces }}
 {{- if not (regexMatch "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$" .) }}
 {{- fail (printf "watchNamespaces has %q: give each namespace's exact name as an item of its own, as in {vpn,shop}, or none to serve all" .) }}
+{{- end }}
+{{- end }}
+{{- range .Values.allowedAPIServers }}
+{{- if not (regexMatch "^https://[^/?#$@, ]+(/[^?#$, ]*)?$" .) }}
+{{- fail (printf "allowedAPIServers has %q: give each https URL as an item of its own, as in {https://api.example.com:6443}" .) }}
 {{- end }}
 {{- end }}
 {{- if eq (int .Values.operator.metrics.port) 8081 }}
