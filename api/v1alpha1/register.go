@@ -34,6 +34,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&NetworkResource{}, &NetworkResourceList{},
 		&NetworkRouter{}, &NetworkRouterList{},
 		&SetupKey{}, &SetupKeyList{},
+		&SidecarProfile{}, &SidecarProfileList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

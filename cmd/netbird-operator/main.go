@@ -115,7 +115,7 @@ func configure(o *options) (controller.Config, error) {
 				OperatorImage: cmp.Or(o.operatorImage, defaultOperatorImage), PlatformUID: o.platformUID, CA: ca, DefaultLabels: o.defaultLabels,
 			},
 		},
-		SyncInterval: o.syncInterval, CleanupRole: o.cleanupRole, NetBird: client, Token: token, Metrics: counters,
+		SyncInterval: o.syncInterval, Webhook: o.webhook, CleanupRole: o.cleanupRole, NetBird: client, Token: token, Metrics: counters,
 	}, err
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/address"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/tenancy"
+	"github.com/netbird-operator/netbird-operator/internal/webhook"
 	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
@@ -45,6 +46,8 @@ type options struct {
 	clientImage, routerMode   string
 	platformUID, probeRouters bool
 	defaultLabels             labels.Set
+
+	webhook webhook.Options
 
 	runtimeNamespace              string
 	leaderElect                   bool
@@ -83,6 +86,11 @@ func (o *options) bind(flags *flag.FlagSet) {
 	flags.BoolVar(&o.platformUID, "rootless-platform-uid", false, "Leave the uid of Rootless pods to the platform, as OpenShift needs")
 	flags.BoolVar(&o.probeRouters, "probe-routers", true, "Probe the routing pods, and delete the peer of one whose node is lost so that clients move on")
 	flags.Func("default-labels", "`Labels` for every object that the operator makes, as k=v,k=v", o.setDefaultLabels)
+
+	flags.StringVar(&o.webhook.BindAddress, "webhook-bind-address", webhook.DefaultBindAddress, "Address of the sidecar webhook, which listens once there is a SidecarProfile; 0 turns it off")
+	flags.StringVar(&o.webhook.URL, "webhook-url", "", "URL at which the API server reaches the webhook of an operator outside the cluster")
+	flags.StringVar(&o.webhook.Service, "webhook-service", webhook.DefaultService, "Service that leads to the webhook. Its certificate is in the Secret of that name with -tls added")
+	flags.StringVar(&o.webhook.Configuration, "webhook-configuration", webhook.DefaultConfiguration, "Name of the operator's MutatingWebhookConfiguration, and of the ClusterRole that owns it")
 
 	flags.StringVar(&o.runtimeNamespace, "runtime-namespace", "", "Namespace of the leader's lease (default the pod's own)")
 	flags.BoolVar(&o.leaderElect, "leader-elect", true, "Elect one leader among the replicas")
@@ -152,7 +160,8 @@ func (o *options) validate() error {
 	check("netbird-timeout", o.timeout > 0, "must be longer than 0s")
 	check("sync-interval", o.syncInterval > 0, "must be longer than 0s")
 	check("leader-elect-lease-duration", o.leaseDuration >= time.Second, "must be at least 1s")
-	return errors.Join(mistakes...)
+	o.webhook.Namespace = o.runtimeNamespace
+	return errors.Join(append(mistakes, o.webhook.Validate())...)
 }
 
 func (o *options) token() (*netbird.Token, error) {

@@ -11,6 +11,7 @@ resources:
   - ../crd
   - ../rbac
   - ../manager
+  - ../webhook
 transformers:
   # Kustomize does not know that these kinds have no namespace. A transformer runs after it has set one; a patch would run before.
   - |-

@@ -46,6 +46,8 @@ spec:
             - --netbird-timeout=30s
             - --router-mode=Privileged
             - --sync-interval=60s
+            - --webhook-configuration=netbird-operator-sidecar.netbird
+            - --webhook-service=netbird-operator-sidecar
           env:
             - name: POD_NAMESPACE
               valueFrom:

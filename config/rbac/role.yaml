@@ -75,6 +75,7 @@ rules:
   - networkresources/status
   - networkrouters/status
   - setupkeys/status
+  - sidecarprofiles/status
   verbs:
   - patch
 - apiGroups:
@@ -87,7 +88,6 @@ rules:
   - nbroutingpeers
   - nbsetupkeys
   - networkegresses
-  - sidecarprofiles
   verbs:
   - list
 - apiGroups:
@@ -95,6 +95,7 @@ rules:
   resources:
   - dnszones
   - networkrouters
+  - sidecarprofiles
   verbs:
   - get
   - list
@@ -106,6 +107,7 @@ rules:
   - networkresources/finalizers
   - networkrouters/finalizers
   - setupkeys/finalizers
+  - sidecarprofiles/finalizers
   verbs:
   - update
 - apiGroups:

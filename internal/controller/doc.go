@@ -5,10 +5,10 @@ package controller
 
 // The operator's rights. The chart's and Kustomize's RBAC are generated from these lines.
 //
-// +kubebuilder:rbac:groups=netbird.io,resources=networkrouters;dnszones,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=netbird.io,resources=networkrouters;dnszones;sidecarprofiles,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=netbird.io,resources=groups;setupkeys;networkresources;accesspolicies,verbs=get;list;watch;create;patch;delete
-// +kubebuilder:rbac:groups=netbird.io,resources=groups/status;setupkeys/status;networkrouters/status;networkresources/status;accesspolicies/status;dnszones/status,verbs=patch
-// +kubebuilder:rbac:groups=netbird.io,resources=setupkeys/finalizers;networkrouters/finalizers;networkresources/finalizers,verbs=update
+// +kubebuilder:rbac:groups=netbird.io,resources=groups/status;setupkeys/status;networkrouters/status;networkresources/status;accesspolicies/status;dnszones/status;sidecarprofiles/status,verbs=patch
+// +kubebuilder:rbac:groups=netbird.io,resources=setupkeys/finalizers;networkrouters/finalizers;networkresources/finalizers;sidecarprofiles/finalizers,verbs=update
 // +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=secrets,verbs=get;list;watch;create;update;patch;delete

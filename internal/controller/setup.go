@@ -21,6 +21,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/controller/scope"
 	"github.com/netbird-operator/netbird-operator/internal/controller/service"
 	"github.com/netbird-operator/netbird-operator/internal/controller/setupkey"
+	"github.com/netbird-operator/netbird-operator/internal/controller/sidecarprofile"
 	"github.com/netbird-operator/netbird-operator/internal/digest"
 	"github.com/netbird-operator/netbird-operator/internal/fairqueue"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
@@ -29,6 +30,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
+	"github.com/netbird-operator/netbird-operator/internal/webhook"
 )
 
 const (
@@ -43,6 +45,7 @@ type Config struct {
 	// Settings need no Installation, which comes from the cluster.
 	Settings     plan.Settings
 	SyncInterval time.Duration
+	Webhook      webhook.Options
 	// CleanupRole is described at namespaces.Cleanup.
 	CleanupRole string
 
@@ -91,6 +94,7 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 		lifecycle.Register(loops, networkresource.Kind(o)),
 		lifecycle.Register(loops, accesspolicy.Kind(o)),
 		lifecycle.Register(loops, dnszone.Kind(o)),
+		sidecarprofile.Register(loops, o, config.Webhook),
 		service.Register(mgr, o),
 		mgr.Add(warnOfAnnotations(mgr.GetCache(), o)),
 		mgr.Add(limitOrphans(mgr.GetCache(), o, hub, loops.Grants)),

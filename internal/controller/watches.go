@@ -57,6 +57,7 @@ func connectWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
 		connectKind(ctx, c, hub, &v1alpha1.Group{}),
 		connectKind(ctx, c, hub, &v1alpha1.SetupKey{}),
 		connectKind(ctx, c, hub, &v1alpha1.AccessPolicy{}),
+		connectKind(ctx, c, hub, &v1alpha1.SidecarProfile{}),
 		connectKind(ctx, c, hub, &appsv1.Deployment{}),
 		connectKind(ctx, c, hub, &corev1.Secret{}),
 		lifecycle.Feed[*policyv1.PodDisruptionBudget]{

@@ -100,12 +100,20 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.RouterReferenceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RoutingPeer"):
 		return &apiv1alpha1.RoutingPeerApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("SecretKeyReference"):
+		return &apiv1alpha1.SecretKeyReferenceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("SetupKey"):
 		return &apiv1alpha1.SetupKeyApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("SetupKeySpec"):
 		return &apiv1alpha1.SetupKeySpecApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("SetupKeyStatus"):
 		return &apiv1alpha1.SetupKeyStatusApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("SidecarProfile"):
+		return &apiv1alpha1.SidecarProfileApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("SidecarProfileSpec"):
+		return &apiv1alpha1.SidecarProfileSpecApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("SidecarProfileStatus"):
+		return &apiv1alpha1.SidecarProfileStatusApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Source"):
 		return &apiv1alpha1.SourceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("TargetPort"):

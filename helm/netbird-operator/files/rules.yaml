@@ -53,6 +53,7 @@ cleanup:
   - networkresources/status
   - networkrouters/status
   - setupkeys/status
+  - sidecarprofiles/status
   verbs:
   - patch
 - apiGroups:
@@ -60,6 +61,7 @@ cleanup:
   resources:
   - dnszones
   - networkrouters
+  - sidecarprofiles
   verbs:
   - get
   - list
@@ -176,6 +178,7 @@ namespaced:
   - networkresources/status
   - networkrouters/status
   - setupkeys/status
+  - sidecarprofiles/status
   verbs:
   - patch
 - apiGroups:
@@ -188,7 +191,6 @@ namespaced:
   - nbroutingpeers
   - nbsetupkeys
   - networkegresses
-  - sidecarprofiles
   verbs:
   - list
 - apiGroups:
@@ -196,6 +198,7 @@ namespaced:
   resources:
   - dnszones
   - networkrouters
+  - sidecarprofiles
   verbs:
   - get
   - list
@@ -207,6 +210,7 @@ namespaced:
   - networkresources/finalizers
   - networkrouters/finalizers
   - setupkeys/finalizers
+  - sidecarprofiles/finalizers
   verbs:
   - update
 - apiGroups:

@@ -50,6 +50,8 @@
   "sync-interval" $api.syncInterval
   "take-over" .Values.takeOver
   "tenancy" (eq (toString .Values.tenancy) "warn" | ternary "warn" "")
+  "webhook-configuration" (include "netbird-operator.webhookConfiguration" .)
+  "webhook-service" (include "netbird-operator.webhookService" .)
   "watch-namespaces" (.Values.watchNamespaces | default list | uniq | join ",") -}}
 - --leader-elect=true
 - --runtime-namespace=$(POD_NAMESPACE)

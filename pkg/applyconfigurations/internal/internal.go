@@ -284,6 +284,8 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: ip
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressIP
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.FailurePolicy
+  scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.ForwardedPort
   map:
     fields:
@@ -394,6 +396,8 @@ var schemaYAML = typed.YAMLObject(`types:
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Holding
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Holding
+  scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.InjectionMode
   scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.KeyEnding
   scalar: string
@@ -931,6 +935,16 @@ var schemaYAML = typed.YAMLObject(`types:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RoutingPeerReason
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RoutingPeerReason
   scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.SecretKeyReference
+  map:
+    fields:
+    - name: key
+      type:
+        scalar: string
+    - name: name
+      type:
+        scalar: string
+    elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.SetupKey
   map:
     fields:
@@ -1041,6 +1055,104 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: renewsAt
       type:
         namedType: io.k8s.apimachinery.pkg.apis.meta.v1.Time
+    - name: secretName
+      type:
+        scalar: string
+    - name: setupKeyID
+      type:
+        scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.SidecarMode
+  scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.SidecarProfile
+  map:
+    fields:
+    - name: apiVersion
+      type:
+        scalar: string
+    - name: kind
+      type:
+        scalar: string
+    - name: metadata
+      type:
+        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta
+    - name: spec
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.SidecarProfileSpec
+    - name: status
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.SidecarProfileStatus
+      default:
+        observedGeneration: -1
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.SidecarProfileSpec
+  map:
+    fields:
+    - name: containerOverride
+      type:
+        map:
+          elementType:
+            scalar: untyped
+            list:
+              elementType:
+                namedType: __untyped_atomic_
+              elementRelationship: atomic
+            map:
+              elementType:
+                namedType: __untyped_deduced_
+              elementRelationship: separable
+    - name: deletionPolicy
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.DeletionPolicy
+      default: Delete
+    - name: extraDNSLabels
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
+    - name: failurePolicy
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.FailurePolicy
+      default: Fail
+    - name: injectionMode
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.InjectionMode
+      default: Sidecar
+    - name: mode
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.SidecarMode
+      default: Privileged
+    - name: podSelector
+      type:
+        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector
+    - name: secretKeyRef
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.SecretKeyReference
+    - name: setupKeyRef
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.LocalReference
+    - name: suspend
+      type:
+        scalar: boolean
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.SidecarProfileStatus
+  map:
+    fields:
+    - name: conditions
+      type:
+        list:
+          elementType:
+            namedType: io.k8s.apimachinery.pkg.apis.meta.v1.Condition
+          elementRelationship: associative
+          keys:
+          - type
+    - name: connectedPeers
+      type:
+        scalar: numeric
+    - name: lastHandledReconcileAt
+      type:
+        scalar: string
+    - name: observedGeneration
+      type:
+        scalar: numeric
     - name: secretName
       type:
         scalar: string

@@ -47,3 +47,9 @@ spec:
   target: {fqdn: {hostname: db.example.internal}}
   ports: [{name: sql, port: 5432}]
 status: {target: db.example.internal, endpoints: 2}
+---
+apiVersion: netbird.io/v1alpha1
+kind: SidecarProfile
+metadata: {name: payments-billing}
+spec: {setupKeyRef: {name: payments-billing}}
+status: {secretName: setup-key-payments-billing, connectedPeers: 12}

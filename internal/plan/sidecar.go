@@ -1,0 +1,201 @@
+package plan
+
+import (
+	"bytes"
+	"slices"
+	"time"
+	"unicode"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/workload"
+)
+
+// WebhookState is what is known of the API server's entries.
+type WebhookState struct {
+	// Checked is false until the first attempt to write them has ended.
+	Checked bool
+	// Generations and NoRoom are those of the entries that were last seen in force.
+	Generations map[types.UID]int64
+	NoRoom      []types.UID
+	// Failure is why the last attempt failed, if it did.
+	Failure string
+}
+
+// SidecarObservation is what a SidecarProfile is planned from, beside the cache.
+type SidecarObservation struct {
+	Webhook WebhookState
+	// KeySecret is that of secretKeyRef. It and CASecret are blank if there is none.
+	KeySecret, CASecret *corev1.Secret
+	// Pods are those of the namespace that have not finished, and are read only when a plan asks for a live read.
+	// They show that a pod is gone only for the peers in PodsReadFor, which were known before that read.
+	Pods        []metav1.PartialObjectMetadata
+	PodsReadFor []account.Peer
+	// Recheck is how often to look at what cannot be watched: someone else's Secret, and pods.
+	Recheck time.Duration
+}
+
+// SidecarProfile plans a SidecarProfile. Peers are those that its pods enrolled, for SidecarObservation.PodsReadFor.
+func SidecarProfile(in Input, profile v1alpha1.SidecarProfile, observed SidecarObservation) (result Result, status v1alpha1.SidecarProfileStatus, peers []account.Peer) {
+	result = run(in, &profile, func(p *planner) {
+		s := &sidecarPlanner{p: p, profile: &profile, observed: observed}
+		switch {
+		case IsDeleting(&profile):
+			if _, inForce := observed.Webhook.Generations[profile.UID]; inForce || !observed.Webhook.Checked {
+				p.report(problem.Progressing(v1alpha1.ReasonDeleting, "waiting for the webhook's entries to go. %s", observed.Webhook.Failure))
+			}
+		case in.Suspended:
+			return
+		default:
+			s.reconcile()
+		}
+		peers = s.tendPeers()
+	})
+	return result, profile.Status, peers
+}
+
+type sidecarPlanner struct {
+	p        *planner
+	profile  *v1alpha1.SidecarProfile
+	observed SidecarObservation
+}
+
+func (s *sidecarPlanner) reconcile() {
+	if _, err := podSelectorOf(s.profile); err != nil {
+		s.p.report(err)
+	} else {
+		s.p.report(s.checkWebhook())
+	}
+	wantsLabels := s.checkClient()
+	s.profile.Status.SecretName, s.profile.Status.SetupKeyID = workload.SidecarKey(s.profile).Name, ""
+	if ref := s.profile.Spec.SetupKeyRef; ref != nil {
+		s.p.report(s.checkSetupKey(ref.Name, wantsLabels))
+	} else {
+		s.p.report(s.checkKeySecret())
+	}
+	s.p.report(applyOrDelete(s.p, workload.SidecarCASecret(s.profile, s.p.settings.Workload), s.observed.CASecret))
+	const podSecurityLabel = "pod-security.kubernetes.io/enforce"
+	if level := s.p.allowed.labels[podSecurityLabel]; level == "baseline" || level == "restricted" {
+		s.p.report(problem.Stalled(v1alpha1.ReasonPodSecurityRefused,
+			"Pod Security level %s refuses the client's rights in either mode, and so the selected pods. Label the namespace %s=privileged, or use a NetworkEgress", level, podSecurityLabel))
+	}
+	s.p.succeed(v1alpha1.ReasonReconciled, "new pods get the client, with the key in Secret %s", s.profile.Status.SecretName)
+}
+
+func (s *sidecarPlanner) checkWebhook() error {
+	switch webhook := s.observed.Webhook; {
+	case !webhook.Checked:
+		unknown := problem.Progressing(v1alpha1.ReasonWebhookNotReady, "waiting for the webhook to start")
+		unknown.Inconclusive = true
+		return unknown
+	case webhook.Failure != "":
+		return problem.Waiting(v1alpha1.ReasonWebhookNotReady, "%s", webhook.Failure)
+	case slices.Contains(webhook.NoRoom, s.profile.UID):
+		return problem.Stalled(v1alpha1.ReasonWebhookNotReady, "the webhook configuration has no room for another profile. Delete one that is not needed")
+	case webhook.Generations[s.profile.UID] != s.profile.Generation:
+		return problem.Progressing(v1alpha1.ReasonWebhookNotReady, "waiting for the API server to have this profile's webhook entries")
+	default:
+		return nil
+	}
+}
+
+// checkClient reports what would keep a pod from getting the client as the spec has it.
+func (s *sidecarPlanner) checkClient() (wantsLabels bool) {
+	sidecar, err := s.p.settings.sidecarOf(s.profile)
+	if err != nil {
+		s.p.report(problem.Stalled(v1alpha1.ReasonInvalidOverride, "%w", err))
+		return len(s.profile.Spec.ExtraDNSLabels) > 0
+	}
+	dnsLabels, hidden := sidecar.DNSLabels()
+	if err := checkDNSLabelList(dnsLabels); err != nil {
+		s.p.report(invalid("spec.extraDNSLabels", err))
+	}
+	if len(dnsLabels) > 0 || hidden {
+		s.p.report(s.p.allowed.limit(exceedsLabelLimit(s.p.allowed.limits)))
+	}
+	return len(dnsLabels) > 0
+}
+
+func (s *sidecarPlanner) checkSetupKey(name string, wantsLabels bool) error {
+	key := &v1alpha1.SetupKey{}
+	if !s.p.in.Cluster.Get(s.p.local(name), key) {
+		return problem.Waiting(v1alpha1.ReasonSetupKeyNotFound, "SetupKey %s does not exist, so the selected pods cannot start. Create it in this namespace", name)
+	}
+	s.profile.Status.SetupKeyID = key.Status.SetupKeyID
+	if wantsLabels && !key.Spec.AllowExtraDNSLabels {
+		return problem.Stalled(v1alpha1.ReasonKeyForbidsLabels,
+			"SetupKey %s allows no extra DNS labels, so the selected pods cannot enrol. Set its allowExtraDnsLabels, or remove extraDNSLabels", name)
+	}
+	return childProblem(key, name, true)
+}
+
+func (s *sidecarPlanner) checkKeySecret() error {
+	s.p.runAgainAt(s.p.in.Now.Add(s.observed.Recheck))
+	ref := workload.SidecarKey(s.profile)
+	switch value, found := s.observed.KeySecret.Data[ref.Key]; {
+	case !exists(s.observed.KeySecret):
+		return problem.Waiting(v1alpha1.ReasonSecretNotFound, "Secret %s does not exist, so the selected pods cannot start. Create it in this namespace", ref.Name).Retried()
+	case !found:
+		return problem.Waiting(v1alpha1.ReasonSecretNotFound, "Secret %s has no entry %q, so the selected pods cannot start. Put the setup key there", ref.Name, ref.Key).Retried()
+	case len(value) == 0 || bytes.ContainsFunc(value, unicode.IsSpace):
+		return problem.Stalled(v1alpha1.ReasonInvalidKey,
+			"entry %q of Secret %s is empty or has white space, such as a newline at its end. Store the setup key alone", ref.Key, ref.Name).Retried()
+	default:
+		return nil
+	}
+}
+
+// tendPeers deletes the peers whose pods have ended without deregistering. A peer's name has its pod's UID, so no other can be taken for one.
+func (s *sidecarPlanner) tendPeers() (peers []account.Peer) {
+	tag := s.p.settings.SidecarPeerTag(s.profile)
+	peers = slices.DeleteFunc(s.p.view.Peers().Find(account.NameEndingIn(tag)), func(peer account.Peer) bool {
+		return workload.SidecarPodOf(peer.Name, tag) == ""
+	})
+	leaving := IsDeleting(s.profile)
+	if leaving {
+		// It is the last look, and a pod may have enrolled since the poll.
+		s.p.view.Require(account.Peers, s.p.in.ChangedAt)
+	}
+	if !s.p.view.IsCurrent(account.Peers) {
+		return peers
+	}
+	s.profile.Status.ConnectedPeers = 0
+	for _, peer := range peers {
+		if peer.Connected {
+			s.profile.Status.ConnectedPeers++
+		}
+		// NetBird shows a killed pod's peer as connected for a while, which a profile that is leaving cannot wait out.
+		if !peer.Connected || leaving {
+			s.deleteIfEnded(peer, workload.SidecarPodOf(peer.Name, tag))
+		}
+	}
+	return peers
+}
+
+func (s *sidecarPlanner) deleteIfEnded(peer account.Peer, podUID types.UID) {
+	at := slices.IndexFunc(s.observed.Pods, func(pod metav1.PartialObjectMetadata) bool { return pod.UID == podUID })
+	switch leaving := IsDeleting(s.profile); {
+	case !slices.ContainsFunc(s.observed.PodsReadFor, func(known account.Peer) bool { return known.ID == peer.ID }):
+		s.p.result.NeedsLiveRead = true
+	case at < 0:
+		s.p.write(account.Change{Before: peer, Cleanup: !leaving})
+	case !leaving:
+		s.p.runAgainAt(s.p.in.Now.Add(s.observed.Recheck))
+	default:
+		s.awaitStop(&s.observed.Pods[at])
+	}
+}
+
+// awaitStop keeps a deleted profile until a pod that is stopping has had its grace period, as when a whole namespace goes.
+func (s *sidecarPlanner) awaitStop(pod *metav1.PartialObjectMetadata) {
+	const period, kubeletDelay = 2 * time.Second, 15 * time.Second
+	if IsDeleting(pod) && s.p.in.Now.Before(pod.DeletionTimestamp.Add(kubeletDelay)) {
+		s.p.report(problem.Progressing(v1alpha1.ReasonDeleting, "waiting for pod %s to stop, so that its peer is not left behind", pod.Name))
+		s.p.runAgainAt(s.p.in.Now.Add(period))
+	}
+}
