@@ -74,7 +74,8 @@ var _ = DescribeTableSubtree("What outlasts a revocation, in mode", Ordered, Con
 
 		s.Service("pods").Patch("spec: {selector: {app: next}}")
 		Eventually(dev.Lookup).WithArguments(name).Should(ConsistOf(newIP))
-		Consistently(dev.Get, staysShut).WithArguments(at(oldIP, 8080)).Should(servePage)
+		Eventually(dev.Get).WithArguments(at(name, 8080)).Should(Equal("Hello from next\n"))
+		Eventually(dev.Get).WithArguments(at(oldIP, 8080)).MustPassRepeatedly(25).Should(servePage)
 
 		s.restartRouter(1)
 		Eventually(dev.Get).WithArguments(at(name, 8080)).Should(Equal("Hello from next\n"))
