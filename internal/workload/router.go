@@ -14,6 +14,10 @@ import (
 const (
 	forwardingContainer = "enable-forwarding"
 
+	// A drain evicts the next pod as soon as this one is ready, whatever minReadySeconds says. By then
+	// laptops need a tunnel to it, and a first handshake that is lost is repeated after 5 s.
+	tunnelDelaySeconds = 10
+
 	// Without forwarding nothing is routed while every probe passes, so the client must not start.
 	// IPv6 is left alone unless the pod has an address besides loopback and link-local ones.
 	enableForwarding = `on() { grep -qx 1 $1 || echo 1 >$1; grep -qx 1 $1; }; on /proc/sys/net/ipv4/ip_forward || exit 1; ` +
@@ -24,9 +28,11 @@ const (
 func Build(router *v1alpha1.NetworkRouter, settings Settings, groupsHash string) (Workload, error) {
 	set, mode := names.Router(router.Name), cmp.Or(router.Spec.Mode, settings.Mode, v1alpha1.RouterModePrivileged)
 	settings.Image = cmp.Or(router.Spec.Image, settings.Image)
-	template := basePod(set, settings, clientContainer(set, settings, router.Spec.LogLevel, env("NB_DISABLE_CLIENT_ROUTES", "true")).
+	client := clientContainer(set, settings, router.Spec.LogLevel, env("NB_DISABLE_CLIENT_ROUTES", "true")).
 		WithEnv(modeEnv(mode)...).
-		WithSecurityContext(securityContext(mode, settings.PlatformUID)))
+		WithSecurityContext(securityContext(mode, settings.PlatformUID))
+	client.ReadinessProbe.WithInitialDelaySeconds(tunnelDelaySeconds)
+	template := basePod(set, settings, client)
 	if mode == v1alpha1.RouterModeNetAdmin {
 		template.Spec.WithInitContainers(forwardingInitContainer())
 	}

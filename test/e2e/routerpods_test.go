@@ -47,6 +47,7 @@ var _ = Describe("A router's pods", Label("core"), Ordered, ContinueOnFailure, f
 		}
 		Expect(describe(container.StartupProbe)).To(Equal("[netbird status --check startup] 5 10 36"))
 		Expect(describe(container.ReadinessProbe)).To(Equal("[netbird status --check ready] 10 5 3"))
+		Expect(container.ReadinessProbe.InitialDelaySeconds).To(BeEquivalentTo(10), "a drain must not outrun the tunnels")
 		Expect(describe(container.LivenessProbe)).To(Equal("[netbird status --check ready] 20 10 3"))
 		Expect(container.Lifecycle.PreStop.Exec.Command).To(HaveExactElements("netbird", "deregister"))
 	})
