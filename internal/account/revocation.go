@@ -18,7 +18,7 @@ func (c Change) Revokes() bool {
 		return before.Enabled && (!after.Enabled || !before.DistributionGroups.Within(after.DistributionGroups))
 	case Router:
 		after, _ := c.After.(Router)
-		return before.Enabled && (!after.Enabled || before.Peer != after.Peer || !before.PeerGroups.Within(after.PeerGroups))
+		return before.Enabled && !keepsRoutingPeers(before, after)
 	case Record:
 		after, stays := c.After.(Record)
 		return !stays || after.IsDisabled() && !before.IsDisabled()
@@ -70,4 +70,8 @@ func narrowZone(before, after Zone) Zone {
 
 func keepsRoute(before, after Resource) bool {
 	return after.Enabled && before.Address == after.Address && before.Groups.Within(after.Groups)
+}
+
+func keepsRoutingPeers(before, after Router) bool {
+	return after.Enabled && before.Peer == after.Peer && before.PeerGroups.Within(after.PeerGroups)
 }

@@ -5,7 +5,7 @@ import (
 	"net/http"
 )
 
-const localIdP = "local"
+const localIDP = "local"
 
 type personRequest struct {
 	userRequest
@@ -21,11 +21,11 @@ func (a *account) createPerson(c *call, request personRequest) (*userView, *refu
 	if request.Email == "" {
 		return nil, refuse(http.StatusNotImplemented, "the simulator makes service users only through /_test/token")
 	}
-	id := base64.RawURLEncoding.EncodeToString([]byte("\n$" + newUUID() + "\x12\x05" + localIdP))
+	id := base64.RawURLEncoding.EncodeToString([]byte("\n$" + newUUID() + "\x12\x05" + localIDP))
 	u := &user{id: id, name: request.Name, email: request.Email, role: request.Role, autoGroups: request.AutoGroups}
 	a.users.put(u.id, u)
 	view := u.viewFor(c.user)
-	view.IdPID, view.Password = "", newID()
+	view.IDPID, view.Password = "", newID()
 	return &view, nil
 }
 

@@ -22,7 +22,7 @@ type userView struct {
 	ID              string    `json:"id"`
 	Name            string    `json:"name"`
 	Email           string    `json:"email"`
-	IdPID           string    `json:"idp_id,omitempty"`
+	IDPID           string    `json:"idp_id,omitempty"`
 	Password        string    `json:"password,omitempty"`
 	Role            role      `json:"role"`
 	Status          string    `json:"status"`
@@ -41,7 +41,7 @@ func (u *user) viewFor(caller *user) userView {
 		AutoGroups: u.autoGroups, IsBlocked: u.blocked, IsCurrent: u == caller, IsServiceUser: u.email == "",
 	}
 	if u.email != "" {
-		view.IdPID = localIdP
+		view.IDPID = localIDP
 	}
 	if u.blocked {
 		view.Status = "blocked"
