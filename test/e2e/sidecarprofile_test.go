@@ -19,6 +19,8 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
+	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
 )
 
 // sidecarEnv has the SetupKey billing, and an operator whose webhook the API server calls.
@@ -177,7 +179,7 @@ var _ = Describe("A SidecarProfile", func() {
 		env.Operator.Options.LeaderElect = elect
 		env.StartOperator()
 		env.SetupKey("billing").WaitReady()
-		second, secondAddress := env.AddReplica(), testenv.FreeAddress()
+		second, secondAddress := env.AddReplica(), testenv.Must(operator.FreeAddress())
 		second.Options.ExtraArgs = append(slices.Clone(second.Options.ExtraArgs), "--webhook-bind-address="+secondAddress)
 		Expect(second.Start(env.Ctx)).To(Succeed())
 		env.selecting("billing", "")
@@ -192,10 +194,46 @@ var _ = Describe("A SidecarProfile", func() {
 		Expect(env.profileOf(billing, "")).To(Equal("billing"))
 	}, Entry("with a standby", true), Entry("with two that both lead", false))
 
-	It("says when the webhook lacks its rights, and can still be deleted", func() {
-		env := testenv.New(testenv.Options{OperatorStopped: true})
-		env.Operator.Options.ExtraArgs = []string{"--webhook-bind-address=" + testenv.FreeAddress()}
+	It("recovers from a crash at each of the webhook's writes, and from a rebuild", func() {
+		env := newSidecarEnv(testenv.Options{KubeProxy: true, Proxy: faultproxy.Options{TLS: true}})
+		env.SetupKey("billing").WaitReady()
+		crashAtEachWrite := func(begin func()) {
+			failing := func(resource string) *operator.KubeFault {
+				return env.KubeProxy.Fail(operator.Always, func(write operator.Write) bool {
+					return write.Resource == resource && write.Namespace != env.Namespace
+				})
+			}
+			faults := []*operator.KubeFault{failing("mutatingwebhookconfigurations"), failing("secrets")}
+			begin()
+			for _, fault := range faults {
+				Eventually(fault.Hits).ShouldNot(BeZero())
+				env.Operator.Kill()
+				fault.Clear()
+				env.StartOperator()
+			}
+		}
+		crashAtEachWrite(func() { env.Declare("SidecarProfile", "billing", "setupKeyRef: {name: billing}") })
+		env.Profile("billing").WaitReady()
+		Expect(env.profileOf(billing, "")).To(Equal("billing"))
+
+		env.StopOperator()
+		Expect(env.Wipe(env.Namespace)).To(Succeed())
+		env.Declare("SetupKey", "billing", "name: billing")
+		env.Declare("SidecarProfile", "billing", "setupKeyRef: {name: billing}")
 		env.StartOperator()
+		env.Profile("billing").WaitReady()
+		Expect(env.profileOf(billing, "")).To(Equal("billing"))
+		Eventually(env.Secret("sidecarprofile-billing-ca").Fetch).Should(HaveField("Data", HaveKeyWithValue("ca.crt", env.Proxy.CA)))
+
+		crashAtEachWrite(func() { env.Profile("billing").Delete() })
+		env.Profile("billing").WaitGone()
+		env.WebhookConfiguration().WaitGone()
+		env.WebhookSecret().WaitGone()
+		env.Secret("sidecarprofile-billing-ca").WaitGone()
+	})
+
+	It("says when the webhook lacks its rights, and can still be deleted", func() {
+		env := testenv.New(testenv.Options{})
 		env.Declare("SetupKey", "billing", "name: billing")
 		env.Declare("SidecarProfile", "billing", "setupKeyRef: {name: billing}")
 		Eventually(env.Profile("billing").WaitNotReady).WithArguments(v1alpha1.ReasonWebhookNotReady).Should(ContainSubstring("config/webhook"))

@@ -1,18 +1,13 @@
 package testenv
 
 import (
-	"net"
-	"os"
-	"strings"
-
 	. "github.com/onsi/ginkgo/v2"
-	. "github.com/onsi/gomega"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/webhook"
-	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
+	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
 )
 
 // Profile names a SidecarProfile in Namespace.
@@ -34,24 +29,11 @@ func (e *Env) WebhookSecret() Handle[*corev1.Secret] {
 func (e *Env) ServeWebhook() (address string) {
 	GinkgoHelper()
 	name := e.WebhookConfiguration().Key.Name
-	rights := strings.NewReplacer(webhook.DefaultConfiguration, name, "namespace: netbird", "namespace: "+e.RuntimeNamespace).
-		Replace(string(Must(os.ReadFile(Must(cluster.RepositoryPath("config", "webhook", "rbac.yaml"))))))
-	e.Apply(rights)
+	rights := Must(e.Cluster.AuthorizeWebhook(e.Ctx, e.RuntimeNamespace, name))
 	// The garbage collector then removes the webhook configuration.
 	DeferCleanup(func() { e.Delete(rights) })
-	Eventually(e.Cluster.Kubectl).WithArguments(e.Ctx, "auth", "can-i", "get", "clusterroles/"+name,
-		"--as=system:serviceaccount:"+e.RuntimeNamespace+":"+cluster.OperatorServiceAccount).Should(ContainSubstring("yes"))
 
-	address = FreeAddress()
-	e.Operator.Options.ExtraArgs = append(e.Operator.Options.ExtraArgs,
-		"--webhook-configuration="+name, "--webhook-bind-address="+address, "--webhook-url=https://"+address)
+	address = Must(operator.FreeAddress())
+	e.Operator.Options.ExtraArgs = append(e.Operator.Options.ExtraArgs, operator.WebhookArgs(name, address)...)
 	return address
-}
-
-// FreeAddress returns an address on loopback that nothing listens on.
-func FreeAddress() string {
-	GinkgoHelper()
-	listener := Must(net.Listen("tcp", "127.0.0.1:0"))
-	defer listener.Close()
-	return listener.Addr().String()
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/netbird-operator/netbird-operator/internal/webhook"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/testenv/node"
@@ -44,6 +45,13 @@ func (s *stage) startOperator(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if _, err := s.cluster.AuthorizeWebhook(ctx, runtimeNamespace, webhook.DefaultConfiguration); err != nil {
+		return err
+	}
+	webhookAddress, err := operator.FreeAddress()
+	if err != nil {
+		return err
+	}
 	tokenFile := filepath.Join(s.cluster.Dir, "netbird-token")
 	if err := os.WriteFile(tokenFile, []byte(s.netbird.Token), 0o600); err != nil {
 		return fmt.Errorf("write the token: %w", err)
@@ -55,6 +63,7 @@ func (s *stage) startOperator(ctx context.Context) error {
 		ClusterName:      "demo",
 		RuntimeNamespace: runtimeNamespace,
 		LeaderElect:      true,
+		ExtraArgs:        operator.WebhookArgs(webhook.DefaultConfiguration, webhookAddress),
 	})
 	if err := started.Start(ctx); err != nil {
 		return err

@@ -82,6 +82,7 @@ func (o Options) args(metricsAddress, healthAddress string) []string {
 		"--netbird-management-url="+o.ManagementURL,
 		"--metrics-bind-address="+metricsAddress,
 		"--health-probe-bind-address="+healthAddress,
+		"--webhook-bind-address=127.0.0.1:0",
 	)
 	return append(args, o.ExtraArgs...)
 }
