@@ -1,0 +1,41 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+	"os"
+
+	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
+
+	"github.com/netbird-operator/netbird-operator/internal/apiproxy"
+)
+
+// runAPIProxy is the container proxy of a ClusterProxy's pods.
+func runAPIProxy(ctx context.Context, args []string) (err error) {
+	o := apiproxy.Options{Log: slog.New(slog.NewJSONHandler(os.Stderr, nil))}
+	flags := flag.NewFlagSet("api-proxy", flag.ContinueOnError)
+	flags.StringVar(&o.Namespace, "namespace", "", "The namespace of the two Secrets.")
+	flags.StringVar(&o.IdentitiesSecret, "identities-secret", "", "The Secret in which the operator says who each peer is.")
+	flags.StringVar(&o.RequestsSecret, "requests-secret", "", "The Secret to annotate when an unknown address calls.")
+	flags.StringVar(&o.APIServer, "api-server", "", "Where requests go. The default is the pod's own cluster.")
+	flags.StringVar(&o.Device, "device", "wt0", "The tunnel's network device, and the only one that is listened on.")
+	flags.StringVar(&o.Address, "bind-address", ":443", "Where callers are served, on that device.")
+	flags.StringVar(&o.ProbeAddress, "health-probe-bind-address", ":8081", "Where /healthz and /readyz are served.")
+	switch err := flags.Parse(args); {
+	case errors.Is(err, flag.ErrHelp):
+		return nil
+	case err != nil:
+		return err
+	case flags.NArg() > 0 || o.Namespace == "" || o.IdentitiesSecret == "" || o.RequestsSecret == "" || o.Device == "":
+		return errors.New("give --namespace, --identities-secret, --requests-secret and a --device, and no arguments")
+	}
+	klog.SetSlogLogger(o.Log)
+	if o.Cluster, err = rest.InClusterConfig(); err != nil {
+		return fmt.Errorf("reading the pod's ServiceAccount: %w", err)
+	}
+	return apiproxy.Run(ctx, o)
+}

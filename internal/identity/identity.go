@@ -1,0 +1,53 @@
+// Package identity is what the operator tells the API proxy about the peers: who is behind each VPN
+// address, by the names that RBAC sees.
+package identity
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	// MaxAge is how long after the operator's last listing the proxy still serves.
+	MaxAge = time.Hour
+	// MachinePrefix goes before the id of a peer that belongs to no person.
+	MachinePrefix = "netbird:peer:"
+
+	reservedPrefix = "system:"
+)
+
+// Identity is a caller, as RBAC sees it.
+type Identity struct {
+	User   string
+	Groups []string
+}
+
+// Peer is the identity behind some addresses.
+type Peer struct {
+	Addresses []netip.Addr
+	Identity
+}
+
+// Includes says whether the identity is the other one, with no group fewer.
+func (i Identity) Includes(other Identity) bool {
+	return i.User == other.User && !slices.ContainsFunc(other.Groups, func(group string) bool { return !slices.Contains(i.Groups, group) })
+}
+
+// IsSafeName says whether a user or group may be impersonated: it is none of Kubernetes' own, and
+// reaches the API server unchanged. HTTP trims a header's value, which would turn one name into another.
+func IsSafeName(name string) bool {
+	if name == "" || !utf8.ValidString(name) || strings.TrimSpace(name) != name || strings.ContainsFunc(name, unicode.IsControl) {
+		return false
+	}
+	visible := strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+	return !strings.HasPrefix(visible, reservedPrefix)
+}
