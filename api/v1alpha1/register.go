@@ -28,6 +28,7 @@ const (
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
 		&AccessPolicy{}, &AccessPolicyList{},
+		&ClusterProxy{}, &ClusterProxyList{},
 		&DNSZone{}, &DNSZoneList{},
 		&Group{}, &GroupList{},
 		&NetworkEgress{}, &NetworkEgressList{},

@@ -13,7 +13,9 @@ import (
 )
 
 // subcommands are the programs in the operator's image that run in the pods it makes.
-var subcommands = map[string]func(ctx context.Context, args []string) error{}
+var subcommands = map[string]func(ctx context.Context, args []string) error{
+	"api-proxy": runAPIProxy,
+}
 
 // runSubcommand runs the subcommand that the first argument names, if it names one.
 func runSubcommand(args []string) (found bool) {

@@ -2,6 +2,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - bases/netbird.io_accesspolicies.yaml
+  - bases/netbird.io_clusterproxies.yaml
   - bases/netbird.io_dnszones.yaml
   - bases/netbird.io_groups.yaml
   - bases/netbird.io_networkegresses.yaml

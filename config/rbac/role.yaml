@@ -70,6 +70,7 @@ rules:
   - netbird.io
   resources:
   - accesspolicies/status
+  - clusterproxies/status
   - dnszones/status
   - groups/status
   - networkresources/status
@@ -82,17 +83,6 @@ rules:
   - netbird.io
   resources:
   - clusterproxies
-  - nbgroups
-  - nbpolicies
-  - nbresources
-  - nbroutingpeers
-  - nbsetupkeys
-  - networkegresses
-  verbs:
-  - list
-- apiGroups:
-  - netbird.io
-  resources:
   - dnszones
   - networkrouters
   - sidecarprofiles
@@ -104,6 +94,7 @@ rules:
 - apiGroups:
   - netbird.io
   resources:
+  - clusterproxies/finalizers
   - networkresources/finalizers
   - networkrouters/finalizers
   - setupkeys/finalizers
@@ -111,9 +102,32 @@ rules:
   verbs:
   - update
 - apiGroups:
+  - netbird.io
+  resources:
+  - nbgroups
+  - nbpolicies
+  - nbresources
+  - nbroutingpeers
+  - nbsetupkeys
+  - networkegresses
+  verbs:
+  - list
+- apiGroups:
   - policy
   resources:
   - poddisruptionbudgets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resources:
+  - rolebindings
+  - roles
   verbs:
   - create
   - delete

@@ -16,6 +16,12 @@ package controller
 // +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices,verbs=get;list;watch
 // +kubebuilder:rbac:groups="",resources=events,verbs=create;patch
 //
+// A ClusterProxy's pods get a Role. Without bind and escalate, it can give no more than the operator has.
+// +kubebuilder:rbac:groups=netbird.io,resources=clusterproxies,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=netbird.io,resources=clusterproxies/status,verbs=patch
+// +kubebuilder:rbac:groups=netbird.io,resources=clusterproxies/finalizers,verbs=update
+// +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;list;watch;create;patch;delete
+//
 // Kinds of NetBird's own operator that are not served, listed only to warn about them.
 // +kubebuilder:rbac:groups=netbird.io,resources=networkegresses;sidecarprofiles;clusterproxies;nbgroups;nbpolicies;nbresources;nbroutingpeers;nbsetupkeys,verbs=list
 //

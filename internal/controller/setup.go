@@ -14,6 +14,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/controller/accesspolicy"
+	"github.com/netbird-operator/netbird-operator/internal/controller/clusterproxy"
 	"github.com/netbird-operator/netbird-operator/internal/controller/dnszone"
 	"github.com/netbird-operator/netbird-operator/internal/controller/group"
 	"github.com/netbird-operator/netbird-operator/internal/controller/networkresource"
@@ -94,6 +95,7 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 		lifecycle.Register(loops, networkresource.Kind(o)),
 		lifecycle.Register(loops, accesspolicy.Kind(o)),
 		lifecycle.Register(loops, dnszone.Kind(o)),
+		lifecycle.Register(loops, clusterproxy.Kind(o)),
 		sidecarprofile.Register(loops, o, config.Webhook),
 		service.Register(mgr, o),
 		mgr.Add(warnOfAnnotations(mgr.GetCache(), o)),

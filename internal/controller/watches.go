@@ -9,6 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -60,6 +61,9 @@ func connectWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
 		connectKind(ctx, c, hub, &v1alpha1.SidecarProfile{}),
 		connectKind(ctx, c, hub, &appsv1.Deployment{}),
 		connectKind(ctx, c, hub, &corev1.Secret{}),
+		connectKind(ctx, c, hub, &rbacv1.Role{}),
+		connectKind(ctx, c, hub, &rbacv1.RoleBinding{}),
+		connectKind(ctx, c, hub, &v1alpha1.ClusterProxy{}),
 		lifecycle.Feed[*policyv1.PodDisruptionBudget]{
 			Object: &policyv1.PodDisruptionBudget{}, Topics: objectTopics[*policyv1.PodDisruptionBudget],
 			Matters: func(before, after *policyv1.PodDisruptionBudget) bool {

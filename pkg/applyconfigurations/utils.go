@@ -26,6 +26,12 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.AccessPolicyStatusApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("AccessRule"):
 		return &apiv1alpha1.AccessRuleApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("ClusterProxy"):
+		return &apiv1alpha1.ClusterProxyApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("ClusterProxySpec"):
+		return &apiv1alpha1.ClusterProxySpecApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("ClusterProxyStatus"):
+		return &apiv1alpha1.ClusterProxyStatusApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Destination"):
 		return &apiv1alpha1.DestinationApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("DNSZone"):
@@ -78,12 +84,18 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.NetworkRouterSpecApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("NetworkRouterStatus"):
 		return &apiv1alpha1.NetworkRouterStatusApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("PeerSetStatus"):
+		return &apiv1alpha1.PeerSetStatusApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Port"):
 		return &apiv1alpha1.PortApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("PostureCheckReference"):
 		return &apiv1alpha1.PostureCheckReferenceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Progress"):
 		return &apiv1alpha1.ProgressApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("ProxyAccess"):
+		return &apiv1alpha1.ProxyAccessApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("ProxyIdentity"):
+		return &apiv1alpha1.ProxyIdentityApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Record"):
 		return &apiv1alpha1.RecordApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RecordStatus"):

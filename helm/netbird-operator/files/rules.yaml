@@ -48,6 +48,7 @@ cleanup:
   - netbird.io
   resources:
   - accesspolicies/status
+  - clusterproxies/status
   - dnszones/status
   - groups/status
   - networkresources/status
@@ -59,6 +60,7 @@ cleanup:
 - apiGroups:
   - netbird.io
   resources:
+  - clusterproxies
   - dnszones
   - networkrouters
   - sidecarprofiles
@@ -71,6 +73,15 @@ cleanup:
   - policy
   resources:
   - poddisruptionbudgets
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resources:
+  - rolebindings
+  - roles
   verbs:
   - get
   - list
@@ -173,6 +184,7 @@ namespaced:
   - netbird.io
   resources:
   - accesspolicies/status
+  - clusterproxies/status
   - dnszones/status
   - groups/status
   - networkresources/status
@@ -185,17 +197,6 @@ namespaced:
   - netbird.io
   resources:
   - clusterproxies
-  - nbgroups
-  - nbpolicies
-  - nbresources
-  - nbroutingpeers
-  - nbsetupkeys
-  - networkegresses
-  verbs:
-  - list
-- apiGroups:
-  - netbird.io
-  resources:
   - dnszones
   - networkrouters
   - sidecarprofiles
@@ -207,6 +208,7 @@ namespaced:
 - apiGroups:
   - netbird.io
   resources:
+  - clusterproxies/finalizers
   - networkresources/finalizers
   - networkrouters/finalizers
   - setupkeys/finalizers
@@ -214,9 +216,32 @@ namespaced:
   verbs:
   - update
 - apiGroups:
+  - netbird.io
+  resources:
+  - nbgroups
+  - nbpolicies
+  - nbresources
+  - nbroutingpeers
+  - nbsetupkeys
+  - networkegresses
+  verbs:
+  - list
+- apiGroups:
   - policy
   resources:
   - poddisruptionbudgets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resources:
+  - rolebindings
+  - roles
   verbs:
   - create
   - delete

@@ -21,7 +21,7 @@ func Kind(o *scope.Operator) lifecycle.Kind[*v1alpha1.Group] {
 }
 
 func reconcile(ctx context.Context, s *scope.Scope, group *v1alpha1.Group) error {
-	kept, err := isKeptByRouter(ctx, s, group)
+	kept, err := isKeptByParent(ctx, s, group)
 	if err != nil {
 		return err
 	}
@@ -41,15 +41,18 @@ func reconcile(ctx context.Context, s *scope.Scope, group *v1alpha1.Group) error
 	})
 }
 
-// isKeptByRouter says that a Group in deletion is a live router's child, which the router will put back.
-func isKeptByRouter(ctx context.Context, s *scope.Scope, group *v1alpha1.Group) (bool, error) {
+// isKeptByParent says that a Group in deletion is the child of a live router or proxy, which will put it back.
+func isKeptByParent(ctx context.Context, s *scope.Scope, group *v1alpha1.Group) (bool, error) {
 	owner := metav1.GetControllerOfNoCopy(group)
-	if !plan.IsDeleting(group) || owner == nil || owner.Kind != v1alpha1.NetworkRouterKind {
+	if !plan.IsDeleting(group) || owner == nil {
 		return false, nil
 	}
-	router := &v1alpha1.NetworkRouter{}
-	found, err := s.GetLive(ctx, owner.Name, router)
-	return found && !plan.IsDeleting(router), err
+	parent := map[string]v1alpha1.Object{v1alpha1.NetworkRouterKind: &v1alpha1.NetworkRouter{}, v1alpha1.ClusterProxyKind: &v1alpha1.ClusterProxy{}}[owner.Kind]
+	if parent == nil {
+		return false, nil
+	}
+	found, err := s.GetLive(ctx, owner.Name, parent)
+	return found && !plan.IsDeleting(parent), err
 }
 
 // create saves its intent first. A group has no room for a marker, so only that says after a crash that it is ours.

@@ -139,6 +139,115 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Destination
           elementRelationship: atomic
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.ClusterProxy
+  map:
+    fields:
+    - name: apiVersion
+      type:
+        scalar: string
+    - name: kind
+      type:
+        scalar: string
+    - name: metadata
+      type:
+        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta
+    - name: spec
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.ClusterProxySpec
+    - name: status
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.ClusterProxyStatus
+      default:
+        observedGeneration: -1
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.ClusterProxySpec
+  map:
+    fields:
+    - name: access
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.ProxyAccess
+          elementRelationship: atomic
+    - name: apiServer
+      type:
+        scalar: string
+      default: https://kubernetes.default.svc.cluster.local/
+    - name: clusterName
+      type:
+        scalar: string
+    - name: deletionPolicy
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.DeletionPolicy
+      default: Delete
+    - name: groups
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.GroupReference
+          elementRelationship: atomic
+    - name: identity
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.ProxyIdentity
+    - name: serviceAccountName
+      type:
+        scalar: string
+    - name: suspend
+      type:
+        scalar: boolean
+    - name: workloadOverride
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.WorkloadOverride
+      default: {}
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.ClusterProxyStatus
+  map:
+    fields:
+    - name: conditions
+      type:
+        list:
+          elementType:
+            namedType: io.k8s.apimachinery.pkg.apis.meta.v1.Condition
+          elementRelationship: associative
+          keys:
+          - type
+    - name: connectedPeers
+      type:
+        scalar: numeric
+    - name: formerPeerIDs
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
+    - name: groupID
+      type:
+        scalar: string
+    - name: identity
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.ProxyIdentity
+    - name: lastHandledReconcileAt
+      type:
+        scalar: string
+    - name: observedGeneration
+      type:
+        scalar: numeric
+    - name: peers
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RoutingPeer
+          elementRelationship: atomic
+    - name: readyReplicas
+      type:
+        scalar: numeric
+    - name: replicas
+      type:
+        scalar: numeric
+    - name: rolledOut
+      type:
+        scalar: string
+    - name: selector
+      type:
+        scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.DNSZone
   map:
     fields:
@@ -783,6 +892,30 @@ var schemaYAML = typed.YAMLObject(`types:
         scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Protocol
   scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.ProxyAccess
+  map:
+    fields:
+    - name: from
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Source
+          elementRelationship: atomic
+    - name: postureChecks
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.PostureCheckReference
+          elementRelationship: atomic
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.ProxyIdentity
+  map:
+    fields:
+    - name: groupPrefix
+      type:
+        scalar: string
+    - name: user
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.UserNaming
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Record
   map:
     fields:
@@ -1186,6 +1319,8 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: protocol
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Protocol
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.UserNaming
+  scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Via
   scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.WorkloadOverride

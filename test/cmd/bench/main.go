@@ -65,5 +65,5 @@ type scenario struct {
 
 var scenarios = []scenario{
 	{"sizes", runSizes}, {"peers", runPeers}, {"revocation", runRevocation},
-	{"expiry", runExpiry}, {"aliases", runAliases}, {"scale", runScale},
+	{"expiry", runExpiry}, {"aliases", runAliases}, {"scale", runScale}, {"proxy", runProxy},
 }

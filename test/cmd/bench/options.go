@@ -24,12 +24,12 @@ func (o *options) bind(flags *flag.FlagSet) {
 	for _, scenario := range scenarios {
 		o.scenarios = append(o.scenarios, scenario.name)
 	}
-	flags.Func("scenarios", "Comma-separated `list` of sizes, peers, revocation, expiry, aliases and scale (default all)", listFlag(&o.scenarios, parseScenario))
+	flags.Func("scenarios", "Comma-separated `list` of sizes, peers, revocation, expiry, aliases, scale and proxy (default all)", listFlag(&o.scenarios, parseScenario))
 	flags.Func("sizes", "Comma-separated `list` of routers/Services in the scenario sizes (default 1/30,10/300,100/3000)", listFlag(&o.sizes, parseSize))
 	flags.Func("scale", "The same `list` for the scenario scale, smallest first (default 100/3000,300/10000)", listFlag(&o.scaleSizes, parseSize))
 	flags.Func("aliases", "Comma-separated `list` of counts in the scenario aliases, smallest first (default 250,2000)", listFlag(&o.aliasSizes, parseAliasSize))
 	flags.IntVar(&o.secrets, "secrets", 2000, "Unrelated Secrets of 20 kB in the cluster")
-	flags.IntVar(&o.peers, "peers", targetPeers, "Foreign peers in the scenario peers")
+	flags.IntVar(&o.peers, "peers", targetPeers, "Foreign peers in the scenarios peers and proxy")
 	flags.IntVar(&o.queued, "queued", targetQueued, "New Services in the scenario revocation")
 	flags.IntVar(&o.grants, "grants", targetGrants, "Queued grants in the scenario expiry")
 	flags.IntVar(&o.expiries, "expiries", 8, "AccessPolicies that expire in the scenario expiry")

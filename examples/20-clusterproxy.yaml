@@ -1,0 +1,43 @@
+# kubectl over the VPN. Members of devs can reach the proxy, and RBAC lets them read the cluster.
+apiVersion: netbird.io/v1alpha1
+kind: ClusterProxy
+metadata:
+  name: prod
+  namespace: netbird
+spec:
+  clusterName: prod
+  serviceAccountName: api-proxy
+  identity: {user: Email, groupPrefix: "netbird:"}
+  access:
+    - from: [{name: devs}]
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: api-proxy
+  namespace: netbird
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: netbird-api-proxy
+rules:
+  - apiGroups: [""]
+    resources: [users, groups]
+    verbs: [impersonate]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: netbird-api-proxy
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: netbird-api-proxy}
+subjects:
+  - {kind: ServiceAccount, name: api-proxy, namespace: netbird}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: netbird-devs-view
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}
+subjects:
+  - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "netbird:devs"}

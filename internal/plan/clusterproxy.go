@@ -1,0 +1,137 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/identity"
+	"github.com/netbird-operator/netbird-operator/internal/workload"
+)
+
+// ProxyChildren is what was observed of a ClusterProxy's children. One that does not exist is blank.
+type ProxyChildren struct {
+	PeerSet              PeerSet
+	Identities, Requests *corev1.Secret
+	Role                 *rbacv1.Role
+	Binding              *rbacv1.RoleBinding
+	Policy               *v1alpha1.AccessPolicy
+	// RequestDueAt is when the listing is due that the pods last asked for, or zero.
+	RequestDueAt time.Time
+}
+
+// ClusterProxy plans a ClusterProxy: a peer set, with a Secret that tells its pods who each peer is.
+func ClusterProxy(in Input, proxy v1alpha1.ClusterProxy, observed ProxyChildren) (Result, v1alpha1.ClusterProxyStatus) {
+	result := run(in, &proxy, func(p *planner) {
+		c := &proxyPlanner{p: p, proxy: &proxy, observed: observed, peers: newPeerSet(p, observed.PeerSet, proxy.Status.PeerSetStatus)}
+		c.peers.extraDNSLabels = true
+		switch {
+		case IsDeleting(&proxy):
+			c.finalize()
+		case in.Suspended:
+			c.keepRefusing()
+		default:
+			c.reconcile()
+		}
+	})
+	return result, proxy.Status
+}
+
+type proxyPlanner struct {
+	p        *planner
+	proxy    *v1alpha1.ClusterProxy
+	observed ProxyChildren
+	peers    *peerSet
+}
+
+// reconcile publishes the identities last, because a listing of the users that fails must not hold back the peer set's writes.
+func (c *proxyPlanner) reconcile() {
+	set, spec := c.observed.PeerSet, c.proxy.Spec
+	c.proxy.Status.Identity = spec.Identity
+	if err := cmp.Or(CheckChild(set.Deployment, c.proxy), CheckChild(set.Group, c.proxy)); err != nil {
+		c.p.report(err)
+	} else {
+		groupID := c.peers.applyGroup(peerGroupName(set.Names, c.p.owner), spec.DeletionPolicy)
+		c.proxy.Status.GroupID = cmp.Or(groupID, c.proxy.Status.GroupID)
+		c.runPods(c.peers.applyKey(groupID, spec.Groups, spec.DeletionPolicy))
+	}
+	c.p.report(c.applyAccess(), c.publishIdentities())
+	if strings.Contains(spec.ClusterName, ".") {
+		c.p.warn(v1alpha1.ReasonNotListed, "netbird kubernetes does not find a clusterName with a dot. Write the kubeconfig by hand, or make a ClusterProxy with a one-label name")
+	}
+}
+
+// keepRefusing is what goes on during a suspension: whoever loses access in NetBird loses it here.
+func (c *proxyPlanner) keepRefusing() {
+	c.p.report(c.peers.leaveForbiddenGroups(), c.stopForbiddenUpstream())
+	if c.observed.Identities.Data[identity.ListedAtKey] != nil || c.observed.PeerSet.Deployment.Annotations[AppliedAnnotation] != "" {
+		c.p.report(c.publishIdentities())
+	}
+}
+
+// stopForbiddenUpstream deletes pods whose API server is no longer allowed.
+func (c *proxyPlanner) stopForbiddenUpstream() error {
+	deployment := c.observed.PeerSet.Deployment
+	_, refusal := c.p.settings.ProxyUpstream(deployment.Spec.Template.Annotations[workload.APIServerAnnotation])
+	if refusal == nil {
+		return nil
+	}
+	_, err := c.p.deleteChild(deployment)
+	return errors.Join(refusal, err)
+}
+
+// runPods leaves pods that work as they are while the spec names an API server that is not allowed.
+func (c *proxyPlanner) runPods(groupsHash string) {
+	status := &c.proxy.Status.PeerSetStatus
+	upstream, refusal := c.p.settings.ProxyUpstream(c.proxy.Spec.APIServer)
+	if stopped := c.stopForbiddenUpstream(); stopped != nil || refusal != nil {
+		if c.p.report(refusal, stopped); stopped == nil && exists(c.observed.PeerSet.Deployment) {
+			c.p.report(c.peers.leaveForbiddenGroups())
+			c.peers.recordPods(status, groupsHash, true)
+		} else {
+			status.Replicas, status.ReadyReplicas, status.ConnectedPeers = 0, 0, 0
+		}
+		return
+	}
+	c.peers.runPods(status, groupsHash, func(groupsHash string) (workload.Workload, error) {
+		desired, err := workload.BuildProxy(c.proxy, c.p.settings.Workload, upstream, groupsHash)
+		if err == nil {
+			// An override may name another account than the spec.
+			c.p.report(c.applyRights(*desired.Deployment.Spec.Template.Spec.ServiceAccountName))
+		}
+		return desired, err
+	})
+}
+
+// finalize finds everything from markers, so it works without status and without the children.
+func (c *proxyPlanner) finalize() {
+	groups := c.p.peerGroupsOf(c.p.owner)
+	for _, stage := range []func() error{
+		func() error {
+			return errors.Join(c.p.awaitChildGone(c.observed.Policy), c.peers.removePodsAndPeers(groups))
+		},
+		c.removePolicies,
+		c.peers.removeKey,
+		func() error { return c.peers.removeGroups(groups) },
+	} {
+		if c.p.reportIfSeen(stage()); c.p.hasWorkLeft() {
+			return
+		}
+	}
+}
+
+// removePolicies deletes what a child AccessPolicy that was lost has left, which would keep the group.
+func (c *proxyPlanner) removePolicies() error {
+	if !exists(c.observed.Policy) {
+		for _, policy := range c.p.view.Policies().Find(account.OwnedBy(c.p.settings.owner(v1alpha1.AccessPolicyKind, c.proxy.Namespace, c.peers.name))) {
+			c.p.write(account.Delete(policy))
+		}
+	}
+	return nil
+}

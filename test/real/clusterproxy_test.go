@@ -1,0 +1,176 @@
+//go:build real
+
+package real_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gbytes"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/netbird-operator/netbird-operator/test/testenv"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/proxypod"
+	"github.com/netbird-operator/netbird-operator/test/testenv/testbed"
+)
+
+var _ = Describe("ClusterProxy", Ordered, ContinueOnFailure, func() {
+	const tunnelPolicy = "access: [{from: [{name: devs}]}]"
+	var (
+		s      site
+		ada    netbirdserver.Person
+		laptop *testbed.Laptop
+	)
+	kubectl := func(l *testbed.Laptop, args ...string) func() (string, error) {
+		return func() (string, error) { return l.Kubectl(append([]string{"--namespace", s.Namespace}, args...)...) }
+	}
+	spawn := func(l *testbed.Laptop, args ...string) testbed.Job {
+		return l.Spawn(testbed.KubectlPath(), append([]string{"--namespace", s.Namespace}, args...)...)
+	}
+	refusalOf := func(command func() (string, error)) error {
+		_, err := command()
+		return err
+	}
+	signIn := func(person netbirdserver.Person) *testbed.Laptop {
+		l := bed.StartLaptopOf(person)
+		Eventually(l.NetBird).WithArguments("kubernetes", "list").Should(ContainSubstring("prod-eu"))
+		l.Shell("mkdir ~/.kube")
+		testenv.Must(l.NetBird("kubernetes", "write-kubeconfig", "prod-eu"))
+		return l
+	}
+	proxyPod := func() (name, ip string) {
+		pods := s.Pods(client.MatchingLabels{"app.kubernetes.io/name": "clusterproxy"})
+		Expect(pods).To(HaveLen(1))
+		return pods[0].Name, pods[0].Status.PodIP
+	}
+	tunnelAddresses := func(statusJSON string) (ipv4, ipv6 string) {
+		var status struct{ NetbirdIP, NetbirdIPv6 string }
+		Expect(json.Unmarshal([]byte(statusJSON), &status)).To(Succeed())
+		return strings.Split(status.NetbirdIP, "/")[0], strings.Split(status.NetbirdIPv6, "/")[0]
+	}
+	proxyAddresses := func() (ipv4, ipv6 string) {
+		name, _ := proxyPod()
+		return tunnelAddresses(s.Kubectl("exec", name, "-c", "netbird", "--", "netbird", "status", "--json"))
+	}
+
+	BeforeAll(func() {
+		s = site{bed.NewEnv(), bed.Nodes[testbed.SystemNode]}
+		ada = testenv.Must(bed.NetBird.AddPerson(s.Ctx, "ada@example.com", groupIDs["devs"]))
+		s.Applyf(proxypod.Rights, s.Namespace)
+		s.Kubectl("create", "role", "debug", "--verb=get,list,watch,create", "--resource=pods,pods/log,pods/exec,pods/portforward")
+		s.Kubectl("create", "rolebinding", "ada", "--role=debug", "--user="+ada.ID)
+		s.Kubectl("create", "role", "services", "--verb=list", "--resource=services")
+		s.Kubectl("create", "rolebinding", "devs", "--role=services", "--group=devs")
+		s.declare("ClusterProxy", "prod", "clusterName: prod-eu, serviceAccountName: api-proxy, %s, workloadOverride: {replicas: 1, minReadySeconds: 0}", tunnelPolicy)
+		s.runApp("web")
+		s.ClusterProxy("prod").WaitReady()
+		laptop = signIn(ada)
+	})
+	JustAfterEach(s.reportIfFailed)
+
+	It("runs get under the person's RBAC and their groups', whoever they claim to be", func() {
+		Expect(kubectl(laptop, "get", "pods")()).To(ContainSubstring("web"))
+		Expect(refusalOf(kubectl(laptop, "get", "services"))).To(Succeed())
+		Expect(refusalOf(kubectl(laptop, "get", "secrets"))).To(MatchError(ContainSubstring(`User %q cannot list resource "secrets"`, ada.ID)))
+		Expect(kubectl(laptop, "auth", "whoami", "--as=admin", "--as-group=system:masters", "--output=jsonpath={.status.userInfo}")()).
+			To(MatchJSON(fmt.Sprintf(`{"username": %q, "groups": ["All", "devs", "system:authenticated"]}`, ada.ID)))
+		name, _ := proxyPod()
+		Expect(s.Kubectl("logs", name, "-c", "proxy")).To(MatchRegexp(`"user":%q,.*"verb":"GET","path":"[^"]*/secrets","status":403`, ada.ID))
+	})
+
+	It("serves IPv4 and IPv6", func() {
+		ipv4, ipv6 := proxyAddresses()
+		for _, address := range []string{ipv4, ipv6} {
+			Eventually(kubectl(laptop, "get", "pods", "--server=https://"+at(address, 443))).Should(ContainSubstring("web"))
+		}
+	})
+
+	It("follows logs as they are written", func() {
+		logs := spawn(laptop, "logs", "--follow", "web")
+		for _, line := range []string{"first", "second"} {
+			s.Kubectl("exec", "web", "--", "sh", "-c", "echo "+line+" >/proc/1/fd/1")
+			Eventually(logs.Output).Should(gbytes.Say(line))
+		}
+	})
+
+	DescribeTable("runs exec and port-forward", func(websockets bool, port int) {
+		command := func(args ...string) []string {
+			return append([]string{
+				fmt.Sprint("KUBECTL_REMOTE_COMMAND_WEBSOCKETS=", websockets), fmt.Sprint("KUBECTL_PORT_FORWARD_WEBSOCKETS=", websockets),
+				testbed.KubectlPath(), "--namespace", s.Namespace,
+			}, args...)
+		}
+		Expect(laptop.Try("env", command("exec", "web", "--", "hostname")...)).To(Equal("web\n"))
+		laptop.Spawn("env", command("port-forward", "web", fmt.Sprint(port, ":8080"))...)
+		expectPage(laptop.Host, at("127.0.0.1", port))
+	}, Entry("over WebSocket", true, 9001), Entry("over SPDY", false, 9002))
+
+	It("lets a new person in with only their own rights, and ends their streams when they are blocked", func() {
+		bob := testenv.Must(bed.NetBird.AddPerson(s.Ctx, "bob@example.com", groupIDs["devs"]))
+		his := signIn(bob)
+		Expect(refusalOf(kubectl(his, "get", "services"))).To(Succeed())
+		Expect(refusalOf(kubectl(his, "exec", "web", "--", "true"))).To(MatchError(ContainSubstring("Forbidden")))
+
+		s.Kubectl("create", "rolebinding", "bob", "--role=debug", "--user="+bob.ID)
+		Eventually(kubectl(his, "get", "pods")).Should(ContainSubstring("web"))
+		Eventually(spawn(his, "exec", "web", "--", "sh", "-c", "echo started; sleep 3600").Output).Should(gbytes.Say("started"))
+		address, _ := tunnelAddresses(testenv.Must(his.NetBird("status", "--json")))
+
+		Expect(bed.NetBird.BlockUser(s.Ctx, bob.ID)).To(Succeed())
+		Eventually(s.IdentityAt("prod", address)).Should(BeNil())
+		name, _ := proxyPod()
+		Eventually(func() string { return s.Kubectl("logs", name, "-c", "proxy") }).Should(MatchRegexp(`"user":%q,.*/exec","status":101`, bob.ID))
+		Expect(refusalOf(kubectl(his, "get", "pods", "--request-timeout=1s"))).NotTo(Succeed())
+		Expect(kubectl(laptop, "get", "pods")()).To(ContainSubstring("web"))
+	})
+
+	It("gives a pod nothing, even with a laptop's address, and listens again after the client restarts", func() {
+		name, podIP := proxyPod()
+		proxyIP, _ := proxyAddresses()
+		laptopIP, _ := tunnelAddresses(testenv.Must(laptop.NetBird("status", "--json")))
+		s.Applyf(`{apiVersion: v1, kind: Pod, metadata: {name: neighbour}, spec: {nodeName: %s, terminationGracePeriodSeconds: 1,
+			containers: [{name: app, image: %q, securityContext: {capabilities: {add: [NET_ADMIN]}}}]}}`,
+			s.Kubectl("get", "pod", name, "--output=jsonpath={.spec.nodeName}"), testbed.ToolsImage)
+		s.Kubectl("wait", "--for=condition=Ready", "pod/neighbour", "--timeout=2m")
+		connect := func(from, ip string, port int) error {
+			_, err := bed.Cluster.Kubectl(s.Ctx, "--namespace", s.Namespace, "exec", from, "--", "sh", "-c", fmt.Sprintf("nc -w 2 %s %d </dev/null", ip, port))
+			return err
+		}
+		Expect(connect("neighbour", podIP, 8081)).To(Succeed(), "the probes' port is the control")
+		Expect(connect("neighbour", podIP, 443)).NotTo(Succeed())
+
+		By("stopping the client, which takes the tunnel's routes away")
+		s.Kubectl("exec", name, "-c", "netbird", "--", "netbird", "down")
+		s.Kubectl("exec", "neighbour", "--", "sh", "-ec", fmt.Sprintf("ip addr add %[1]s/32 dev eth0; ip route add %[2]s/32 dev eth0 src %[1]s; ip route add %[3]s/32 via %[2]s src %[1]s", laptopIP, podIP, proxyIP))
+		// The answers have to find their way back for the control to pass.
+		s.Kubectl("exec", name, "-c", "netbird", "--", "ip", "route", "add", laptopIP+"/32", "dev", "eth0")
+		Eventually(connect).WithArguments("neighbour", podIP, 8081).Should(Succeed())
+		Expect(connect("neighbour", podIP, 443)).NotTo(Succeed())
+
+		By("starting the client, which makes a new device")
+		s.Kubectl("exec", name, "-c", "netbird", "--", "netbird", "up")
+		Eventually(func() int { return strings.Count(s.Kubectl("logs", name, "-c", "proxy"), `"Listening on the tunnel"`) }).Should(BeNumerically(">", 1))
+		Expect(connect("neighbour", podIP, 8081)).To(Succeed())
+		Expect(connect("neighbour", podIP, 443)).NotTo(Succeed())
+		Expect(connect("neighbour", proxyIP, 443)).NotTo(Succeed())
+		s.Kubectl("exec", name, "-c", "netbird", "--", "ip", "route", "del", laptopIP+"/32", "dev", "eth0")
+		Eventually(kubectl(laptop, "get", "pods")).Should(ContainSubstring("web"))
+	})
+
+	It("serves again after the client's container restarts, without restarting itself", func() {
+		name, _ := proxyPod()
+		restarts := func(container string) string {
+			return s.Kubectl("get", "pod", name, fmt.Sprintf(`--output=jsonpath={.status.containerStatuses[?(@.name==%q)].restartCount}`, container))
+		}
+		before := restarts("netbird")
+		// The exec may be cut short with its container.
+		_, _ = bed.Cluster.Kubectl(s.Ctx, "--namespace", s.Namespace, "exec", name, "-c", "netbird", "--", "kill", "1")
+		Eventually(restarts).WithArguments("netbird").ShouldNot(Equal(before))
+		Eventually(kubectl(laptop, "get", "pods")).Should(ContainSubstring("web"))
+		Expect(restarts("proxy")).To(Equal("0"))
+	})
+})

@@ -1,0 +1,87 @@
+package testbed
+
+import (
+	"fmt"
+	"html"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"os"
+	"regexp"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gbytes"
+
+	"github.com/netbird-operator/netbird-operator/test/testenv"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+)
+
+var (
+	signInURL  = regexp.MustCompile(`http://\S+user_code=\S+`)
+	formAction = regexp.MustCompile(`<form[^>]* action="([^"]*)"`)
+)
+
+// StartLaptopOf signs a person in on a new laptop, which goes when the spec or its container ends.
+func (b *Testbed) StartLaptopOf(person netbirdserver.Person) *Laptop {
+	GinkgoHelper()
+	b.laptops++
+	l := &Laptop{Host: b.startHost(fmt.Sprint("laptop-", b.laptops), ""), env: []string{
+		"NB_MANAGEMENT_URL=" + managementURL, "NB_LOG_FILE=console", "NB_DISABLE_SSH_CONFIG=true", "NB_DISABLE_NAT_MAPPER=true", "NB_METRICS_PUSH_ENABLED=false",
+	}}
+	office.connect(l.Host, 1+b.laptops)
+	expectNoRouteOut()
+	l.start("netbird", l.env, os.Getenv(clientVariable), "service", "run")
+	// Without a daemon, the client would turn to NetBird's public server.
+	Eventually(l.NetBird).WithArguments("status", "--check", "live").Should(BeEmpty())
+
+	up := l.Spawn(os.Getenv(clientVariable), "up", "--no-browser")
+	Eventually(up.Output.Contents).Should(MatchRegexp(signInURL.String() + `\s`))
+	signIn(testenv.Must(url.Parse(string(signInURL.Find(up.Output.Contents())))), person)
+	Eventually(up.Exited).Should(Receive(BeNil()), "%s", up.Output.Contents())
+	DeferCleanup(func() { _, _ = l.NetBird("deregister") })
+	return l
+}
+
+// signIn does what the person does in a browser: confirm the code, and give their password.
+func signIn(start *url.URL, person netbirdserver.Person) {
+	GinkgoHelper()
+	Expect(start.String()).To(HavePrefix(managementURL + "/"))
+	browser := &http.Client{Jar: testenv.Must(cookiejar.New(nil))}
+	page := testenv.Must(browser.Get(start.String()))
+	for _, form := range []url.Values{{"user_code": {start.Query().Get("user_code")}}, {"login": {person.Email}, "password": {person.Password}}} {
+		text := string(testenv.Must(io.ReadAll(page.Body)))
+		Expect(page.Body.Close()).To(Succeed())
+		action := formAction.FindStringSubmatch(text)
+		Expect(action).NotTo(BeNil(), "no form in %s", text)
+		page = testenv.Must(browser.PostForm(testenv.Must(page.Request.URL.Parse(html.UnescapeString(action[1]))).String(), form))
+	}
+	Expect(page.Body.Close()).To(Succeed())
+	Expect(page).To(HaveHTTPStatus(http.StatusOK))
+}
+
+// Job is a program that runs beside the spec, until it exits or its host goes.
+type Job struct {
+	Output *gbytes.Buffer
+	Exited chan error
+}
+
+// Spawn starts a program on the laptop.
+func (l *Laptop) Spawn(program string, args ...string) Job {
+	GinkgoHelper()
+	job, command := Job{Output: gbytes.NewBuffer(), Exited: make(chan error, 1)}, l.command(l.env, program, args...)
+	command.Stdout, command.Stderr = job.Output, job.Output
+	Expect(command.Start()).To(Succeed())
+	go func() { job.Exited <- command.Wait() }()
+	return job
+}
+
+// KubectlPath is a kubectl that laptops can run.
+func KubectlPath() string { return testenv.Must(cluster.Tool("kubectl")) }
+
+// Kubectl runs kubectl with the laptop's own kubeconfig.
+func (l *Laptop) Kubectl(args ...string) (string, error) {
+	return l.Try(KubectlPath(), append([]string{"--request-timeout=20s"}, args...)...)
+}
