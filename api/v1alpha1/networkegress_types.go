@@ -20,6 +20,7 @@ type NetworkEgressSpec struct {
 
 	// Ports are the Service's ports. Each leads to the same port of the target.
 	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=2000
 	Ports []EgressPort `json:"ports"`
 }
 
@@ -56,7 +57,7 @@ type EgressPort struct {
 	// Name is the port's name in the Service.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=15
-	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')",message="must be lower-case letters, digits and inner dashes, such as https or sql-2"
 	Name string `json:"name"`
 
 	// Port is the port's number.
@@ -82,7 +83,14 @@ const (
 
 // ForwardedPort is a port of an egress, with the port on which the egress pods listen for it.
 type ForwardedPort struct {
-	EgressPort `json:",inline"`
+	// Name is the port's name in the Service.
+	Name string `json:"name"`
+
+	// Port is the port of the Service and of the target.
+	Port int32 `json:"port"`
+
+	// Protocol is TCP or UDP.
+	Protocol EgressProtocol `json:"protocol"`
 
 	// LocalPort is the port on the egress pods, which a NetworkPolicy can name.
 	LocalPort int32 `json:"localPort"`
@@ -142,8 +150,7 @@ type FreedPort struct {
 	// Egress is the NetworkEgress that had it, as <namespace>/<name>.
 	Egress string `json:"egress"`
 
-	// LocalPort is the port on the egress pods.
-	LocalPort int32 `json:"localPort"`
+	ForwardedPort `json:",inline"`
 
 	// FreedAt is when it was last in use.
 	FreedAt metav1.Time `json:"freedAt"`
@@ -163,25 +170,7 @@ type RouterEgressStatus struct {
 	// +optional
 	Stalled bool `json:"stalled,omitempty"`
 
-	// GroupID is the id of the pods' own group.
-	// +optional
-	GroupID string `json:"groupID,omitempty"`
-
-	// ConnectedPeers is the number of pods that are ready and connected.
-	// +optional
-	ConnectedPeers int32 `json:"connectedPeers"`
-
-	// Peers lists the pods.
-	// +optional
-	Peers []RoutingPeer `json:"peers,omitempty"`
-
-	// FormerPeerIDs are the peers that pods have left behind, until they are gone from NetBird.
-	// +optional
-	FormerPeerIDs []string `json:"formerPeerIDs,omitempty"`
-
-	// RolledOut is a digest of the last Deployment that became fully available.
-	// +optional
-	RolledOut string `json:"rolledOut,omitempty"`
+	PeerSetStatus `json:",inline"`
 
 	// Rules are what the pods forward.
 	// +optional
@@ -205,7 +194,7 @@ type RouterEgressStatus struct {
 // +kubebuilder:printcolumn:name="Router",type=string,JSONPath=`.spec.networkRouterRef.name`
 // +kubebuilder:printcolumn:name="Target",type=string,priority=1,JSONPath=`.status.target`
 // +kubebuilder:printcolumn:name="Endpoints",type=integer,JSONPath=`.status.endpoints`
-// +kubebuilder:printcolumn:name="Warning",type=string,JSONPath=`.status.conditions[?(@.type=="Warning")].reason`
+// +kubebuilder:printcolumn:name="Warning",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Warning")].reason`
 // +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 type NetworkEgress struct {

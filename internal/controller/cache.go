@@ -51,7 +51,9 @@ func trim(object client.Object) {
 	case *corev1.Secret:
 		// Left whole, because Secrets are written back.
 	case *corev1.Service:
-		object.Labels, object.Annotations = nil, ownAnnotations(object.Annotations)
+		if object.Annotations = ownAnnotations(object.Annotations); object.Labels[plan.EgressRouterLabel] == "" {
+			object.Labels = nil
+		}
 	case *corev1.Namespace:
 		object.Annotations = ownAnnotations(object.Annotations)
 	case *corev1.Pod:

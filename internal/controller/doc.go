@@ -22,6 +22,18 @@ package controller
 // +kubebuilder:rbac:groups=netbird.io,resources=clusterproxies/finalizers,verbs=update
 // +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;list;watch;create;patch;delete
 //
+// An egress has a Service and EndpointSlices, and its rules reach the egress pods as an annotation.
+// +kubebuilder:rbac:groups=netbird.io,resources=networkegresses,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=netbird.io,resources=networkegresses/status,verbs=patch
+// +kubebuilder:rbac:groups=netbird.io,resources=networkegresses/finalizers,verbs=update
+// +kubebuilder:rbac:groups="",resources=services,verbs=create;patch;delete
+// +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices,verbs=create;update;delete
+// +kubebuilder:rbac:groups="",resources=pods,verbs=patch
+//
+// What NetBird's own operator made for the forwarder in a router's pods is removed.
+// +kubebuilder:rbac:groups="",resources=serviceaccounts,verbs=get;delete
+// +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;delete
+//
 // Kinds of NetBird's own operator that are not served, listed only to warn about them.
 // +kubebuilder:rbac:groups=netbird.io,resources=networkegresses;sidecarprofiles;clusterproxies;nbgroups;nbpolicies;nbresources;nbroutingpeers;nbsetupkeys,verbs=list
 //

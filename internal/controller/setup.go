@@ -17,6 +17,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/controller/clusterproxy"
 	"github.com/netbird-operator/netbird-operator/internal/controller/dnszone"
 	"github.com/netbird-operator/netbird-operator/internal/controller/group"
+	"github.com/netbird-operator/netbird-operator/internal/controller/networkegress"
 	"github.com/netbird-operator/netbird-operator/internal/controller/networkresource"
 	"github.com/netbird-operator/netbird-operator/internal/controller/networkrouter"
 	"github.com/netbird-operator/netbird-operator/internal/controller/scope"
@@ -97,6 +98,7 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 		lifecycle.Register(loops, dnszone.Kind(o)),
 		lifecycle.Register(loops, clusterproxy.Kind(o)),
 		sidecarprofile.Register(loops, o, config.Webhook),
+		networkegress.Register(ctx, loops, o),
 		service.Register(mgr, o),
 		mgr.Add(warnOfAnnotations(mgr.GetCache(), o)),
 		mgr.Add(limitOrphans(mgr.GetCache(), o, hub, loops.Grants)),

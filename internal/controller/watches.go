@@ -85,6 +85,7 @@ func connectWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
 			Object: &v1alpha1.NetworkResource{}, Topics: objectTopics[*v1alpha1.NetworkResource], Matters: resourceMatters,
 		}.Connect(ctx, c, hub),
 		connectResourceWatches(ctx, c, hub),
+		connectEgressWatches(ctx, c, hub),
 
 		connectIndex[*corev1.Pod](ctx, c, hub, plan.PodsBySet, nil),
 		connectIndex[*v1alpha1.Group](ctx, c, hub, plan.GroupsByName, nil),

@@ -55,7 +55,10 @@ func (r *routerPlanner) reconcile() {
 func (r *routerPlanner) runPods(groupsHash string) {
 	status := &r.router.Status
 	pods := peerSetStatusOf(*status)
-	if running := r.peers.runPods(&pods, groupsHash, func(groupsHash string) (workload.Workload, error) {
+	if held := r.checkOldForwarder(); held != nil {
+		r.p.report(held)
+		r.peers.recordPods(&pods, "", true)
+	} else if running := r.peers.runPods(&pods, groupsHash, func(groupsHash string) (workload.Workload, error) {
 		return workload.Build(r.router, r.p.settings.Workload, groupsHash)
 	}); running != nil {
 		status.Mode = running.Mode

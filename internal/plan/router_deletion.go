@@ -22,7 +22,7 @@ func (r *routerPlanner) finalize() {
 	for _, network := range networks {
 		ids = append(ids, network.Marker.GroupID)
 	}
-	groups := r.p.peerGroupsOf(r.p.owner, ids...)
+	groups := slices.DeleteFunc(r.p.peerGroupsOf(r.p.owner, ids...), isEgressGroup)
 
 	// The pods run for as long as the network routes anything, and obey the limits meanwhile.
 	if r.p.reportIfSeen(r.awaitResources(networks, groups)); r.p.hasWorkLeft() {

@@ -50,7 +50,7 @@ func (o *Observer) Observe(ctx context.Context, s *scope.Scope, owner client.Obj
 	_, budgetErr := s.Get(ctx, name, set.Budget)
 	_, secretErr := s.Get(ctx, set.Names.CASecret(), set.CASecret)
 	pods, podsErr := s.Find(ctx, plan.PodsBySet, plan.PeerSetKey(owner.GetNamespace(), set.Names))
-	if err := errors.Join(s.GetChild(ctx, name, set.Deployment), s.GetChild(ctx, name, set.Group), s.GetChild(ctx, name, set.Key), budgetErr, secretErr, podsErr); err != nil {
+	if err := errors.Join(o.getDeployment(ctx, s, owner, set), s.GetChild(ctx, name, set.Group), s.GetChild(ctx, name, set.Key), budgetErr, secretErr, podsErr); err != nil {
 		return set, err
 	}
 	for _, pod := range pods {
@@ -70,6 +70,15 @@ func (o *Observer) Observe(ctx context.Context, s *scope.Scope, owner client.Obj
 	set.PodHistory = o.histories[plan.KeyOf(owner)].Observe(set.Pods, time.Now())
 	o.histories[plan.KeyOf(owner)] = set.PodHistory
 	return set, nil
+}
+
+// getDeployment spares a router without egresses the live read. NetBird's own operator made no such Deployment, so the cache has any that is ours.
+func (o *Observer) getDeployment(ctx context.Context, s *scope.Scope, owner client.Object, set plan.PeerSet) error {
+	if o.App != names.EgressApp || plan.IsDeleting(owner) {
+		return s.GetChild(ctx, set.Names.Child(), set.Deployment)
+	}
+	_, err := s.Get(ctx, set.Names.Child(), set.Deployment)
+	return err
 }
 
 // Forget drops what is remembered of an object that is gone.

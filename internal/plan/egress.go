@@ -1,0 +1,165 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/workload"
+)
+
+// NetworkEgress plans a NetworkEgress: a Service, and the EndpointSlices that lead it to the router's egress pods.
+// Slices are those of its Service that this operator or NetBird's own has made.
+func NetworkEgress(in Input, egress v1alpha1.NetworkEgress, slices []discoveryv1.EndpointSlice) (Result, v1alpha1.NetworkEgressStatus) {
+	result := run(in, &egress, func(p *planner) {
+		e := &egressPlanner{p: p, egress: &egress, slices: slices, service: &corev1.Service{}, router: &v1alpha1.NetworkRouter{}}
+		in.Cluster.Get(KeyOf(&egress), e.service)
+		if IsDeleting(&egress) {
+			e.finalize()
+		} else {
+			e.reconcile()
+		}
+	})
+	return result, egress.Status
+}
+
+type egressPlanner struct {
+	p       *planner
+	egress  *v1alpha1.NetworkEgress
+	service *corev1.Service
+	slices  []discoveryv1.EndpointSlice
+	router  *v1alpha1.NetworkRouter
+	// shared is the state of the router's egress pods.
+	shared v1alpha1.RouterEgressStatus
+}
+
+func (e *egressPlanner) finalize() {
+	if e.withdraw(); isServiceOf(e.service, e.egress) && !IsDeleting(e.service) {
+		e.p.report(e.p.changeChild(e.service.Name, ChildChange{Live: e.service}))
+	}
+}
+
+// withdraw leaves the Service, so that its address stays and callers are refused at once.
+func (e *egressPlanner) withdraw() {
+	err := e.deleteSlices(e.slices)
+	if e.p.report(err); err == nil {
+		status := &e.egress.Status
+		status.Target, status.Ports, status.Endpoints = "", nil, 0
+	}
+}
+
+func (e *egressPlanner) reconcile() {
+	routerErr := e.findRouter()
+	given := ruleFor(e.shared.Rules, KeyOf(e.egress).String())
+	requested, specErr := requestedRule(e.egress)
+	if e.p.in.Suspended && given.Host != "" {
+		requested, specErr = given, nil
+	}
+	if err := cmp.Or(routerErr, e.p.allowed.checkEgress(e.router, requested.Host), e.checkService()); err != nil || requested.Host == "" {
+		e.p.report(err, specErr)
+		e.withdraw()
+		return
+	}
+	given = narrowedTo(given, requested)
+	pods := e.podsWith(given)
+	if e.p.in.Suspended {
+		// Endpoints that stood still would lead to whichever pods get those addresses next.
+		if e.usesOldForwarder() {
+			e.p.report(e.followOldPods())
+		} else if !isOldServiceOf(e.service, e.egress) {
+			e.p.report(e.applySlices(given, pods))
+		}
+		return
+	}
+
+	notReady := e.judge(requested, given, pods)
+	reach := e.judgeReach(requested)
+	if e.p.report(specErr); e.usesOldForwarder() && (notReady != nil || !e.isCovered(reach)) {
+		e.p.report(e.followOldPods(), notReady, e.explainOldForwarder(reach))
+		return
+	}
+	if len(given.Ports) == 0 && len(e.slices) > 0 && notReady != nil {
+		// The router has not caught up with a new target. The ports stay this egress's own meanwhile.
+		given = narrowedTo(v1alpha1.EgressRule{Host: requested.Host, Ports: e.egress.Status.Ports}, requested)
+	}
+	// The Service comes last: once it is taken over, the router replaces the old forwarder's pods.
+	err := e.applySlices(given, pods)
+	if err == nil {
+		err = e.applyService(requested)
+	}
+	e.p.report(err, notReady)
+	e.p.succeed(v1alpha1.ReasonReconciled, "Service %s leads to %s through %d pods", e.egress.Name, requested.Host, len(pods))
+}
+
+func (e *egressPlanner) findRouter() error {
+	key, cluster := e.egress.RouterKey(), e.p.in.Cluster
+	switch {
+	case !e.p.settings.Watches(key.Namespace):
+		return problem.Stalled(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s is outside the operator's --watch-namespaces", key)
+	case !cluster.Get(key, e.router):
+		return problem.Waiting(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s does not exist", key)
+	case IsDeleting(e.router):
+		return problem.Waiting(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s is being deleted", key)
+	}
+	for _, router := range Find[*v1alpha1.NetworkRouter](cluster, RoutersWithEgress, key.String()) {
+		e.shared = ptr.Deref(router.Status.Egress, e.shared)
+	}
+	return nil
+}
+
+// podsWith returns the ready egress pods that know of the rule's egress.
+func (e *egressPlanner) podsWith(rule v1alpha1.EgressRule) []*corev1.Pod {
+	return slices.DeleteFunc(e.readyPods(names.Egress(e.router.Name)), func(pod *corev1.Pod) bool { return ruleOn(pod, rule.Egress).Host == "" })
+}
+
+func (e *egressPlanner) readyPods(set names.PeerSet) []*corev1.Pod {
+	pods := Find[*corev1.Pod](e.p.in.Cluster, PodsBySet, PeerSetKey(e.router.Namespace, set))
+	return slices.DeleteFunc(pods, func(pod *corev1.Pod) bool { return !isReady(pod) || IsDeleting(pod) })
+}
+
+func ruleOn(pod *corev1.Pod, egress string) v1alpha1.EgressRule {
+	return ruleFor(decodeRules(pod.Annotations[workload.EgressRulesAnnotation]), egress)
+}
+
+// judge returns what keeps the pods from forwarding all that is requested.
+func (e *egressPlanner) judge(requested, given v1alpha1.EgressRule, pods []*corev1.Pod) error {
+	shared, router := e.shared, Describe(e.router)
+	trouble := problem.Progressing(shared.Reason, "the egress pods of %s: %s", router, shared.Message)
+	trouble.Stalled, trouble.Expected = shared.Stalled, slices.Contains(reasonsOfProgress, shared.Reason)
+	isBehind := func(pod *corev1.Pod) bool {
+		rule := ruleOn(pod, given.Egress)
+		return rule.Host != given.Host || !slices.Equal(rule.Ports, given.Ports)
+	}
+	switch incomplete := len(given.Ports) < len(requested.Ports); {
+	case slices.Contains(shared.Unfitted, requested.Egress):
+		return problem.Stalled(v1alpha1.ReasonTooManyRules,
+			"the egress pods of %s have no room for these ports. They hold %d at most, and fewer with long names. Use another router", router, maxHeldPorts)
+	case e.router.Spec.Suspend && incomplete:
+		return problem.Stalled(v1alpha1.ReasonSuspended, "%s is suspended, so its egress pods get no new rules. Resume it", router)
+	case shared.Reason != "" && (shared.ConnectedPeers == 0 || len(pods) == 0):
+		return trouble
+	case incomplete, len(pods) == 0, shared.ConnectedPeers == 0, slices.ContainsFunc(pods, isBehind):
+		return errors.Join(problem.Progressing(v1alpha1.ReasonWaitingForPods, "waiting for the egress pods of %s", router), unexpected(trouble))
+	}
+	if unexpected(trouble) != nil {
+		e.p.warn(trouble.Reason, "%s", trouble.Message)
+	}
+	return nil
+}
+
+// reasonsOfProgress are nothing to warn of while some pods forward.
+var reasonsOfProgress = []string{"", v1alpha1.ReasonRollingOut, v1alpha1.ReasonWaitingForChild, v1alpha1.ReasonRateLimited}
+
+func unexpected(trouble *problem.Problem) error {
+	if trouble.Expected {
+		return nil
+	}
+	return trouble
+}

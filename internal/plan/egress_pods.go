@@ -1,0 +1,209 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/workload"
+)
+
+// Trouble with the egress pods is not the router's, so the loop's back-off does not see it.
+const (
+	egressRetry        = 2 * time.Second
+	egressStalledRetry = 30 * time.Second
+)
+
+// egressPods plans the pods that a router's NetworkEgresses share: a peer set, with the rules to forward by.
+type egressPods struct {
+	p      *planner
+	router *v1alpha1.NetworkRouter
+	peers  *peerSet
+	status v1alpha1.RouterEgressStatus
+}
+
+// WithEgressPods adds the egress pods to a router's plan. What is wrong with them goes in status.egress
+// and in a warning, since the router routes all the same.
+func WithEgressPods(in Input, router v1alpha1.NetworkRouter, observed PeerSet, result Result) (Result, *v1alpha1.RouterEgressStatus) {
+	s := &egressPods{router: &router, status: ptr.Deref(router.Status.Egress.DeepCopy(), v1alpha1.RouterEgressStatus{})}
+	own := run(in, &router, func(p *planner) {
+		s.p = p
+		s.peers = newPeerSet(p, observed, s.status.PeerSetStatus)
+		s.plan()
+	})
+	if IsDeleting(&router) {
+		result.Problems = errors.Join(result.Problems, own.Problems)
+	} else if s.p != nil {
+		own = s.conclude()
+	}
+	result.Changes, result.Children = append(result.Changes, own.Changes...), slices.Concat(own.Children, result.Children)
+	result.Rereads, result.Distrusted = append(result.Rereads, own.Rereads...), append(result.Distrusted, own.Distrusted...)
+	result.Warnings, result.Notices = append(result.Warnings, own.Warnings...), append(result.Notices, own.Notices...)
+	result.Withheld, result.NeedsLiveRead = result.Withheld || own.Withheld, result.NeedsLiveRead || own.NeedsLiveRead
+	if result.RunAgainAt.IsZero() || !own.RunAgainAt.IsZero() && own.RunAgainAt.Before(result.RunAgainAt) {
+		result.RunAgainAt = own.RunAgainAt
+	}
+	if status := s.status; status.Reason+status.GroupID == "" && len(status.Rules)+len(status.FreedPorts)+len(status.Unfitted)+len(status.Peers) == 0 {
+		return result, nil
+	}
+	return result, &s.status
+}
+
+func (s *egressPods) plan() {
+	wanted, inUse := s.wantedRules()
+	assignPorts(&s.status, wanted, inUse, s.p.in.Now)
+	for _, freed := range s.status.FreedPorts {
+		s.p.runAgainAt(freed.FreedAt.Add(portQuarantine))
+	}
+	// Whatever else is wrong, the rules arrive: they are how access is taken away.
+	s.p.report(s.giveRules())
+	switch {
+	case s.p.in.Suspended:
+		s.p.report(s.peers.leaveForbiddenGroups())
+	case len(s.status.Rules) > 0:
+		s.run()
+	default:
+		s.remove()
+	}
+}
+
+// wantedRules also returns the rules that a pod or an EndpointSlice may still follow.
+func (s *egressPods) wantedRules() (wanted, inUse []v1alpha1.EgressRule) {
+	for _, pod := range s.peers.observed.Pods {
+		inUse = append(inUse, decodeRules(pod.Annotations[workload.EgressRulesAnnotation])...)
+	}
+	given := slices.Concat(s.status.Rules, inUse)
+	for _, egress := range Find[*v1alpha1.NetworkEgress](s.p.in.Cluster, EgressesByRouter, KeyOf(s.router).String()) {
+		published := v1alpha1.EgressRule{Egress: KeyOf(egress).String(), Host: egress.Status.Target, Ports: egress.Status.Ports}
+		inUse = append(inUse, published)
+		if rule := s.wantedRule(egress, ruleFor(given, published.Egress)); len(rule.Ports) > 0 && !IsDeleting(s.router) {
+			wanted = append(wanted, rule)
+		}
+	}
+	return wanted, inUse
+}
+
+// wantedRule has no ports for an egress that gets none. The egress's own plan says why.
+func (s *egressPods) wantedRule(egress *v1alpha1.NetworkEgress, given v1alpha1.EgressRule) v1alpha1.EgressRule {
+	rule, _ := requestedRule(egress)
+	switch {
+	case egress.Spec.Suspend:
+		rule = given
+	case s.p.in.Suspended:
+		rule = narrowedTo(given, rule)
+	}
+	switch refusal := s.p.refusalOf(egress, s.router, rule.Host); {
+	case IsDeleting(egress), problem.Is(refusal, v1alpha1.ReasonNotPermitted):
+		return v1alpha1.EgressRule{}
+	case refusal != nil:
+		return narrowedTo(given, rule)
+	default:
+		return rule
+	}
+}
+
+// refusalOf checks an egress from its router's plan, which gets none of that namespace's warnings.
+func (p *planner) refusalOf(egress *v1alpha1.NetworkEgress, router *v1alpha1.NetworkRouter, host string) error {
+	allowed, err := newPlanner(p.in, egress).permissionsOf(egress.Namespace)
+	if err != nil {
+		return err
+	}
+	return allowed.checkEgress(router, host)
+}
+
+// giveRules annotates each pod, also one that is stopping. The kubelet then rewrites the forwarder's
+// file at once, which it would not do for a ConfigMap, and the pods need no rights in the API.
+func (s *egressPods) giveRules() (failures error) {
+	rules := encodeRules(s.status.Rules...)
+	for i := range s.peers.observed.Pods {
+		live := &s.peers.observed.Pods[i]
+		if live.Annotations[workload.EgressRulesAnnotation] == rules || !isOwnPod(live) {
+			continue
+		}
+		patched := live.DeepCopy()
+		metav1.SetMetaDataAnnotation(&patched.ObjectMeta, workload.EgressRulesAnnotation, rules)
+		if err := s.p.changeChild(live.Name, ChildChange{Live: live, Patch: patched}); !apierrors.IsNotFound(err) {
+			failures = errors.Join(failures, err)
+		}
+	}
+	return failures
+}
+
+// isOwnPod tells a pod of this operator's Deployments from one that merely has their labels, as those of NetBird's own operator do.
+func isOwnPod(pod *corev1.Pod) bool { return pod.Annotations[workload.GroupsHashAnnotation] != "" }
+
+func (s *egressPods) run() {
+	observed, spec := s.peers.observed, s.router.Spec
+	if err := cmp.Or(CheckChild(observed.Deployment, s.router), CheckChild(observed.Group, s.router)); err != nil {
+		s.p.report(err)
+		return
+	}
+	groupID := s.peers.applyGroup(peerGroupName(observed.Names, s.p.owner), spec.DeletionPolicy)
+	s.status.GroupID = cmp.Or(groupID, s.status.GroupID)
+	groupsHash := s.peers.applyKey(groupID, ptr.Deref(spec.Egress, v1alpha1.RouterEgress{}).Groups, spec.DeletionPolicy)
+	s.peers.runPods(&s.status.PeerSetStatus, groupsHash, func(groupsHash string) (workload.Workload, error) {
+		return workload.BuildEgress(s.router, s.p.settings.Workload, groupsHash)
+	})
+}
+
+// remove keeps the group for as long as a policy names it, so that the next egress finds its access as it was.
+func (s *egressPods) remove() {
+	observed := s.peers.observed
+	s.status.PeerSetStatus = v1alpha1.PeerSetStatus{GroupID: s.status.GroupID, Peers: s.status.Peers, FormerPeerIDs: s.status.FormerPeerIDs}
+	groups := slices.DeleteFunc(s.p.peerGroupsOf(s.p.owner), func(group account.Group) bool { return !isEgressGroup(group) })
+	if len(groups)+len(observed.Pods) == 0 && !exists(observed.Deployment) && !exists(observed.Key) && !exists(observed.Group) && s.status.GroupID == "" {
+		return
+	}
+	s.p.report(applyOrDelete(s.p, workload.Workload{}.PDB, observed.Budget), applyOrDelete(s.p, workload.Workload{}.CASecret, observed.CASecret))
+	if s.p.report(s.peers.removePodsAndPeers(groups)); s.p.hasWorkLeft() {
+		return
+	}
+	s.status.Peers, s.status.FormerPeerIDs = nil, nil
+	if s.p.reportIfSeen(s.peers.removeKey()); s.p.hasWorkLeft() {
+		return
+	}
+	if !IsDeleting(s.router) && slices.ContainsFunc(groups, func(group account.Group) bool { return len(s.p.usersOfGroup(group.ID)) > 0 }) {
+		s.status.GroupID = cmp.Or(s.peers.applyGroup(peerGroupName(observed.Names, s.p.owner), s.router.Spec.DeletionPolicy), s.status.GroupID)
+		return
+	}
+	if s.p.reportIfSeen(s.peers.removeGroups(groups)); !s.p.hasWorkLeft() {
+		s.status.GroupID = ""
+	}
+}
+
+func isEgressGroup(group account.Group) bool { return group.Marker.Part == egressPart }
+
+// conclude turns the plan's problems into status and warnings.
+func (s *egressPods) conclude() Result {
+	problems := problem.List(s.p.result.Problems, problem.Unexplained)
+	slices.SortStableFunc(problems, func(a, b *problem.Problem) int {
+		return cmp.Or(trueFirst(a.Stalled, b.Stalled), trueFirst(!a.Expected, !b.Expected))
+	})
+	if len(problems) > 0 {
+		s.status.Reason, s.status.Message, s.status.Stalled = problems[0].Reason, problem.Messages(problems), problems[0].Stalled
+	} else if !s.p.in.Suspended {
+		s.status.Reason, s.status.Message, s.status.Stalled = "", s.p.result.Message, false
+	}
+	warnings := s.p.result.Warnings
+	s.p.result.Warnings = nil
+	for _, found := range slices.Concat(problems, warnings) {
+		if !found.Expected {
+			s.p.warn(found.Reason, "the egress pods: %s", found.Message)
+		}
+		if found.Retry && found.Stalled {
+			s.p.runAgainAt(s.p.in.Now.Add(egressStalledRetry))
+		} else if found.Retry {
+			s.p.runAgainAt(s.p.in.Now.Add(egressRetry))
+		}
+	}
+	return s.p.result
+}

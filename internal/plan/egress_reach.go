@@ -1,0 +1,135 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/access"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/address"
+	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+)
+
+// maxAliasDepth bounds a chain of DNS records, which may be a loop.
+const maxAliasDepth = 4
+
+// egressReach is what the policies let the egress pods reach of one target. The zero value knows nothing.
+type egressReach struct {
+	host   string
+	groups []string
+	ports  access.Ports
+	// located says that the target is a peer or a resource. Any other is behind a name server or a route that is not read.
+	located bool
+	// open are the ports that a policy is known to open, and closed those that none can.
+	open, closed access.Ports
+}
+
+// viewPolicies shows NetBird's policies and names to access.
+type viewPolicies struct{ view *account.Snapshot }
+
+func (v viewPolicies) Find(query account.Query) (found []netbird.Policy) {
+	for _, policy := range v.view.Policies().Find(query) {
+		found = append(found, policy.Policy)
+	}
+	return found
+}
+
+func (v viewPolicies) GroupName(id string) string {
+	group, _ := v.view.Groups().Get(id)
+	return group.Name
+}
+
+// PostureCheckName spares a listing: no message of an egress names a check.
+func (viewPolicies) PostureCheckName(string) string { return "" }
+
+func (e *egressPlanner) judgeOfAccess() access.Account {
+	return access.Account{Policies: viewPolicies{e.p.view}, Names: viewPolicies{e.p.view}}
+}
+
+// judgeReach warns of the ports that no policy opens.
+func (e *egressPlanner) judgeReach(requested v1alpha1.EgressRule) egressReach {
+	if e.shared.GroupID == "" {
+		e.egress.Status.GroupID, e.egress.Status.GroupName = "", ""
+		return egressReach{}
+	}
+	group, found := e.p.view.Groups().Get(e.shared.GroupID)
+	e.egress.Status.GroupID, e.egress.Status.GroupName = e.shared.GroupID, cmp.Or(group.Name, e.egress.Status.GroupName)
+	reach := egressReach{host: requested.Host, groups: e.groupsOfPods(names.Egress(e.router.Name), e.shared.GroupID)}
+	destinations, located := e.rulesAt(reach.host, reach.groups, maxAliasDepth)
+	if reach.located = located; !located {
+		for _, rules := range e.rulesFrom(reach.groups) {
+			destinations = append(destinations, rules)
+		}
+	}
+	for _, forwarded := range requested.Ports {
+		port := v1alpha1.Port{Protocol: v1alpha1.Protocol(forwarded.Protocol), Port: forwarded.Port}
+		reach.ports = append(reach.ports, port)
+		switch {
+		case slices.ContainsFunc(destinations, func(rules access.Rules) bool { return len(e.ask(rules, reach.groups, port).Granting) > 0 }):
+			reach.open = append(reach.open, port)
+		case !slices.ContainsFunc(destinations, func(rules access.Rules) bool { return e.ask(rules, reach.groups, port).Reaches() != access.No }):
+			reach.closed = append(reach.closed, port)
+		}
+	}
+	if !found || !e.p.view.IsComplete() {
+		return egressReach{}
+	}
+	if len(reach.closed) > 0 {
+		e.p.warn(v1alpha1.ReasonNoPolicy, "no policy lets the egress pods reach %s on %s, so nothing passes there. %s", reach.host, reach.closed, e.adviceOnPolicy(group.Name))
+	}
+	return reach
+}
+
+func (e *egressPlanner) adviceOnPolicy(groupName string) string {
+	return `Add a policy whose source is their group "` + groupName + `", or a group in spec.egress.groups of ` + Describe(e.router)
+}
+
+func (e *egressPlanner) ask(rules access.Rules, groups []string, port v1alpha1.Port) access.Answer {
+	return rules.Judge(access.Question{Groups: access.GroupsWith(viewPolicies{e.p.view}, groups), Ports: access.Ports{port}})
+}
+
+// groupsOfPods returns the ids of all groups that one of the router's peer sets is in.
+func (e *egressPlanner) groupsOfPods(set names.PeerSet, own string) []string {
+	key := &v1alpha1.SetupKey{}
+	e.p.in.Cluster.Get(e.besideRouter(set.Child()), key)
+	return sorted(slices.Concat([]string{own}, key.Status.GroupIDs, idsOf(e.p.view.Groups().Find(account.Named(netbird.AllGroup)))))
+}
+
+// rulesFrom returns, by destination, the rules of every policy that names one of the groups.
+func (e *egressPlanner) rulesFrom(groups []string) map[string]access.Rules {
+	var policies []netbird.Policy
+	for _, id := range groups {
+		policies = append(policies, viewPolicies{e.p.view}.Find(account.UsingGroup(id))...)
+	}
+	return e.judgeOfAccess().RulesByDestination(policies)
+}
+
+// rulesAt returns the rules on each peer and resource that a host stands for. Located says that none is missing.
+func (e *egressPlanner) rulesAt(host string, askers []string, depth int) (destinations []access.Rules, located bool) {
+	target, err := address.Parse(host)
+	if err != nil || depth == 0 {
+		return nil, false
+	}
+	judge := e.judgeOfAccess()
+	for _, peer := range e.p.view.PeersAt(target) {
+		destinations = append(destinations, judge.RulesOnPeer(peer.Peer, askers...))
+	}
+	for _, resource := range e.p.view.ResourcesAround(target) {
+		if routed, err := address.Parse(resource.Address); err == nil && resource.Enabled && access.Covers(routed, target) {
+			destinations = append(destinations, judge.RulesOn(resource.Resource))
+		}
+	}
+	if !target.IsDomain() {
+		return destinations, len(destinations) > 0
+	}
+	for _, record := range e.p.view.Records().Find(account.AtDomain(target.String())) {
+		more, located := e.rulesAt(record.Content, askers, depth-1)
+		if !located {
+			return nil, false
+		}
+		destinations = append(destinations, more...)
+	}
+	return destinations, len(destinations) > 0
+}

@@ -1,0 +1,124 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/address"
+)
+
+// The indexes of egress.
+var (
+	// EgressesByRouter finds a router's NetworkEgresses by its <namespace>/<name>.
+	EgressesByRouter = newIndex("egressRouter", &v1alpha1.NetworkEgress{}, func(egress *v1alpha1.NetworkEgress) []string {
+		return []string{egress.RouterKey().String()}
+	})
+	// RoutersWithEgress finds a router by <namespace>/<name>, for those who must hear of changes to its status.egress.
+	RoutersWithEgress = newIndex("egress", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
+		if router.Status.Egress == nil {
+			return nil
+		}
+		return []string{KeyOf(router).String()}
+	})
+)
+
+// requestedRule returns as much of an egress's spec as can work, without local ports, and what is wrong with the rest.
+func requestedRule(egress *v1alpha1.NetworkEgress) (rule v1alpha1.EgressRule, problems error) {
+	rule.Egress = KeyOf(egress).String()
+	if mistakes := validation.IsDNS1123Label(egress.Name); len(mistakes) > 0 {
+		return rule, invalid("metadata.name", fmt.Errorf("it is the Service's name too, which %s", mistakes[0]))
+	}
+	if rule.Host, problems = hostOf(egress.Spec.Target); problems != nil {
+		return rule, problems
+	}
+	taken := map[any]bool{}
+	for i, port := range egress.Spec.Ports {
+		port.Protocol = cmp.Or(port.Protocol, v1alpha1.EgressTCP)
+		number := v1alpha1.EgressPort{Port: port.Port, Protocol: port.Protocol}
+		if taken[port.Name] || taken[number] {
+			problems = errors.Join(problems, invalid(fmt.Sprintf("spec.ports[%d]", i),
+				fmt.Errorf("an earlier entry has the name %q or the port %d/%s, so this one is left out. Change or remove it", port.Name, port.Port, port.Protocol)))
+			continue
+		}
+		taken[port.Name], taken[number] = true, true
+		rule.Ports = append(rule.Ports, v1alpha1.ForwardedPort{Name: port.Name, Port: port.Port, Protocol: port.Protocol})
+	}
+	return rule, problems
+}
+
+func hostOf(target v1alpha1.EgressTarget) (string, error) {
+	if target.FQDN != nil {
+		name, err := address.ParseDomain(strings.TrimSuffix(target.FQDN.Hostname, "."))
+		if err != nil {
+			return "", invalid("spec.target.fqdn.hostname", err)
+		}
+		return name, nil
+	}
+	if target.IP == nil {
+		return "", invalid("spec.target", errors.New("give exactly one of ip and fqdn"))
+	}
+	ip, err := netip.ParseAddr(target.IP.Address)
+	if err != nil || !ip.Unmap().IsGlobalUnicast() {
+		return "", invalid("spec.target.ip.address", fmt.Errorf("%q is not an address that a peer or a resource can have. Give one such as 100.64.0.7", target.IP.Address))
+	}
+	return ip.Unmap().String(), nil
+}
+
+// checkEgress needs no list of addresses for another namespace's router: an egress routes and grants
+// nothing, and reaches only what a policy opens to the router's egress pods.
+func (n permissions) checkEgress(router *v1alpha1.NetworkRouter, host string) error {
+	if err := n.checkRouter(router); err != nil || host == "" {
+		return err
+	}
+	target, err := address.Parse(host)
+	if err != nil {
+		return invalid("spec.target", err)
+	}
+	return n.limit(n.limits.CheckAddress(true, target))
+}
+
+// ruleFor returns the rule that a router's pods were last given for an egress. It has no host if there is none.
+func ruleFor(rules []v1alpha1.EgressRule, egress string) v1alpha1.EgressRule {
+	if i := slices.IndexFunc(rules, func(rule v1alpha1.EgressRule) bool { return rule.Egress == egress }); i >= 0 {
+		return rules[i]
+	}
+	return v1alpha1.EgressRule{Egress: egress}
+}
+
+// narrowedTo returns the part of a rule that another still asks for.
+func narrowedTo(rule, requested v1alpha1.EgressRule) v1alpha1.EgressRule {
+	rule.Ports = slices.DeleteFunc(slices.Clone(rule.Ports), func(port v1alpha1.ForwardedPort) bool {
+		return rule.Host != requested.Host || !slices.ContainsFunc(requested.Ports, func(other v1alpha1.ForwardedPort) bool {
+			return other.Port == port.Port && other.Protocol == port.Protocol
+		})
+	})
+	return rule
+}
+
+// EgressRouterLabel is on an egress's Service and EndpointSlices, also those of NetBird's own operator.
+const (
+	EgressRouterLabel          = "netbird.io/egress-router-name"
+	egressRouterNamespaceLabel = "netbird.io/egress-router-namespace"
+)
+
+// isServiceOf goes by the label too, since a restore may drop owner references.
+func isServiceOf(service *corev1.Service, egress *v1alpha1.NetworkEgress) bool {
+	if owner := metav1.GetControllerOfNoCopy(service); owner != nil {
+		return owner.Kind == v1alpha1.NetworkEgressKind && owner.Name == egress.Name
+	}
+	return service.Labels[EgressRouterLabel] != "" && len(service.Spec.Selector) == 0
+}
+
+// isOldServiceOf says that NetBird's own operator made the Service, and that it has not been taken over.
+func isOldServiceOf(service *corev1.Service, egress *v1alpha1.NetworkEgress) bool {
+	return isServiceOf(service, egress) && len(service.Spec.Selector) == 0 && service.Annotations[AppliedAnnotation] == ""
+}
