@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -82,7 +83,7 @@ func (s *egressPods) wantedRules() (wanted, inUse []v1alpha1.EgressRule) {
 		inUse = append(inUse, decodeRules(pod.Annotations[workload.EgressRulesAnnotation])...)
 	}
 	given := slices.Concat(s.status.Rules, inUse)
-	for _, egress := range Find[*v1alpha1.NetworkEgress](s.p.in.Cluster, EgressesByRouter, KeyOf(s.router).String()) {
+	for _, egress := range s.egresses() {
 		published := v1alpha1.EgressRule{Egress: KeyOf(egress).String(), Host: egress.Status.Target, Ports: egress.Status.Ports}
 		inUse = append(inUse, published)
 		if rule := s.wantedRule(egress, ruleFor(given, published.Egress)); len(rule.Ports) > 0 && !IsDeleting(s.router) {
@@ -90,6 +91,19 @@ func (s *egressPods) wantedRules() (wanted, inUse []v1alpha1.EgressRule) {
 		}
 	}
 	return wanted, inUse
+}
+
+// egresses stands in with a suspended one for each that has a rule and cannot be read, so that the rule stays while it is permitted.
+func (s *egressPods) egresses() []*v1alpha1.NetworkEgress {
+	found := Find[*v1alpha1.NetworkEgress](s.p.in.Cluster, EgressesByRouter, KeyOf(s.router).String())
+	for _, rule := range s.status.Rules {
+		namespace, name, _ := strings.Cut(rule.Egress, "/")
+		if s.p.isUnreadable(namespace) && !slices.ContainsFunc(found, func(egress *v1alpha1.NetworkEgress) bool { return KeyOf(egress).String() == rule.Egress }) {
+			standIn := &v1alpha1.NetworkEgress{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
+			standIn.Spec.Suspend, found = true, append(found, standIn)
+		}
+	}
+	return found
 }
 
 // wantedRule has no ports for an egress that gets none. The egress's own plan says why.

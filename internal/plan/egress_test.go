@@ -82,7 +82,7 @@ func (f *fixture) declareEgress(spec string) *v1alpha1.NetworkEgress {
 }
 
 // giveRules takes over only the rules from the plan of the router's egress pods.
-func (f *fixture) giveRules() {
+func (f *fixture) giveRules(unreadable ...string) {
 	router := get[*v1alpha1.NetworkRouter](f, "prod")
 	set := plan.PeerSet{
 		Names: names.Egress("prod"), Group: &v1alpha1.Group{}, Key: &v1alpha1.SetupKey{},
@@ -92,7 +92,7 @@ func (f *fixture) giveRules() {
 		set.Pods = append(set.Pods, *pod)
 	}
 	in := f.input()
-	in.Suspended = router.Spec.Suspend
+	in.Suspended, in.Unreadable = router.Spec.Suspend, unreadable
 	result, status := plan.WithEgressPods(in, *router, set, plan.Result{})
 	router.Status.Egress.Rules = status.Rules
 	for _, child := range result.Children {
@@ -244,6 +244,17 @@ func TestAnEgress(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestARuleOutlastsTheLossOfSightOfItsNamespace(t *testing.T) {
+	f := newFixture(t, withEgressPods, func(f *fixture) { f.declareEgress(toPeer) })
+	f.remove(ref{v1alpha1.NetworkEgressKind, "db"})
+	status := get[*v1alpha1.NetworkRouter](f, "prod").Status.Egress
+	f.giveRules(namespace)
+	expect(f, "rules", len(status.Rules), 1)
+	f.limit(v1alpha1.AllowedAddressesAnnotation, "")
+	f.giveRules(namespace)
+	expect(f, "rules", len(status.Rules), 0)
 }
 
 func TestTheRulesOfEgressPods(t *testing.T) {

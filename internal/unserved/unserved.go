@@ -18,7 +18,6 @@ var deprecated = schema.GroupVersion{Group: v1alpha1.GroupVersion.Group, Version
 
 // Kinds are all of them.
 var Kinds = []schema.GroupVersionKind{
-	Egress,
 	v1alpha1.GroupVersion.WithKind("SidecarProfile"),
 	v1alpha1.GroupVersion.WithKind("ClusterProxy"),
 	deprecated.WithKind("NBGroup"),

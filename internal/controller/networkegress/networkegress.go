@@ -12,10 +12,12 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/controller/scope"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
+	"github.com/netbird-operator/netbird-operator/internal/namespaces"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
@@ -46,22 +48,21 @@ type sliceCache struct{ cache.Cache }
 
 const byService = "service"
 
+// Start keeps quiet, since the manager's cache logs the state of the same namespaces.
+func (c sliceCache) Start(ctx context.Context) error {
+	return c.Cache.Start(log.IntoContext(ctx, log.FromContext(ctx).V(1)))
+}
+
 // GetCache has the manager start it with its other caches, before any controller.
 func (c sliceCache) GetCache() cache.Cache { return c.Cache }
 
-func newSliceCache(ctx context.Context, loops lifecycle.Runtime, namespaces []string) (sliceCache, error) {
+func newSliceCache(ctx context.Context, loops lifecycle.Runtime, watched []string) (sliceCache, error) {
 	mgr := loops.Manager
 	options := cache.Options{
 		HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), DefaultTransform: cache.TransformStripManagedFields(),
 		DefaultLabelSelector: labels.SelectorFromSet(labels.Set{discoveryv1.LabelManagedBy: plan.EgressSliceManager}),
 	}
-	if len(namespaces) > 0 {
-		options.DefaultNamespaces = map[string]cache.Config{}
-		for _, namespace := range namespaces {
-			options.DefaultNamespaces[namespace] = cache.Config{}
-		}
-	}
-	c, err := cache.New(mgr.GetConfig(), options)
+	c, err := namespaces.NewCache(watched, func(string, namespaces.State) {})(mgr.GetConfig(), options)
 	if err != nil {
 		return sliceCache{}, err
 	}
