@@ -30,7 +30,7 @@ const (
 	ReasonNodeLost = "NodeLost"
 	// ReasonOverrideIgnored warns that a setting has no effect, such as one for a container of NetBird's own operator.
 	ReasonOverrideIgnored = "OverrideIgnored"
-	// ReasonEgressDependsOnRouter means that a NetworkEgress needs the pods as NetBird's own operator made them.
+	// ReasonEgressDependsOnRouter means that a NetworkEgress still uses the forwarder in the pods that NetBird's own operator made. Its status says which policy to add.
 	ReasonEgressDependsOnRouter = "EgressDependsOnRouter"
 )
 

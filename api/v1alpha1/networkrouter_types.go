@@ -77,7 +77,7 @@ type NetworkRouterSpec struct {
 
 // WorkloadOverride changes a router's Deployment.
 type WorkloadOverride struct {
-	// Replicas is the number of routing pods. Above one, they get a PodDisruptionBudget.
+	// Replicas is the number of pods. Above one, they get a PodDisruptionBudget.
 	// +kubebuilder:default=3
 	// +kubebuilder:validation:Minimum=1
 	// +optional

@@ -14,7 +14,8 @@ import (
 
 // subcommands are the programs in the operator's image that run in the pods it makes.
 var subcommands = map[string]func(ctx context.Context, args []string) error{
-	"api-proxy": runAPIProxy,
+	"api-proxy":        runAPIProxy,
+	"egress-forwarder": runEgressForwarder,
 }
 
 // runSubcommand runs the subcommand that the first argument names, if it names one.

@@ -135,7 +135,7 @@ spec:
         - {name: kube-egress-forwarder, image: registry.example/forwarder:old}
 `
 
-// EgressCRD defines NetworkEgress, a kind of NetBird's own operator that this one does not serve.
+// EgressCRD defines NetworkEgress without a schema, and stands in for any CRD of NetBird's own operator.
 const EgressCRD = `
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition

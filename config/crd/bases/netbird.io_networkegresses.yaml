@@ -37,6 +37,7 @@ spec:
       type: integer
     - jsonPath: .status.conditions[?(@.type=="Warning")].reason
       name: Warning
+      priority: 1
       type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Message
@@ -111,8 +112,11 @@ spec:
                       description: Name is the port's name in the Service.
                       maxLength: 15
                       minLength: 1
-                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
+                      x-kubernetes-validations:
+                      - message: must be lower-case letters, digits and inner dashes,
+                          such as https or sql-2
+                        rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
                     port:
                       description: Port is the port's number.
                       format: int32
@@ -130,6 +134,7 @@ spec:
                   - name
                   - port
                   type: object
+                maxItems: 2000
                 minItems: 1
                 type: array
               suspend:
@@ -280,18 +285,12 @@ spec:
                       type: integer
                     name:
                       description: Name is the port's name in the Service.
-                      maxLength: 15
-                      minLength: 1
-                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
                     port:
-                      description: Port is the port's number.
+                      description: Port is the port of the Service and of the target.
                       format: int32
-                      maximum: 65535
-                      minimum: 1
                       type: integer
                     protocol:
-                      default: TCP
                       description: Protocol is TCP or UDP.
                       enum:
                       - TCP
@@ -301,6 +300,7 @@ spec:
                   - localPort
                   - name
                   - port
+                  - protocol
                   type: object
                 type: array
               target:

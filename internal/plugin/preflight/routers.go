@@ -4,12 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
-	"github.com/netbird-operator/netbird-operator/internal/unserved"
 	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
@@ -18,23 +16,23 @@ func (c *checker) checkRouters(ctx context.Context) error {
 	if err != nil || len(routers) == 0 {
 		return err
 	}
-	egresses, err := kube.ListKind(ctx, c.cluster, unserved.Egress)
+	egresses, err := kube.List[*v1alpha1.NetworkEgress](ctx, c.cluster)
 	for _, router := range routers {
 		c.checkRouter(router, egresses)
 	}
 	return c.reportForbidden("routers that a NetworkEgress depends on", err)
 }
 
-func (c *checker) checkRouter(router *v1alpha1.NetworkRouter, egresses []*unstructured.Unstructured) {
+func (c *checker) checkRouter(router *v1alpha1.NetworkRouter, egresses []*v1alpha1.NetworkEgress) {
 	add := func(effect Effect, detail, fix string) {
 		c.add(effect, v1alpha1.NetworkRouterKind, router, detail, fix)
 	}
-	dependent := slices.IndexFunc(egresses, func(egress *unstructured.Unstructured) bool {
-		return unserved.DependsOn(egress, client.ObjectKeyFromObject(router))
+	dependent := slices.IndexFunc(egresses, func(egress *v1alpha1.NetworkEgress) bool {
+		return egress.RouterKey() == client.ObjectKeyFromObject(router)
 	})
-	if dependent >= 0 {
-		add(Stops, "NetworkEgress "+kube.Key(egresses[dependent])+" needs the forwarder in its pods, so the router will be left as it is and not kept up to date",
-			"delete the NetworkEgress")
+	if dependent >= 0 && router.Status.Mode == "" {
+		add(Changes, "NetworkEgress "+kube.Key(egresses[dependent])+" needs the forwarder in its pods, which will be kept until a policy lets its new egress pods reach the target",
+			"after the upgrade, add the policy that the NetworkEgress's status names")
 	}
 	built, err := workload.Build(router, workload.Settings{}, "")
 	if err != nil {

@@ -410,7 +410,6 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: protocol
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressProtocol
-      default: TCP
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.FreedPort
   map:
     fields:
@@ -423,6 +422,15 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: localPort
       type:
         scalar: numeric
+    - name: name
+      type:
+        scalar: string
+    - name: port
+      type:
+        scalar: numeric
+    - name: protocol
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressProtocol
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Group
   map:
     fields:
@@ -1019,9 +1027,15 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RoutingPeer
           elementRelationship: atomic
+    - name: readyReplicas
+      type:
+        scalar: numeric
     - name: reason
       type:
         scalar: string
+    - name: replicas
+      type:
+        scalar: numeric
     - name: rolledOut
       type:
         scalar: string
@@ -1031,6 +1045,9 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressRule
           elementRelationship: atomic
+    - name: selector
+      type:
+        scalar: string
     - name: stalled
       type:
         scalar: boolean

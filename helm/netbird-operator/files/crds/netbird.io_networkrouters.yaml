@@ -208,8 +208,8 @@ spec:
                         x-kubernetes-preserve-unknown-fields: true
                       replicas:
                         default: 3
-                        description: Replicas is the number of routing pods. Above
-                          one, they get a PodDisruptionBudget.
+                        description: Replicas is the number of pods. Above one, they
+                          get a PodDisruptionBudget.
                         format: int32
                         minimum: 1
                         type: integer
@@ -368,8 +368,8 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                   replicas:
                     default: 3
-                    description: Replicas is the number of routing pods. Above one,
-                      they get a PodDisruptionBudget.
+                    description: Replicas is the number of pods. Above one, they get
+                      a PodDisruptionBudget.
                     format: int32
                     minimum: 1
                     type: integer
@@ -508,7 +508,7 @@ spec:
                   share.
                 properties:
                   connectedPeers:
-                    description: ConnectedPeers is the number of pods that are ready
+                    description: ConnectedPeers is the number of them that are ready
                       and connected.
                     format: int32
                     type: integer
@@ -534,13 +534,31 @@ spec:
                           format: date-time
                           type: string
                         localPort:
-                          description: LocalPort is the port on the egress pods.
+                          description: LocalPort is the port on the egress pods, which
+                            a NetworkPolicy can name.
                           format: int32
                           type: integer
+                        name:
+                          description: Name is the port's name in the Service.
+                          type: string
+                        port:
+                          description: Port is the port of the Service and of the
+                            target.
+                          format: int32
+                          type: integer
+                        protocol:
+                          description: Protocol is TCP or UDP.
+                          enum:
+                          - TCP
+                          - UDP
+                          type: string
                       required:
                       - egress
                       - freedAt
                       - localPort
+                      - name
+                      - port
+                      - protocol
                       type: object
                     type: array
                   groupID:
@@ -576,10 +594,18 @@ spec:
                       - pod
                       type: object
                     type: array
+                  readyReplicas:
+                    description: ReadyReplicas is the number of them that are ready.
+                    format: int32
+                    type: integer
                   reason:
                     description: Reason says why the pods cannot forward, and is empty
                       if they can.
                     type: string
+                  replicas:
+                    description: Replicas is the number of pods.
+                    format: int32
+                    type: integer
                   rolledOut:
                     description: RolledOut is a digest of the last Deployment that
                       became fully available.
@@ -609,18 +635,13 @@ spec:
                                 type: integer
                               name:
                                 description: Name is the port's name in the Service.
-                                maxLength: 15
-                                minLength: 1
-                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                                 type: string
                               port:
-                                description: Port is the port's number.
+                                description: Port is the port of the Service and of
+                                  the target.
                                 format: int32
-                                maximum: 65535
-                                minimum: 1
                                 type: integer
                               protocol:
-                                default: TCP
                                 description: Protocol is TCP or UDP.
                                 enum:
                                 - TCP
@@ -630,6 +651,7 @@ spec:
                             - localPort
                             - name
                             - port
+                            - protocol
                             type: object
                           type: array
                       required:
@@ -638,6 +660,9 @@ spec:
                       - ports
                       type: object
                     type: array
+                  selector:
+                    description: Selector selects the pods.
+                    type: string
                   stalled:
                     description: Stalled says that a person must act on the reason.
                     type: boolean

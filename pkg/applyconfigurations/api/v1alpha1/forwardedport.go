@@ -11,7 +11,12 @@ import (
 //
 // ForwardedPort is a port of an egress, with the port on which the egress pods listen for it.
 type ForwardedPortApplyConfiguration struct {
-	EgressPortApplyConfiguration `json:""`
+	// Name is the port's name in the Service.
+	Name *string `json:"name,omitempty"`
+	// Port is the port of the Service and of the target.
+	Port *int32 `json:"port,omitempty"`
+	// Protocol is TCP or UDP.
+	Protocol *apiv1alpha1.EgressProtocol `json:"protocol,omitempty"`
 	// LocalPort is the port on the egress pods, which a NetworkPolicy can name.
 	LocalPort *int32 `json:"localPort,omitempty"`
 }
@@ -26,7 +31,7 @@ func ForwardedPort() *ForwardedPortApplyConfiguration {
 // and returns the receiver, so that objects can be built by chaining "With" function invocations.
 // If called multiple times, the Name field is set to the value of the last call.
 func (b *ForwardedPortApplyConfiguration) WithName(value string) *ForwardedPortApplyConfiguration {
-	b.EgressPortApplyConfiguration.Name = &value
+	b.Name = &value
 	return b
 }
 
@@ -34,7 +39,7 @@ func (b *ForwardedPortApplyConfiguration) WithName(value string) *ForwardedPortA
 // and returns the receiver, so that objects can be built by chaining "With" function invocations.
 // If called multiple times, the Port field is set to the value of the last call.
 func (b *ForwardedPortApplyConfiguration) WithPort(value int32) *ForwardedPortApplyConfiguration {
-	b.EgressPortApplyConfiguration.Port = &value
+	b.Port = &value
 	return b
 }
 
@@ -42,7 +47,7 @@ func (b *ForwardedPortApplyConfiguration) WithPort(value int32) *ForwardedPortAp
 // and returns the receiver, so that objects can be built by chaining "With" function invocations.
 // If called multiple times, the Protocol field is set to the value of the last call.
 func (b *ForwardedPortApplyConfiguration) WithProtocol(value apiv1alpha1.EgressProtocol) *ForwardedPortApplyConfiguration {
-	b.EgressPortApplyConfiguration.Protocol = &value
+	b.Protocol = &value
 	return b
 }
 

@@ -3,6 +3,7 @@
 package v1alpha1
 
 import (
+	apiv1alpha1 "github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	v1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -12,9 +13,8 @@ import (
 // FreedPort is a local port that no other egress gets for a while.
 type FreedPortApplyConfiguration struct {
 	// Egress is the NetworkEgress that had it, as <namespace>/<name>.
-	Egress *string `json:"egress,omitempty"`
-	// LocalPort is the port on the egress pods.
-	LocalPort *int32 `json:"localPort,omitempty"`
+	Egress                          *string `json:"egress,omitempty"`
+	ForwardedPortApplyConfiguration `json:""`
 	// FreedAt is when it was last in use.
 	FreedAt *v1.Time `json:"freedAt,omitempty"`
 }
@@ -33,11 +33,35 @@ func (b *FreedPortApplyConfiguration) WithEgress(value string) *FreedPortApplyCo
 	return b
 }
 
+// WithName sets the Name field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Name field is set to the value of the last call.
+func (b *FreedPortApplyConfiguration) WithName(value string) *FreedPortApplyConfiguration {
+	b.ForwardedPortApplyConfiguration.Name = &value
+	return b
+}
+
+// WithPort sets the Port field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Port field is set to the value of the last call.
+func (b *FreedPortApplyConfiguration) WithPort(value int32) *FreedPortApplyConfiguration {
+	b.ForwardedPortApplyConfiguration.Port = &value
+	return b
+}
+
+// WithProtocol sets the Protocol field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Protocol field is set to the value of the last call.
+func (b *FreedPortApplyConfiguration) WithProtocol(value apiv1alpha1.EgressProtocol) *FreedPortApplyConfiguration {
+	b.ForwardedPortApplyConfiguration.Protocol = &value
+	return b
+}
+
 // WithLocalPort sets the LocalPort field in the declarative configuration to the given value
 // and returns the receiver, so that objects can be built by chaining "With" function invocations.
 // If called multiple times, the LocalPort field is set to the value of the last call.
 func (b *FreedPortApplyConfiguration) WithLocalPort(value int32) *FreedPortApplyConfiguration {
-	b.LocalPort = &value
+	b.ForwardedPortApplyConfiguration.LocalPort = &value
 	return b
 }
 

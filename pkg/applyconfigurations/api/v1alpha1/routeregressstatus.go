@@ -12,17 +12,8 @@ type RouterEgressStatusApplyConfiguration struct {
 	// Message explains the reason, or counts the connected pods.
 	Message *string `json:"message,omitempty"`
 	// Stalled says that a person must act on the reason.
-	Stalled *bool `json:"stalled,omitempty"`
-	// GroupID is the id of the pods' own group.
-	GroupID *string `json:"groupID,omitempty"`
-	// ConnectedPeers is the number of pods that are ready and connected.
-	ConnectedPeers *int32 `json:"connectedPeers,omitempty"`
-	// Peers lists the pods.
-	Peers []RoutingPeerApplyConfiguration `json:"peers,omitempty"`
-	// FormerPeerIDs are the peers that pods have left behind, until they are gone from NetBird.
-	FormerPeerIDs []string `json:"formerPeerIDs,omitempty"`
-	// RolledOut is a digest of the last Deployment that became fully available.
-	RolledOut *string `json:"rolledOut,omitempty"`
+	Stalled                         *bool `json:"stalled,omitempty"`
+	PeerSetStatusApplyConfiguration `json:""`
 	// Rules are what the pods forward.
 	Rules []EgressRuleApplyConfiguration `json:"rules,omitempty"`
 	// Unfitted are the NetworkEgresses for whose rules the pods have no room.
@@ -65,7 +56,23 @@ func (b *RouterEgressStatusApplyConfiguration) WithStalled(value bool) *RouterEg
 // and returns the receiver, so that objects can be built by chaining "With" function invocations.
 // If called multiple times, the GroupID field is set to the value of the last call.
 func (b *RouterEgressStatusApplyConfiguration) WithGroupID(value string) *RouterEgressStatusApplyConfiguration {
-	b.GroupID = &value
+	b.PeerSetStatusApplyConfiguration.GroupID = &value
+	return b
+}
+
+// WithReplicas sets the Replicas field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Replicas field is set to the value of the last call.
+func (b *RouterEgressStatusApplyConfiguration) WithReplicas(value int32) *RouterEgressStatusApplyConfiguration {
+	b.PeerSetStatusApplyConfiguration.Replicas = &value
+	return b
+}
+
+// WithReadyReplicas sets the ReadyReplicas field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the ReadyReplicas field is set to the value of the last call.
+func (b *RouterEgressStatusApplyConfiguration) WithReadyReplicas(value int32) *RouterEgressStatusApplyConfiguration {
+	b.PeerSetStatusApplyConfiguration.ReadyReplicas = &value
 	return b
 }
 
@@ -73,7 +80,7 @@ func (b *RouterEgressStatusApplyConfiguration) WithGroupID(value string) *Router
 // and returns the receiver, so that objects can be built by chaining "With" function invocations.
 // If called multiple times, the ConnectedPeers field is set to the value of the last call.
 func (b *RouterEgressStatusApplyConfiguration) WithConnectedPeers(value int32) *RouterEgressStatusApplyConfiguration {
-	b.ConnectedPeers = &value
+	b.PeerSetStatusApplyConfiguration.ConnectedPeers = &value
 	return b
 }
 
@@ -85,7 +92,7 @@ func (b *RouterEgressStatusApplyConfiguration) WithPeers(values ...*RoutingPeerA
 		if values[i] == nil {
 			panic("nil value passed to WithPeers")
 		}
-		b.Peers = append(b.Peers, *values[i])
+		b.PeerSetStatusApplyConfiguration.Peers = append(b.PeerSetStatusApplyConfiguration.Peers, *values[i])
 	}
 	return b
 }
@@ -95,8 +102,16 @@ func (b *RouterEgressStatusApplyConfiguration) WithPeers(values ...*RoutingPeerA
 // If called multiple times, values provided by each call will be appended to the FormerPeerIDs field.
 func (b *RouterEgressStatusApplyConfiguration) WithFormerPeerIDs(values ...string) *RouterEgressStatusApplyConfiguration {
 	for i := range values {
-		b.FormerPeerIDs = append(b.FormerPeerIDs, values[i])
+		b.PeerSetStatusApplyConfiguration.FormerPeerIDs = append(b.PeerSetStatusApplyConfiguration.FormerPeerIDs, values[i])
 	}
+	return b
+}
+
+// WithSelector sets the Selector field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Selector field is set to the value of the last call.
+func (b *RouterEgressStatusApplyConfiguration) WithSelector(value string) *RouterEgressStatusApplyConfiguration {
+	b.PeerSetStatusApplyConfiguration.Selector = &value
 	return b
 }
 
@@ -104,7 +119,7 @@ func (b *RouterEgressStatusApplyConfiguration) WithFormerPeerIDs(values ...strin
 // and returns the receiver, so that objects can be built by chaining "With" function invocations.
 // If called multiple times, the RolledOut field is set to the value of the last call.
 func (b *RouterEgressStatusApplyConfiguration) WithRolledOut(value string) *RouterEgressStatusApplyConfiguration {
-	b.RolledOut = &value
+	b.PeerSetStatusApplyConfiguration.RolledOut = &value
 	return b
 }
 

@@ -11,7 +11,7 @@ import (
 //
 // WorkloadOverride changes a router's Deployment.
 type WorkloadOverrideApplyConfiguration struct {
-	// Replicas is the number of routing pods. Above one, they get a PodDisruptionBudget.
+	// Replicas is the number of pods. Above one, they get a PodDisruptionBudget.
 	Replicas *int32 `json:"replicas,omitempty"`
 	// Strategy is how the pods are replaced. By default a new pod is available before an old one goes.
 	Strategy *RolloutStrategyApplyConfiguration `json:"strategy,omitempty"`
