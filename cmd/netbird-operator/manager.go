@@ -30,6 +30,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/metrics"
 	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/namespaces"
+	"github.com/netbird-operator/netbird-operator/internal/optional"
 	"github.com/netbird-operator/netbird-operator/internal/version"
 )
 
@@ -54,6 +55,7 @@ func newManager(o options, counters *metrics.Metrics) (manager.Manager, error) {
 	}
 	mgr, err := manager.New(cluster, manager.Options{
 		Scheme:                 scheme,
+		MapperProvider:         optional.NewMapper,
 		Cache:                  controller.CacheOptions(),
 		NewCache:               namespaces.NewCache(o.watchNamespaces, func(name string, state namespaces.State) { counters.NamespaceIs(name, string(state)) }),
 		Client:                 client.Options{FieldOwner: names.Operator},

@@ -22,6 +22,7 @@ const unknownAnnotation = "UnknownAnnotation"
 func ownKinds() []client.Object {
 	return []client.Object{
 		&v1alpha1.AccessPolicy{}, &v1alpha1.DNSZone{}, &v1alpha1.Group{}, &v1alpha1.NetworkResource{}, &v1alpha1.NetworkRouter{}, &v1alpha1.SetupKey{},
+		&v1alpha1.ClusterProxy{}, &v1alpha1.NetworkEgress{}, &v1alpha1.SidecarProfile{},
 	}
 }
 

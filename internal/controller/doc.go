@@ -34,6 +34,9 @@ package controller
 // +kubebuilder:rbac:groups="",resources=serviceaccounts,verbs=get;delete
 // +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;delete
 //
+// These kinds are served only with this operator's CRDs.
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=clusterproxies.netbird.io;networkegresses.netbird.io;sidecarprofiles.netbird.io,verbs=get
+//
 // Kinds of NetBird's own operator that are not served, listed only to warn about them.
 // +kubebuilder:rbac:groups=netbird.io,resources=sidecarprofiles;clusterproxies;nbgroups;nbpolicies;nbresources;nbroutingpeers;nbsetupkeys,verbs=list
 //

@@ -24,7 +24,7 @@ import (
 // survey returns each kind's objects, and the NetBird objects whose marker names none of them.
 func survey(ctx context.Context, o *scope.Operator) (kinds []metrics.KindState, orphans []account.Marked) {
 	// NetBird first: an object is in Kubernetes before it is in NetBird.
-	marked := o.Account.Marked()
+	marked, _ := o.Marked(ctx)
 	for _, kind := range scope.Kinds {
 		objects, err := o.Cached(ctx, v1alpha1.GroupVersion.WithKind(kind))
 		if err != nil {

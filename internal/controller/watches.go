@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"reflect"
 
@@ -54,6 +55,12 @@ func resourceMatters(before, after *v1alpha1.NetworkResource) bool {
 }
 
 func connectWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
+	// The controllers start later, and only with the leader. By then the cache takes no further kind.
+	for _, blank := range ownKinds() {
+		if _, err := c.GetInformer(ctx, blank); err != nil {
+			return fmt.Errorf("watching each %s: %w", plan.KindOf(blank), err)
+		}
+	}
 	return errors.Join(
 		connectKind(ctx, c, hub, &v1alpha1.Group{}),
 		connectKind(ctx, c, hub, &v1alpha1.SetupKey{}),

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
@@ -17,12 +18,15 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
 	authorizationclient "k8s.io/client-go/kubernetes/typed/authorization/v1"
 	"k8s.io/client-go/rest"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
+
+	"github.com/netbird-operator/netbird-operator/internal/optional"
 )
 
 // State is what the operator can do in a watched namespace.
@@ -57,6 +61,8 @@ type Cache struct {
 	report  func(namespace string, state State)
 	watched map[string]*namespace
 	kinds   registry
+	// shared has the informers of the embedded cache, by their objects' type.
+	shared sync.Map
 	// settled is closed once each namespace has been read or refused.
 	settled progress
 }
@@ -65,21 +71,42 @@ type Cache struct {
 // each change of state.
 func NewCache(watched []string, report func(namespace string, state State)) cache.NewCacheFunc {
 	return func(config *rest.Config, options cache.Options) (cache.Cache, error) {
-		shared, cacheErr := cache.New(config, options)
+		cluster, clusterErr := dynamic.NewForConfigAndClient(config, options.HTTPClient)
 		authorization, err := authorizationclient.NewForConfigAndClient(config, options.HTTPClient)
-		if err := errors.Join(cacheErr, err); err != nil {
-			return nil, fmt.Errorf("creating the cache: %w", err)
+		if err := errors.Join(clusterErr, err); err != nil {
+			return nil, fmt.Errorf("creating the cache's clients: %w", err)
 		}
+		options.NewInformer = optional.Informers(cluster)
 		c := &Cache{
-			Cache: shared, config: config, options: options, reviews: authorization.SelfSubjectAccessReviews(),
+			config: config, options: options, reviews: authorization.SelfSubjectAccessReviews(),
 			report: report, watched: map[string]*namespace{}, settled: make(progress),
 			kinds: registry{informers: map[reflect.Type]*informer{}},
+		}
+		options.NewInformer = c.newSharedInformer
+		if c.Cache, err = cache.New(config, options); err != nil {
+			return nil, fmt.Errorf("creating the cache: %w", err)
 		}
 		for _, name := range watched {
 			c.watched[name] = &namespace{name: name, cache: c}
 		}
 		return c, nil
 	}
+}
+
+func (c *Cache) newSharedInformer(source toolscache.ListerWatcher, blank runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
+	created := c.options.NewInformer(source, blank, resync, indexers)
+	c.shared.Store(reflect.TypeOf(blank), created)
+	return created
+}
+
+// IsFilled says whether an optional kind has been read in a namespace, so that an object which the cache lacks does not exist.
+func (c *Cache) IsFilled(ctx context.Context, blank runtime.Object, namespace string) bool {
+	if len(c.watched) == 0 {
+		known, found := c.shared.Load(reflect.TypeOf(blank))
+		return found && optional.IsFilled(known.(toolscache.SharedIndexInformer))
+	}
+	current, state := c.lookUp(ctx, namespace)
+	return state == Missing || current != nil && optional.IsFilled(current.informers[reflect.TypeOf(blank)])
 }
 
 // Start runs the caches until the context ends.

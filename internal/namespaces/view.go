@@ -14,6 +14,8 @@ import (
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/netbird-operator/netbird-operator/internal/optional"
 )
 
 // A watch is authorized only when it opens. That of Secrets, which only the Role allows, is reopened this often
@@ -24,6 +26,7 @@ const secretWatchSeconds = 15
 type view struct {
 	rights    State
 	cache     cache.Cache
+	create    optional.InformerFunc
 	informers map[reflect.Type]toolscache.SharedIndexInformer
 	// ctx ends at the first refusal, which is its cause.
 	ctx  context.Context
@@ -37,7 +40,7 @@ func isSecret(object runtime.Object) bool {
 
 // newView prepares the informers that the rights allow.
 func (c *Cache) newView(ctx context.Context, namespace string, rights State) (_ *view, err error) {
-	v := &view{rights: rights, informers: map[reflect.Type]toolscache.SharedIndexInformer{}}
+	v := &view{rights: rights, create: c.options.NewInformer, informers: map[reflect.Type]toolscache.SharedIndexInformer{}}
 	v.ctx, v.stop = context.WithCancelCause(ctx)
 	options := c.options
 	options.DefaultNamespaces = map[string]cache.Config{namespace: {}}
@@ -76,7 +79,7 @@ func (v *view) newInformer(source toolscache.ListerWatcher, blank runtime.Object
 			},
 		}
 	}
-	created := toolscache.NewSharedIndexInformer(source, blank, resync, indexers)
+	created := v.create(source, blank, resync, indexers)
 	v.informers[reflect.TypeOf(blank)] = created
 	return created
 }

@@ -29,7 +29,7 @@ func TestChartExplainsBadValues(t *testing.T) {
 		"routerMode=rootless":                             "Rootless",
 		"netbirdAPI.syncInterval=60":                      "syncInterval",
 		"operator.metrics.port=8081":                      "choose another",
-		"webhook.enableCertManager=false":                 "has no webhook",
+		"webhook.enableCertManager=false":                 "registers its webhook and makes its certificate itself",
 		"ingress.enabled=true":                            "NetworkResources instead",
 		"gatewayAPI.enabled=false":                        "does not serve Gateway API",
 		"operator.serviceAccount.create=false":            "serviceAccount.name is required",

@@ -38,6 +38,9 @@ data:
     return health("Healthy", "Ready")
   resource.customizations.health.netbird.io_NetworkResource: *health
   resource.customizations.health.netbird.io_AccessPolicy: *health
+  resource.customizations.health.netbird.io_ClusterProxy: *health
+  resource.customizations.health.netbird.io_SidecarProfile: *health
+  resource.customizations.health.netbird.io_NetworkEgress: *health
   resource.customizations.health.netbird.io_DNSZone: *health
   resource.customizations.health.netbird.io_Group: *health
   resource.customizations.health.netbird.io_SetupKey: *health

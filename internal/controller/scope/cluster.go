@@ -19,10 +19,10 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 
-// Kinds are the kinds that the operator serves.
+// Kinds are the kinds that the operator serves, some of them only while they have their CRD: see Serves.
 var Kinds = []string{
-	v1alpha1.AccessPolicyKind, v1alpha1.DNSZoneKind, v1alpha1.GroupKind,
-	v1alpha1.NetworkResourceKind, v1alpha1.NetworkRouterKind, v1alpha1.SetupKeyKind,
+	v1alpha1.AccessPolicyKind, v1alpha1.ClusterProxyKind, v1alpha1.DNSZoneKind, v1alpha1.GroupKind, v1alpha1.NetworkEgressKind,
+	v1alpha1.NetworkResourceKind, v1alpha1.NetworkRouterKind, v1alpha1.SetupKeyKind, v1alpha1.SidecarProfileKind,
 }
 
 // IndexTopic changes with the objects that an index has under a value.
@@ -82,6 +82,9 @@ func (c *cachedCluster) Declares(owner account.Owner) bool {
 		return false
 	}
 	operator, kind := c.scope.operator, v1alpha1.GroupVersion.WithKind(owner.Kind)
+	if !operator.Serves(c.ctx, owner.Kind, owner.Namespace) {
+		return true
+	}
 	// Only a shortened name cannot be looked up.
 	if !strings.Contains(owner.Name, "~") {
 		blank, _ := operator.Client.Scheme().New(kind)

@@ -88,7 +88,7 @@ func (p *orphanPass) findUntended(ctx context.Context) (map[string][]account.Mar
 	p.scope.session.WatchMarked()
 	p.limiter.Watcher.Watch(ReleasesTopic)
 	// NetBird first: an object is in Kubernetes before it is in NetBird.
-	marked := o.Account.Marked()
+	marked, _ := o.Marked(ctx)
 	var objects []plan.Object
 	for _, kind := range Kinds {
 		ofKind, err := o.Cached(ctx, v1alpha1.GroupVersion.WithKind(kind))

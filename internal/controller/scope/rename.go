@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -66,7 +67,7 @@ func (o *Operator) progressOfRename(ctx context.Context) (plan.RenameProgress, e
 		return plan.RenameProgress{}, err
 	}
 	// NetBird first: an object is in Kubernetes before it is in NetBird.
-	marked := o.Account.Marked()
+	marked, unserved := o.Marked(ctx)
 	var objects []plan.Object
 	for _, kind := range Kinds {
 		ofKind, err := o.Cached(ctx, v1alpha1.GroupVersion.WithKind(kind))
@@ -75,7 +76,13 @@ func (o *Operator) progressOfRename(ctx context.Context) (plan.RenameProgress, e
 		}
 		objects = append(objects, ofKind...)
 	}
-	return plan.ProgressOfRename(o.Settings, marked, objects), nil
+	progress := plan.ProgressOfRename(o.Settings, marked, objects)
+	for _, row := range unserved {
+		if row.HasPreviousName && o.Settings.Watches(row.Owner.Namespace) {
+			progress.Waiting = append(progress.Waiting, fmt.Sprintf("%s %s, whose kind %s is not served yet", row.Collection, row.ID, row.Owner.Kind))
+		}
+	}
+	return progress, nil
 }
 
 // markOrphansAnew sends grants, which use only what the limiter has to spare.

@@ -1,0 +1,77 @@
+// Package optional lets the operator run without the CRDs of the kinds that make workloads peers, or without the
+// rights that only those kinds need. Their informers are then synced and empty, and fill once they can.
+package optional
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+)
+
+var resources = map[string]string{
+	v1alpha1.ClusterProxyKind:   "clusterproxies",
+	v1alpha1.NetworkEgressKind:  "networkegresses",
+	v1alpha1.SidecarProfileKind: "sidecarprofiles",
+}
+
+// IsKind says whether the operator runs without a kind's CRD.
+func IsKind(kind string) bool { return resources[kind] != "" }
+
+// mapper knows the optional kinds without asking the API server.
+type mapper struct{ meta.RESTMapper }
+
+// NewMapper is the manager's MapperProvider.
+func NewMapper(config *rest.Config, client *http.Client) (meta.RESTMapper, error) {
+	discovered, err := apiutil.NewDynamicRESTMapper(config, client)
+	return mapper{discovered}, err
+}
+
+func (m mapper) RESTMapping(kind schema.GroupKind, versions ...string) (*meta.RESTMapping, error) {
+	resource := resources[strings.TrimSuffix(kind.Kind, "List")]
+	if resource == "" || kind.Group != v1alpha1.GroupVersion.Group {
+		return m.RESTMapper.RESTMapping(kind, versions...)
+	}
+	return &meta.RESTMapping{
+		Resource: v1alpha1.GroupVersion.WithResource(resource), GroupVersionKind: v1alpha1.GroupVersion.WithKind(kind.Kind), Scope: meta.RESTScopeNamespace,
+	}, nil
+}
+
+var (
+	crdResource = schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"}
+
+	errNoCRD    = errors.New("its CRD is not installed")
+	errOtherCRD = errors.New("its CRD is that of NetBird's own operator")
+)
+
+// checkCRD refuses the CRD of NetBird's own operator, which would drop the ids and intents that status must keep.
+func checkCRD(ctx context.Context, cluster dynamic.Interface, kind string) error {
+	crd, err := cluster.Resource(crdResource).Get(ctx, resources[kind]+"."+v1alpha1.GroupVersion.Group, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return errNoCRD
+	}
+	if err != nil {
+		return fmt.Errorf("reading its CRD: %w", err)
+	}
+	versions, _, _ := unstructured.NestedSlice(crd.Object, "spec", "versions")
+	for _, entry := range versions {
+		version, _ := entry.(map[string]any)
+		_, ours, _ := unstructured.NestedFieldNoCopy(version, "schema", "openAPIV3Schema", "properties", "status", "properties", "lastHandledReconcileAt")
+		if ours && version["name"] == v1alpha1.GroupVersion.Version {
+			return nil
+		}
+	}
+	return errOtherCRD
+}
