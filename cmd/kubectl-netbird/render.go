@@ -18,14 +18,15 @@ import (
 
 // podFlags are the operator's flags that shape pods, under the same names.
 type podFlags struct {
-	managementURL, image, mode, caFile, labels string
-	platformUID                                bool
+	managementURL, image, operatorImage, mode, caFile, labels string
+	platformUID                                               bool
 }
 
 func (f *podFlags) bind(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.managementURL, "netbird-management-url", netbird.DefaultURL, "The operator's management URL, which is not contacted")
 	flags.StringVar(&f.image, "netbird-client-image", workload.DefaultImage, "The operator's default image for routing pods")
+	flags.StringVar(&f.operatorImage, "operator-image", workload.DefaultOperatorImage, "The operator's own image, which proxy and egress pods run")
 	flags.StringVar(&f.mode, "router-mode", string(v1alpha1.RouterModePrivileged), "The operator's default mode: Privileged, NetAdmin or Rootless")
 	flags.StringVar(&f.caFile, "netbird-ca-file", "", "PEM file with the operator's private CA")
 	flags.StringVar(&f.labels, "default-labels", "", "The operator's labels for every object, as k=v,k=v")
@@ -33,7 +34,7 @@ func (f *podFlags) bind(cmd *cobra.Command) {
 }
 
 func (f *podFlags) settings() (workload.Settings, error) {
-	settings := workload.Settings{Image: f.image, Mode: v1alpha1.RouterMode(f.mode), PlatformUID: f.platformUID}
+	settings := workload.Settings{Image: f.image, OperatorImage: f.operatorImage, Mode: v1alpha1.RouterMode(f.mode), PlatformUID: f.platformUID}
 	base, err := netbird.ParseURL(f.managementURL)
 	if err != nil {
 		return settings, fmt.Errorf("--netbird-management-url: %w", err)
@@ -55,10 +56,10 @@ func (f *podFlags) settings() (workload.Settings, error) {
 
 func newRender(global *globalFlags) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "render -f FILE", Short: "Print each router's Deployment and PodDisruptionBudget, without a cluster", Args: cobra.NoArgs,
+		Use: "render -f FILE", Short: "Print the pods of routers, proxies, sidecars and egresses, without a cluster", Args: cobra.NoArgs,
 		Example: "  kustomize build overlays/prod | kubectl netbird render -f -",
 	}
-	paths := cmd.Flags().StringArrayP("filename", "f", nil, "File or folder with NetworkRouters, or - for standard input; may be repeated")
+	paths := cmd.Flags().StringArrayP("filename", "f", nil, "File or folder with manifests, or - for standard input; may be repeated")
 	var pods podFlags
 	pods.bind(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

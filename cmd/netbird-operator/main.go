@@ -112,7 +112,7 @@ func configure(o *options) (controller.Config, error) {
 			WatchNamespaces: o.watchNamespaces, RestrictNamespaces: o.restrictNamespaces, TakeOver: o.takeOver,
 			Workload: workload.Settings{
 				ManagementURL: o.managementURL, Image: cmp.Or(o.clientImage, workload.DefaultImage), Mode: v1alpha1.RouterMode(o.routerMode),
-				OperatorImage: cmp.Or(o.operatorImage, defaultOperatorImage), PlatformUID: o.platformUID, CA: ca, DefaultLabels: o.defaultLabels,
+				OperatorImage: cmp.Or(o.operatorImage, workload.DefaultOperatorImage), PlatformUID: o.platformUID, CA: ca, DefaultLabels: o.defaultLabels,
 			},
 		},
 		SyncInterval: o.syncInterval, Webhook: o.webhook, CleanupRole: o.cleanupRole, NetBird: client, Token: token, Metrics: counters,

@@ -23,11 +23,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
-const (
-	tokenVariable = "NB_API_KEY"
-	// defaultOperatorImage is the chart's default too.
-	defaultOperatorImage = "netbird-operator:0.1.0"
-)
+const tokenVariable = "NB_API_KEY"
 
 type options struct {
 	managementURL, apiKey, apiKeyFile, caFile, account string
@@ -80,7 +76,7 @@ func (o *options) bind(flags *flag.FlagSet) {
 	flags.StringVar(&o.tenancy, "tenancy", "enforce", "enforce, or warn to report what the namespaces' limits would refuse and refuse nothing")
 
 	flags.StringVar(&o.clientImage, "netbird-client-image", workload.DefaultImage, "Default image of the routing pods")
-	flags.StringVar(&o.operatorImage, "operator-image", defaultOperatorImage, "The operator's own image, which also runs the API proxy and the egress forwarder")
+	flags.StringVar(&o.operatorImage, "operator-image", workload.DefaultOperatorImage, "The operator's own image, which also runs the API proxy and the egress forwarder")
 	flags.Func("allowed-api-servers", "Comma-separated `URLs` besides the cluster's own that a ClusterProxy's apiServer may name. They receive its ServiceAccount's token", o.setAllowedAPIServers)
 	flags.StringVar(&o.routerMode, "router-mode", string(v1alpha1.RouterModePrivileged), "Default mode of routers: Privileged, NetAdmin or Rootless")
 	flags.BoolVar(&o.platformUID, "rootless-platform-uid", false, "Leave the uid of Rootless pods to the platform, as OpenShift needs")

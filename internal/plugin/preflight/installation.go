@@ -11,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 )
@@ -82,12 +83,12 @@ func (c *checker) checkWebhooks(kind string, configuration client.Object, hooks 
 	hooks = slices.DeleteFunc(hooks, func(hook webhook) bool {
 		return !belongsToNetBird(configuration.GetName(), hook.name, ptr.Deref(hook.service, admissionv1.ServiceReference{}).Name)
 	})
-	if len(hooks) == 0 {
+	if len(hooks) == 0 || configuration.GetLabels()[names.ManagedByLabel] == names.Operator {
 		return
 	}
-	detail := "this operator serves no webhook"
+	detail := "this operator does not serve this webhook"
 	if slices.ContainsFunc(hooks, webhook.blocksPods) {
-		detail += ", and this one fails closed: left in place, it blocks new pods"
+		detail += ", which fails closed: left in place, it blocks new pods"
 	}
 	c.add(Stops, kind, configuration, detail,
 		"remove it with the old operator, and if it is left: "+terminal.Command("kubectl", "delete", strings.ToLower(kind), configuration.GetName()))
@@ -99,6 +100,6 @@ func (w webhook) blocksPods() bool {
 }
 
 // belongsToNetBird goes by a part of the names, which differ with the old chart's version and release name.
-func belongsToNetBird(names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, "netbird") })
+func belongsToNetBird(candidates ...string) bool {
+	return slices.ContainsFunc(candidates, func(name string) bool { return strings.Contains(name, "netbird") })
 }

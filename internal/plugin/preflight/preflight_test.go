@@ -23,6 +23,7 @@ apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: privat
 apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: other, namespace: shop}, spec: {parentRefs: [{name: private}]}
 apiVersion: gateway.networking.k8s.io/v1alpha2, kind: TCPRoute, metadata: {name: db, namespace: shop}, spec: {parentRefs: [{name: private, namespace: vpn}]}`
 	webhooks = `
+apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: own, labels: {app.kubernetes.io/managed-by: netbird-operator}}, webhooks: [{name: web.shop.netbird.io}]
 apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: old}, webhooks: [{name: vnbgroup-v1.netbird.io}]
 apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: mesh}, webhooks: [{name: inject.example.com, rules: [{resources: [pods]}]}]`
 )
@@ -36,7 +37,7 @@ var surveys = map[string]struct {
 	"the default name":            {plan: Plan{ClusterName: "kubernetes"}, want: []string{"^stops the cluster's name"}},
 	"a deprecated kind":           {cluster: "apiVersion: netbird.io/v1, kind: NBPolicy, metadata: {name: p}", want: []string{"^stops NBPolicy p: "}},
 	"an exposed Service":          {cluster: "apiVersion: v1, kind: Service, metadata: {name: s, namespace: a, annotations: {netbird.io/expose: 'true'}}", want: []string{"^stops Service a/s: "}},
-	"only our webhooks":           {cluster: webhooks, want: []string{"^stops ValidatingWebhookConfiguration old: this operator serves no webhook; .*kubectl delete validatingwebhookconfiguration old$"}},
+	"only our webhooks":           {cluster: webhooks, want: []string{"^stops ValidatingWebhookConfiguration old: this operator does not serve this webhook; .*kubectl delete validatingwebhookconfiguration old$"}},
 	"only our gateways":           {cluster: gateways, want: []string{"^stops GatewayClass nb", "^stops Gateway vpn/private", "^stops TCPRoute shop/db"}},
 	"one namespace's":             {cluster: gateways, namespace: "shop", want: []string{"^stops GatewayClass nb", "^stops TCPRoute shop/db"}},
 	"a running router":            {cluster: router + ", status: {networkID: net}", want: []string{"^changes .*one rolling update"}},

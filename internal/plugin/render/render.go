@@ -1,4 +1,4 @@
-// Package render turns the NetworkRouters in some files into their Deployments and budgets, without a cluster.
+// Package render turns the objects in some files into the pods that they lead to, without a cluster.
 package render
 
 import (
@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"go.yaml.in/yaml/v2"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
@@ -21,39 +24,54 @@ type List struct {
 	Items      []any  `json:"items"`
 }
 
-// Render reports every document's first mistake. Namespace is for routers that name none, and may be empty.
+// Render reports every document's first mistake. Namespace is for objects that name none, and may be empty.
 func Render(files []File, settings workload.Settings, namespace string) (list List, warnings []string, err error) {
-	list = List{APIVersion: "v1", Kind: "List"}
-	var mistakes []error
-	placeOf := map[types.NamespacedName]string{}
-	for _, file := range files {
-		routers, err := file.routers()
-		mistakes = append(mistakes, err)
-		for _, router := range routers {
-			router.Namespace = cmp.Or(router.Namespace, namespace)
-			key := types.NamespacedName{Namespace: router.Namespace, Name: router.Name}
-			built, err := workload.Build(router.NetworkRouter, settings, "")
-			if earlier := placeOf[key]; earlier != "" {
-				err = fmt.Errorf("metadata.name: router %s is also in %s", router.Name, earlier)
-			}
-			placeOf[key] = router.place
-			if err != nil {
-				mistakes = append(mistakes, fmt.Errorf("%s: %w", router.place, err))
-				continue
-			}
-			list.add(built)
-			for _, warning := range built.Warnings {
-				warnings = append(warnings, router.place+": "+warning)
-			}
+	objects, err := readObjects(files, namespace)
+	if err == nil && len(objects) == 0 {
+		return List{}, nil, errors.New("the input has no NetworkRouter, ClusterProxy, SidecarProfile or NetworkEgress of netbird.io/v1alpha1")
+	}
+	r := renderer{
+		settings: settings, list: List{APIVersion: "v1", Kind: "List", Items: []any{}},
+		routers: map[types.NamespacedName]*v1alpha1.NetworkRouter{}, withEgress: map[types.NamespacedName]bool{},
+	}
+	for _, each := range objects {
+		if router, isRouter := each.object.(*v1alpha1.NetworkRouter); isRouter {
+			r.routers[plan.KeyOf(router)] = router
 		}
 	}
-	if err := errors.Join(mistakes...); err != nil {
+	for _, each := range objects {
+		found, mistake := r.add(each.object)
+		if mistake != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", each.place, mistake))
+		}
+		for _, warning := range found {
+			warnings = append(warnings, each.place+": "+warning)
+		}
+	}
+	if err != nil {
 		return List{}, nil, err
 	}
-	if len(list.Items) == 0 {
-		return List{}, nil, errors.New("the input has no NetworkRouter of netbird.io/v1alpha1")
+	return r.list, warnings, nil
+}
+
+// readObjects returns those without a mistake, each once.
+func readObjects(files []File, namespace string) (objects []placed, err error) {
+	placeOf := map[string]string{}
+	for _, file := range files {
+		found, mistakes := file.objects()
+		err = errors.Join(err, mistakes)
+		for _, each := range found {
+			each.object.SetNamespace(cmp.Or(each.object.GetNamespace(), namespace))
+			kind := strings.Replace(plan.KindOf(each.object), v1alpha1.NetworkRouterKind, "router", 1)
+			key := kind + " " + plan.KeyOf(each.object).String()
+			if earlier := placeOf[key]; earlier != "" {
+				err = errors.Join(err, fmt.Errorf("%s: metadata.name: %s %s is also in %s", each.place, kind, each.object.GetName(), earlier))
+				continue
+			}
+			placeOf[key], objects = each.place, append(objects, each)
+		}
 	}
-	return list, warnings, nil
+	return objects, err
 }
 
 func (l *List) add(built workload.Workload) {

@@ -21,6 +21,9 @@ type inventory struct {
 	groups    kube.Visible[*v1alpha1.Group]
 	zones     kube.Visible[*v1alpha1.DNSZone]
 	keys      kube.Visible[*v1alpha1.SetupKey]
+	proxies   kube.Visible[*v1alpha1.ClusterProxy]
+	profiles  kube.Visible[*v1alpha1.SidecarProfile]
+	egresses  kube.Visible[*v1alpha1.NetworkEgress]
 	hidden    []string
 	// err stops further reads.
 	err error
@@ -37,6 +40,10 @@ func readInventory(ctx context.Context, cluster client.Reader, namespace string)
 	for _, resource := range in.resources.Items {
 		routerNamespaces = append(routerNamespaces, resource.RouterInUse().Namespace)
 	}
+	in.egresses = list[*v1alpha1.NetworkEgress](ctx, in, v1alpha1.NetworkEgressKind)
+	for _, egress := range in.egresses.Items {
+		routerNamespaces = append(routerNamespaces, egress.RouterKey().Namespace)
+	}
 	in.routers = list[*v1alpha1.NetworkRouter](ctx, in, v1alpha1.NetworkRouterKind, routerNamespaces...)
 	if in.err == nil && !in.resources.Covers(namespace) && !in.routers.Covers(namespace) {
 		return nil, errors.New("you may list neither NetworkRouters nor NetworkResources here; choose a namespace with -n")
@@ -45,6 +52,8 @@ func readInventory(ctx context.Context, cluster client.Reader, namespace string)
 	in.groups = list[*v1alpha1.Group](ctx, in, v1alpha1.GroupKind)
 	in.zones = list[*v1alpha1.DNSZone](ctx, in, v1alpha1.DNSZoneKind)
 	in.keys = list[*v1alpha1.SetupKey](ctx, in, v1alpha1.SetupKeyKind)
+	in.proxies = list[*v1alpha1.ClusterProxy](ctx, in, v1alpha1.ClusterProxyKind)
+	in.profiles = list[*v1alpha1.SidecarProfile](ctx, in, v1alpha1.SidecarProfileKind)
 	return in, in.err
 }
 

@@ -21,7 +21,9 @@ import (
 
 // Report is the tree.
 type Report struct {
-	Routers []Router `json:"routers"`
+	Routers  []Router  `json:"routers"`
+	Proxies  []Proxy   `json:"proxies,omitempty"`
+	Profiles []Profile `json:"sidecarProfiles,omitempty"`
 	// Others are the Groups, SetupKeys, AccessPolicies and DNSZones that have a problem.
 	Others []Object `json:"others,omitempty"`
 	// Hidden names the kinds that the user may not list.
@@ -46,6 +48,9 @@ type Router struct {
 	Zone      string                 `json:"zone,omitempty"`
 	Peers     []v1alpha1.RoutingPeer `json:"peers,omitempty"`
 	Resources []Resource             `json:"resources,omitempty"`
+	// EgressPeers are the pods that its Egresses share.
+	EgressPeers []v1alpha1.RoutingPeer `json:"egressPeers,omitempty"`
+	Egresses    []Egress               `json:"egresses,omitempty"`
 }
 
 // Resource is a NetworkResource.
@@ -78,7 +83,9 @@ func Read(ctx context.Context, cluster client.Reader, namespace string, now time
 	if err != nil {
 		return Report{}, err
 	}
-	return Report{Routers: found.tree(now), Others: found.otherProblems(), Hidden: found.hidden}, nil
+	return Report{
+		Routers: found.tree(now), Proxies: found.describeProxies(), Profiles: found.describeProfiles(), Others: found.otherProblems(), Hidden: found.hidden,
+	}, nil
 }
 
 func (in *inventory) tree(now time.Time) []Router {
@@ -95,10 +102,18 @@ func (in *inventory) tree(now time.Time) []Router {
 			shown[key] = append(shown[key], describeResource(resource, grants.On(resource)))
 		}
 	}
+	egresses := map[types.NamespacedName][]Egress{}
+	for _, egress := range in.egresses.Items {
+		if key := egress.RouterKey(); in.inScope(egress.Namespace) || in.inScope(key.Namespace) {
+			if egresses[key] = append(egresses[key], describeEgress(egress)); shown[key] == nil {
+				shown[key] = nil
+			}
+		}
+	}
 	routers := []Router{}
 	for _, key := range slices.SortedFunc(maps.Keys(shown), func(a, b types.NamespacedName) int { return cmp.Compare(a.String(), b.String()) }) {
 		router := in.describeRouter(key, existing[key])
-		router.Resources = shown[key]
+		router.Resources, router.Egresses = shown[key], egresses[key]
 		routers = append(routers, router)
 	}
 	return routers
@@ -111,7 +126,11 @@ func describe(kind string, object v1alpha1.Object) Object {
 func (in *inventory) describeRouter(key types.NamespacedName, router *v1alpha1.NetworkRouter) Router {
 	if router != nil {
 		status := router.Status
-		return Router{Object: describe(v1alpha1.NetworkRouterKind, router), Found: true, Mode: status.Mode, Zone: status.DNSDomain, Peers: status.Peers}
+		result := Router{Object: describe(v1alpha1.NetworkRouterKind, router), Found: true, Mode: status.Mode, Zone: status.DNSDomain, Peers: status.Peers}
+		if status.Egress != nil {
+			result.EgressPeers = status.Egress.Peers
+		}
+		return result
 	}
 	problem := "it does not exist"
 	if !in.routers.Covers(key.Namespace) {

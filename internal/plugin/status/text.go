@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 )
 
@@ -18,12 +19,18 @@ type node struct {
 
 // Print writes the report for people.
 func (r Report) Print(page *terminal.Page) {
-	if len(r.Routers) == 0 {
+	if len(r.Routers)+len(r.Proxies)+len(r.Profiles) == 0 {
 		page.Linef("No NetworkRouter or NetworkResource found. -A shows every namespace.")
 	}
 	var roots []node
 	for _, router := range r.Routers {
 		roots = append(roots, router.node())
+	}
+	for _, proxy := range r.Proxies {
+		roots = append(roots, proxy.node())
+	}
+	for _, profile := range r.Profiles {
+		roots = append(roots, profile.node())
 	}
 	for _, other := range r.Others {
 		roots = append(roots, other.node())
@@ -82,17 +89,26 @@ func (r Router) node() node {
 	if r.Found {
 		result = r.Object.node(string(r.Mode), labelled("zone", r.Zone))
 	}
-	for _, peer := range r.Peers {
-		text := "peer " + peer.Pod + ": connected"
-		if !peer.Connected {
-			text = problemMark + "peer " + peer.Pod + ": not connected"
-		}
-		result.children = append(result.children, node{text: text})
-	}
+	result.children = append(result.children, peerNodes("peer", r.Peers)...)
 	for _, resource := range r.Resources {
 		result.children = append(result.children, resource.node())
 	}
+	result.children = append(result.children, peerNodes("egress peer", r.EgressPeers)...)
+	for _, egress := range r.Egresses {
+		result.children = append(result.children, egress.node())
+	}
 	return result
+}
+
+func peerNodes(label string, peers []v1alpha1.RoutingPeer) (nodes []node) {
+	for _, peer := range peers {
+		text := label + " " + peer.Pod + ": connected"
+		if !peer.Connected {
+			text = problemMark + label + " " + peer.Pod + ": not connected"
+		}
+		nodes = append(nodes, node{text: text})
+	}
+	return nodes
 }
 
 func (r Resource) node() node {

@@ -1,0 +1,38 @@
+package status
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/netbird-operator/netbird-operator/internal/plugin/kube/kubetest"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
+)
+
+var workloads = strings.ReplaceAll(`
+kind: NetworkRouter, metadata: {name: prod, namespace: vpn, generation: 1}, status: {READY, egress: {peers: [{pod: a, connected: true}]}}
+kind: NetworkEgress, metadata: {name: db, namespace: shop, generation: 1}, spec: {networkRouterRef: {name: prod, namespace: vpn}, target: {fqdn: {hostname: db.test}}, ports: [{port: 5432}, {port: 53, protocol: UDP}]}, status: {READY, groupName: out}
+kind: ClusterProxy, metadata: {name: api, namespace: vpn, generation: 1}, spec: {clusterName: eu}, status: {READY, peers: [{pod: b}]}
+kind: SidecarProfile, metadata: {name: web, namespace: apps, generation: 1}, status: {READY, secretName: key, connectedPeers: 2}
+`, "READY", "observedGeneration: 1, conditions: [{type: Ready, status: 'True'}]")
+
+func TestWorkloadsAsPeers(t *testing.T) {
+	const (
+		egress = `NetworkRouter vpn/prod: Ready
+├─ egress peer a: connected
+└─ NetworkEgress shop/db: Ready, to db.test on 5432/TCP, 53/UDP, from group out
+`
+		proxy   = "ClusterProxy vpn/api: Ready, cluster eu\n└─ ! peer b: not connected\n"
+		profile = "SidecarProfile apps/web: Ready, key in Secret key, 2 connected\n"
+	)
+	for namespace, want := range map[string]string{"": egress + "\n" + proxy + "\n" + profile, "vpn": egress + "\n" + proxy, "shop": egress, "apps": profile} {
+		report, err := Read(t.Context(), kubetest.Cluster(t, workloads), namespace, time.Now())
+		var page terminal.Page
+		report.Print(&page)
+		if diff := cmp.Diff(want, page.String()); diff != "" || err != nil {
+			t.Errorf("in %q: %v\n%s", namespace, err, diff)
+		}
+	}
+}
