@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"time"
 
-	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -29,21 +28,15 @@ type InformerFunc = func(toolscache.ListerWatcher, runtime.Object, time.Duration
 // Informers is the NewInformer of a cache that has the optional kinds among others.
 func Informers(cluster dynamic.Interface) InformerFunc {
 	return func(from toolscache.ListerWatcher, blank runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
-		switch blank.(type) {
-		case *rbacv1.Role, *rbacv1.RoleBinding:
+		switch kind := reflect.TypeOf(blank).Elem().Name(); {
+		case IsKind(kind):
+			from = &source{from: toolscache.ToListerWatcherWithContext(from), kind: kind, crds: cluster}
+		case kind == "Role", kind == "RoleBinding":
 			// Only a ClusterProxy has such children.
-			return NewInformer(from, blank, resync, indexers)
-		}
-		if IsKind(kindOf(blank)) {
-			from = &source{from: toolscache.ToListerWatcherWithContext(from), kind: kindOf(blank), crds: cluster}
+			from = &source{from: toolscache.ToListerWatcherWithContext(from), kind: kind}
 		}
 		return toolscache.NewSharedIndexInformer(from, blank, resync, indexers)
 	}
-}
-
-// NewInformer is the NewInformer of a cache that only an optional kind needs.
-func NewInformer(from toolscache.ListerWatcher, blank runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
-	return toolscache.NewSharedIndexInformer(&source{from: toolscache.ToListerWatcherWithContext(from), kind: kindOf(blank)}, blank, resync, indexers)
 }
 
 // IsFilled says whether an informer has the API server's objects, rather than none for lack of a CRD or a right.
@@ -51,8 +44,6 @@ func NewInformer(from toolscache.ListerWatcher, blank runtime.Object, resync tim
 func IsFilled(informer toolscache.SharedIndexInformer) bool {
 	return informer != nil && informer.GetStore().LastStoreSyncResourceVersion() != ""
 }
-
-func kindOf(blank runtime.Object) string { return reflect.TypeOf(blank).Elem().Name() }
 
 // source lists nothing while its kind cannot be read. Its reflector makes one call at a time.
 type source struct {

@@ -71,3 +71,21 @@ func TestAdmissionRefusesADeepPodTemplate(t *testing.T) {
 	s.Expect(patch(`{"spec":{"workloadOverride":{"podTemplate":` + nestedObjects(101) + `}}}`)).To(tooDeep)
 	s.Expect(patch(`{"spec":{"workloadOverride":{"podTemplate":null}}}`)).To(Succeed())
 }
+
+func TestAdmissionRefusesEveryOtherDeepOverride(t *testing.T) {
+	s := newSite(t, "admission")
+	s.kubectl("apply", "--server-side", "-k", repository+"config/crd")
+	s.awaitKinds()
+	for _, test := range []struct{ kind, spec, path string }{
+		{"ClusterProxy", "clusterName: eu, serviceAccountName: api, workloadOverride: {podTemplate: %s}", "spec.workloadOverride.podTemplate"},
+		{"NetworkRouter", "egress: {workloadOverride: {podTemplate: %s}}", "spec.egress.workloadOverride.podTemplate"},
+		{"SidecarProfile", "setupKeyRef: {name: key}, containerOverride: %s", "spec.containerOverride"},
+	} {
+		tryCreate := func(levels int) error {
+			manifest := fmt.Sprintf("---\n{apiVersion: netbird.io/v1alpha1, kind: %s, metadata: {name: a, namespace: %s}, spec: {"+test.spec+"}}", test.kind, s.namespace, nestedObjects(levels))
+			return s.Client.Create(t.Context(), decode(t, manifest)[0], client.DryRunAll)
+		}
+		s.Eventually(tryCreate).WithArguments(podpatch.MaxDepth + 1).Should(MatchError(ContainSubstring(test.path + ": is nested deeper")))
+		s.Expect(tryCreate(podpatch.MaxDepth)).To(Succeed())
+	}
+}

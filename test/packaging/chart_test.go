@@ -29,6 +29,7 @@ func TestChartExplainsBadValues(t *testing.T) {
 		"routerMode=rootless":                             "Rootless",
 		"netbirdAPI.syncInterval=60":                      "syncInterval",
 		"operator.metrics.port=8081":                      "choose another",
+		"allowedAPIServers={api.example.com}":             "give each https URL",
 		"webhook.enableCertManager=false":                 "registers its webhook and makes its certificate itself",
 		"ingress.enabled=true":                            "NetworkResources instead",
 		"gatewayAPI.enabled=false":                        "does not serve Gateway API",

@@ -2,6 +2,8 @@ package packaging
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -32,6 +34,26 @@ func TestKustomizeEqualsTheChartsDefaults(t *testing.T) {
 		}, cmp.Ignore())
 	if diff := cmp.Diff(byIdentity(t, charted), byIdentity(t, kustomized), sameName); diff != "" {
 		t.Errorf("-chart +kustomize:\n%s", diff)
+	}
+}
+
+func TestTheOperatorIsToldItsOwnImage(t *testing.T) {
+	g := NewWithT(t)
+	overlay := t.TempDir()
+	base, err := filepath.Abs(repository + "config/default")
+	g.Expect(err).NotTo(HaveOccurred())
+	base, err = filepath.Rel(overlay, base)
+	g.Expect(err).NotTo(HaveOccurred())
+	kustomization := fmt.Sprintf("resources: [%q]\nimages: [{name: netbird-operator, newName: registry.example.com/vpn, newTag: v2}]", base)
+	g.Expect(os.WriteFile(filepath.Join(overlay, "kustomization.yaml"), []byte(kustomization), 0o600)).To(Succeed())
+	text, err := offline(t, "kubectl", "kustomize", overlay)
+	g.Expect(err).NotTo(HaveOccurred())
+
+	charted := render(t, "--set=cluster.name=prod,operator.image.registry=registry.example.com,operator.image.repository=vpn,operator.image.tag=v2")
+	for _, objects := range []manifest{decode(t, text), charted} {
+		container := only[appsv1.Deployment](t, objects.ofKind("Deployment")).Spec.Template.Spec.Containers[0]
+		g.Expect(container.Args).To(ContainElement("--operator-image=$(OPERATOR_IMAGE)"))
+		g.Expect(container.Env).To(ContainElement(corev1.EnvVar{Name: "OPERATOR_IMAGE", Value: "registry.example.com/vpn:v2"}))
 	}
 }
 

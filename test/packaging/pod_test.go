@@ -32,7 +32,7 @@ func (s site) runOperator() *operator.Operator {
 	s.Expect(err).NotTo(HaveOccurred())
 
 	options := operator.Options{Kubeconfig: kubeconfig}
-	resolve := strings.NewReplacer(append(s.mountSecrets(pod), "$(POD_NAMESPACE)", s.namespace)...)
+	resolve := strings.NewReplacer(append(s.mountSecrets(pod), "$(POD_NAMESPACE)", s.namespace, "$(OPERATOR_IMAGE)", pod.Containers[0].Image)...)
 	for _, arg := range pod.Containers[0].Args {
 		switch flag, value, _ := strings.Cut(arg, "="); flag {
 		case "--netbird-management-url":

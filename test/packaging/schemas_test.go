@@ -116,3 +116,8 @@ func TestEveryKindFitsIn120Columns(t *testing.T) {
 	s.Expect(s.kubectl("get", "netbird", "-n", s.namespace, "-o=wide")).To(And(
 		ContainSubstring("fd00:10:96::1234"), ContainSubstring("setup-key-"), ContainSubstring("integration"), ContainSubstring("Only in the wide output")))
 }
+
+func TestManifestsForNetBirdsOperatorApply(t *testing.T) {
+	s := newSiteWithCRDs(t, "unchanged")
+	s.kubectl("apply", "--dry-run=server", "--validate=strict", "-n", s.namespace, "-f", "testdata/workloads.yaml")
+}
