@@ -130,9 +130,10 @@ func (s site) expectConverged(examples string) {
 }
 
 func (s site) operatorMay(verb, resource, namespace string) (bool, error) {
+	resource, group, _ := strings.Cut(resource, ".")
 	review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
 		User:               "system:serviceaccount:" + s.namespace + ":" + release,
-		ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: verb, Resource: resource, Namespace: namespace},
+		ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: verb, Group: group, Resource: resource, Namespace: namespace},
 	}}
 	err := s.Client.Create(s.t.Context(), review)
 	return review.Status.Allowed, err
