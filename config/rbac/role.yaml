@@ -15,11 +15,18 @@ rules:
   - ""
   resources:
   - namespaces
-  - pods
-  - services
   verbs:
   - get
   - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - get
+  - list
+  - patch
   - watch
 - apiGroups:
   - ""
@@ -33,6 +40,34 @@ rules:
   - patch
   - update
   - watch
+- apiGroups:
+  - ""
+  resources:
+  - serviceaccounts
+  verbs:
+  - delete
+  - get
+- apiGroups:
+  - ""
+  resources:
+  - services
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - apiextensions.k8s.io
+  resourceNames:
+  - clusterproxies.netbird.io
+  - networkegresses.netbird.io
+  - sidecarprofiles.netbird.io
+  resources:
+  - customresourcedefinitions
+  verbs:
+  - get
 - apiGroups:
   - apps
   resources:
@@ -49,8 +84,11 @@ rules:
   resources:
   - endpointslices
   verbs:
+  - create
+  - delete
   - get
   - list
+  - update
   - watch
 - apiGroups:
   - netbird.io
@@ -73,6 +111,7 @@ rules:
   - clusterproxies/status
   - dnszones/status
   - groups/status
+  - networkegresses/status
   - networkresources/status
   - networkrouters/status
   - setupkeys/status
@@ -84,6 +123,7 @@ rules:
   resources:
   - clusterproxies
   - dnszones
+  - networkegresses
   - networkrouters
   - sidecarprofiles
   verbs:
@@ -95,6 +135,7 @@ rules:
   - netbird.io
   resources:
   - clusterproxies/finalizers
+  - networkegresses/finalizers
   - networkresources/finalizers
   - networkrouters/finalizers
   - setupkeys/finalizers
@@ -109,7 +150,6 @@ rules:
   - nbresources
   - nbroutingpeers
   - nbsetupkeys
-  - networkegresses
   verbs:
   - list
 - apiGroups:

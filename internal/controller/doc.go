@@ -38,7 +38,7 @@ package controller
 // +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=clusterproxies.netbird.io;networkegresses.netbird.io;sidecarprofiles.netbird.io,verbs=get
 //
 // Kinds of NetBird's own operator that are not served, listed only to warn about them.
-// +kubebuilder:rbac:groups=netbird.io,resources=sidecarprofiles;clusterproxies;nbgroups;nbpolicies;nbresources;nbroutingpeers;nbsetupkeys,verbs=list
+// +kubebuilder:rbac:groups=netbird.io,resources=nbgroups;nbpolicies;nbresources;nbroutingpeers;nbsetupkeys,verbs=list
 //
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=create,namespace=netbird,roleName=netbird-operator-leader-election
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=operator.netbird.io,verbs=get;update,namespace=netbird,roleName=netbird-operator-leader-election

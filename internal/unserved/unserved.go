@@ -11,8 +11,6 @@ var deprecated = schema.GroupVersion{Group: v1alpha1.GroupVersion.Group, Version
 
 // Kinds are all of them.
 var Kinds = []schema.GroupVersionKind{
-	v1alpha1.GroupVersion.WithKind("SidecarProfile"),
-	v1alpha1.GroupVersion.WithKind("ClusterProxy"),
 	deprecated.WithKind("NBGroup"),
 	deprecated.WithKind("NBPolicy"),
 	deprecated.WithKind("NBResource"),

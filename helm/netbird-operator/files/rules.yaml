@@ -11,6 +11,19 @@ cleanup:
   - ""
   resources:
   - pods
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - serviceaccounts
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resources:
   - services
   verbs:
   - get
@@ -51,6 +64,7 @@ cleanup:
   - clusterproxies/status
   - dnszones/status
   - groups/status
+  - networkegresses/status
   - networkresources/status
   - networkrouters/status
   - setupkeys/status
@@ -62,6 +76,7 @@ cleanup:
   resources:
   - clusterproxies
   - dnszones
+  - networkegresses
   - networkrouters
   - sidecarprofiles
   verbs:
@@ -95,6 +110,16 @@ clusterScoped:
   - get
   - list
   - watch
+- apiGroups:
+  - apiextensions.k8s.io
+  resourceNames:
+  - clusterproxies.netbird.io
+  - networkegresses.netbird.io
+  - sidecarprofiles.netbird.io
+  resources:
+  - customresourcedefinitions
+  verbs:
+  - get
 leaderElection:
 - apiGroups:
   - ""
@@ -130,10 +155,10 @@ namespaced:
   - ""
   resources:
   - pods
-  - services
   verbs:
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - ""
@@ -146,6 +171,24 @@ namespaced:
   - list
   - patch
   - update
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - serviceaccounts
+  verbs:
+  - delete
+  - get
+- apiGroups:
+  - ""
+  resources:
+  - services
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
   - watch
 - apiGroups:
   - apps
@@ -163,8 +206,11 @@ namespaced:
   resources:
   - endpointslices
   verbs:
+  - create
+  - delete
   - get
   - list
+  - update
   - watch
 - apiGroups:
   - netbird.io
@@ -187,6 +233,7 @@ namespaced:
   - clusterproxies/status
   - dnszones/status
   - groups/status
+  - networkegresses/status
   - networkresources/status
   - networkrouters/status
   - setupkeys/status
@@ -198,6 +245,7 @@ namespaced:
   resources:
   - clusterproxies
   - dnszones
+  - networkegresses
   - networkrouters
   - sidecarprofiles
   verbs:
@@ -209,6 +257,7 @@ namespaced:
   - netbird.io
   resources:
   - clusterproxies/finalizers
+  - networkegresses/finalizers
   - networkresources/finalizers
   - networkrouters/finalizers
   - setupkeys/finalizers
@@ -223,7 +272,6 @@ namespaced:
   - nbresources
   - nbroutingpeers
   - nbsetupkeys
-  - networkegresses
   verbs:
   - list
 - apiGroups:

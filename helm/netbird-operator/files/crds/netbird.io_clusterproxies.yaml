@@ -256,8 +256,8 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                   replicas:
                     default: 3
-                    description: Replicas is the number of routing pods. Above one,
-                      they get a PodDisruptionBudget.
+                    description: Replicas is the number of pods. Above one, they get
+                      a PodDisruptionBudget.
                     format: int32
                     minimum: 1
                     type: integer
