@@ -234,12 +234,14 @@ var _ = Describe("NetworkEgress", func() {
 			Expect(apply("prod", target)).To(Succeed())
 		}
 		for target, advice := range map[string]string{
-			"": "exactly one of ip and fqdn", "ip: {address: 100.64.0.7}, fqdn: {hostname: a.example}": "exactly one of ip and fqdn",
+			"ip: {address: 100.64.0.7}, fqdn: {hostname: a.example}": "exactly one of ip and fqdn",
 			"ip: {address: 100.64.0.0/24}": "one IP address", "ip: {address: '100.64.0.7:80'}": "one IP address", "ip: {address: db.example}": "use fqdn",
 			"fqdn: {hostname: db}": "full name", "fqdn: {hostname: 100.64.0.17}": "use ip",
 		} {
 			Expect(apply("prod", target)).To(MatchError(ContainSubstring(advice)), target)
 		}
+		Expect(env.TryApply(testenv.Manifest("NetworkEgress", "empty", "networkRouterRef: {name: prod}, target: {}, ports: [{name: a, port: 1}]"))).
+			To(MatchError(ContainSubstring("exactly one of ip and fqdn")))
 		Expect(apply("other", "ip: {address: 100.64.0.7}")).To(MatchError(ContainSubstring("create it again")))
 	})
 })

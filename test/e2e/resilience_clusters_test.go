@@ -112,9 +112,9 @@ var _ = Describe("Resilience: on a second control plane,", Ordered, ContinueOnFa
 	// Its CRD would change what the other specs' operators see.
 	It("a takeover warns of kinds that it does not serve", func() {
 		env := testenv.New(testenv.Options{Cluster: otherPlane, OperatorStopped: true})
-		env.Apply(strings.NewReplacer("NetworkEgress", "NBGroup", "networkegresses", "nbgroups", "v1alpha1", "v1").Replace(legacy.EgressCRD))
-		Eventually(env.TryApply).WithArguments(`{apiVersion: netbird.io/v1, kind: NBGroup, metadata: {name: staff}}`).Should(Succeed())
+		env.Apply(strings.NewReplacer("NetworkEgress", "NBPolicy", "networkegresses", "nbpolicies", "v1alpha1", "v1").Replace(legacy.EgressCRD))
+		Eventually(env.TryApply).WithArguments(`{apiVersion: netbird.io/v1, kind: NBPolicy, metadata: {name: staff}}`).Should(Succeed())
 		env.StartOperator()
-		Eventually(env.Operator.Logs).Should(MatchRegexp(`does not serve.*NBGroup`))
+		Eventually(env.Operator.Logs).Should(MatchRegexp(`does not serve.*NBPolicy`))
 	})
 })

@@ -71,12 +71,14 @@ metadata: {name: web, namespace: "${ns1}"}
 spec:
   networkRouterRef: {name: prod, namespace: "${ns}"}
   serviceRef: {name: web}
-  dnsAliases: [wiki, cache, "web.${ns}.prod.example.internal", portal.example.internal, portal2.example.internal]
+  dnsAliases: [wiki, cache, portal.example.internal, portal2.example.internal]
 `
 		// Even a tenant who may use full names cannot have those that are taken.
 		env.Kubectl("annotate", "namespace", tenant, v1alpha1.AllowedAddressesAnnotation+"=*."+testenv.ForeignDomain)
 		env.Apply(claim)
 		env.Resource("web").In(tenant).WaitCondition("Ready", metav1.ConditionFalse, v1alpha1.ReasonDNSNameConflict)
+		env.Resource("web").In(tenant).Patch(`spec: {dnsAliases: [wiki, web.` + env.Namespace + `.prod.example.internal]}`)
+		Expect(env.Resource("web").In(tenant).WaitStalled(v1alpha1.ReasonNotPermitted)).To(ContainSubstring("belongs to a Service of namespace " + env.Namespace))
 		env.WaitPolls(1)
 		Expect(victim.Violations(env.Account(), env.Proxy.Requests())).To(BeEmpty())
 		Expect(env.Resource("web").In(tenant).Get().Status.DNSNames).To(ConsistOf("web." + tenant + ".prod.example.internal"))

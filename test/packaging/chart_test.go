@@ -85,16 +85,21 @@ func TestChartLeavesOutWhatIsTurnedOff(t *testing.T) {
 		"--set=operator.serviceAccount.create=false,operator.serviceAccount.name=mine")
 	var kinds []string
 	for _, object := range objects {
-		kinds = append(kinds, object.GetKind())
+		kinds = append(kinds, object.GetKind()+" "+strings.TrimPrefix(object.GetName(), release))
 	}
-	g.Expect(kinds).To(ConsistOf("ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding", "Deployment"))
+	g.Expect(kinds).To(ConsistOf("Deployment ", "ClusterRole :netbird", "ClusterRoleBinding :netbird", "Role -leader-election", "RoleBinding -leader-election",
+		"Service -sidecar", "Role -sidecar", "RoleBinding -sidecar", "ClusterRole -sidecar.netbird", "ClusterRoleBinding -sidecar.netbird"))
 	pod := only[appsv1.Deployment](t, objects.ofKind("Deployment")).Spec.Template.Spec
 	g.Expect(pod.Containers[0].Args).To(ContainElement("--metrics-bind-address=0"))
 }
 
-func TestMetricsServiceNameIsLegalForAnyRelease(t *testing.T) {
-	service := only[corev1.Service](t, render(t, "--set=cluster.name=prod,fullnameOverride=a."+strings.Repeat("b", 80)).ofKind("Service"))
-	NewWithT(t).Expect(apivalidation.NameIsDNS1035Label(service.Name, false)).To(BeEmpty())
+func TestServiceNamesAreLegalForAnyRelease(t *testing.T) {
+	g := NewWithT(t)
+	services := render(t, "--set=cluster.name=prod,fullnameOverride=a."+strings.Repeat("b", 80)).ofKind("Service")
+	g.Expect(services).To(HaveLen(2))
+	for _, service := range services {
+		g.Expect(apivalidation.NameIsDNS1035Label(service.GetName(), false)).To(BeEmpty())
+	}
 }
 
 func TestEachCRDFitsClientSideApply(t *testing.T) {

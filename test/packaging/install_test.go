@@ -26,7 +26,7 @@ const (
 
 func TestHelmInstallUpgradeAndUninstall(t *testing.T) {
 	s := newSite(t, "lifecycle")
-	server := s.startNetBird("vpn")
+	server := s.startNetBird("vpn", "kube-access")
 	packaged, examples := s.packageChart(), s.writeTrackedExamples()
 	values := "--set=cluster.name=prod,netbirdAPI.syncInterval=1s,netbirdAPI.rateLimit=6000,managementURL=" + server.URL
 
@@ -41,9 +41,9 @@ func TestHelmInstallUpgradeAndUninstall(t *testing.T) {
 	s.expectMonitoredMetrics(running)
 	s.Expect(running.Stop()).To(Succeed())
 
-	t.Log("upgrade to two replicas, two namespaces and a private CA")
+	t.Log("upgrade to two replicas, three namespaces and a private CA")
 	s.kubectl("create", "secret", "generic", "ca", "-n", s.namespace, "--from-literal=ca.crt="+string(s.Config.CAData))
-	s.Expect(s.helm("upgrade", packaged, values, "--set=operator.replicaCount=2,watchNamespaces={vpn,shop}",
+	s.Expect(s.helm("upgrade", packaged, values, "--set=operator.replicaCount=2,watchNamespaces={vpn,shop,kube-access}",
 		"--set=netbirdAPI.caFromSecret.name=ca,routerMode=Rootless,general.labels.team=net")).To(Succeed())
 	s.kubectl("get", "poddisruptionbudget", release, "-n", s.namespace)
 	s.Eventually(s.operatorMay).WithArguments("list", "secrets", "default").Should(BeFalse())
@@ -52,7 +52,7 @@ func TestHelmInstallUpgradeAndUninstall(t *testing.T) {
 	s.kubectl("label", "namespace", "vpn", "pod-security.kubernetes.io/enforce=restricted")
 	watching := s.runOperator()
 	s.Eventually(func() []string {
-		return strings.Fields(s.kubectl("get", "pods", "-n", "vpn", "-o=jsonpath={range .items[*]}team={.metadata.labels.team} {end}"))
+		return strings.Fields(s.kubectl("get", "pods", "-n", "vpn", "--selector=app.kubernetes.io/name=networkrouter", "-o=jsonpath={range .items[*]}team={.metadata.labels.team} {end}"))
 	}).Should(HaveExactElements("team=net", "team=net", "team=net"))
 	s.expectConverged(examples)
 

@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
 	"github.com/prometheus/common/model"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
 	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
@@ -50,7 +52,9 @@ func monitoringQueries(t *testing.T, objects manifest) (alerts, panels []query) 
 func TestAlertsFollowTheirOwnRelease(t *testing.T) {
 	g := NewWithT(t)
 	objects := render(t, everything)
-	service := only[corev1.Service](t, objects.ofKind("Service"))
+	service := only[corev1.Service](t, slices.DeleteFunc(objects.ofKind("Service"), func(service *unstructured.Unstructured) bool {
+		return !strings.HasSuffix(service.GetName(), "-metrics")
+	}))
 	alerts, _ := monitoringQueries(t, objects)
 	g.Expect(alerts).To(HaveEach(HaveField("Expr", ContainSubstring(`job="`+service.Name+`"`))))
 	g.Expect(alerts).To(HaveEach(HaveField("Expr", Or(ContainSubstring(`{namespace="netbird", `), ContainSubstring("by (namespace, ")))),

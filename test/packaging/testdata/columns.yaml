@@ -53,3 +53,9 @@ kind: SidecarProfile
 metadata: {name: payments-billing}
 spec: {setupKeyRef: {name: payments-billing}}
 status: {secretName: setup-key-payments-billing, connectedPeers: 12}
+---
+apiVersion: netbird.io/v1alpha1
+kind: ClusterProxy
+metadata: {name: prod-eu-west}
+spec: {clusterName: prod-eu-west, serviceAccountName: api-proxy}
+status: {replicas: 3, readyReplicas: 3, connectedPeers: 3}

@@ -93,7 +93,12 @@ func limitsTheOperator(ctx context.Context, g *WithT, c *cluster.Cluster, namesp
 	g.Expect(can("list", "networkrouters.netbird.io", "default")).To(HavePrefix("yes"))
 	g.Expect(can("create", "leases.coordination.k8s.io", namespace)).To(HavePrefix("yes"))
 	g.Expect(can("create", "leases.coordination.k8s.io", "default")).To(HavePrefix("no"))
-	g.Expect(can("create", "rolebindings", namespace)).To(HavePrefix("no"))
+	g.Expect(can("create", "clusterrolebindings", namespace)).To(HavePrefix("no"))
+	// Without these, a Role or RoleBinding of the operator's gives no more than the operator has.
+	for _, resource := range []string{"roles", "clusterroles"} {
+		g.Expect(can("bind", resource, namespace)).To(HavePrefix("no"))
+		g.Expect(can("escalate", resource, namespace)).To(HavePrefix("no"))
+	}
 }
 
 func runsHelm(ctx context.Context, g *WithT, c *cluster.Cluster, namespace string) {

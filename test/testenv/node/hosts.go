@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/netip"
+	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -34,10 +36,11 @@ func hostName(index int) string {
 
 func (n *Node) nextHost() string { return hostName(int(n.podsBound.Add(1)) % len(n.hosts)) }
 
-// addressFor keeps routing pods on loopback, because the operator connects to them. EndpointSlices
-// refuse loopback, so other pods get an address that nothing may connect to.
+// addressFor keeps routing pods on loopback, because the operator connects to them if they are on several
+// hosts. EndpointSlices refuse loopback, so other pods get an address that nothing may connect to.
 func (n *Node) addressFor(pod *corev1.Pod) string {
-	if mainContainer(pod).Name == clientContainer {
+	forwards := slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return strings.HasSuffix(c.Name, "forwarder") })
+	if mainContainer(pod).Name == clientContainer && (len(n.hosts) > 1 || !forwards) {
 		return LoopbackAddress().String()
 	}
 	serial := n.podsSeen.Add(1)
