@@ -16,6 +16,14 @@ const (
 	AccessPortsAnnotation = "netbird.io/access-ports"
 )
 
+// Annotations for Gateway API. A route takes AccessFromAnnotation, GroupsAnnotation and ResourceNameAnnotation too.
+const (
+	// AuthenticationAnnotation, on an HTTPRoute, is None to publish it with no login.
+	AuthenticationAnnotation = "netbird.io/authentication"
+	// AllowUnauthenticatedAnnotation, on a Gateway, is "true" to let its routes do that.
+	AllowUnauthenticatedAnnotation = "netbird.io/allow-unauthenticated"
+)
+
 // Annotations on a Namespace, which limit what its objects may do.
 const (
 	// AllowedSourceGroupsAnnotation lists the groups that the namespace may grant access to.

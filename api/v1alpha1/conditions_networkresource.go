@@ -10,8 +10,6 @@ const (
 	ReasonServiceNotFound = "ServiceNotFound"
 	// ReasonServiceHasNoAddress means that the Service has no address of the kind that via asks for.
 	ReasonServiceHasNoAddress = "ServiceHasNoAddress"
-	// ReasonAddressOverlap warns that another network in the account routes some of the same addresses, or that the address is a default route.
-	ReasonAddressOverlap = "AddressOverlap"
 	// ReasonPortsLeftOut warns that some of the Service's ports cannot be a default for access. If none can yet, the resource waits.
 	ReasonPortsLeftOut = "PortsLeftOut"
 	// ReasonPolicyFound means, on Reachable, that an enabled policy reaches the resource.

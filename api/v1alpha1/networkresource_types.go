@@ -8,7 +8,7 @@ import (
 )
 
 // Via says by which address a Service is reached.
-// +kubebuilder:validation:Enum=ClusterIP;LoadBalancer;DNS
+// +kubebuilder:validation:Enum=ClusterIP;LoadBalancer;DNS;Virtual
 type Via string
 
 // The ways to reach a Service.
@@ -16,6 +16,7 @@ const (
 	ViaClusterIP    Via = "ClusterIP"
 	ViaLoadBalancer Via = "LoadBalancer"
 	ViaDNS          Via = "DNS"
+	ViaVirtual      Via = "Virtual"
 )
 
 // NetworkResourceSpec describes a Service or an address to reach through a router.
@@ -38,7 +39,7 @@ type NetworkResourceSpec struct {
 	// +optional
 	Address string `json:"address,omitempty"`
 
-	// Via is ClusterIP, LoadBalancer or DNS. The default is ClusterIP, and DNS for a Service without a cluster IP.
+	// Via is ClusterIP, Virtual, LoadBalancer or DNS. The default is Virtual if the router has addressRanges and ClusterIP if not, and DNS for a Service without a cluster IP.
 	// +optional
 	Via Via `json:"via,omitempty"`
 
@@ -119,6 +120,14 @@ type NetworkResourceStatus struct {
 	// ServiceDNSName is the Service's own name in the router's zone, which no alias may take.
 	// +optional
 	ServiceDNSName string `json:"serviceDNSName,omitempty"`
+
+	// VirtualAddresses are the addresses that it has from the router's addressRanges. A withdrawn resource shows none, and gets them back.
+	// +optional
+	VirtualAddresses []string `json:"virtualAddresses,omitempty"`
+
+	// LoadBalancerName is the Service that has those addresses in its status, where kube-proxy finds them.
+	// +optional
+	LoadBalancerName string `json:"loadBalancerName,omitempty"`
 
 	// TargetPorts are the numbers of a headless Service's named target ports, from its EndpointSlices.
 	// +optional

@@ -30,6 +30,12 @@ type NetworkRouterSpec struct {
 	// +optional
 	NetworkName string `json:"networkName,omitempty"`
 
+	// AddressRanges are CIDRs, at most one for each IP family, from which its Services get their addresses in place of their cluster IPs.
+	// +kubebuilder:validation:MaxItems=2
+	// +kubebuilder:validation:items:MaxLength=64
+	// +optional
+	AddressRanges []string `json:"addressRanges,omitempty"`
+
 	// Mode is Privileged, NetAdmin or Rootless. The default is the operator's --router-mode.
 	// +optional
 	Mode RouterMode `json:"mode,omitempty"`
@@ -201,6 +207,10 @@ type NetworkRouterStatus struct {
 	// DNSDomain is the domain of that zone.
 	// +optional
 	DNSDomain string `json:"dnsDomain,omitempty"`
+
+	// VirtualAddresses describes the use of addressRanges.
+	// +optional
+	VirtualAddresses *VirtualAddressesStatus `json:"virtualAddresses,omitempty"`
 
 	// Mode is the mode in effect.
 	// +optional

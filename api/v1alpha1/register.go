@@ -21,6 +21,7 @@ const (
 	NetworkEgressKind   = "NetworkEgress"
 	NetworkResourceKind = "NetworkResource"
 	NetworkRouterKind   = "NetworkRouter"
+	PublishedRouteKind  = "PublishedRoute"
 	SetupKeyKind        = "SetupKey"
 )
 
@@ -34,6 +35,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&NetworkEgress{}, &NetworkEgressList{},
 		&NetworkResource{}, &NetworkResourceList{},
 		&NetworkRouter{}, &NetworkRouterList{},
+		&PublishedRoute{}, &PublishedRouteList{},
 		&SetupKey{}, &SetupKeyList{},
 		&SidecarProfile{}, &SidecarProfileList{},
 	)

@@ -110,6 +110,7 @@ func configure(o *options) (controller.Config, error) {
 			ClusterName: o.clusterName, PreviousClusterName: o.previousClusterName, ClusterDNS: o.clusterDNS,
 			WarnOnly: o.tenancy == "warn", ProbeRouters: o.probeRouters, AllowedAPIServers: o.allowedAPIServers,
 			WatchNamespaces: o.watchNamespaces, RestrictNamespaces: o.restrictNamespaces, TakeOver: o.takeOver,
+			DefaultRouter: o.defaultRouter, GatewayAPI: o.gatewayAPI,
 			Workload: workload.Settings{
 				ManagementURL: o.managementURL, Image: cmp.Or(o.clientImage, workload.DefaultImage), Mode: v1alpha1.RouterMode(o.routerMode),
 				OperatorImage: cmp.Or(o.operatorImage, workload.DefaultOperatorImage), PlatformUID: o.platformUID, CA: ca, DefaultLabels: o.defaultLabels,

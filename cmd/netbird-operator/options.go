@@ -18,6 +18,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/address"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/webhook"
 	"github.com/netbird-operator/netbird-operator/internal/workload"
@@ -42,6 +43,9 @@ type options struct {
 	clientImage, routerMode   string
 	platformUID, probeRouters bool
 	defaultLabels             labels.Set
+
+	defaultRouter v1alpha1.RouterReference
+	gatewayAPI    bool
 
 	webhook webhook.Options
 
@@ -83,6 +87,9 @@ func (o *options) bind(flags *flag.FlagSet) {
 	flags.BoolVar(&o.probeRouters, "probe-routers", true, "Probe the routing pods, and delete the peer of one whose node is lost so that clients move on")
 	flags.Func("default-labels", "`Labels` for every object that the operator makes, as k=v,k=v", o.setDefaultLabels)
 
+	flags.Func("default-router", "The NetworkRouter, as `namespace/name`, of Services that ask to be exposed and name none", o.setDefaultRouter)
+	flags.BoolVar(&o.gatewayAPI, "gateway-api-enabled", false, "Serve the Gateways of the classes netbird-public and netbird-private, and their routes")
+
 	flags.StringVar(&o.webhook.BindAddress, "webhook-bind-address", webhook.DefaultBindAddress, "Address of the sidecar webhook, which listens once there is a SidecarProfile; 0 turns it off")
 	flags.StringVar(&o.webhook.URL, "webhook-url", "", "URL at which the API server reaches the webhook of an operator outside the cluster")
 	flags.StringVar(&o.webhook.Service, "webhook-service", webhook.DefaultService, "Service that leads to the webhook. Its certificate is in the Secret of that name with -tls added")
@@ -116,6 +123,13 @@ func (o *options) setAllowedAPIServers(list string) error {
 			return errors.New("each must be an https URL without a user or a query, such as https://api.example.com:6443")
 		}
 		o.allowedAPIServers = append(o.allowedAPIServers, entry)
+	}
+	return nil
+}
+
+func (o *options) setDefaultRouter(text string) (err error) {
+	if o.defaultRouter, err = plan.ParseRouterReference(text); text != "" && (err != nil || o.defaultRouter.Namespace == "") {
+		return errors.New("write the NetworkRouter's namespace and name, as in netbird/prod")
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ resources:
   - bases/netbird.io_networkegresses.yaml
   - bases/netbird.io_networkresources.yaml
   - bases/netbird.io_networkrouters.yaml
+  - bases/netbird.io_publishedroutes.yaml
   - bases/netbird.io_setupkeys.yaml
   - bases/netbird.io_sidecarprofiles.yaml
   - admission.yaml

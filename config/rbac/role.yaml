@@ -22,6 +22,12 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - nodes
+  verbs:
+  - list
+- apiGroups:
+  - ""
+  resources:
   - pods
   verbs:
   - get
@@ -59,10 +65,17 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - ""
+  resources:
+  - services/status
+  verbs:
+  - patch
+- apiGroups:
   - apiextensions.k8s.io
   resourceNames:
   - clusterproxies.netbird.io
   - networkegresses.netbird.io
+  - publishedroutes.netbird.io
   - sidecarprofiles.netbird.io
   resources:
   - customresourcedefinitions
@@ -91,11 +104,41 @@ rules:
   - update
   - watch
 - apiGroups:
+  - gateway.networking.k8s.io
+  resources:
+  - gatewayclasses
+  - gateways
+  - httproutes
+  - tcproutes
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - gateway.networking.k8s.io
+  resources:
+  - gatewayclasses/status
+  - gateways/status
+  - httproutes/status
+  - tcproutes/status
+  verbs:
+  - patch
+- apiGroups:
+  - gateway.networking.k8s.io
+  resources:
+  - referencegrants
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - netbird.io
   resources:
   - accesspolicies
   - groups
   - networkresources
+  - publishedroutes
   - setupkeys
   verbs:
   - create
@@ -114,6 +157,7 @@ rules:
   - networkegresses/status
   - networkresources/status
   - networkrouters/status
+  - publishedroutes/status
   - setupkeys/status
   - sidecarprofiles/status
   verbs:
@@ -150,6 +194,12 @@ rules:
   - nbresources
   - nbroutingpeers
   - nbsetupkeys
+  verbs:
+  - list
+- apiGroups:
+  - networking.k8s.io
+  resources:
+  - servicecidrs
   verbs:
   - list
 - apiGroups:

@@ -66,6 +66,12 @@ probeRouters: true
 # @schema {items: {type: string}}
 allowedAPIServers: []
 
+# -- The NetworkRouter, as `namespace/name`, of Services that ask to be exposed and name none.
+defaultRouter: ""
+gatewayAPI:
+  # -- Serve Gateways and their routes, and create the classes `netbird-public` and `netbird-private`. Install the CRDs of Gateway API first.
+  enabled: false
+
 # -- Serve only these namespaces, with a Role in each one that exists. Empty means all, with a ClusterRole.
 # @schema {items: {type: string}}
 watchNamespaces: []

@@ -29,6 +29,8 @@ const (
 	PostureChecks Collection = "posture-checks"
 	Peers         Collection = "peers"
 	Users         Collection = "users"
+	ProxyServices Collection = "reverse-proxy services"
+	ProxyDomains  Collection = "reverse-proxy domains"
 
 	// groupsInUse stands in for the groups until they have been listed for the first time.
 	groupsInUse Collection = "groups in use"
@@ -41,6 +43,8 @@ type Options struct {
 	PreviousClusterName string
 	// Installation tells this cluster from another with the same name.
 	Installation string
+	// Publishes says that reverse-proxy services can have this cluster's marker.
+	Publishes    bool
 	SyncInterval time.Duration
 	Hub          *wake.Hub
 	Log          logr.Logger
@@ -77,6 +81,8 @@ type Account struct {
 	postureChecks *table[PostureCheck]
 	peers         *table[Peer]
 	users         *table[User]
+	proxyServices *table[ProxyService]
+	proxyDomains  *table[ProxyDomain]
 
 	settings *advisory[netbird.AccountSettings]
 	version  *advisory[netbird.ServerVersion]
@@ -105,6 +111,8 @@ func New(client *netbird.Client, options Options) *Account {
 		postureChecks: newTable[PostureCheck](string(PostureChecks)),
 		peers:         newTable[Peer](string(Peers)),
 		users:         newTable[User](string(Users)),
+		proxyServices: newTable[ProxyService](string(ProxyServices)),
+		proxyDomains:  newTable[ProxyDomain](string(ProxyDomains)),
 
 		settings: newAdvisory("settings", pollsPerSettings, client.AccountSettings),
 		version:  newAdvisory("version", pollsPerVersion, client.ServerVersion),
@@ -122,6 +130,8 @@ func New(client *netbird.Client, options Options) *Account {
 		newListing(Policies, fetchInto(a.policies, client.Policies, newPolicy)),
 		newListing(Peers, fetchInto(a.peers, client.Peers, newPeer)),
 		newListing(Users, fetchInto(a.users, client.Users, newUser)),
+		newListing(ProxyDomains, fetchInto(a.proxyDomains, client.ProxyDomains, newProxyDomain)),
+		newListing(ProxyServices, fetchInto(a.proxyServices, client.ProxyServices, newProxyService)),
 		newListing(groupsInUse, a.fetchGroupsInUse),
 	}
 	return a

@@ -70,6 +70,8 @@ func (s *Session) save(ctx context.Context, change Change) (Row, error) {
 		return s.SaveRecord(ctx, row.ZoneID, id, row.RecordSettings)
 	case Policy:
 		return s.SavePolicy(ctx, id, row.PolicySettings)
+	case ProxyService:
+		return s.SaveProxyService(ctx, id, row.Settings)
 	default:
 		return nil, fmt.Errorf("the operator cannot %s", change)
 	}
@@ -95,6 +97,8 @@ func (s *Session) delete(ctx context.Context, change Change) error {
 		return s.DeletePolicy(ctx, row)
 	case Peer:
 		return s.DeletePeer(ctx, row)
+	case ProxyService:
+		return s.DeleteProxyService(ctx, row)
 	default:
 		return fmt.Errorf("the operator cannot %s", change)
 	}
@@ -106,6 +110,9 @@ func isStored(sent, reply Row) bool {
 		return sent.Equal(reply.(Policy).PolicySettings)
 	case Resource:
 		return sent.Groups.Equal(reply.(Resource).Groups)
+	case ProxyService:
+		stored := reply.(ProxyService)
+		return sent.hasGuardOf(stored) && sent.Groups().Equal(stored.Groups()) && sent.Settings.Enabled == stored.Settings.Enabled
 	default:
 		return true
 	}

@@ -128,6 +128,8 @@ func describeRow(row Row) (noun, name string) {
 		return "policy", row.Name
 	case Peer:
 		return "peer", row.Hostname
+	case ProxyService:
+		return proxyServiceNoun, row.Settings.Domain
 	default:
 		return fmt.Sprintf("%T", row), ""
 	}

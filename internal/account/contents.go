@@ -19,6 +19,8 @@ type Contents struct {
 	PostureChecks []netbird.PostureCheck
 	Peers         []netbird.Peer
 	Users         []netbird.User
+	ProxyServices []netbird.ProxyService
+	ProxyDomains  []netbird.ProxyDomain
 	// Settings and Version are nil while their first request is under way.
 	Settings *netbird.AccountSettings
 	Version  *netbird.ServerVersion
@@ -43,6 +45,8 @@ func (c Contents) Snapshot(options Options) *Snapshot {
 		PostureChecks: storeInto(a.postureChecks, c.PostureChecks, newPostureCheck),
 		Peers:         storeInto(a.peers, c.Peers, newPeer),
 		Users:         storeInto(a.users, c.Users, newUser),
+		ProxyServices: storeInto(a.proxyServices, c.ProxyServices, newProxyService),
+		ProxyDomains:  storeInto(a.proxyDomains, c.ProxyDomains, newProxyDomain),
 	} {
 		l := a.listing(collection)
 		if !slices.Contains(c.Unread, collection) {

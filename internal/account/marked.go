@@ -1,7 +1,13 @@
 package account
 
-// MarkedCollections are those whose objects can carry a marker.
-var MarkedCollections = []Collection{Groups, Networks, Resources, SetupKeys, Zones, Policies}
+// MarkedCollections returns those whose objects can carry this cluster's marker.
+func (a *Account) MarkedCollections() []Collection {
+	collections := []Collection{Groups, Networks, Resources, SetupKeys, Zones, Policies}
+	if a.options.Publishes {
+		return append(collections, ProxyServices)
+	}
+	return collections
+}
 
 // Marked is a NetBird object that carries this cluster's marker.
 type Marked struct {
@@ -30,6 +36,7 @@ func (a *Account) Marked() []Marked {
 	a.setupKeys.each(ours, func(k *SetupKey) { add(SetupKeys, k.ID, k.Name, k.Marker) })
 	a.zones.each(ours, func(z *Zone) { add(Zones, z.ID, z.Name, z.Marker) })
 	a.policies.each(ours, func(p *Policy) { add(Policies, p.ID, p.Name, p.Marker) })
+	a.proxyServices.each(ours, func(s *ProxyService) { add(ProxyServices, s.ID, s.Settings.Domain, s.Marker) })
 	return all
 }
 

@@ -9,4 +9,5 @@ func (s *Session) WatchMarked() {
 	s.watch(a.setupKeys.topic(ours))
 	s.watch(a.zones.topic(ours))
 	s.watch(a.policies.topic(ours))
+	s.watch(a.proxyServices.topic(ours))
 }

@@ -3,6 +3,7 @@ package account
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"net/netip"
 	"net/url"
 	"strconv"
 	"strings"
@@ -72,6 +73,11 @@ type Marker struct {
 	Installation string
 	// GroupID, on a network, is a taken-over peer group, whose name has no marker.
 	GroupID string
+	// Ranges, on a network, are its router's addressRanges, so that other clusters can keep clear of them.
+	Ranges []string
+	// Virtual, on a resource, is the address that it has from such a range, for the Service with the name Service.
+	Virtual netip.Addr
+	Service string
 	// DNSNames, on a resource, are the names whose records are the owner's.
 	DNSNames []string
 	// IssuedFor, on a key, is a digest of the fields that NetBird cannot update.
@@ -95,6 +101,11 @@ func (m Marker) String() string {
 	}
 	add("installation", m.Installation)
 	add("group", m.GroupID)
+	add("ranges", m.Ranges...)
+	if m.Virtual.IsValid() {
+		add("virtual", m.Virtual.String())
+		add("service", m.Service)
+	}
 	add("dns", m.DNSNames...)
 	add("for", m.IssuedFor)
 	if m.IssuedAt != 0 {
@@ -147,12 +158,14 @@ func (m *Marker) readAttribute(field string) {
 		m.Installation = unescape(value)
 	case "group":
 		m.GroupID = unescape(value)
+	case "ranges":
+		m.Ranges = append(m.Ranges, unescapeList(value)...)
+	case "virtual":
+		m.Virtual, _ = netip.ParseAddr(unescape(value))
+	case "service":
+		m.Service = unescape(value)
 	case "dns":
-		for name := range strings.SplitSeq(value, ",") {
-			if name != "" {
-				m.DNSNames = append(m.DNSNames, unescape(name))
-			}
-		}
+		m.DNSNames = append(m.DNSNames, unescapeList(value)...)
 	case "for":
 		m.IssuedFor = unescape(value)
 	case "at":
@@ -160,6 +173,15 @@ func (m *Marker) readAttribute(field string) {
 	case "renews":
 		m.Renews = unescape(value)
 	}
+}
+
+func unescapeList(list string) (items []string) {
+	for item := range strings.SplitSeq(list, ",") {
+		if item != "" {
+			items = append(items, unescape(item))
+		}
+	}
+	return items
 }
 
 func unescape(text string) string {

@@ -17,7 +17,7 @@ func (a *Account) Run(ctx context.Context) {
 	go a.version.run(ctx, a.options)
 	startedAt := time.Now()
 	a.mu.Lock()
-	for _, collection := range MarkedCollections {
+	for _, collection := range a.MarkedCollections() {
 		if l := a.listing(collection); l.readAt.IsZero() && l.failures == 0 {
 			l.dueAt = time.Unix(0, 0)
 		}

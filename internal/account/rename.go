@@ -23,6 +23,7 @@ func (a *Account) followRename() {
 	a.resources.prepare = func(resource *Resource) { resource.Marker = r.read(resource.Marker) }
 	a.zones.prepare = func(zone *Zone) { zone.Marker = r.read(zone.Marker) }
 	a.policies.prepare = func(policy *Policy) { policy.Marker = r.read(policy.Marker) }
+	a.proxyServices.prepare = func(service *ProxyService) { service.Marker = r.read(service.Marker) }
 	a.networks.prepare = func(network *Network) {
 		network.Marker = r.read(network.Marker)
 		network.ofOtherInstallation = a.isOfOtherInstallation(network.Marker)
@@ -94,12 +95,12 @@ func (p Policy) MarkedAnew() (next Policy, differs bool) {
 
 // MarkedAnew implements Renamable.
 func (z Zone) MarkedAnew() (next Zone, differs bool) {
-	z.Name = z.Marker.ZoneName(z.Title)
+	z.Name = z.Marker.ShortName(z.Title)
 	return z.With(z.ZoneSettings), z.Marker.HasPreviousName()
 }
 
-// ZoneName returns as much of a title as the marker leaves room for in a zone's name, and the marker.
-func (m Marker) ZoneName(title string) string {
+// ShortName returns as much of a title as the marker leaves room for in the name of a zone or a reverse-proxy service, and the marker.
+func (m Marker) ShortName(title string) string {
 	room := max(0, netbird.MaxZoneName-len(m.String())-1)
 	return m.After(strings.ToValidUTF8(title[:min(len(title), room)], ""))
 }
@@ -107,7 +108,7 @@ func (m Marker) ZoneName(title string) string {
 // ListMarkedOnce lists each collection that can hold a marker and has never been read, so that Marked leaves nothing out.
 func (a *Account) ListMarkedOnce(ctx context.Context) error {
 	session := a.Open(nil, nil)
-	for _, collection := range MarkedCollections {
+	for _, collection := range a.MarkedCollections() {
 		if !session.ReadAt(collection).IsZero() {
 			continue
 		}

@@ -1,33 +1,43 @@
 package account
 
+import "strings"
+
 // Revokes says whether the change may take away something that is in force. It goes by the rows
 // alone, so the answer is the same after a retry, a restart or an edit in the dashboard.
 func (c Change) Revokes() bool {
 	switch before := c.Before.(type) {
 	case Policy:
-		after, stays := c.After.(Policy)
-		return !stays || before.Grants() && !keepsAccess(before, after)
+		return isLost(c, before.Grants(), before, keepsAccess)
 	case Resource:
-		after, stays := c.After.(Resource)
-		return !stays || before.Enabled && !keepsRoute(before, after)
+		return isLost(c, before.Enabled, before, keepsRoute)
+	case ProxyService:
+		return isLost(c, before.Settings.Enabled, before, keepsPublished)
 	case SetupKey:
-		after, stays := c.After.(SetupKey)
-		return !stays || after.Revoked && !before.Revoked || !before.AutoGroups.Within(after.AutoGroups)
+		return isLost(c, true, before, keepsEnrolment)
+	case Record:
+		return isLost(c, !before.IsDisabled(), before, keepsAnswer)
 	case Zone:
 		after, _ := c.After.(Zone)
 		return before.Enabled && (!after.Enabled || !before.DistributionGroups.Within(after.DistributionGroups))
 	case Router:
 		after, _ := c.After.(Router)
 		return before.Enabled && !keepsRoutingPeers(before, after)
-	case Record:
-		after, stays := c.After.(Record)
-		return !stays || after.IsDisabled() && !before.IsDisabled()
 	case Peer:
 		// Clients route through a connected peer, and move on only when it goes.
 		return before.Connected
 	default:
 		return false
 	}
+}
+
+// isLost says that a row is deleted, or that it was in force and does not keep all that it gave.
+func isLost[T Row](c Change, inForce bool, before T, keeps func(before, after T) bool) bool {
+	after, stays := c.After.(T)
+	return !stays || inForce && !keeps(before, after)
+}
+
+func keepsEnrolment(before, after SetupKey) bool {
+	return (before.Revoked || !after.Revoked) && before.AutoGroups.Within(after.AutoGroups)
 }
 
 // Narrowed returns the update that takes away what the change does, and gives nothing. It is for
@@ -51,6 +61,9 @@ func (c Change) Narrowed() (narrowed Change, possible bool) {
 	case Zone:
 		after, _ := c.After.(Zone)
 		narrowed.After = narrowZone(before, after)
+	case ProxyService:
+		after, _ := c.After.(ProxyService)
+		narrowed.After = narrowProxyService(before, after)
 	default:
 		return Change{}, false
 	}
@@ -74,4 +87,9 @@ func keepsRoute(before, after Resource) bool {
 
 func keepsRoutingPeers(before, after Router) bool {
 	return after.Enabled && before.Peer == after.Peer && before.PeerGroups.Within(after.PeerGroups)
+}
+
+// keepsAnswer is false for another address too. So a name follows its resource at once, and does not wait behind grants.
+func keepsAnswer(before, after Record) bool {
+	return !after.IsDisabled() && strings.EqualFold(before.Content, after.Content)
 }

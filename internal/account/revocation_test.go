@@ -1,6 +1,7 @@
 package account_test
 
 import (
+	"net/netip"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -109,7 +110,7 @@ func wantRevocations(t *testing.T, cases []revocationCase) {
 			}
 			// It neither moves the row nor waits for a listing.
 			want := account.Change{Before: test.before, After: test.narrowed, NetworkID: "n1"}
-			if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); possible && diff != "" {
+			if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.EquateComparable(netip.Addr{})); possible && diff != "" {
 				t.Errorf("Narrowed: -want +got:\n%s", diff)
 			}
 		})

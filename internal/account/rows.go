@@ -134,6 +134,9 @@ func (n Network) queries() []Query {
 	if n.ofOtherInstallation {
 		queries = append(queries, OfOtherInstallation())
 	}
+	if len(n.Marker.Ranges) > 0 {
+		queries = append(queries, WithRanges())
+	}
 	if n.Marker.GroupID != "" {
 		queries = append(queries, UsingGroup(n.Marker.GroupID))
 	}
@@ -167,7 +170,7 @@ func newResource(r netbird.Resource) Resource { return Resource{r, markerOf(r.De
 
 func (r Resource) queries() []Query {
 	queries := append(r.Marker.ownerQueries(), Named(r.Name))
-	queries = append(queries, overlapQueries(r.Address)...)
+	queries = slices.Concat(queries, overlapQueries(r.Address), virtualQueries(r.Marker.Virtual))
 	return appendEach(appendEach(queries, UsingGroup, r.Groups), Claiming, r.Marker.DNSNames)
 }
 

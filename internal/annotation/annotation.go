@@ -21,17 +21,35 @@ const (
 	maxMistakes = 5
 )
 
-// readOn has the annotations that people write, each with the kind that it is read on.
-var readOn = map[string]string{
-	v1alpha1.NetworkRouterAnnotation:       "Service",
-	v1alpha1.AccessFromAnnotation:          "Service",
-	v1alpha1.AccessPortsAnnotation:         "Service",
-	v1alpha1.DNSAliasesAnnotation:          "Service",
-	v1alpha1.GroupsAnnotation:              "Service",
-	v1alpha1.ResourceNameAnnotation:        "Service",
-	v1alpha1.AllowedSourceGroupsAnnotation: "Namespace",
-	v1alpha1.AllowedMemberGroupsAnnotation: "Namespace",
-	v1alpha1.AllowedAddressesAnnotation:    "Namespace",
+var (
+	onService   = []string{"Service"}
+	onBackend   = []string{"Service", "HTTPRoute", "TCPRoute"}
+	onNamespace = []string{"Namespace"}
+)
+
+// readOn has the annotations that people write, each with the kinds that it is read on.
+var readOn = map[string][]string{
+	v1alpha1.NetworkRouterAnnotation:        onService,
+	v1alpha1.AccessFromAnnotation:           onBackend,
+	v1alpha1.AccessPortsAnnotation:          onService,
+	v1alpha1.DNSAliasesAnnotation:           onService,
+	v1alpha1.GroupsAnnotation:               onBackend,
+	v1alpha1.ResourceNameAnnotation:         onBackend,
+	v1alpha1.AuthenticationAnnotation:       {"HTTPRoute"},
+	v1alpha1.AllowUnauthenticatedAnnotation: {"Gateway"},
+	v1alpha1.AllowedSourceGroupsAnnotation:  onNamespace,
+	v1alpha1.AllowedMemberGroupsAnnotation:  onNamespace,
+	v1alpha1.AllowedAddressesAnnotation:     onNamespace,
+}
+
+func isReadOn(kind, name string) bool { return slices.Contains(readOn[name], kind) }
+
+func homesOf(name string) string {
+	kinds := readOn[name]
+	if last := len(kinds) - 1; last > 0 {
+		return strings.Join(kinds[:last], ", ") + " or " + kinds[last]
+	}
+	return strings.Join(kinds, "")
 }
 
 // written are those that this operator or NetBird's own writes, and that other tools may copy from one object to another.
@@ -55,18 +73,18 @@ func IsOurs(name string) bool {
 	if domain+"/" == prefix {
 		return true
 	}
-	return readOn[prefix+rest] != "" && (strings.Contains(domain, "netbird") || distance(domain+"/", prefix) <= typoEdits)
+	return readOn[prefix+rest] != nil && (strings.Contains(domain, "netbird") || distance(domain+"/", prefix) <= typoEdits)
 }
 
 // Mistakes returns a message for each annotation of an object that does nothing, and for each that was written as a label.
 func Mistakes(kind string, annotations, labels map[string]string) (messages []string) {
 	for _, name := range slices.Sorted(maps.Keys(labels)) {
-		if _, annotated := annotations[name]; readOn[name] == kind && !annotated {
+		if _, annotated := annotations[name]; isReadOn(kind, name) && !annotated {
 			messages = append(messages, fmt.Sprintf("label %s has no effect: write it as an annotation", name))
 		}
 	}
 	mistaken := slices.DeleteFunc(slices.Sorted(maps.Keys(annotations)), func(name string) bool {
-		return !IsOurs(name) || readOn[name] == kind || slices.Contains(written, name)
+		return !IsOurs(name) || isReadOn(kind, name) || slices.Contains(written, name)
 	})
 	for _, name := range mistaken[:min(len(mistaken), maxMistakes)] {
 		messages = append(messages, explain(kind, name))
@@ -78,13 +96,13 @@ func Mistakes(kind string, annotations, labels map[string]string) (messages []st
 }
 
 func explain(kind, name string) string {
-	if home := readOn[name]; home != "" {
+	if home := homesOf(name); home != "" {
 		return fmt.Sprintf("annotation %s has no effect on this %s: it is read only on a %s", name, kind, home)
 	}
 	suggestion := cmp.Or(replacedBy[name], nearest(kind, name))
 	message := fmt.Sprintf("annotation %s is unknown and has no effect. The nearest real one is %s", name, suggestion)
-	if home := readOn[suggestion]; home != kind {
-		message += ", which is read only on a " + home
+	if !isReadOn(kind, suggestion) {
+		message += ", which is read only on a " + homesOf(suggestion)
 	}
 	return message
 }
@@ -94,7 +112,7 @@ func nearest(kind, name string) string {
 	_, name, _ = strings.Cut(strings.ToLower(name), "/")
 	cost := func(candidate string) int {
 		edits := distance(prefix+name, candidate)
-		switch own := readOn[candidate] == kind; {
+		switch own := isReadOn(kind, candidate); {
 		case !own && edits > typoEdits:
 			return edits + len(name) + len(prefix)
 		case own && strings.Contains(candidate, "-"+name):

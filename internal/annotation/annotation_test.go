@@ -36,8 +36,10 @@ func TestMistakes(t *testing.T) {
 		{"Service", "netbird.io/expose", "is netbird.io/network-router"},
 
 		{"Service", "netbird.io/allowed-addresses", "on this Service: it is read only on a Namespace"},
-		{"Namespace", "netbird.io/access-from", "on this Namespace: it is read only on a Service"},
-		{"NetworkResource", "netbird.io/groups", "on this NetworkResource: it is read only on a Service"},
+		{"Namespace", "netbird.io/access-from", "on this Namespace: it is read only on a Service, HTTPRoute or TCPRoute"},
+		{"NetworkResource", "netbird.io/groups", "on this NetworkResource: it is read only on a Service, HTTPRoute or TCPRoute"},
+		{"HTTPRoute", "netbird.io/access-from", ""},
+		{"TCPRoute", "netbird.io/authentication", "on this TCPRoute: it is read only on a HTTPRoute"},
 		{"Service", "netbird.io/allowed-adresses", "is netbird.io/allowed-addresses, which is read only on a Namespace"},
 		{"NetworkResource", "netbird.io/dns-alias", "is netbird.io/dns-aliases, which is read only on a Service"},
 	} {

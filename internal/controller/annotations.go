@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/annotation"
@@ -22,7 +23,7 @@ const unknownAnnotation = "UnknownAnnotation"
 func ownKinds() []client.Object {
 	return []client.Object{
 		&v1alpha1.AccessPolicy{}, &v1alpha1.DNSZone{}, &v1alpha1.Group{}, &v1alpha1.NetworkResource{}, &v1alpha1.NetworkRouter{}, &v1alpha1.SetupKey{},
-		&v1alpha1.ClusterProxy{}, &v1alpha1.NetworkEgress{}, &v1alpha1.SidecarProfile{},
+		&v1alpha1.ClusterProxy{}, &v1alpha1.NetworkEgress{}, &v1alpha1.SidecarProfile{}, &v1alpha1.PublishedRoute{},
 	}
 }
 
@@ -35,7 +36,11 @@ func warnOfAnnotations(informers cache.Informers, o *scope.Operator) manager.Run
 		},
 	}
 	return func(ctx context.Context) error {
-		for _, blank := range append(ownKinds(), &corev1.Namespace{}, &corev1.Service{}) {
+		kinds := append(ownKinds(), &corev1.Namespace{}, &corev1.Service{})
+		if o.Settings.GatewayAPI {
+			kinds = append(kinds, &gatewayv1.Gateway{}, &gatewayv1.HTTPRoute{}, &gatewayv1.TCPRoute{})
+		}
+		for _, blank := range kinds {
 			informer, err := informers.GetInformer(ctx, blank)
 			if err == nil {
 				_, err = informer.AddEventHandler(handler)

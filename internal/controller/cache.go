@@ -51,7 +51,7 @@ func trim(object client.Object) {
 	case *corev1.Secret:
 		// Left whole, because Secrets are written back.
 	case *corev1.Service:
-		if object.Annotations = ownAnnotations(object.Annotations); object.Labels[plan.EgressRouterLabel] == "" {
+		if object.Annotations = ownAnnotations(object.Annotations); object.Labels[plan.EgressRouterLabel] == "" && object.Labels[names.ManagedByLabel] != names.Operator {
 			object.Labels = nil
 		}
 	case *corev1.Namespace:

@@ -30,12 +30,24 @@ package controller
 // +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices,verbs=create;update;delete
 // +kubebuilder:rbac:groups="",resources=pods,verbs=patch
 //
+// A Service of our class gets its address in status, and addressRanges are compared with the cluster's own.
+// +kubebuilder:rbac:groups="",resources=services/status,verbs=patch
+// +kubebuilder:rbac:groups="",resources=nodes,verbs=list
+// +kubebuilder:rbac:groups=networking.k8s.io,resources=servicecidrs,verbs=list
+//
+// Gateway API. The chart gives the rights to that group only with gatewayAPI.enabled.
+// +kubebuilder:rbac:groups=netbird.io,resources=publishedroutes,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=netbird.io,resources=publishedroutes/status,verbs=patch
+// +kubebuilder:rbac:groups=gateway.networking.k8s.io,resources=gatewayclasses;gateways;httproutes;tcproutes,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=gateway.networking.k8s.io,resources=gatewayclasses/status;gateways/status;httproutes/status;tcproutes/status,verbs=patch
+// +kubebuilder:rbac:groups=gateway.networking.k8s.io,resources=referencegrants,verbs=get;list;watch
+//
 // What NetBird's own operator made for the forwarder in a router's pods is removed.
 // +kubebuilder:rbac:groups="",resources=serviceaccounts,verbs=get;delete
 // +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;delete
 //
 // These kinds are served only with this operator's CRDs.
-// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=clusterproxies.netbird.io;networkegresses.netbird.io;sidecarprofiles.netbird.io,verbs=get
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=clusterproxies.netbird.io;networkegresses.netbird.io;publishedroutes.netbird.io;sidecarprofiles.netbird.io,verbs=get
 //
 // Kinds of NetBird's own operator that are not served, listed only to warn about them.
 // +kubebuilder:rbac:groups=netbird.io,resources=nbgroups;nbpolicies;nbresources;nbroutingpeers;nbsetupkeys,verbs=list

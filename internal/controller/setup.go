@@ -16,10 +16,12 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/controller/accesspolicy"
 	"github.com/netbird-operator/netbird-operator/internal/controller/clusterproxy"
 	"github.com/netbird-operator/netbird-operator/internal/controller/dnszone"
+	"github.com/netbird-operator/netbird-operator/internal/controller/gateway"
 	"github.com/netbird-operator/netbird-operator/internal/controller/group"
 	"github.com/netbird-operator/netbird-operator/internal/controller/networkegress"
 	"github.com/netbird-operator/netbird-operator/internal/controller/networkresource"
 	"github.com/netbird-operator/netbird-operator/internal/controller/networkrouter"
+	"github.com/netbird-operator/netbird-operator/internal/controller/publishedroute"
 	"github.com/netbird-operator/netbird-operator/internal/controller/scope"
 	"github.com/netbird-operator/netbird-operator/internal/controller/service"
 	"github.com/netbird-operator/netbird-operator/internal/controller/setupkey"
@@ -73,7 +75,7 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 	var orphans map[string]bool
 	o.Account = account.New(config.NetBird, account.Options{
 		ClusterName: o.Settings.ClusterName, PreviousClusterName: o.Settings.PreviousClusterName,
-		Installation: o.Settings.Installation, SyncInterval: config.SyncInterval,
+		Installation: o.Settings.Installation, SyncInterval: config.SyncInterval, Publishes: o.Settings.GatewayAPI,
 		Hub: hub, Log: mgr.GetLogger().WithName("poller"),
 		Synced: func() {
 			config.Metrics.Synced()
@@ -89,7 +91,13 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 		Manager: mgr, Hub: hub, Grants: fairqueue.New(config.NetBird.SpareIn), Recorder: config.Recorder,
 		Namespaces: watched, Cleanup: cleanup, Explain: scope.Explain, MaxBackoff: o.MaxBackoff, Resync: o.Resync,
 	}
+	if o.Settings.GatewayAPI {
+		if err := errors.Join(connectGatewayWatches(ctx, mgr.GetCache(), hub), gateway.Register(loops, o)); err != nil {
+			return err
+		}
+	}
 	return errors.Join(
+		o.WatchSlices(ctx, loops),
 		lifecycle.Register(loops, group.Kind(o)),
 		lifecycle.Register(loops, setupkey.Kind(o)),
 		networkrouter.Register(loops, o),
@@ -98,8 +106,9 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 		lifecycle.Register(loops, dnszone.Kind(o)),
 		lifecycle.Register(loops, clusterproxy.Kind(o)),
 		sidecarprofile.Register(loops, o, config.Webhook),
-		networkegress.Register(ctx, loops, o),
-		service.Register(mgr, o),
+		lifecycle.Register(loops, networkegress.Kind(o)),
+		lifecycle.Register(loops, publishedroute.Kind(o)),
+		service.Register(loops, o),
 		mgr.Add(warnOfAnnotations(mgr.GetCache(), o)),
 		mgr.Add(limitOrphans(mgr.GetCache(), o, hub, loops.Grants)),
 		mgr.Add(cleanup),

@@ -34,9 +34,13 @@ func connectIndex[T client.Object](ctx context.Context, c cache.Cache, hub *wake
 		return topics
 	}
 	return errors.Join(
-		c.IndexField(ctx, index.Blank, index.Name, func(object client.Object) []string { return index.Values(object) }),
+		addIndex(ctx, c, index),
 		lifecycle.Feed[T]{Object: index.Blank.(T), Topics: topics, Matters: matters}.Connect(ctx, c, hub),
 	)
+}
+
+func addIndex(ctx context.Context, c cache.Cache, index *plan.Index) error {
+	return c.IndexField(ctx, index.Blank, index.Name, func(object client.Object) []string { return index.Values(object) })
 }
 
 // specChanged includes the start of a deletion, which raises the generation.

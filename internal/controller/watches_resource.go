@@ -27,6 +27,17 @@ func connectResourceWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) e
 		connectIndex(ctx, c, hub, plan.ConnectedRouters, func(before, after *v1alpha1.NetworkRouter) bool {
 			return !slices.Equal(plan.ConnectedRouters.Values(before), plan.ConnectedRouters.Values(after))
 		}),
+		connectIndex(ctx, c, hub, plan.RoutersWithRanges, func(before, after *v1alpha1.NetworkRouter) bool {
+			return !reflect.DeepEqual(before.Status.VirtualAddresses, after.Status.VirtualAddresses)
+		}),
+		connectIndex(ctx, c, hub, plan.ResourcesByLoadBalancer, func(before, after *v1alpha1.NetworkResource) bool {
+			return before.Status.LoadBalancerName != after.Status.LoadBalancerName || before.Status.ServiceName != after.Status.ServiceName ||
+				!slices.Equal(before.Status.VirtualAddresses, after.Status.VirtualAddresses)
+		}),
+		connectIndex(ctx, c, hub, plan.ServicesByExternalIP, func(before, after *corev1.Service) bool {
+			return !slices.Equal(before.Spec.ExternalIPs, after.Spec.ExternalIPs)
+		}),
+		addIndex(ctx, c, plan.LoadBalancersByAddress),
 		connectIndex(ctx, c, hub, plan.RoutersByDomain, func(before, after *v1alpha1.NetworkRouter) bool {
 			return before.Status.DNSDomain != after.Status.DNSDomain
 		}),

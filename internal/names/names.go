@@ -27,6 +27,22 @@ func SetupKeySecret(setupKey string) string { return fitObject("setup-key-" + se
 // ResourcePolicy names the AccessPolicy behind a NetworkResource's access.
 func ResourcePolicy(resource string) string { return fitObject("networkresource-" + resource) }
 
+// TwinService names the Service through which kube-proxy translates a NetworkResource's virtual addresses.
+func TwinService(resource string) string { return fitLabel("networkresource-" + resource) }
+
+// fitLabel also takes out dots, which a Service's name cannot have.
+func fitLabel(name string) string {
+	if strings.Contains(name, ".") {
+		name = strings.ReplaceAll(name, ".", "-") + suffixOf(name)
+	}
+	return fit(name, validation.DNS1035LabelMaxLength)
+}
+
+func suffixOf(name string) string {
+	sum := sha256.Sum256([]byte(name))
+	return "-" + hex.EncodeToString(sum[:6])
+}
+
 func fitObject(name string) string { return fit(name, validation.DNS1123SubdomainMaxLength) }
 
 // fit keeps a name that fits, and ends a longer one with a digest so that it stays distinct.
@@ -34,7 +50,6 @@ func fit(name string, limit int) string {
 	if len(name) <= limit {
 		return name
 	}
-	sum := sha256.Sum256([]byte(name))
-	suffix := "-" + hex.EncodeToString(sum[:6])
+	suffix := suffixOf(name)
 	return strings.TrimRight(name[:limit-len(suffix)], ".-") + suffix
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"net/netip"
 )
 
 const accountsRoute = "/accounts"
@@ -17,6 +18,8 @@ type AccountSettings struct {
 	// RoutingPeerDNSOff has laptops resolve a resource's domain by themselves.
 	RoutingPeerDNSOff bool
 	PeerApproval      bool
+	// PeerRanges are the CIDRs from which peers get their addresses.
+	PeerRanges []netip.Prefix
 }
 
 type accountReply struct {
@@ -25,6 +28,8 @@ type accountReply struct {
 		// It is null when IPv6 is off, which a pointer would not tell from an older server's silence.
 		IPv6Groups     json.RawMessage `json:"ipv6_enabled_groups"`
 		RoutingPeerDNS *bool           `json:"routing_peer_dns_resolution_enabled"`
+		Range          string          `json:"network_range"`
+		RangeV6        string          `json:"network_range_v6"`
 		Extra          struct {
 			PeerApproval bool `json:"peer_approval_enabled"`
 		} `json:"extra"`
@@ -45,6 +50,11 @@ func (c *Client) AccountSettings(ctx context.Context) (AccountSettings, error) {
 	}
 	reply := accounts[0].Settings
 	settings := AccountSettings{RoutingPeerDNSOff: reply.RoutingPeerDNS != nil && !*reply.RoutingPeerDNS, PeerApproval: reply.Extra.PeerApproval}
+	for _, text := range []string{reply.Range, reply.RangeV6} {
+		if prefix, err := netip.ParsePrefix(text); err == nil {
+			settings.PeerRanges = append(settings.PeerRanges, prefix)
+		}
+	}
 	if reply.IPv6Groups != nil {
 		settings.IPv6Groups = &IDs{}
 		if err := json.Unmarshal(reply.IPv6Groups, settings.IPv6Groups); err != nil {

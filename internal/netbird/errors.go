@@ -115,6 +115,9 @@ func classOfRefusal(op call, status int, message string) Class {
 	case op.method == http.MethodGet && subject == "":
 		return Unavailable
 	// These come before "not found", because they quote names that users chose.
+	case status == http.StatusPreconditionFailed && op.route == proxyServicesRoute:
+		// No proxy is connected for the domain.
+		return MissingReference
 	case status == http.StatusPreconditionFailed, strings.HasPrefix(message, "group has been linked to"):
 		return InUse
 	case status == http.StatusConflict, strings.HasSuffix(message, "already exists"):

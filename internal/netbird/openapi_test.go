@@ -40,6 +40,9 @@ func everyCall(t *testing.T, c *netbird.Client, f furnished) map[string][]error 
 	sourceless := netbird.Rule{Name: "rule", Action: netbird.ActionAccept, Protocol: netbird.ProtocolAll, Destinations: netbird.IDs{f.group}}
 	ping := sourceless
 	ping.Protocol = netbird.ProtocolICMP
+	published := must(c.SaveProxyService(ctx, "", serviceFor(f.resource)))
+	private := published.Settings
+	private.Private, private.AccessGroups, private.Auth.SSO = true, netbird.IDs{f.group}, netbird.SSO{}
 	return map[string][]error{
 		"Groups": {errorOf(c.Groups(ctx))}, "SetupKeys": {errorOf(c.SetupKeys(ctx))}, "Peers": {errorOf(c.Peers(ctx))}, "Users": {errorOf(c.Users(ctx))},
 		"Networks": {errorOf(c.Networks(ctx))}, "Routers": {errorOf(c.Routers(ctx))}, "Resources": {errorOf(c.Resources(ctx))},
@@ -66,6 +69,11 @@ func everyCall(t *testing.T, c *netbird.Client, f furnished) map[string][]error 
 			errorOf(c.SavePolicy(ctx, f.policy, policyWith(ping))),
 		},
 
+		"ProxyDomains":       {errorOf(c.ProxyDomains(ctx))},
+		"SaveProxyService":   {errorOf(c.SaveProxyService(ctx, published.ID, private))},
+		"ProxyServices":      {errorOf(c.ProxyServices(ctx))},
+		"DeleteProxyService": {c.DeleteProxyService(ctx, published.ID)},
+
 		"DeletePolicy":   {c.DeletePolicy(ctx, f.policy)},
 		"DeleteRecord":   {c.DeleteRecord(ctx, f.zone, f.record)},
 		"DeleteZone":     {c.DeleteZone(ctx, f.zone)},
@@ -82,6 +90,7 @@ func recordEveryCall(t *testing.T) faultproxy.Requests {
 	server, _ := startNetBird(t, netbirdserver.Options{})
 	proxy := startProxy(t, server.URL, faultproxy.Options{})
 	c := newClient(proxy.URL, server.Token, netbird.Options{})
+	must(0, server.SetProxy(t.Context(), netbirdserver.Proxy{Address: "proxy.example.test", Connected: true, Private: true}))
 	outcomes := everyCall(t, c, furnish(t, server, c))
 	for method := range reflect.TypeOf(c).Methods() {
 		if method.Name == "SpareIn" {

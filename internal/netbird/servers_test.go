@@ -106,3 +106,11 @@ func toResource(source, resource string) netbird.Rule {
 func policyWith(rule netbird.Rule) netbird.PolicySettings {
 	return netbird.PolicySettings{Name: "policy", Enabled: true, Rules: []netbird.Rule{rule}}
 }
+
+func serviceFor(resource string) netbird.ProxyServiceSettings {
+	target := netbird.ProxyTarget{ID: resource, Type: "host", Path: "/api", Protocol: "http", Port: 80, Enabled: true}
+	return netbird.ProxyServiceSettings{
+		Name: "web", Domain: "web.proxy.example.test", Enabled: true, Auth: netbird.ProxyAuth{SSO: netbird.SSO{Enabled: true}},
+		Targets: []netbird.ProxyTarget{target.KeepingPath()},
+	}
+}

@@ -31,6 +31,8 @@ func Informers(cluster dynamic.Interface) InformerFunc {
 		switch kind := reflect.TypeOf(blank).Elem().Name(); {
 		case IsKind(kind):
 			from = &source{from: toolscache.ToListerWatcherWithContext(from), kind: kind, crds: cluster}
+		case gatewayResources[kind] != "":
+			from = &source{from: toolscache.ToListerWatcherWithContext(from), kind: kind, needsRights: true}
 		case kind == "Role", kind == "RoleBinding":
 			// Only a ClusterProxy has such children.
 			from = &source{from: toolscache.ToListerWatcherWithContext(from), kind: kind}
@@ -51,6 +53,8 @@ type source struct {
 	kind string
 	// crds is nil for a built-in kind.
 	crds dynamic.Interface
+	// needsRights makes a refusal an error. Routes that only seemed to be gone would be unpublished.
+	needsRights bool
 
 	filled bool
 	// cause is the last that was logged.
@@ -89,7 +93,7 @@ func (s *source) ListWithContext(ctx context.Context, options metav1.ListOptions
 		}
 		s.filled, s.cause = true, ""
 		return list, nil
-	case !isObstacle(err), s.filled && apierrors.IsForbidden(err):
+	case !isObstacle(err), (s.filled || s.needsRights) && apierrors.IsForbidden(err):
 		// The objects that were last seen stay: a lost right must not look like their deletion.
 		return nil, err
 	default:
@@ -121,7 +125,7 @@ func (s *source) WatchWithContext(ctx context.Context, options metav1.ListOption
 func (s *source) report(ctx context.Context, obstacle error) {
 	if cause := obstacle.Error(); cause != s.cause {
 		s.cause = cause
-		log.FromContext(ctx).Info("The operator does not serve a kind until it has this release's CRDs and rights", "kind", s.kind, "cause", cause)
+		log.FromContext(ctx).Info("The operator does not serve a kind until it has its CRD and the rights to it", "kind", s.kind, "cause", cause)
 	}
 }
 

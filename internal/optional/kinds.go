@@ -1,8 +1,9 @@
-// Package optional lets the operator run without the CRDs of the kinds that make workloads peers, or without the
-// rights that only those kinds need. Their informers are then synced and empty, and fill once they can.
+// Package optional lets the operator run without the CRDs of Gateway API and of its own later kinds, or without the
+// rights that only the latter need. Their informers are then synced and empty, and fill once they can.
 package optional
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 )
@@ -24,7 +26,12 @@ import (
 var resources = map[string]string{
 	v1alpha1.ClusterProxyKind:   "clusterproxies",
 	v1alpha1.NetworkEgressKind:  "networkegresses",
+	v1alpha1.PublishedRouteKind: "publishedroutes",
 	v1alpha1.SidecarProfileKind: "sidecarprofiles",
+}
+
+var gatewayResources = map[string]string{
+	"GatewayClass": "gatewayclasses", "Gateway": "gateways", "HTTPRoute": "httproutes", "TCPRoute": "tcproutes", "ReferenceGrant": "referencegrants",
 }
 
 // IsKind says whether the operator runs without a kind's CRD.
@@ -40,13 +47,20 @@ func NewMapper(config *rest.Config, client *http.Client) (meta.RESTMapper, error
 }
 
 func (m mapper) RESTMapping(kind schema.GroupKind, versions ...string) (*meta.RESTMapping, error) {
-	resource := resources[strings.TrimSuffix(kind.Kind, "List")]
-	if resource == "" || kind.Group != v1alpha1.GroupVersion.Group {
+	name, mapping := strings.TrimSuffix(kind.Kind, "List"), &meta.RESTMapping{Scope: meta.RESTScopeNamespace}
+	switch {
+	case kind.Group == v1alpha1.GroupVersion.Group && IsKind(name):
+		mapping.Resource = v1alpha1.GroupVersion.WithResource(resources[name])
+	case kind.Group == gatewayv1.GroupName && gatewayResources[name] != "":
+		// Without a version, only the scope is asked for.
+		mapping.Resource = schema.GroupVersionResource{Group: kind.Group, Version: cmp.Or(cmp.Or(versions...), "v1"), Resource: gatewayResources[name]}
+	default:
 		return m.RESTMapper.RESTMapping(kind, versions...)
 	}
-	return &meta.RESTMapping{
-		Resource: v1alpha1.GroupVersion.WithResource(resource), GroupVersionKind: v1alpha1.GroupVersion.WithKind(kind.Kind), Scope: meta.RESTScopeNamespace,
-	}, nil
+	if mapping.GroupVersionKind = mapping.Resource.GroupVersion().WithKind(kind.Kind); name == "GatewayClass" {
+		mapping.Scope = meta.RESTScopeRoot
+	}
+	return mapping, nil
 }
 
 var (

@@ -7,6 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	metav1ac "k8s.io/client-go/applyconfigurations/meta/v1"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/digest"
@@ -25,7 +26,7 @@ type ChildKey struct {
 	Patch bool
 }
 
-// ChildChange is a write to a child. With none of Apply, Patch and Save, it deletes the child.
+// ChildChange is a write to a child. With none of Apply, Patch, Save and Status, it deletes the child.
 type ChildChange struct {
 	Key ChildKey
 	// Live is the child as it was read, or blank if there is none.
@@ -36,6 +37,8 @@ type ChildChange struct {
 	Patch Object
 	// Save is created or updated whole, which fails if someone else got there first.
 	Save Object
+	// Status is Live with another status, which is written only if Live is current.
+	Status Object
 }
 
 // configuration is a typed apply configuration.
@@ -91,9 +94,12 @@ func applyChild[C configuration[C]](p *planner, desired C, live Object) (current
 	}
 	parent := p.object
 	owner := metav1ac.OwnerReference().WithKind(KindOf(parent)).WithName(parent.GetName()).WithUID(parent.GetUID()).WithController(true)
-	if _, ours := parent.(v1alpha1.Object); ours {
+	switch parent.(type) {
+	case v1alpha1.Object:
 		owner.WithAPIVersion(v1alpha1.GroupVersion.String()).WithBlockOwnerDeletion(true)
-	} else {
+	case *gatewayv1.HTTPRoute:
+		owner.WithAPIVersion(gatewayv1.GroupVersion.String())
+	default:
 		// Blocking would hold up the deletion of a user's Service.
 		owner.WithAPIVersion("v1")
 	}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"net/netip"
 	"reflect"
 	"slices"
 	"strings"
@@ -81,6 +82,32 @@ var (
 	})
 	ResourcesByServiceName = newIndex("serviceDNSName", &v1alpha1.NetworkResource{}, func(resource *v1alpha1.NetworkResource) []string {
 		return []string{strings.ToLower(resource.Status.ServiceDNSName)}
+	})
+	// RoutersWithRanges finds a router by <namespace>/<name>, for those who follow its status.virtualAddresses.
+	RoutersWithRanges = newIndex("withRanges", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
+		return []string{KeyOf(router).String()}
+	})
+	// ResourcesByLoadBalancer finds the resources whose addresses a Service is to have, by <namespace>/<name>.
+	ResourcesByLoadBalancer = newIndex("loadBalancer", &v1alpha1.NetworkResource{}, func(resource *v1alpha1.NetworkResource) []string {
+		if resource.Status.LoadBalancerName == "" {
+			return nil
+		}
+		return []string{resource.Namespace + "/" + resource.Status.LoadBalancerName}
+	})
+	// LoadBalancersByAddress finds the Services of our class. It wakes nobody.
+	LoadBalancersByAddress = newIndex("ingress", &corev1.Service{}, func(service *corev1.Service) []string {
+		if !HasOurClass(service) {
+			return nil
+		}
+		return loadBalancerAddresses(service)
+	})
+	ServicesByExternalIP = newIndex("externalIP", &corev1.Service{}, func(service *corev1.Service) (ips []string) {
+		for _, text := range service.Spec.ExternalIPs {
+			if ip, err := netip.ParseAddr(text); err == nil {
+				ips = append(ips, ip.String())
+			}
+		}
+		return ips
 	})
 	ZonesByDomain = newIndex("domain", &v1alpha1.DNSZone{}, func(zone *v1alpha1.DNSZone) []string {
 		return []string{domainOf(zone)}

@@ -48,7 +48,7 @@ func (e *egressPlanner) finalize() {
 
 // withdraw leaves the Service, so that its address stays and callers are refused at once.
 func (e *egressPlanner) withdraw() {
-	err := e.deleteSlices(e.slices)
+	err := e.p.deleteSlices(e.slices)
 	if e.p.report(err); err == nil {
 		status := &e.egress.Status
 		status.Target, status.Ports, status.Endpoints = "", nil, 0

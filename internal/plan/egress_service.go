@@ -1,17 +1,13 @@
 package plan
 
 import (
-	"errors"
-	"maps"
 	"net/netip"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
@@ -76,42 +72,22 @@ func (e *egressPlanner) applySlices(rule v1alpha1.EgressRule, pods []*corev1.Pod
 		}); i >= 0 {
 			*live, others = others[i], slices.Delete(slices.Clone(others), i, i+1)
 		}
-		if err := e.saveSlice(live, e.desiredSlice(live, discoveryv1.AddressType(family), rule, pods)); err != nil {
+		if err := e.p.saveSlice(live, e.desiredSlice(live, discoveryv1.AddressType(family), rule, pods)); err != nil {
 			return err
 		}
 	}
 	status := &e.egress.Status
 	status.Target, status.Ports, status.Endpoints = rule.Host, rule.Ports, int32(len(pods))
-	return e.deleteSlices(others)
+	return e.p.deleteSlices(others)
 }
 
-// desiredSlice belongs to the Service, so that it never leads someone else's Service of that name.
 func (e *egressPlanner) desiredSlice(live *discoveryv1.EndpointSlice, family discoveryv1.AddressType, rule v1alpha1.EgressRule, pods []*corev1.Pod) *discoveryv1.EndpointSlice {
-	slice, labels := live.DeepCopy(), map[string]string{}
-	maps.Copy(labels, live.Labels)
-	maps.Copy(labels, e.labels())
-	labels[discoveryv1.LabelServiceName], labels[discoveryv1.LabelManagedBy] = e.service.Name, EgressSliceManager
-	slice.Name, slice.Namespace, slice.Labels = e.sliceName(family), e.service.Namespace, labels
-	slice.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: KindOf(e.service), Name: e.service.Name, UID: e.service.UID, Controller: new(true)}}
+	slice := sliceOf(e.service, live, e.sliceName(family), EgressSliceManager, e.labels())
 	slice.AddressType, slice.Endpoints, slice.Ports = family, endpointsOf(pods, family), nil
 	for _, port := range rule.Ports {
 		slice.Ports = append(slice.Ports, discoveryv1.EndpointPort{Name: &port.Name, Port: &port.LocalPort, Protocol: new(corev1.Protocol(port.Protocol))})
 	}
 	return slice
-}
-
-func (e *egressPlanner) saveSlice(live, desired *discoveryv1.EndpointSlice) error {
-	if equality.Semantic.DeepEqual(live, desired) {
-		return nil
-	}
-	return e.p.changeChild(desired.Name, ChildChange{Live: live, Save: desired})
-}
-
-func (e *egressPlanner) deleteSlices(unwanted []discoveryv1.EndpointSlice) (err error) {
-	for i := range unwanted {
-		err = errors.Join(err, e.p.changeChild(unwanted[i].Name, ChildChange{Live: &unwanted[i]}))
-	}
-	return err
 }
 
 func endpointsOf(pods []*corev1.Pod, family discoveryv1.AddressType) (endpoints []discoveryv1.Endpoint) {

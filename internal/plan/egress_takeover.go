@@ -74,7 +74,7 @@ func (e *egressPlanner) followOldPods() (err error) {
 	for i := range e.slices {
 		live, desired := &e.slices[i], e.slices[i].DeepCopy()
 		if desired.Endpoints = endpointsOf(pods, live.AddressType); !slices.Equal(readyAddresses(live), readyAddresses(desired)) {
-			err = errors.Join(err, e.saveSlice(live, desired))
+			err = errors.Join(err, e.p.saveSlice(live, desired))
 		}
 	}
 	return err

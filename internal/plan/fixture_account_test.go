@@ -113,6 +113,8 @@ func (f *fixture) send(subject ref, change account.Change) {
 		}
 	case account.Policy:
 		store(&remote.Policies, id, &netbird.Policy{ID: id, PolicySettings: after.PolicySettings})
+	case account.ProxyService:
+		store(&remote.ProxyServices, id, &netbird.ProxyService{ID: id, State: netbird.ProxyServiceActive, Settings: after.Settings})
 	}
 }
 
@@ -135,6 +137,8 @@ func (f *fixture) deleteRow(change account.Change) {
 		store(&row(remote.Zones, before.ZoneID).Records, id, nil)
 	case account.Policy:
 		store(&remote.Policies, id, nil)
+	case account.ProxyService:
+		store(&remote.ProxyServices, id, nil)
 	case account.Peer:
 		store(&remote.Peers, id, nil)
 	}

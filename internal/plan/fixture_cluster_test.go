@@ -11,9 +11,12 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+	gatewayv1beta1 "sigs.k8s.io/gateway-api/apis/v1beta1"
 	"sigs.k8s.io/yaml"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
@@ -71,7 +74,8 @@ func refTo(object plan.Object) ref { return ref{plan.KindOf(object), plan.KeyOf(
 func blankOf(kind string) plan.Object {
 	blanks := []plan.Object{
 		&v1alpha1.AccessPolicy{}, &v1alpha1.DNSZone{}, &v1alpha1.Group{}, &v1alpha1.NetworkResource{}, &v1alpha1.NetworkRouter{}, &v1alpha1.SetupKey{},
-		&appsv1.Deployment{}, &corev1.Pod{}, &corev1.Secret{}, &corev1.Service{}, &policyv1.PodDisruptionBudget{},
+		&appsv1.Deployment{}, &corev1.Pod{}, &corev1.Secret{}, &corev1.Service{}, &policyv1.PodDisruptionBudget{}, &discoveryv1.EndpointSlice{},
+		&v1alpha1.PublishedRoute{}, &gatewayv1.GatewayClass{}, &gatewayv1.Gateway{}, &gatewayv1.HTTPRoute{}, &gatewayv1.TCPRoute{}, &gatewayv1beta1.ReferenceGrant{},
 	}
 	return blanks[slices.IndexFunc(blanks, func(blank plan.Object) bool { return plan.KindOf(blank) == kind })]
 }
@@ -175,10 +179,13 @@ func (f *fixture) writeChild(change plan.ChildChange) (description string) {
 	case change.Save != nil:
 		f.put(change.Save)
 		verb = "save"
+	case change.Status != nil:
+		f.objects[f.objects.index(child.kind, plan.KeyOf(change.Live))] = change.Status
+		verb = "set the status of"
 	case isOurs:
-		f.beginDeletion(child)
+		f.beginDeletion(refTo(change.Live))
 	default:
-		f.remove(child)
+		f.remove(refTo(change.Live))
 	}
 	return verb + " " + child.kind + " " + child.name
 }

@@ -33,6 +33,8 @@ func nounOf(row account.Row) string {
 		return ""
 	case account.NewSetupKey:
 		return "key"
+	case account.ProxyService:
+		return "service"
 	case account.Router:
 		return "entry"
 	default:
@@ -69,9 +71,20 @@ func fieldsOf(after account.Row) []string {
 		return []string{after.Name + " " + after.Type + " " + after.Content, flag(fmt.Sprint("ttl ", after.TTL), after.TTL != 300)}
 	case account.Policy:
 		return append(ruleFields(after.Rules[0]), labelled("if", listOf(after.PostureChecks)), flag("disabled", !after.Enabled))
+	case account.ProxyService:
+		return serviceFields(after)
 	default:
 		return nil
 	}
+}
+
+func serviceFields(service account.ProxyService) []string {
+	settings := service.Settings
+	fields := []string{settings.Domain, flag("open", service.IsOpen()), flag("login", settings.Auth.SSO.Enabled), flag("private", settings.Private), labelled("for", listOf(service.Groups()))}
+	for _, target := range settings.Targets {
+		fields = append(fields, fmt.Sprintf("%s > %s://%s:%d", target.PathOrRoot(), target.Protocol, target.ID, target.Port))
+	}
+	return append(fields, flag("disabled", !settings.Enabled))
 }
 
 func ruleFields(rule netbird.Rule) []string {

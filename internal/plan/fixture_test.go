@@ -10,16 +10,13 @@ import (
 	"time"
 
 	gocmp "github.com/google/go-cmp/cmp"
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
@@ -43,10 +40,11 @@ type fixture struct {
 	listingAge, specAge time.Duration
 	revokeOnly          bool
 	// cachedOnly leaves a plan that asks for a live read without one.
-	cachedOnly bool
-	unreadable []string
-	podHistory plan.PodHistory
-	probes     plan.ProbeVerdict
+	cachedOnly    bool
+	unreadable    []string
+	podHistory    plan.PodHistory
+	probes        plan.ProbeVerdict
+	clusterRanges []plan.ClusterRange
 	// refuse returns NetBird's refusal of a change, if there is one.
 	refuse      func(account.Change) error
 	childErrors map[plan.ChildKey]error
@@ -130,50 +128,6 @@ func (f *fixture) planOnce(subject ref, in plan.Input) plan.Result {
 	keepStatus()
 	f.last = result
 	return result
-}
-
-func (f *fixture) callPlan(object plan.Object, in plan.Input) (_ plan.Result, keepStatus func()) {
-	switch object := object.(type) {
-	case *v1alpha1.Group:
-		owner := metav1.GetControllerOf(object)
-		kept := owner != nil && !plan.IsDeleting(f.find(ref{owner.Kind, owner.Name}))
-		result, status := plan.Group(in, *object, kept)
-		return result, func() { object.Status = status }
-	case *v1alpha1.AccessPolicy:
-		result, status := plan.AccessPolicy(in, *object)
-		return result, func() { object.Status = status }
-	case *v1alpha1.NetworkResource:
-		result, status := plan.NetworkResource(in, *object, get[*v1alpha1.AccessPolicy](f, names.ResourcePolicy(object.Name)))
-		return result, func() { object.Status = status }
-	case *v1alpha1.DNSZone:
-		result, status := plan.DNSZone(in, *object)
-		return result, func() { object.Status = status }
-	case *v1alpha1.SetupKey:
-		result, status := plan.SetupKey(in, *object, plan.KeySecret{Object: f.secretOf(object), Live: !f.cachedOnly})
-		return result, func() { object.Status = status }
-	case *v1alpha1.NetworkRouter:
-		result, status := plan.NetworkRouter(in, *object, f.peerSetOf(object))
-		return result, func() { object.Status = status }
-	default:
-		return plan.Service(in.Settings, object.(*corev1.Service), get[*v1alpha1.NetworkResource](f, object.GetName())), func() {}
-	}
-}
-
-func (f *fixture) secretOf(key *v1alpha1.SetupKey) *corev1.Secret {
-	name := names.SetupKeySecret(key.Name)
-	secret := get[*corev1.Secret](f, name)
-	secret.Namespace, secret.Name = namespace, name
-	return secret
-}
-
-func (f *fixture) peerSetOf(router *v1alpha1.NetworkRouter) plan.PeerSet {
-	child := names.Router(router.Name).Child()
-	return plan.PeerSet{
-		Names: names.Router(router.Name), Group: get[*v1alpha1.Group](f, child), Key: get[*v1alpha1.SetupKey](f, child),
-		Deployment: get[*appsv1.Deployment](f, child), Budget: get[*policyv1.PodDisruptionBudget](f, child),
-		CASecret: get[*corev1.Secret](f, names.Router(router.Name).CASecret()),
-		Pods:     f.podsOf(router.Name), PodsLive: !f.cachedOnly, PodHistory: f.podHistory, Probes: f.probes,
-	}
 }
 
 // pass plans and applies until nothing is left to try, and returns each write and what is wrong at the end.
@@ -262,7 +216,7 @@ func (f *fixture) settle() (writes []string) {
 	for range 20 {
 		before, written := f.objects.deepCopy(), len(writes)
 		for _, object := range before {
-			if _, isOurs := object.(v1alpha1.Object); isOurs || plan.IsAnnotated(object) {
+			if f.isPlanned(object) {
 				more, _ := f.pass(refTo(object))
 				writes = append(writes, more...)
 			}

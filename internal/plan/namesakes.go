@@ -51,6 +51,10 @@ func (p *planner) groupsInUse(refs []v1alpha1.GroupReference) idsInUse {
 			for _, resource := range own {
 				written = append(written, resource.Groups...)
 			}
+		case *v1alpha1.PublishedRoute:
+			for _, service := range p.view.ProxyServices().Find(account.OwnedBy(p.owner)) {
+				written = append(written, service.Groups()...)
+			}
 		case *v1alpha1.DNSZone:
 			zone, _ := p.view.Zones().WithDomain(domainOf(object))
 			written = zone.DistributionGroups

@@ -70,6 +70,8 @@ func Orphan(in Input, orphan account.Marked, services ServiceAddresses) Result {
 		o.limitKey(orphan.ID)
 	case orphan.Collection == account.Zones:
 		o.limitZone(orphan.ID)
+	case orphan.Collection == account.ProxyServices:
+		o.limitProxyService(orphan.ID)
 	case orphan.Collection == account.Networks:
 		o.limitNetwork(orphan.ID)
 	}

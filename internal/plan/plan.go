@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 	"github.com/netbird-operator/netbird-operator/internal/workload"
@@ -32,6 +33,10 @@ type Settings struct {
 	TakeOver bool
 	// ProbeRouters has the operator find out for itself that a routing pod's node is lost.
 	ProbeRouters bool
+	// DefaultRouter is for Services that ask to be exposed and name no router.
+	DefaultRouter v1alpha1.RouterReference
+	// GatewayAPI has the operator serve Gateways and their routes.
+	GatewayAPI bool
 	// AllowedAPIServers are the URLs besides the cluster's own that a ClusterProxy may send its token to.
 	AllowedAPIServers []string
 }
@@ -66,6 +71,9 @@ type Input struct {
 	// RevokeOnly leaves out all that does not take access away.
 	RevokeOnly bool
 
+	// IsClaimed says whether another object's pass has something in its Claims just now. It may be nil.
+	IsClaimed func(claim string) bool
+
 	// History has the object's earlier writes and their failures.
 	History problem.History
 	// ChildErrors has the API server's answer to each write to a child in this pass.
@@ -79,8 +87,8 @@ type Result struct {
 	// Withheld says that a change was left out or narrowed.
 	Withheld bool
 	Children []ChildChange
-	// DNSNames were found free or ours. Nobody else may be planned on them until the changes are made.
-	DNSNames []string
+	// Claims are DNS names and addresses that were found free or ours. Nobody else may be planned on them until the changes are made.
+	Claims []string
 
 	// Rereads ask for listings ahead of the poll.
 	Rereads []Reread

@@ -14,6 +14,7 @@ var markedIn = map[string]account.Collection{
 	v1alpha1.NetworkResourceKind: account.Resources,
 	v1alpha1.DNSZoneKind:         account.Zones,
 	v1alpha1.AccessPolicyKind:    account.Policies,
+	v1alpha1.PublishedRouteKind:  account.ProxyServices,
 }
 
 // MarkRestAnew adds to an object's finished plan the markers with the cluster's previous name that the plan
@@ -37,6 +38,11 @@ func (p *planner) markAnew(collection account.Collection, owner account.Owner) {
 		p.write(newMarkers(p.view.Zones().View, owner)...)
 	case account.Policies:
 		p.write(newMarkers(p.view.Policies(), owner)...)
+	case account.ProxyServices:
+		for _, change := range newMarkers(p.view.ProxyServices(), owner) {
+			change.Confirm = account.ProxyServices
+			p.write(change)
+		}
 	case account.Resources:
 		for _, change := range newMarkers(p.view.Resources(), owner) {
 			if networkID := p.networkHolding(account.Resources, change.ID()); networkID != "" {

@@ -53,7 +53,7 @@ func (r *resourcePlanner) reconcile() {
 		r.p.report(refusal)
 		r.p.reportIfSeen(r.foreign)
 		// The child is kept up to date all the same, unless the addresses are about to change too.
-		if netbird.IDs(r.resource.Status.Addresses).Equal(found.texts()) {
+		if r.keepsAddresses(found) {
 			r.p.report(r.applyAccess(access))
 		}
 		return
@@ -64,14 +64,31 @@ func (r *resourcePlanner) reconcile() {
 	}
 	found, refusal = r.stayOrMove(found, refusal)
 	groups, unresolved := r.resolveGroups()
+	if refusal == nil {
+		found, refusal = r.virtualize(found)
+	} else {
+		found = r.atHeldAddresses(found)
+	}
 	if refusal != nil {
 		r.p.report(refusal)
 		r.withdrawOrLeave(found, refusal, groups)
 		r.p.report(r.applyAccess(access))
+		if !r.isRouted() {
+			r.p.report(r.applyTwin(target{}))
+		}
 		return
 	}
 	r.route(found, access, groups, unresolved)
 	r.warnOfAccount(found)
+}
+
+// keepsAddresses goes by status.
+func (r *resourcePlanner) keepsAddresses(found target) bool {
+	status := r.resource.Status
+	if len(status.VirtualAddresses) > 0 && found.service != nil {
+		return found.service.Name == status.ServiceName
+	}
+	return netbird.IDs(status.Addresses).Equal(found.texts())
 }
 
 func (r *resourcePlanner) resolveGroups() (ids []string, unresolved error) {
@@ -124,6 +141,7 @@ func (r *resourcePlanner) isRouted() bool {
 // publish writes the resources and their records. A name is in a marker before its record is made,
 // and until its record is deleted, so that a crash never leaves a record that nobody knows.
 func (r *resourcePlanner) publish(found target, groups []string) {
+	r.p.report(r.applyLoadBalancer(found))
 	wantedNames, nameProblems := r.wantedNames(found)
 	r.warnOfDisabledZones(wantedNames)
 	wanted := recordSetsFor(wantedNames, found.addresses)
@@ -174,9 +192,13 @@ func (r *resourcePlanner) saveResources(found target, groups []string, claims fu
 			if (saved[i].ID == "") != creating {
 				continue
 			}
+			marker := account.Marker{Owner: r.p.owner, Part: part, DNSNames: claims(part, saved[i]), Virtual: found.virtualOf(part)}
+			if marker.Virtual.IsValid() {
+				marker.Service = found.service.Name
+			}
 			settings := netbird.ResourceSettings{
 				Name:        nameOfPart(name, part, parts),
-				Description: account.Marker{Owner: r.p.owner, Part: part, DNSNames: claims(part, saved[i])}.String(),
+				Description: marker.String(),
 				Address:     found.addresses[i].Stored(),
 				Enabled:     true,
 				Groups:      groups,

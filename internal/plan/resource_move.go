@@ -62,6 +62,11 @@ func (r *resourcePlanner) checkReadyToTakeOver(wanted target) error {
 	if len(r.p.in.Cluster.Find(ConnectedRouters, KeyOf(wanted.router).String())) == 0 {
 		return problem.Waiting(v1alpha1.ReasonWaitingForRouter, "%s has no connected peer yet", Describe(wanted.router))
 	}
+	if wanted.wantsVirtual() && r.retargets(wanted) {
+		if ips, missing := r.virtualAddresses(wanted); len(ips) == 0 {
+			return missing
+		}
+	}
 	if len(r.heldRecords(false).held) == 0 {
 		return nil
 	}

@@ -225,7 +225,7 @@ func (r *resourcePlanner) claimNames(records *ownRecords, wanted []recordSet) (c
 			undecided = append(undecided, set)
 			continue
 		}
-		r.p.result.DNSNames = append(r.p.result.DNSNames, set.name.claim())
+		r.p.result.Claims = append(r.p.result.Claims, set.name.claim())
 		ours, conflict := records.settle(set)
 		if conflict == nil && len(ours.records) == 0 {
 			continue

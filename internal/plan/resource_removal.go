@@ -14,7 +14,7 @@ func (r *resourcePlanner) withdraw(groups []string) {
 	records := r.heldRecords(false)
 	// The route goes first, whatever happens to the records. Their names stay listed until they are gone.
 	for _, own := range r.own {
-		marker := account.Marker{Owner: r.p.owner, Part: own.Marker.Part}
+		marker := account.Marker{Owner: r.p.owner, Part: own.Marker.Part, Virtual: own.Marker.Virtual, Service: own.Marker.Service}
 		if len(records.held) > 0 {
 			marker.DNSNames = own.Marker.DNSNames
 		}

@@ -32,7 +32,7 @@ func (r *resourcePlanner) recordWithdrawn() {
 	}
 	status := &r.resource.Status
 	status.ResourceID, status.ResourceIDs, status.GroupIDs = "", idsOf(r.own), nil
-	status.Addresses, status.ServiceDNSName = nil, ""
+	status.Addresses, status.ServiceDNSName, status.VirtualAddresses, status.LoadBalancerName = nil, "", nil, ""
 	if len(r.own) > 0 {
 		status.ResourceID, status.GroupIDs = r.own[0].ID, sorted(r.own[0].Groups)
 	} else {
@@ -60,7 +60,7 @@ func (r *resourcePlanner) recordRecords(records *ownRecords, wanted []recordSet)
 // recordReach says whether any policy reaches the resources, and warns of other networks with their addresses.
 func (r *resourcePlanner) recordReach(found target, saved []account.Resource) {
 	for _, routed := range found.addresses {
-		r.warnOfOverlap(found.network, routed)
+		r.warnOfOverlap(found, routed)
 	}
 	switch reached := r.isReached(found.network, saved); {
 	case !r.p.view.IsComplete():
@@ -93,20 +93,24 @@ func (r *resourcePlanner) setReachable(status metav1.ConditionStatus, reason, me
 	r.resource.Status.Conditions = conditions
 }
 
-func (r *resourcePlanner) warnOfOverlap(network account.Network, routed address.Address) {
+func (r *resourcePlanner) warnOfOverlap(found target, routed address.Address) {
 	if routed.IsDefaultRoute() {
 		r.p.warn(v1alpha1.ReasonAddressOverlap,
 			"%s is the default route, so a peer that may reach it sends all its traffic through this router. Unless you want that, list the ranges", routed)
 	}
-	for _, other := range r.p.view.Overlapping(routed, network.ID) {
+	var wayOut string
+	if found.service != nil && slices.Contains(found.service.Spec.ClusterIPs, routed.String()) {
+		wayOut = ". Set addressRanges on " + Describe(found.router) + ", so that its Services get virtual addresses of their own"
+	}
+	for _, other := range r.p.view.Overlapping(routed, found.network.ID) {
 		elsewhere, _ := r.p.view.Networks().Get(other.NetworkID)
 		switch {
 		case other.Address == routed:
 			r.p.warn(v1alpha1.ReasonAddressOverlap,
-				"network %q also routes %s, as resource %q: a peer that may reach both gets only one of them", elsewhere.Name, routed.Stored(), other.Name)
+				"network %q also routes %s, as resource %q: a peer that may reach both gets only one of them%s", elsewhere.Name, routed.Stored(), other.Name, wayOut)
 		case other.Address.Holds(routed):
 			r.p.warn(v1alpha1.ReasonAddressOverlap,
-				"network %q routes %s, which holds %s, as resource %q: a peer that may reach both gets that part from only one of them", elsewhere.Name, other.Address, routed, other.Name)
+				"network %q routes %s, which holds %s, as resource %q: a peer that may reach both gets that part from only one of them%s", elsewhere.Name, other.Address, routed, other.Name, wayOut)
 		default:
 			r.p.warn(v1alpha1.ReasonAddressOverlap,
 				"network %q routes %s, which lies in %s, as resource %q: a peer that may reach both gets that part from only one of them", elsewhere.Name, other.Address, routed, other.Name)

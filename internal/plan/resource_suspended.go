@@ -8,6 +8,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/address"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 )
 
@@ -26,6 +27,7 @@ func (r *resourcePlanner) enforce() {
 	if loss == nil && found.service != nil {
 		loss = r.checkServiceStillHas(found, addresses)
 	}
+	found = r.atHeldAddresses(found)
 	if loss != nil {
 		if r.p.report(loss); !r.mayStayRouted(found, loss, groups) {
 			r.withdraw(groups)
@@ -74,8 +76,15 @@ func (r *resourcePlanner) asPublished() (*v1alpha1.NetworkResource, []string) {
 }
 
 func (r *resourcePlanner) checkServiceStillHas(found target, routed []string) error {
+	virtual := r.atHeldAddresses(found).virtual
+	for _, ip := range virtual {
+		if refusal := r.checkMayHold(found.router, ip); refusal != nil {
+			return refusal
+		}
+	}
 	for _, text := range routed {
-		if viaOf(found.service, text, r.p.settings.ClusterDNS) == "" {
+		parsed, _ := address.Parse(text)
+		if viaOf(found.service, text, r.p.settings.ClusterDNS) == "" && !slices.Contains(textsOf(virtual), parsed.String()) {
 			return problem.Waiting(v1alpha1.ReasonServiceHasNoAddress, "%s no longer has the address %s", Describe(found.service), text)
 		}
 	}

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"net/netip"
 	"slices"
 	"strings"
 
@@ -23,15 +24,11 @@ type target struct {
 	service   *corev1.Service
 	via       v1alpha1.Via
 	addresses []address.Address
+	// virtual are the addresses from the router's ranges. They are in addresses too, unless the resource is still to move to them.
+	virtual []netip.Addr
 }
 
-func (t target) texts() []string {
-	var texts []string
-	for _, routed := range t.addresses {
-		texts = append(texts, routed.String())
-	}
-	return texts
-}
+func (t target) texts() []string { return textsOf(t.addresses) }
 
 func (t target) stored() (stored []string) {
 	for _, routed := range t.addresses {
@@ -109,7 +106,11 @@ func (r *resourcePlanner) findAddresses(spec v1alpha1.NetworkResourceSpec, into 
 		return problem.Progressing(v1alpha1.ReasonServiceNotFound, "Service %s was made again, and this object is from the old one's annotations", key)
 	}
 	into.service, into.via = service, spec.Via
-	into.addresses, err = serviceAddresses(service, spec.Via, r.p.settings.ClusterDNS)
+	if spec.Via == v1alpha1.ViaLoadBalancer && HasOurClass(service) {
+		// Its status has only what the operator gave it.
+		into.via = v1alpha1.ViaVirtual
+	}
+	into.addresses, err = serviceAddresses(service, into.via, r.p.settings.ClusterDNS)
 	return err
 }
 
@@ -151,6 +152,9 @@ func serviceAddresses(service *corev1.Service, via v1alpha1.Via, clusterDNS stri
 func viaOf(service *corev1.Service, text, clusterDNS string) v1alpha1.Via {
 	routed, _ := address.Parse(text)
 	for _, via := range []v1alpha1.Via{v1alpha1.ViaClusterIP, v1alpha1.ViaDNS, v1alpha1.ViaLoadBalancer} {
+		if via == v1alpha1.ViaLoadBalancer && HasOurClass(service) {
+			continue
+		}
 		if addresses, _ := serviceAddresses(service, via, clusterDNS); slices.Contains(addresses, routed) {
 			return via
 		}

@@ -112,7 +112,7 @@ func TestAnExistingNetworkResource(t *testing.T) {
 			name: "follows its Service's address and keeps its ids", when: newIP,
 			writes: []string{
 				"revoke: update resource-1 (10.0.0.2/32, in guests, named web.shop+wiki)",
-				"update record-1 (web.shop.prod.internal A 10.0.0.2)", "update record-2 (wiki.prod.internal A 10.0.0.2)",
+				"revoke: update record-1 (web.shop.prod.internal A 10.0.0.2)", "revoke: update record-2 (wiki.prod.internal A 10.0.0.2)",
 			},
 		},
 		{
@@ -212,7 +212,7 @@ func TestRemovingANetworkResource(t *testing.T) {
 			name: "leaves an old address though a record cannot be deleted, and keeps that name in its marker",
 			spec: strings.Replace(webSpec, "[wiki]", "[]", 1), when: all(declaring(webService, httpsPorts+", clusterIPs: [10.0.0.2]"), refusing("record-2")),
 			writes: []string{
-				second + " fails", "revoke: update resource-1 (10.0.0.2/32, in guests, named web.shop+wiki)", "update record-1 (web.shop.prod.internal A 10.0.0.2)",
+				second + " fails", "revoke: update resource-1 (10.0.0.2/32, in guests, named web.shop+wiki)", "revoke: update record-1 (web.shop.prod.internal A 10.0.0.2)",
 			},
 		},
 	})

@@ -10,9 +10,10 @@ import (
 )
 
 // NetworkRouter plans a NetworkRouter: a peer set, with a network that its peers route.
-func NetworkRouter(in Input, router v1alpha1.NetworkRouter, observed PeerSet) (Result, v1alpha1.NetworkRouterStatus) {
+// Only a router with addressRanges needs the cluster's own ranges.
+func NetworkRouter(in Input, router v1alpha1.NetworkRouter, observed PeerSet, clusterRanges ...ClusterRange) (Result, v1alpha1.NetworkRouterStatus) {
 	result := run(in, &router, func(p *planner) {
-		r := &routerPlanner{p: p, router: &router, peers: newPeerSet(p, observed, peerSetStatusOf(router.Status))}
+		r := &routerPlanner{p: p, router: &router, peers: newPeerSet(p, observed, peerSetStatusOf(router.Status)), clusterRanges: clusterRanges}
 		switch {
 		case IsDeleting(&router):
 			r.finalize()
@@ -26,9 +27,10 @@ func NetworkRouter(in Input, router v1alpha1.NetworkRouter, observed PeerSet) (R
 }
 
 type routerPlanner struct {
-	p      *planner
-	router *v1alpha1.NetworkRouter
-	peers  *peerSet
+	p             *planner
+	router        *v1alpha1.NetworkRouter
+	peers         *peerSet
+	clusterRanges []ClusterRange
 }
 
 // reconcile goes on without NetBird, so that the pods can be scaled and updated during an outage.
@@ -49,6 +51,7 @@ func (r *routerPlanner) reconcile() {
 	}
 	r.runPods(r.peers.applyKey(groupID, spec.Groups, spec.DeletionPolicy))
 	r.recordZone()
+	r.recordRanges(network)
 	r.warnOfAccount()
 }
 

@@ -49,7 +49,8 @@ func (r *routerPlanner) ensureNetwork(child *v1alpha1.Group) (network account.Ne
 		return account.Network{}, ""
 	}
 
-	marker := account.Marker{Owner: r.p.owner, Part: "network", Installation: r.p.settings.Installation, GroupID: takenOver.ID}
+	ranges, _ := parseRanges(r.router)
+	marker := account.Marker{Owner: r.p.owner, Part: "network", Installation: r.p.settings.Installation, GroupID: takenOver.ID, Ranges: textsOf(ranges)}
 	wanted := account.Network{ID: network.ID, NetworkSettings: netbird.NetworkSettings{Name: cmp.Or(r.router.Spec.NetworkName, r.router.Name), Description: marker.String()}}
 	if network.NetworkSettings != wanted.NetworkSettings {
 		r.p.write(account.Save(network, wanted))

@@ -21,7 +21,7 @@ func IsFromService(resource Object) bool { return resource.GetLabels()[fromServi
 
 // IsAnnotated says whether a Service asks for anything, rightly or not.
 func IsAnnotated(service Object) bool {
-	asked := parseExposure(service.GetAnnotations())
+	asked := parseExposure(service.(*corev1.Service), v1alpha1.RouterReference{})
 	return asked.wanted || len(asked.mistakes) > 0
 }
 
@@ -29,13 +29,17 @@ func IsAnnotated(service Object) bool {
 // blank. A Service has no status for us, so whatever is wrong is in the result's notices.
 func Service(settings *Settings, service *corev1.Service, resource *v1alpha1.NetworkResource) Result {
 	p := newPlanner(Input{Settings: settings}, service)
-	asked := parseExposure(service.Annotations)
+	asked := parseExposure(service, settings.DefaultRouter)
+	if _, annotated := service.Annotations[v1alpha1.NetworkRouterAnnotation]; !annotated && isDeclaredFor(service, resource) && !hasAnyOf(service, dependentAnnotations) {
+		// A Service of our class can have a NetworkResource in place of annotations.
+		return Result{}
+	}
 	switch {
 	case (!asked.wanted || isMadeAgain(service, resource)) && IsFromService(resource) && !IsDeleting(resource):
 		// A predecessor's resource is not adopted: the garbage collector may be deleting it just now, which would then look like a user's wish.
 		p.report(p.changeChild(resource.Name, ChildChange{Live: resource}))
 	case !asked.wanted:
-	case exists(resource) && !IsFromService(resource):
+	case exists(resource) && !IsFromService(resource) && !IsFromRoute(resource):
 		p.notify(v1alpha1.ReasonChildConflict, Describe(resource)+" exists and is someone else's, so the annotations have no effect. Delete one or the other")
 	case asked.router.Name != "" || exists(resource):
 		// A typo does not take the Service off the network, and does not keep a removed group in either.
@@ -50,13 +54,27 @@ func Service(settings *Settings, service *corev1.Service, resource *v1alpha1.Net
 	for _, mistake := range asked.mistakes {
 		p.notify(invalidAnnotation, mistake)
 	}
+	if HasOurClass(service) && service.Spec.LoadBalancerIP != "" {
+		p.notify(v1alpha1.ReasonInvalidSpec, "loadBalancerIP has no effect: the address comes from the router's addressRanges. Remove it")
+	}
 	return p.result
+}
+
+func isDeclaredFor(service *corev1.Service, resource *v1alpha1.NetworkResource) bool {
+	return resource.Spec.ServiceRef != nil && resource.Spec.ServiceRef.Name == service.Name && !IsFromService(resource) && !IsFromRoute(resource)
+}
+
+func hasAnyOf(object Object, annotations []string) bool {
+	return slices.ContainsFunc(annotations, func(name string) bool { return object.GetAnnotations()[name] != "" })
 }
 
 // exposedSpec leaves out access for which no port could be read: the default would be wider than what was asked for.
 func (p *planner) exposedSpec(asked exposure, service *corev1.Service, resource *v1alpha1.NetworkResource) *acv1alpha1.NetworkResourceSpecApplyConfiguration {
 	spec := acv1alpha1.NetworkResourceSpec().WithServiceRef(acv1alpha1.LocalReference().WithName(service.Name)).WithDNSAliases(asked.aliases...).
 		WithNetworkRouterRef(acv1alpha1.RouterReference().WithName(asked.router.Name).WithNamespace(cmp.Or(asked.router.Namespace, service.Namespace)))
+	if HasOurClass(service) {
+		spec.WithVia(v1alpha1.ViaVirtual)
+	}
 	if asked.name != "" {
 		spec.WithName(asked.name)
 	}
@@ -86,7 +104,9 @@ func (p *planner) expose(asked exposure, service *corev1.Service, resource *v1al
 	desired.WithFinalizers(names.Finalizer(v1alpha1.NetworkResourceKind))
 
 	ready := conditionOf(resource, v1alpha1.ReadyCondition)
-	passing := []string{v1alpha1.ReasonWaitingForChild, v1alpha1.ReasonResourceNotFound, v1alpha1.ReasonRateLimited, v1alpha1.ReasonRetrying, v1alpha1.ReasonDeleting}
+	passing := []string{
+		v1alpha1.ReasonWaitingForChild, v1alpha1.ReasonWaitingForAddress, v1alpha1.ReasonResourceNotFound, v1alpha1.ReasonRateLimited, v1alpha1.ReasonRetrying, v1alpha1.ReasonDeleting,
+	}
 	if current && hasReported(resource) && ready.Status != metav1.ConditionTrue && !slices.Contains(passing, ready.Reason) {
 		p.notify(ready.Reason, Describe(resource)+": "+ready.Message)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
@@ -26,14 +27,14 @@ var dependentAnnotations = []string{
 	v1alpha1.AccessFromAnnotation, v1alpha1.AccessPortsAnnotation, v1alpha1.DNSAliasesAnnotation, v1alpha1.GroupsAnnotation, v1alpha1.ResourceNameAnnotation,
 }
 
-func asksToBeExposed(service Object) bool {
-	_, asks := service.GetAnnotations()[v1alpha1.NetworkRouterAnnotation]
-	return asks
+func asksToBeExposed(service *corev1.Service) bool {
+	_, annotated := service.Annotations[v1alpha1.NetworkRouterAnnotation]
+	return annotated || HasOurClass(service) && !isTwin(service)
 }
 
 // exposure is what a Service's annotations ask for.
 type exposure struct {
-	// wanted says that the router annotation is there. Router is empty if it cannot be read.
+	// wanted says that it has the router annotation or our class. Router is empty if none can be told.
 	wanted bool
 	router v1alpha1.RouterReference
 	// groups get access to the ports, and the resource joins memberOf.
@@ -42,8 +43,8 @@ type exposure struct {
 	mistakes                         []string
 }
 
-func parseExposure(annotations map[string]string) exposure {
-	text, wanted := annotations[v1alpha1.NetworkRouterAnnotation]
+func parseExposure(service *corev1.Service, defaultRouter v1alpha1.RouterReference) exposure {
+	annotations, wanted := service.Annotations, asksToBeExposed(service)
 	asked := exposure{wanted: wanted}
 	mistake := func(annotation string, cause error) {
 		asked.mistakes = append(asked.mistakes, fmt.Sprintf("annotation %s: %v", annotation, cause))
@@ -62,7 +63,7 @@ func parseExposure(annotations map[string]string) exposure {
 	}
 
 	var err error
-	if asked.router, err = parseRouterReference(text); wanted && err != nil {
+	if asked.router, err = routerOf(annotations, defaultRouter); wanted && err != nil {
 		mistake(v1alpha1.NetworkRouterAnnotation, err)
 	}
 	asked.groups, asked.memberOf = entries(v1alpha1.AccessFromAnnotation), entries(v1alpha1.GroupsAnnotation)
@@ -83,7 +84,19 @@ func parseExposure(annotations map[string]string) exposure {
 	return asked
 }
 
-func parseRouterReference(text string) (v1alpha1.RouterReference, error) {
+func routerOf(annotations map[string]string, defaultRouter v1alpha1.RouterReference) (v1alpha1.RouterReference, error) {
+	switch text, annotated := annotations[v1alpha1.NetworkRouterAnnotation]; {
+	case strings.TrimSpace(text) == "" && defaultRouter.Name != "":
+		return defaultRouter, nil
+	case !annotated:
+		return v1alpha1.RouterReference{}, fmt.Errorf("a Service of class %s needs it, as <namespace>/<name> of a NetworkRouter, unless the operator has --default-router", v1alpha1.LoadBalancerClass)
+	default:
+		return ParseRouterReference(text)
+	}
+}
+
+// ParseRouterReference reads <namespace>/<name>, or a name alone.
+func ParseRouterReference(text string) (v1alpha1.RouterReference, error) {
 	namespace, name, qualified := strings.Cut(text, "/")
 	if !qualified {
 		namespace, name = "", text

@@ -7,14 +7,20 @@ import (
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 )
 
+func exposureFrom(annotations map[string]string) exposure {
+	return parseExposure(&corev1.Service{ObjectMeta: metav1.ObjectMeta{Annotations: annotations}}, v1alpha1.RouterReference{})
+}
+
 func exposureOf(router, groups, aliases string) exposure {
-	return parseExposure(map[string]string{
+	return exposureFrom(map[string]string{
 		v1alpha1.NetworkRouterAnnotation: router, v1alpha1.AccessFromAnnotation: groups, v1alpha1.DNSAliasesAnnotation: aliases,
 	})
 }
@@ -49,10 +55,10 @@ func TestParseExposure(t *testing.T) {
 }
 
 func TestParseExposureWithoutARouter(t *testing.T) {
-	if got := parseExposure(nil); got.wanted || got.mistakes != nil {
+	if got := exposureFrom(nil); got.wanted || got.mistakes != nil {
 		t.Errorf("no annotations: got %+v", got)
 	}
-	if got := parseExposure(map[string]string{v1alpha1.AccessFromAnnotation: "devs"}); got.wanted || len(got.mistakes) != 1 {
+	if got := exposureFrom(map[string]string{v1alpha1.AccessFromAnnotation: "devs"}); got.wanted || len(got.mistakes) != 1 {
 		t.Errorf("access alone: got %+v, want one mistake", got)
 	}
 }

@@ -79,6 +79,8 @@ func hasIDs(object v1alpha1.Object) bool {
 		return object.Status.ResourceID != ""
 	case *v1alpha1.SetupKey:
 		return object.Status.SetupKeyID != ""
+	case *v1alpha1.PublishedRoute:
+		return len(object.Status.Services) > 0
 	case *v1alpha1.DNSZone:
 		return object.Status.ZoneID != ""
 	default:

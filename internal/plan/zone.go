@@ -157,7 +157,7 @@ func (z *zonePlanner) markedName() string {
 	if z.remote.ID == "" || (z.remote.Marker.IsZero() && z.isOwned()) {
 		title = z.domain
 	}
-	return marker.ZoneName(title)
+	return marker.ShortName(title)
 }
 
 // disable stops an owned zone from being served. NetBird does not let it give up its last group.

@@ -143,7 +143,7 @@ func (z *zonePlanner) settleRecords(records *ownRecords, wanted []recordSet) (ou
 			untouched = append(untouched, set)
 			continue
 		}
-		z.p.result.DNSNames = append(z.p.result.DNSNames, set.name.claim())
+		z.p.result.Claims = append(z.p.result.Claims, set.name.claim())
 		own, conflict := records.settle(set)
 		if claimant := z.resourceClaiming(set.name); !claimant.IsZero() && (conflict != nil || len(own.records) > 0) {
 			conflict = nameConflict(set.name, claimant.String())

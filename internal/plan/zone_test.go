@@ -85,7 +85,7 @@ func TestAnExistingDNSZone(t *testing.T) {
 	runCases(t, corpZone, withCorp, []planCase{
 		{name: "writes nothing at rest", then: expectZone("zone-1", v1alpha1.Owned, "record-1")},
 		{name: "adopts its records after a rebuild", when: all(removing(corpZone), declaring(corpZone, corpSpec)), then: expectZone("zone-1", v1alpha1.Owned, "record-1")},
-		{name: "changes a record in place", spec: edited("192.0.2.1", "192.0.2.2, ttl: 60"), writes: []string{"update record-1 (db.corp.internal A 192.0.2.2, ttl 60)"}},
+		{name: "changes a record in place", spec: edited("192.0.2.1", "192.0.2.2, ttl: 60"), writes: []string{"revoke: update record-1 (db.corp.internal A 192.0.2.2, ttl 60)"}},
 		{name: "keeps a record through a typo", spec: edited("192.0.2.1", "192.0.2.256"), problems: []string{"stalled InvalidSpec: records[0].content"}},
 		{name: "is enabled again", when: func(f *fixture) { f.remote.Zones[0].Enabled = false }, writes: []string{"update zone-1 (corp.internal, for devs+ops)"}},
 		{name: "is disabled while its only group is missing", spec: edited("{name: devs}, {name: ops}", "{name: absent}"), writes: []string{disabling}, problems: []string{"GroupNotFound"}},

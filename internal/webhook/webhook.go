@@ -52,8 +52,8 @@ type Webhook struct {
 
 	wakeUp   chan struct{}
 	watching bool
-	ready      atomic.Bool
-	state      atomic.Pointer[plan.WebhookState]
+	ready    atomic.Bool
+	state    atomic.Pointer[plan.WebhookState]
 }
 
 // New returns a webhook to add to the manager.

@@ -26,6 +26,8 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.AccessPolicyStatusApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("AccessRule"):
 		return &apiv1alpha1.AccessRuleApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("AddressRangeStatus"):
+		return &apiv1alpha1.AddressRangeStatusApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("ClusterProxy"):
 		return &apiv1alpha1.ClusterProxyApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("ClusterProxySpec"):
@@ -96,6 +98,14 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.ProxyAccessApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("ProxyIdentity"):
 		return &apiv1alpha1.ProxyIdentityApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("PublishedRoute"):
+		return &apiv1alpha1.PublishedRouteApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("PublishedRouteSpec"):
+		return &apiv1alpha1.PublishedRouteSpecApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("PublishedRouteStatus"):
+		return &apiv1alpha1.PublishedRouteStatusApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("PublishedService"):
+		return &apiv1alpha1.PublishedServiceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Record"):
 		return &apiv1alpha1.RecordApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RecordStatus"):
@@ -130,6 +140,8 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.SourceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("TargetPort"):
 		return &apiv1alpha1.TargetPortApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("VirtualAddressesStatus"):
+		return &apiv1alpha1.VirtualAddressesStatusApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("WorkloadOverride"):
 		return &apiv1alpha1.WorkloadOverrideApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("ZoneReference"):

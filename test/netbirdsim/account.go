@@ -50,6 +50,10 @@ type account struct {
 	policies            table[*policy]
 	policiesByReference index
 	postureChecks       table[postureCheck]
+
+	proxyClusters table[*proxyCluster]
+	customDomains table[*customDomain]
+	proxyServices table[*proxyService]
 }
 
 func newAccount(now time.Time, ephemeralLifetime time.Duration) *account {

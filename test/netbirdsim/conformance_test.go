@@ -89,6 +89,16 @@ func loadRecording(t *testing.T, path string) (loaded recording) {
 	if loaded.Topic == "account" {
 		loaded.Steps = modelledSteps(loaded.Steps)
 	}
+	for i, s := range loaded.Steps {
+		if s.Note == "tcp, port assigned" {
+			// The server picks it at random.
+			loaded.Steps[i].ignored = []string{"listen_port"}
+		}
+		if s.Note == "nor a peer" {
+			// A client says these of itself, and that recording was made with another than the rest.
+			loaded.Steps[i].ignored = []string{"os", "kernel_version"}
+		}
+	}
 	return loaded
 }
 

@@ -21,7 +21,7 @@ func whole(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(` + pat
 // generatedShapes has, for each field whose value the server makes up, the shape that both the
 // recorded and the actual value must have. Any other value is compared as it is.
 var generatedShapes = map[string]*regexp.Regexp{
-	"id":                  whole(idShape + "|" + uuidShape + `|Ci[\w-]+Y2Fs`),
+	"id":                  whole(idShape + "|(netbird-proxy-)?" + uuidShape + `|Ci[\w-]+Y2Fs`),
 	"X-Request-Id":        whole(idShape),
 	"ipv6_enabled_groups": whole(idShape),
 	"user_id":             whole(uuidShape),

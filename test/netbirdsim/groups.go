@@ -160,6 +160,11 @@ func (a *account) groupUser(g *group) (kind, name string) {
 	if ids := a.routersByMember.ids(g.id); len(ids) > 0 {
 		return "network router", ids[0]
 	}
+	for service := range a.proxyServices.all() {
+		if service.namesGroup(g.id) {
+			return "reverse proxy service", service.Domain
+		}
+	}
 	return "", ""
 }
 

@@ -157,6 +157,9 @@ func (a *account) deletePeer(c *call) (deleted, *refusal) {
 	if routers := a.routersByMember.ids(p.id); len(routers) > 0 {
 		return deleted{}, refuse(http.StatusPreconditionFailed, "peer is linked to a network router: %s", routers[0])
 	}
+	if refused := a.checkNotTargeted("peer", p.id); refused != nil {
+		return deleted{}, refused
+	}
 	a.removePeer(p)
 	return deleted{}, nil
 }

@@ -39,3 +39,6 @@ func internalError() *refusal {
 func (r *refusal) failedTo(action string) *refusal {
 	return &refusal{Message: "failed to " + action + ": " + r.Message, Code: r.Code}
 }
+
+// withoutBody ends a call with a status alone.
+func withoutBody(code int) *refusal { return &refusal{Code: code} }

@@ -137,6 +137,9 @@ func (a *account) updateResource(c *call, request resourceRequest) (*resourceVie
 
 func (a *account) deleteResource(c *call) (deleted, *refusal) {
 	const action = "delete network resource"
+	if refused := a.checkNotTargeted("resource", c.id()); refused != nil {
+		return deleted{}, refused
+	}
 	r, refused := a.loadResource(c.id())
 	if refused != nil {
 		return deleted{}, refused.failedTo(action)

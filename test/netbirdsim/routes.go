@@ -17,6 +17,7 @@ func (a *account) routes() []route {
 		{"POST /_test/enroll", unauthenticated, withBody(a.enroll)},
 		{"POST /_test/sign-in", unauthenticated, withBody(a.signIn)},
 		{"POST /_test/connected", unauthenticated, withBody(a.setConnected)},
+		{"POST /_test/proxy", unauthenticated, withBody(a.setProxy)},
 		{"POST /_test/token", unauthenticated, withBody(a.issueTestToken)},
 
 		{"GET /api/accounts", anyRole, plain(a.listAccounts)},
@@ -98,6 +99,18 @@ func (a *account) routes() []route {
 		{"GET /api/posture-checks/{id}", anyRole, plain(a.getPostureCheck)},
 		{"PUT /api/posture-checks/{id}", networkAdmins, withBody(a.updatePostureCheck)},
 		{"DELETE /api/posture-checks/{id}", networkAdmins, plain(a.deletePostureCheck)},
+
+		{"GET /api/reverse-proxies/clusters", anyRole, plain(a.listProxyClusters)},
+		{"GET /api/reverse-proxies/domains", anyRole, plain(a.listProxyDomains)},
+		{"POST /api/reverse-proxies/domains", admins, withBody(a.createProxyDomain)},
+		{"GET /api/reverse-proxies/domains/{id}/validate", admins, validateProxyDomain},
+		{"DELETE /api/reverse-proxies/domains/{id}", admins, a.deleteProxyDomain},
+
+		{"GET /api/reverse-proxies/services", anyRole, plain(a.listServices)},
+		{"POST /api/reverse-proxies/services", admins, withBody(a.createService)},
+		{"GET /api/reverse-proxies/services/{id}", anyRole, plain(a.getService)},
+		{"PUT /api/reverse-proxies/services/{id}", admins, withBody(a.updateService)},
+		{"DELETE /api/reverse-proxies/services/{id}", admins, plain(a.deleteService)},
 	}
 }
 

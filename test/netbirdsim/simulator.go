@@ -90,6 +90,10 @@ func (s *Simulator) serve(route route, w http.ResponseWriter, r *http.Request) {
 	}
 	status := http.StatusOK
 	reply, refusal := s.transact(route, &call{Request: r, body: body})
+	if refusal != nil && refusal.Message == "" {
+		w.WriteHeader(refusal.Code)
+		return
+	}
 	if refusal != nil {
 		status = refusal.Code
 		reply, _ = json.Marshal(refusal)

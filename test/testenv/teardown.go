@@ -7,9 +7,12 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 )
@@ -32,6 +35,12 @@ func (e *Env) Wipe(namespace string) error {
 	if err != nil {
 		return err
 	}
+	var routes unstructured.UnstructuredList
+	routes.SetGroupVersionKind(gatewayv1.SchemeGroupVersion.WithKind("HTTPRouteList"))
+	if err := e.Client.List(e.Ctx, &routes, client.InNamespace(namespace)); err != nil && !meta.IsNoMatchError(err) {
+		return err
+	}
+	objects = append(objects, routes.Items...)
 	noFinalizers := client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))
 	for _, object := range objects {
 		err := e.Client.Patch(e.Ctx, &object, noFinalizers)

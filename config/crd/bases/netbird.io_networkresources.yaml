@@ -274,12 +274,14 @@ spec:
                   Expiry, withdrawal and deletion still happen.
                 type: boolean
               via:
-                description: Via is ClusterIP, LoadBalancer or DNS. The default is
-                  ClusterIP, and DNS for a Service without a cluster IP.
+                description: Via is ClusterIP, Virtual, LoadBalancer or DNS. The default
+                  is Virtual if the router has addressRanges and ClusterIP if not,
+                  and DNS for a Service without a cluster IP.
                 enum:
                 - ClusterIP
                 - LoadBalancer
                 - DNS
+                - Virtual
                 type: string
             required:
             - networkRouterRef
@@ -403,6 +405,10 @@ spec:
                 description: LastHandledReconcileAt is the last value of the annotation
                   reconcile.fluxcd.io/requestedAt that was acted on.
                 type: string
+              loadBalancerName:
+                description: LoadBalancerName is the Service that has those addresses
+                  in its status, where kube-proxy finds them.
+                type: string
               networkID:
                 description: NetworkID is the id of the router's network in NetBird.
                 type: string
@@ -492,6 +498,13 @@ spec:
                   - port
                   - protocol
                   type: object
+                type: array
+              virtualAddresses:
+                description: VirtualAddresses are the addresses that it has from the
+                  router's addressRanges. A withdrawn resource shows none, and gets
+                  them back.
+                items:
+                  type: string
                 type: array
             type: object
         required:

@@ -41,6 +41,7 @@ data:
   resource.customizations.health.netbird.io_ClusterProxy: *health
   resource.customizations.health.netbird.io_SidecarProfile: *health
   resource.customizations.health.netbird.io_NetworkEgress: *health
+  resource.customizations.health.netbird.io_PublishedRoute: *health
   resource.customizations.health.netbird.io_DNSZone: *health
   resource.customizations.health.netbird.io_Group: *health
   resource.customizations.health.netbird.io_SetupKey: *health

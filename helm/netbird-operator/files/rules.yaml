@@ -46,11 +46,39 @@ cleanup:
   - list
   - watch
 - apiGroups:
+  - gateway.networking.k8s.io
+  resources:
+  - gateways
+  - httproutes
+  - tcproutes
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - gateway.networking.k8s.io
+  resources:
+  - gateways/status
+  - httproutes/status
+  - tcproutes/status
+  verbs:
+  - patch
+- apiGroups:
+  - gateway.networking.k8s.io
+  resources:
+  - referencegrants
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - netbird.io
   resources:
   - accesspolicies
   - groups
   - networkresources
+  - publishedroutes
   - setupkeys
   verbs:
   - get
@@ -67,6 +95,7 @@ cleanup:
   - networkegresses/status
   - networkresources/status
   - networkrouters/status
+  - publishedroutes/status
   - setupkeys/status
   - sidecarprofiles/status
   verbs:
@@ -111,15 +140,43 @@ clusterScoped:
   - list
   - watch
 - apiGroups:
+  - ""
+  resources:
+  - nodes
+  verbs:
+  - list
+- apiGroups:
   - apiextensions.k8s.io
   resourceNames:
   - clusterproxies.netbird.io
   - networkegresses.netbird.io
+  - publishedroutes.netbird.io
   - sidecarprofiles.netbird.io
   resources:
   - customresourcedefinitions
   verbs:
   - get
+- apiGroups:
+  - gateway.networking.k8s.io
+  resources:
+  - gatewayclasses
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - gateway.networking.k8s.io
+  resources:
+  - gatewayclasses/status
+  verbs:
+  - patch
+- apiGroups:
+  - networking.k8s.io
+  resources:
+  - servicecidrs
+  verbs:
+  - list
 leaderElection:
 - apiGroups:
   - ""
@@ -191,6 +248,12 @@ namespaced:
   - patch
   - watch
 - apiGroups:
+  - ""
+  resources:
+  - services/status
+  verbs:
+  - patch
+- apiGroups:
   - apps
   resources:
   - deployments
@@ -213,11 +276,39 @@ namespaced:
   - update
   - watch
 - apiGroups:
+  - gateway.networking.k8s.io
+  resources:
+  - gateways
+  - httproutes
+  - tcproutes
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - gateway.networking.k8s.io
+  resources:
+  - gateways/status
+  - httproutes/status
+  - tcproutes/status
+  verbs:
+  - patch
+- apiGroups:
+  - gateway.networking.k8s.io
+  resources:
+  - referencegrants
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - netbird.io
   resources:
   - accesspolicies
   - groups
   - networkresources
+  - publishedroutes
   - setupkeys
   verbs:
   - create
@@ -236,6 +327,7 @@ namespaced:
   - networkegresses/status
   - networkresources/status
   - networkrouters/status
+  - publishedroutes/status
   - setupkeys/status
   - sidecarprofiles/status
   verbs:

@@ -30,6 +30,8 @@
   "cluster-dns-verbatim" .Values.cluster.dnsVerbatim
   "cluster-name" .Values.cluster.name
   "default-labels" (join "," $labels)
+  "default-router" .Values.defaultRouter
+  "gateway-api-enabled" (.Values.gatewayAPI).enabled
   "health-probe-bind-address" ":8081"
   "log-format" $operator.logFormat
   "log-level" $operator.logLevel

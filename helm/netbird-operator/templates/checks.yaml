@@ -1,8 +1,7 @@
 {{- /* Mistakes that deserve better words than the schema has. This file renders nothing. */}}
 {{- $retired := dict
   "webhook" "this operator registers its webhook and makes its certificate itself, for the pods that a SidecarProfile selects, and each profile has its own failurePolicy"
-  "ingress" "expose Services with a NetworkRouter and NetworkResources instead"
-  "gatewayAPI" "this operator does not serve Gateway API routes" }}
+  "ingress" "expose Services with a NetworkRouter and NetworkResources instead" }}
 {{- $found := list }}
 {{- range $key, $reason := $retired }}
 {{- if hasKey $.Values $key }}
@@ -44,6 +43,9 @@
 {{- if not (regexMatch "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$" .) }}
 {{- fail (printf "watchNamespaces has %q: give each namespace's exact name as an item of its own, as in {vpn,shop}, or none to serve all" .) }}
 {{- end }}
+{{- end }}
+{{- if and .Values.defaultRouter (not (regexMatch "^[a-z0-9][-a-z0-9]*/[a-z0-9][-a-z0-9.]*$" .Values.defaultRouter)) }}
+{{- fail (printf "defaultRouter is %q: write the NetworkRouter's namespace and name, as in netbird/prod" .Values.defaultRouter) }}
 {{- end }}
 {{- range .Values.allowedAPIServers }}
 {{- if not (regexMatch "^https://[^/?#$@, ]+(/[^?#$, ]*)?$" .) }}

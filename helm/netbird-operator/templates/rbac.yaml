@@ -1,4 +1,15 @@
 {{- $rules := .Files.Get "files/rules.yaml" | fromYaml }}
+{{- if not (.Values.gatewayAPI).enabled }}
+{{- range $section, $all := deepCopy $rules }}
+{{- $kept := list }}
+{{- range $all }}
+{{- if not (has "gateway.networking.k8s.io" .apiGroups) }}
+{{- $kept = append $kept . }}
+{{- end }}
+{{- end }}
+{{- $_ := set $rules $section $kept }}
+{{- end }}
+{{- end }}
 {{- $name := include "netbird-operator.fullname" . }}
 {{- $watched := .Values.watchNamespaces | default list | uniq }}
 {{- $absent := include "netbird-operator.absentNamespaces" . | splitList "," }}

@@ -1,11 +1,11 @@
 {{- /* Roles for people. None has the status subresources: an id in status counts as ownership. */}}
 {{- $values := .Values.userRoles | default dict }}
 {{- if dig "create" true $values }}
-{{- $all := list "accesspolicies" "clusterproxies" "dnszones" "groups" "networkegresses" "networkresources" "networkrouters" "setupkeys" "sidecarprofiles" }}
+{{- $all := list "accesspolicies" "clusterproxies" "dnszones" "groups" "networkegresses" "networkresources" "networkrouters" "publishedroutes" "setupkeys" "sidecarprofiles" }}
 {{- $write := list "create" "update" "patch" "delete" "deletecollection" }}
 {{- $roles := list
   (dict "name" "viewer" "into" "view" "writes" list)
-  (dict "name" "tenant" "into" "edit" "writes" (without $all "clusterproxies" "dnszones" "networkrouters"))
+  (dict "name" "tenant" "into" "edit" "writes" (without $all "clusterproxies" "dnszones" "networkrouters" "publishedroutes"))
   (dict "name" "admin" "into" "admin" "writes" $all) }}
 {{- range $roles }}
 {{- $labels := dict }}

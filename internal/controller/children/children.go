@@ -44,6 +44,8 @@ func (w Writer) Write(ctx context.Context, parent client.Object, change plan.Chi
 		verb, err = "applying", w.Client.Apply(ctx, change.Apply, client.ForceOwnership)
 	case change.Patch != nil:
 		verb, err = "patching", w.Client.Patch(ctx, change.Patch, client.MergeFrom(change.Live))
+	case change.Status != nil:
+		verb, err = "updating the status of", w.Client.Status().Patch(ctx, change.Status, client.MergeFromWithOptions(change.Live, client.MergeFromWithOptimisticLock{}))
 	case change.Save != nil:
 		return Save(ctx, w.Client, change.Save)
 	default:

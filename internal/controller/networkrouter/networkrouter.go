@@ -18,12 +18,15 @@ import (
 // Register adds the controller and its prober to the manager.
 func Register(loops lifecycle.Runtime, o *scope.Operator) error {
 	prober := probe.New(loops.Hub, probe.Connect)
-	sets := observers{routing: &peerset.Observer{App: names.RouterApp, Prober: prober}, egress: &peerset.Observer{App: names.EgressApp}}
+	sets := observers{routing: &peerset.Observer{App: names.RouterApp, Prober: prober}, egress: &peerset.Observer{App: names.EgressApp}, ranges: &clusterRanges{operator: o}}
 	return errors.Join(loops.Manager.Add(prober), lifecycle.Register(loops, kind(o, sets)))
 }
 
-// observers are those of a router's two peer sets.
-type observers struct{ routing, egress *peerset.Observer }
+// observers are those of a router's two peer sets, and of what its addressRanges must keep clear of.
+type observers struct {
+	routing, egress *peerset.Observer
+	ranges          *clusterRanges
+}
 
 func kind(o *scope.Operator, sets observers) lifecycle.Kind[*v1alpha1.NetworkRouter] {
 	return lifecycle.Kind[*v1alpha1.NetworkRouter]{
@@ -52,8 +55,15 @@ func reconcile(ctx context.Context, s *scope.Scope, router *v1alpha1.NetworkRout
 	if err != nil {
 		return err
 	}
+	var taken []plan.ClusterRange
+	if len(router.Spec.AddressRanges) > 0 && !plan.IsDeleting(router) && !s.Suspended() {
+		if taken, err = sets.ranges.since(ctx, s.ChangedAt()); err != nil {
+			return err
+		}
+		taken = withPods(taken, routing.Pods)
+	}
 	planFrom := func(in plan.Input, routing, egress plan.PeerSet) (plan.Result, v1alpha1.NetworkRouterStatus) {
-		result, status := plan.NetworkRouter(in, *router, routing)
+		result, status := plan.NetworkRouter(in, *router, routing, taken...)
 		result, status.Egress = plan.WithEgressPods(in, *router, egress, result)
 		return plan.WithoutOldForwarder(in, *router, old, routing.Deployment, result), status
 	}

@@ -22,7 +22,7 @@ import (
 // Kinds are the kinds that the operator serves, some of them only while they have their CRD: see Serves.
 var Kinds = []string{
 	v1alpha1.AccessPolicyKind, v1alpha1.ClusterProxyKind, v1alpha1.DNSZoneKind, v1alpha1.GroupKind, v1alpha1.NetworkEgressKind,
-	v1alpha1.NetworkResourceKind, v1alpha1.NetworkRouterKind, v1alpha1.SetupKeyKind, v1alpha1.SidecarProfileKind,
+	v1alpha1.NetworkResourceKind, v1alpha1.NetworkRouterKind, v1alpha1.PublishedRouteKind, v1alpha1.SetupKeyKind, v1alpha1.SidecarProfileKind,
 }
 
 // IndexTopic changes with the objects that an index has under a value.
@@ -33,11 +33,16 @@ func IndexTopic(index *plan.Index, value string) wake.Topic {
 // Find returns the cached objects that an index has under a value. They must not be modified.
 func (s *Scope) Find(ctx context.Context, index *plan.Index, value string) ([]plan.Object, error) {
 	s.pass.Watcher.Watch(IndexTopic(index, value))
-	kind, err := s.operator.Client.GroupVersionKindFor(index.Blank)
+	return s.operator.Lookup(ctx, index, value)
+}
+
+// Lookup is Find without a watch.
+func (o *Operator) Lookup(ctx context.Context, index *plan.Index, value string) ([]plan.Object, error) {
+	kind, err := o.Client.GroupVersionKindFor(index.Blank)
 	if err != nil {
 		return nil, err
 	}
-	return s.operator.Cached(ctx, kind, client.MatchingFields{index.Name: value})
+	return o.Cached(ctx, kind, client.MatchingFields{index.Name: value})
 }
 
 // Cached lists the objects of a kind without copying what they point to. They must not be modified.

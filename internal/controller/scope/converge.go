@@ -32,7 +32,7 @@ func Converge[Status any](ctx context.Context, s *Scope, status *Status, planner
 			return result, func() { *status = next }, err
 		},
 	}
-	defer func() { s.operator.dnsNames.unlock(c.lockedNames) }()
+	defer func() { s.operator.claims.unlock(c.lockedClaims) }()
 	c.forgetOldFailures()
 	for {
 		if err := c.plan(ctx); err != nil {
@@ -60,9 +60,9 @@ type convergence struct {
 	standing       plan.Standing
 	twinErr        error
 
-	lockedNames []string
-	lockErr     error
-	enforced    error
+	lockedClaims []string
+	lockErr      error
+	enforced     error
 	// sent has the keys of the changes that succeeded, and childErrors each child that was written.
 	sent        map[string]bool
 	childErrors map[plan.ChildKey]error
@@ -88,7 +88,7 @@ func (c *convergence) plan(ctx context.Context) error {
 		if c.standing > plan.Presumed {
 			needed = needed[:1]
 		}
-		if loads < maxLoads && c.scope.session.Load(ctx, needed...) || c.lockNames() {
+		if loads < maxLoads && c.scope.session.Load(ctx, needed...) || c.lockClaims() {
 			continue
 		}
 		commit()
@@ -104,6 +104,7 @@ func (c *convergence) planOnce(ctx context.Context) (commit func(), err error) {
 		Settings: s.operator.Settings, Account: c.twinView, Cluster: cluster, Unreadable: s.operator.Namespaces.Unreadable(ctx),
 		Now: time.Now(), StartedAt: s.pass.StartedAt, ChangedAt: s.pass.ChangedAt, Suspended: s.pass.Suspended,
 		History: *s.pass.History, ChildErrors: c.childErrors,
+		IsClaimed: func(claim string) bool { return s.operator.claims.isHeldByOther(s, claim) },
 	}
 	if c.standing, c.twinErr = plan.CheckTwin(in, s.object); c.standing > plan.Presumed {
 		// What carries our name may be another cluster's, so the plan is not shown it.
@@ -115,14 +116,14 @@ func (c *convergence) planOnce(ctx context.Context) (commit func(), err error) {
 	return commit, cmp.Or(err, cluster.err)
 }
 
-// lockNames says whether to plan again: a name counts as free only if it was found so under its lock.
-func (c *convergence) lockNames() (replan bool) {
-	if c.lockErr != nil || len(c.result.DNSNames) == 0 || len(c.result.Changes) == 0 {
+// lockClaims says whether to plan again: a name or an address counts as free only if it was found so under its lock.
+func (c *convergence) lockClaims() (replan bool) {
+	if c.lockErr != nil || len(c.result.Claims) == 0 || len(c.result.Changes) == 0 {
 		return false
 	}
 	var taken []string
-	taken, c.lockErr = c.scope.operator.dnsNames.lock(c.scope, c.result.DNSNames)
-	c.lockedNames = append(c.lockedNames, taken...)
+	taken, c.lockErr = c.scope.operator.claims.lock(c.scope, c.result.Claims)
+	c.lockedClaims = append(c.lockedClaims, taken...)
 	return len(taken) > 0 || c.lockErr != nil
 }
 

@@ -4,6 +4,7 @@ package scope
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -35,7 +36,8 @@ type Operator struct {
 	// Resync is how often every object is planned without a cause.
 	Resync time.Duration
 
-	dnsNames nameLocks
+	claims claimLocks
+	slices sliceCache
 }
 
 // Children returns the writer of children.
@@ -78,6 +80,11 @@ func (s *Scope) Operator() *Operator { return s.operator }
 
 // Suspended says whether the object, or its parent, is suspended.
 func (s *Scope) Suspended() bool { return s.pass.Suspended }
+
+// ChangedAt is when the object's spec, or a reconcile request for it, arrived.
+func (s *Scope) ChangedAt() time.Time {
+	return slices.MaxFunc([]time.Time{s.pass.ChangedAt, s.pass.RequestedAt}, time.Time.Compare)
+}
 
 // SaveStatus saves an intent before the write that it is for.
 func (s *Scope) SaveStatus(ctx context.Context) error { return s.pass.SaveStatus(ctx) }

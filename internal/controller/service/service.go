@@ -1,92 +1,64 @@
-// Package service gives each annotated Service a NetworkResource. It never writes to the Service.
+// Package service gives each Service that asks for it a NetworkResource, and is the load balancer of those of our class.
 package service
 
 import (
 	"context"
-	"slices"
+	"errors"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/controller/children"
 	"github.com/netbird-operator/netbird-operator/internal/controller/scope"
+	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 )
 
-type reconciler struct {
-	operator *scope.Operator
-	// announced is what each Service's Events have said, so that they say it once. There is one worker.
-	announced map[client.ObjectKey][]string
-}
-
-// Register adds the controller to the manager.
-func Register(mgr manager.Manager, o *scope.Operator) error {
-	relevant := predicate.NewPredicateFuncs(func(service client.Object) bool { return plan.IsAnnotated(service) })
-	relevant.UpdateFunc = func(update event.UpdateEvent) bool {
-		return plan.IsAnnotated(update.ObjectOld) || plan.IsAnnotated(update.ObjectNew)
-	}
+// Register adds the controllers to the manager.
+func Register(loops lifecycle.Runtime, o *scope.Operator) error {
 	// The resource has the Service's name, whether it is ours or is in the way.
-	sameName := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, resource client.Object) []reconcile.Request {
+	sameName := scope.Trigger{Blank: &v1alpha1.NetworkResource{}, Keys: func(ctx context.Context, resource client.Object) []client.ObjectKey {
 		key, service := plan.KeyOf(resource), &corev1.Service{}
-		if found, _ := children.Read(ctx, o.Client, key, service); (found && plan.IsAnnotated(service)) || plan.IsFromService(resource) {
-			return []reconcile.Request{{NamespacedName: key}}
+		if found, _ := children.Read(ctx, o.Client, key, service); found && plan.IsAnnotated(service) || plan.IsFromService(resource) {
+			return []client.ObjectKey{key}
 		}
 		return nil
-	})
-	return builder.ControllerManagedBy(mgr).Named("service").
-		For(&corev1.Service{}, builder.WithPredicates(relevant)).
-		Watches(&v1alpha1.NetworkResource{}, sameName).
-		Complete(&reconciler{operator: o, announced: map[client.ObjectKey][]string{}})
+	}}
+	return errors.Join(
+		o.Follow(loops, scope.Follower{
+			Name: "service", Blank: &corev1.Service{}, Triggers: []scope.Trigger{sameName}, Plan: planResource,
+			Follows: func(_ context.Context, service client.Object) bool { return plan.IsAnnotated(service) },
+		}),
+		o.Follow(loops, scope.Follower{
+			Name: "loadbalancer", Blank: &corev1.Service{}, Plan: planLoadBalancer,
+			Follows: func(_ context.Context, service client.Object) bool {
+				return plan.HasOurClass(service.(*corev1.Service))
+			},
+		}),
+	)
 }
 
-func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	key, service, resource := request.NamespacedName, &corev1.Service{}, &v1alpha1.NetworkResource{}
-	found, err := children.Read(ctx, r.operator.Client, key, service)
-	if !found || plan.IsDeleting(service) {
+func planResource(ctx context.Context, s *scope.Scope, in plan.Input, service client.Object) (plan.Result, error) {
+	if plan.IsDeleting(service) {
 		// The garbage collector deletes the resource, which then waits for the Service to come back.
-		delete(r.announced, key)
-		return reconcile.Result{}, err
+		return plan.Result{}, nil
 	}
-	if _, err := children.Read(ctx, r.operator.Client, key, resource); err != nil {
-		return reconcile.Result{}, err
-	}
-	result := plan.Service(r.operator.Settings, service, resource)
-	err = result.Problems
-	for _, change := range result.Children {
-		log.FromContext(ctx).V(1).Info("Planned change", "kind", change.Key.Kind, "child", change.Key.Name)
-		// Each write depends on the one before it.
-		if err == nil {
-			err = r.operator.Children().Write(ctx, service, change)
-		}
-	}
-	// A cache that is behind is nobody's mistake.
-	if err != nil && !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) {
-		result.Notices = append(result.Notices, plan.Notice{Reason: v1alpha1.ReasonRetrying, Message: err.Error()})
-	}
-	r.announce(service, result.Notices)
-	if err != nil || !plan.IsAnnotated(service) {
-		return reconcile.Result{}, err
-	}
-	return reconcile.Result{RequeueAfter: r.operator.Resync, Priority: new(handler.LowPriority)}, nil
+	resource := &v1alpha1.NetworkResource{}
+	_, err := children.Read(ctx, s.Operator().Client, plan.KeyOf(service), resource)
+	return plan.Service(in.Settings, service.(*corev1.Service), resource), err
 }
 
-func (r *reconciler) announce(service *corev1.Service, notices []plan.Notice) {
-	key := plan.KeyOf(service)
-	before := r.announced[key]
-	delete(r.announced, key)
-	for _, notice := range notices {
-		if !slices.Contains(before, notice.Message) {
-			r.operator.Recorder.Event(service, corev1.EventTypeWarning, notice.Reason, notice.Message)
-		}
-		r.announced[key] = append(r.announced[key], notice.Message)
+func planLoadBalancer(ctx context.Context, s *scope.Scope, in plan.Input, object client.Object) (result plan.Result, err error) {
+	service := object.(*corev1.Service)
+	if !plan.HasOurClass(service) {
+		return result, nil
 	}
+	result = plan.LoadBalancer(in, service, func(name string) []discoveryv1.EndpointSlice {
+		found, listErr := s.SlicesOf(ctx, client.ObjectKey{Namespace: service.Namespace, Name: name})
+		err = errors.Join(err, listErr)
+		return found
+	})
+	return result, err
 }

@@ -43,11 +43,11 @@ func (o Owner) String() string { return o.Kind + " " + o.Namespace + "/" + o.Nam
 
 // Find looks at the objects of one namespace, or of all if it is empty. What cannot be read is an error, never an orphan.
 func Find(ctx context.Context, cluster client.Reader, api *netbird.Client, clusterName, namespace string) (Report, error) {
-	view := account.New(api, account.Options{ClusterName: clusterName})
+	view := account.New(api, account.Options{ClusterName: clusterName, Publishes: true})
 	session := view.Open(nil, nil)
 	// NetBird first: an object is in Kubernetes before it is in NetBird.
-	for _, collection := range account.MarkedCollections {
-		if err := session.Refresh(ctx, collection, time.Time{}); err != nil {
+	for _, collection := range view.MarkedCollections() {
+		if err := session.Refresh(ctx, collection, time.Time{}); err != nil && (collection != account.ProxyServices || !netbird.IsUnknownRoute(err)) {
 			return Report{}, err
 		}
 	}

@@ -9,13 +9,12 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 )
 
-const (
-	gatewayGroup = "gateway.networking.k8s.io"
-	noGatewayAPI = "it depends on NetBird's Gateway API controller, which this operator does not have"
-)
+const gatewayGroup = "gateway.networking.k8s.io"
 
 var (
 	gatewayVersions = []string{"v1", "v1beta1", "v1alpha3", "v1alpha2"}
@@ -27,18 +26,14 @@ func (c *checker) checkGateways(ctx context.Context) error {
 	if err != nil || len(classes) == 0 {
 		return err
 	}
-	all, err := c.listGatewayKind(ctx, "Gateway")
+	gateways, err := c.listGatewayKind(ctx, "Gateway")
 	if err != nil {
 		return err
 	}
-	var gateways []string
-	for _, gateway := range all {
-		if !slices.Contains(classes, text(gateway.Object, "spec", "gatewayClassName")) {
-			continue
-		}
-		gateways = append(gateways, kube.Key(gateway))
-		if c.scope == "" || string(c.scope) == gateway.GetNamespace() {
-			c.add(Stops, "Gateway", gateway, noGatewayAPI, deleteFirst)
+	gateways = slices.DeleteFunc(gateways, func(gateway *unstructured.Unstructured) bool { return !slices.Contains(classes, classOf(gateway)) })
+	for _, gateway := range gateways {
+		if !plan.ServesClass(classOf(gateway)) && (c.scope == "" || string(c.scope) == gateway.GetNamespace()) {
+			c.add(Stops, "Gateway", gateway, "its class is not served", useServedClass)
 		}
 	}
 	for _, kind := range routeKinds {
@@ -47,20 +42,51 @@ func (c *checker) checkGateways(ctx context.Context) error {
 			return err
 		}
 		for _, route := range routes {
-			if attachesTo(route, gateways) {
-				c.add(Stops, kind, route, noGatewayAPI, "expose its Services with NetworkResources, and delete it while NetBird's operator still runs")
+			if i := slices.IndexFunc(gateways, func(gateway *unstructured.Unstructured) bool { return attachesTo(route, gateway) }); i >= 0 {
+				c.checkRoute(kind, route, gateways[i])
 			}
 		}
 	}
 	return nil
 }
 
+const useServedClass = "use the class netbird-public or netbird-private"
+
+func classOf(gateway *unstructured.Unstructured) string {
+	return text(gateway.Object, "spec", "gatewayClassName")
+}
+
+func (c *checker) checkRoute(kind string, route, gateway *unstructured.Unstructured) {
+	switch {
+	case kind != "HTTPRoute" && kind != "TCPRoute":
+		c.add(Stops, kind, route, "only HTTPRoutes and TCPRoutes are served", "expose its Services with NetworkResources")
+	case !plan.ServesClass(classOf(gateway)):
+		c.add(Stops, kind, route, "the class of Gateway "+kube.Key(gateway)+" is not served", useServedClass)
+	case route.GetNamespace() != gateway.GetNamespace() && !takesOtherNamespaces(gateway):
+		c.add(Stops, kind, route, "Gateway "+kube.Key(gateway)+" takes routes only from its own namespace, so edits to this one would have no effect",
+			"set allowedRoutes.namespaces on its listener")
+	case kind == "HTTPRoute":
+		c.add(Changes, kind, route, "its backends' ports and its paths would count, and it would stay without a login if it has none",
+			"check those, and add the annotation "+v1alpha1.AccessFromAnnotation)
+	}
+}
+
+func takesOtherNamespaces(gateway *unstructured.Unstructured) bool {
+	return hasEntry(gateway, "listeners", func(listener map[string]any) bool {
+		return slices.Contains([]string{"All", "Selector"}, text(listener, "allowedRoutes", "namespaces", "from"))
+	})
+}
+
 func (c *checker) netBirdClasses(ctx context.Context) (names []string, err error) {
 	classes, err := c.listGatewayKind(ctx, "GatewayClass")
 	for _, class := range classes {
-		if belongsToNetBird(text(class.Object, "spec", "controllerName")) {
-			names = append(names, class.GetName())
-			c.add(Stops, "GatewayClass", class, noGatewayAPI, deleteFirst)
+		if !belongsToNetBird(text(class.Object, "spec", "controllerName")) {
+			continue
+		}
+		if names = append(names, class.GetName()); plan.ServesClass(class.GetName()) {
+			c.add(Changes, "GatewayClass", class, "it is served only with the chart's gatewayAPI.enabled", "keep that value true")
+		} else {
+			c.add(Stops, "GatewayClass", class, "a class with this name is not served", useServedClass)
 		}
 	}
 	return names, err
@@ -77,12 +103,19 @@ func (c *checker) listGatewayKind(ctx context.Context, kind string, options ...c
 	return nil, nil
 }
 
-func attachesTo(route *unstructured.Unstructured, gateways []string) bool {
-	parents, _, _ := unstructured.NestedSlice(route.Object, "spec", "parentRefs")
-	return slices.ContainsFunc(parents, func(entry any) bool {
-		parent, _ := entry.(map[string]any)
+func attachesTo(route, gateway *unstructured.Unstructured) bool {
+	return hasEntry(route, "parentRefs", func(parent map[string]any) bool {
 		key := cmp.Or(text(parent, "namespace"), route.GetNamespace()) + "/" + text(parent, "name")
-		return cmp.Or(text(parent, "kind"), "Gateway") == "Gateway" && slices.Contains(gateways, key)
+		return cmp.Or(text(parent, "kind"), "Gateway") == "Gateway" && key == kube.Key(gateway)
+	})
+}
+
+// hasEntry searches a list in an object's spec.
+func hasEntry(object *unstructured.Unstructured, list string, matches func(map[string]any) bool) bool {
+	entries, _, _ := unstructured.NestedSlice(object.Object, "spec", list)
+	return slices.ContainsFunc(entries, func(entry any) bool {
+		fields, _ := entry.(map[string]any)
+		return matches(fields)
 	})
 }
 

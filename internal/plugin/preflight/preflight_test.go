@@ -33,12 +33,20 @@ var surveys = map[string]struct {
 	plan               Plan
 	forbidden, want    []string
 }{
-	"a plain Service":             {cluster: resource + service + "{selector: {app: db}}"},
-	"the default name":            {plan: Plan{ClusterName: "kubernetes"}, want: []string{"^stops the cluster's name"}},
-	"a deprecated kind":           {cluster: "apiVersion: netbird.io/v1, kind: NBPolicy, metadata: {name: p}", want: []string{"^stops NBPolicy p: "}},
-	"an exposed Service":          {cluster: "apiVersion: v1, kind: Service, metadata: {name: s, namespace: a, annotations: {netbird.io/expose: 'true'}}", want: []string{"^stops Service a/s: "}},
-	"only our webhooks":           {cluster: webhooks, want: []string{"^stops ValidatingWebhookConfiguration old: this operator does not serve this webhook; .*kubectl delete validatingwebhookconfiguration old$"}},
-	"only our gateways":           {cluster: gateways, want: []string{"^stops GatewayClass nb", "^stops Gateway vpn/private", "^stops TCPRoute shop/db"}},
+	"a plain Service":    {cluster: resource + service + "{selector: {app: db}}"},
+	"the default name":   {plan: Plan{ClusterName: "kubernetes"}, want: []string{"^stops the cluster's name"}},
+	"a deprecated kind":  {cluster: "apiVersion: netbird.io/v1, kind: NBPolicy, metadata: {name: p}", want: []string{"^stops NBPolicy p: "}},
+	"an exposed Service": {cluster: "apiVersion: v1, kind: Service, metadata: {name: s, namespace: a, annotations: {netbird.io/expose: 'true'}}", want: []string{"^stops Service a/s: "}},
+	"only our webhooks":  {cluster: webhooks, want: []string{"^stops ValidatingWebhookConfiguration old: this operator does not serve this webhook; .*kubectl delete validatingwebhookconfiguration old$"}},
+	"only our gateways":  {cluster: gateways, want: []string{"^stops GatewayClass nb", "^stops Gateway vpn/private", "^stops TCPRoute shop/db"}},
+	"a class that is served": {
+		cluster: strings.ReplaceAll(gateways, "nb}", "netbird-private}"), want: []string{"^stops TCPRoute shop/db.*own namespace", "^changes GatewayClass netbird-private"},
+	},
+	"a Gateway that takes the routes": {
+		cluster: strings.NewReplacer("name: nb}", "name: netbird-public}", "Name: nb}", "Name: netbird-public, listeners: [{allowedRoutes: {namespaces: {from: All}}}]}",
+			"[{name: private}]", "[{name: private, namespace: vpn}]").Replace(gateways),
+		want: []string{"^changes GatewayClass netbird-public", "^changes HTTPRoute shop/other.*login"},
+	},
 	"one namespace's":             {cluster: gateways, namespace: "shop", want: []string{"^stops GatewayClass nb", "^stops TCPRoute shop/db"}},
 	"a running router":            {cluster: router + ", status: {networkID: net}", want: []string{"^changes .*one rolling update"}},
 	"a router taken over":         {cluster: router + ", status: {networkID: net, mode: Privileged}"},

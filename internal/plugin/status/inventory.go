@@ -24,6 +24,7 @@ type inventory struct {
 	proxies   kube.Visible[*v1alpha1.ClusterProxy]
 	profiles  kube.Visible[*v1alpha1.SidecarProfile]
 	egresses  kube.Visible[*v1alpha1.NetworkEgress]
+	routes    kube.Visible[*v1alpha1.PublishedRoute]
 	hidden    []string
 	// err stops further reads.
 	err error
@@ -54,6 +55,7 @@ func readInventory(ctx context.Context, cluster client.Reader, namespace string)
 	in.keys = list[*v1alpha1.SetupKey](ctx, in, v1alpha1.SetupKeyKind)
 	in.proxies = list[*v1alpha1.ClusterProxy](ctx, in, v1alpha1.ClusterProxyKind)
 	in.profiles = list[*v1alpha1.SidecarProfile](ctx, in, v1alpha1.SidecarProfileKind)
+	in.routes = list[*v1alpha1.PublishedRoute](ctx, in, v1alpha1.PublishedRouteKind)
 	return in, in.err
 }
 

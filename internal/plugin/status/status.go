@@ -24,7 +24,7 @@ type Report struct {
 	Routers  []Router  `json:"routers"`
 	Proxies  []Proxy   `json:"proxies,omitempty"`
 	Profiles []Profile `json:"sidecarProfiles,omitempty"`
-	// Others are the Groups, SetupKeys, AccessPolicies and DNSZones that have a problem.
+	// Others are the Groups, SetupKeys, AccessPolicies, DNSZones and PublishedRoutes that have a problem.
 	Others []Object `json:"others,omitempty"`
 	// Hidden names the kinds that the user may not list.
 	Hidden []string `json:"hidden,omitempty"`
@@ -164,7 +164,8 @@ func describeResource(resource *v1alpha1.NetworkResource, grants []access.Grant)
 func (in *inventory) otherProblems() []Object {
 	all := slices.Concat(
 		describeAll(v1alpha1.AccessPolicyKind, in.policies.Items), describeAll(v1alpha1.DNSZoneKind, in.zones.Items),
-		describeAll(v1alpha1.GroupKind, in.groups.Items), describeAll(v1alpha1.SetupKeyKind, in.keys.Items))
+		describeAll(v1alpha1.GroupKind, in.groups.Items), describeAll(v1alpha1.SetupKeyKind, in.keys.Items),
+		describeAll(v1alpha1.PublishedRouteKind, in.routes.Items))
 	return slices.DeleteFunc(all, func(object Object) bool { return len(object.Problems) == 0 || !in.inScope(object.Namespace) })
 }
 

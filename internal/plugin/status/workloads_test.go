@@ -36,3 +36,13 @@ func TestWorkloadsAsPeers(t *testing.T) {
 		}
 	}
 }
+
+func TestARouteThatIsNotPublished(t *testing.T) {
+	const route = "kind: PublishedRoute, metadata: {name: web, namespace: shop, generation: 1}, " +
+		"status: {observedGeneration: 1, conditions: [{type: Ready, status: 'False', reason: NoProxy, message: none}]}"
+	report, err := Read(t.Context(), kubetest.Cluster(t, route), "shop", time.Now())
+	want := []Object{{Kind: "PublishedRoute", Namespace: "shop", Name: "web", Problems: []string{"NoProxy: none"}}}
+	if diff := cmp.Diff(want, report.Others); diff != "" || err != nil {
+		t.Errorf("%v\n%s", err, diff)
+	}
+}

@@ -99,6 +99,9 @@ func (r route) resourceLink() Link {
 
 func (r route) missesClusterIP() bool {
 	service, via := r.service.value, cmp.Or(r.resource.Spec.Via, v1alpha1.ViaClusterIP)
+	if coversAny(r.addresses(), r.resource.Status.VirtualAddresses) {
+		return false
+	}
 	return service != nil && !isHeadless(service) && !isExternal(service) && via == v1alpha1.ViaClusterIP && !coversAny(r.addresses(), service.Spec.ClusterIPs)
 }
 

@@ -82,8 +82,11 @@ var chains = map[string]struct {
 		edits:   edits{"RESOURCE, addresses: [10.0.0.1]", "observedGeneration: 1, conditions: [{type: Ready, status: 'False', reason: NotPermitted, message: \"a\\e[2J\\nb\"}]"},
 		verdict: Unreachable, says: `Fix: NotPermitted: a\x1b[2J\nb`,
 	},
-	"an unreported resource":    {edits: edits{"RESOURCE, addresses: [10.0.0.1]", "observedGeneration: -1"}, verdict: ProbablyUnreachable, says: "has not reported"},
-	"a new cluster IP":          {edits: edits{"ADDRESS", "clusterIP: 10.0.0.2, clusterIPs: [10.0.0.2]"}, verdict: Unreachable, says: "but the Service is at 10.0.0.2"},
+	"an unreported resource": {edits: edits{"RESOURCE, addresses: [10.0.0.1]", "observedGeneration: -1"}, verdict: ProbablyUnreachable, says: "has not reported"},
+	"a new cluster IP":       {edits: edits{"ADDRESS", "clusterIP: 10.0.0.2, clusterIPs: [10.0.0.2]"}, verdict: Unreachable, says: "but the Service is at 10.0.0.2"},
+	"a virtual address": {
+		edits: edits{"ADDRESS", "clusterIP: 10.0.0.2, clusterIPs: [10.0.0.2]", "addresses: [10.0.0.1]", "addresses: [10.0.0.1], virtualAddresses: [10.0.0.1]"}, verdict: Reachable, says: "routes 10.0.0.1",
+	},
 	"no ready endpoint":         {edits: edits{"ready: true", "ready: false"}, verdict: Unreachable, says: "link: endpoints"},
 	"no endpoint for the port":  {edits: edits{"{name: https, port: 8443}, ", ""}, port: "443", verdict: Unreachable, says: "link: endpoints"},
 	"headless, at its own port": {edits: edits{"ADDRESS", "clusterIP: None"}, port: "443", verdict: ProbablyUnreachable, says: "pods' own ports (8443/TCP, 53/UDP)"},

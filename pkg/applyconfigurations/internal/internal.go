@@ -139,6 +139,18 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Destination
           elementRelationship: atomic
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.AddressRangeStatus
+  map:
+    fields:
+    - name: cidr
+      type:
+        scalar: string
+    - name: refusal
+      type:
+        scalar: string
+    - name: used
+      type:
+        scalar: numeric
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.ClusterProxy
   map:
     fields:
@@ -706,6 +718,9 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: lastHandledReconcileAt
       type:
         scalar: string
+    - name: loadBalancerName
+      type:
+        scalar: string
     - name: networkID
       type:
         scalar: string
@@ -739,6 +754,12 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.TargetPort
           elementRelationship: atomic
+    - name: virtualAddresses
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkRouter
   map:
     fields:
@@ -763,6 +784,12 @@ var schemaYAML = typed.YAMLObject(`types:
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkRouterSpec
   map:
     fields:
+    - name: addressRanges
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
     - name: allowedNamespaces
       type:
         namedType: io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector
@@ -877,6 +904,9 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: selector
       type:
         scalar: string
+    - name: virtualAddresses
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.VirtualAddressesStatus
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Ownership
   scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Port
@@ -924,6 +954,84 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: user
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.UserNaming
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.PublishedRoute
+  map:
+    fields:
+    - name: apiVersion
+      type:
+        scalar: string
+    - name: kind
+      type:
+        scalar: string
+    - name: metadata
+      type:
+        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta
+    - name: spec
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.PublishedRouteSpec
+      default: {}
+    - name: status
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.PublishedRouteStatus
+      default:
+        observedGeneration: -1
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.PublishedRouteSpec
+  map:
+    fields:
+    - name: deletionPolicy
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.DeletionPolicy
+      default: Delete
+    - name: revision
+      type:
+        scalar: string
+    - name: suspend
+      type:
+        scalar: boolean
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.PublishedRouteStatus
+  map:
+    fields:
+    - name: conditions
+      type:
+        list:
+          elementType:
+            namedType: io.k8s.apimachinery.pkg.apis.meta.v1.Condition
+          elementRelationship: associative
+          keys:
+          - type
+    - name: lastHandledReconcileAt
+      type:
+        scalar: string
+    - name: observedGeneration
+      type:
+        scalar: numeric
+    - name: services
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.PublishedService
+          elementRelationship: atomic
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.PublishedService
+  map:
+    fields:
+    - name: access
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouteAccess
+    - name: enabled
+      type:
+        scalar: boolean
+    - name: groupIDs
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
+    - name: hostname
+      type:
+        scalar: string
+    - name: id
+      type:
+        scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Record
   map:
     fields:
@@ -984,6 +1092,8 @@ var schemaYAML = typed.YAMLObject(`types:
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RolloutStrategyType
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RolloutStrategyType
+  scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouteAccess
   scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterEgress
   map:
@@ -1340,6 +1450,27 @@ var schemaYAML = typed.YAMLObject(`types:
   scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Via
   scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.VirtualAddressesStatus
+  map:
+    fields:
+    - name: assigned
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
+    - name: freed
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
+    - name: ranges
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.AddressRangeStatus
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.WorkloadOverride
   map:
     fields:

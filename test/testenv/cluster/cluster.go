@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster/child"
@@ -34,7 +35,7 @@ const (
 
 // Options configure Start.
 type Options struct {
-	// SkipCRDs leaves config/crd/bases out, for tests that install the CRDs themselves. The garbage
+	// SkipCRDs leaves config/crd/bases and the CRDs of Gateway API out, for tests that install the CRDs themselves. The garbage
 	// collector takes up to 30 seconds to notice a CRD that is installed later.
 	SkipCRDs bool
 	// NodeAddress is where real nodes reach the API server. It adds the scheduler and all controllers.
@@ -101,7 +102,7 @@ func (c *Cluster) connect() (err error) {
 	c.Config.WarningHandler = rest.NoWarnings{}
 
 	scheme := runtime.NewScheme()
-	kinds := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, v1alpha1.AddToScheme)
+	kinds := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, v1alpha1.AddToScheme, gatewayv1.Install)
 	if err := kinds.AddToScheme(scheme); err != nil {
 		return err
 	}

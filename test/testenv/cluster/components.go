@@ -66,7 +66,11 @@ func (c *Cluster) startAPIServer(options Options) error {
 		if err != nil {
 			return err
 		}
-		env.CRDInstallOptions = envtest.CRDInstallOptions{Paths: []string{crds}, MaxTime: patience}
+		gateways, err := GatewayCRDs("standard", GatewayPlurals...)
+		if err != nil {
+			return err
+		}
+		env.CRDInstallOptions = envtest.CRDInstallOptions{Paths: append(gateways, crds), MaxTime: patience}
 		env.ErrorIfCRDPathMissing = true
 	}
 	if _, err := env.Start(); err != nil {

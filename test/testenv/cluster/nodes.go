@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"strconv"
 
 	"k8s.io/client-go/util/cert"
 )
@@ -21,14 +22,19 @@ func (c *Cluster) serveNodes(address string) error {
 		return err
 	}
 	certificatePath, keyPath := filepath.Join(c.Dir, servingCertificate), filepath.Join(c.Dir, "apiserver.key")
+	// Two control planes can share the address.
+	free, err := net.Listen("tcp", net.JoinHostPort(address, "0"))
+	if err != nil {
+		return err
+	}
 	server := c.environment.ControlPlane.APIServer
 	server.CertDir, server.SecureServing.CA = c.Dir, certificate
-	server.SecureServing.Address, server.SecureServing.Port = address, "6443"
+	server.SecureServing.Address, server.SecureServing.Port = address, strconv.Itoa(free.Addr().(*net.TCPAddr).Port)
 	server.Configure().
 		Set("advertise-address", address).
 		Set("endpoint-reconciler-type", "lease").
 		Set("kubelet-preferred-address-types", "InternalIP").
 		Set("service-account-key-file", keyPath).
 		Set("service-account-signing-key-file", keyPath)
-	return errors.Join(os.WriteFile(certificatePath, certificate, 0o600), os.WriteFile(keyPath, key, 0o600))
+	return errors.Join(free.Close(), os.WriteFile(certificatePath, certificate, 0o600), os.WriteFile(keyPath, key, 0o600))
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 )
 
-var operatorKinds = []string{"Group", "SetupKey", "DNSZone", "NetworkRouter", "NetworkResource", "NetworkEgress", "AccessPolicy", "ClusterProxy", "SidecarProfile"}
+var operatorKinds = []string{"Group", "PublishedRoute", "SetupKey", "DNSZone", "NetworkRouter", "NetworkResource", "NetworkEgress", "AccessPolicy", "ClusterProxy", "SidecarProfile"}
 
 // OperatorObjects lists the objects of every kind that the operator serves, in one namespace or, given "", in all.
 func (c *Cluster) OperatorObjects(ctx context.Context, namespace string) ([]unstructured.Unstructured, error) {

@@ -20,6 +20,7 @@ import (
 const (
 	serverVariable = "NETBIRD_SERVER_BINARY"
 	clientVariable = "NETBIRD_CLIENT_BINARY"
+	proxyVariable  = "NETBIRD_PROXY_BINARY"
 )
 
 var managementURL = "http://" + net.JoinHostPort(serverAddress, "8080")

@@ -28,9 +28,9 @@ type Node struct {
 }
 
 // startNode labels the node with a role, by which pods choose it.
-func (b *Testbed) startNode(name, role string, images []string) *Node {
+func (b *Testbed) startNode(name, role string) *Node {
 	GinkgoHelper()
-	number := 11 + len(b.Nodes)
+	number := b.firstNode + len(b.Nodes)
 	n := &Node{b.startHost(name, file("node.sh")), fmt.Sprintf("10.244.%d.0/24", number), fmt.Sprintf("fd00:244:%d::/64", number)}
 	datacenter.connect(n.Host, number)
 	n.Shell(`iptables -t nat -A POSTROUTING -s "$1" ! -d "$1" -j MASQUERADE; ip6tables -t nat -A POSTROUTING -s "$2" ! -d "$2" -j MASQUERADE`,
@@ -54,7 +54,7 @@ func (b *Testbed) startNode(name, role string, images []string) *Node {
 		}},
 	})).To(Succeed())
 	programs := filepath.Dir(testenv.Must(cluster.Tool("kubelet")))
-	daemons := append([]string{"bash", "-euc", file("daemons.sh"), "daemons", programs, strings.Join([]string{n.IPv4, n.IPv6}, ",")}, images...)
+	daemons := append([]string{"bash", "-euc", file("daemons.sh"), "daemons", programs, strings.Join([]string{n.IPv4, n.IPv6}, ",")}, b.images...)
 	n.start("node", nil, "bash", append([]string{"-euc", file("cgroup.sh"), "cgroup", os.Getenv(sandboxVariable) + "-" + name}, daemons...)...)
 	return n
 }

@@ -44,6 +44,10 @@ type Testbed struct {
 	serverConfig string
 	server       *child.Process
 	laptops      int
+	// name is the cluster's in NetBird, and firstNode the number of its first node's address.
+	name      string
+	firstNode int
+	images    []string
 }
 
 // Start builds the testbed, and installs the operator from its chart. The logs stay in bin/real/logs.
@@ -52,23 +56,49 @@ func Start() *Testbed {
 	SetDefaultEventuallyTimeout(timeout)
 	SetDefaultEventuallyPollingInterval(200 * time.Millisecond)
 	SetDefaultConsistentlyPollingInterval(200 * time.Millisecond)
-	b := &Testbed{ctx: context.Background(), Nodes: map[string]*Node{}, logs: testenv.Must(cluster.RepositoryPath("bin", "real", "logs"))}
+	b := &Testbed{
+		ctx: context.Background(), Nodes: map[string]*Node{}, name: testenv.ClusterName, firstNode: 11,
+		logs: testenv.Must(cluster.RepositoryPath("bin", "real", "logs")),
+	}
 	Expect(os.RemoveAll(b.logs)).To(Succeed())
 	Expect(os.MkdirAll(b.logs, 0o750)).To(Succeed())
 
 	createNetwork()
 	b.setUpNetBird()
+	b.images = buildImages()
+	b.startControlPlane()
+	routeToServices(b.startNode(SystemNode, "system"))
+	b.startNode("worker-a", "worker")
+	b.startNode("worker-b", "worker")
+	b.installAddOns()
+	return b
+}
+
+// StartSecondCluster starts a cluster of one node, with the same Service range and NetBird account. It goes when the spec or its container ends.
+func (b *Testbed) StartSecondCluster(name string) *Testbed {
+	GinkgoHelper()
+	second := &Testbed{NetBird: b.NetBird, Nodes: map[string]*Node{}, ctx: b.ctx, logs: b.logs, name: name, firstNode: 21, images: b.images}
+	second.startControlPlane()
+	second.startNode(name, "system")
+	second.installAddOns()
+	return second
+}
+
+func (b *Testbed) startControlPlane() {
+	GinkgoHelper()
 	b.Cluster = testenv.Must(cluster.Start(b.ctx, cluster.Options{SkipCRDs: true, NodeAddress: serverAddress}))
 	DeferCleanup(b.Cluster.Stop)
-	images := buildImages()
-	routeToServices(b.startNode(SystemNode, "system", images))
-	b.startNode("worker-a", "worker", images)
-	b.startNode("worker-b", "worker", images)
+}
+
+func (b *Testbed) installAddOns() {
+	GinkgoHelper()
+	for _, path := range testenv.Must(cluster.GatewayCRDs("standard", cluster.GatewayPlurals...)) {
+		testenv.Must(b.Cluster.Kubectl(b.ctx, "apply", "--server-side", "--filename", path))
+	}
 	b.WaitForNodes()
 	testenv.Must(b.Cluster.Apply(b.ctx, "kube-system", file("coredns.yaml")))
 	b.installOperator()
 	testenv.Must(b.Cluster.Kubectl(b.ctx, "rollout", "status", "--namespace=kube-system", "deployment/coredns", "--timeout="+timeout.String()))
-	return b
 }
 
 // installOperator does as the README says.
@@ -79,7 +109,7 @@ func (b *Testbed) installOperator() {
 		"create", "secret", "generic", "netbird-mgmt-api-key", "--from-literal=NB_API_KEY="+b.NetBird.Token))
 	chart := testenv.Must(cluster.RepositoryPath(filepath.Join("helm", "netbird-operator")))
 	testenv.Must(b.Cluster.Helm(b.ctx, "install", "netbird-operator", chart, "--namespace", OperatorNamespace, "--wait", "--timeout="+timeout.String(),
-		"--set=cluster.name="+testenv.ClusterName, "--set=managementURL="+managementURL,
+		"--set=cluster.name="+b.name, "--set=gatewayAPI.enabled=true", "--set=managementURL="+managementURL,
 		"--set=routingClientImage="+clientImage, "--set=operator.nodeSelector.role=system"))
 }
 

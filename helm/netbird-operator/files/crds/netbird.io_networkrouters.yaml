@@ -72,6 +72,15 @@ spec:
             default: {}
             description: Spec is the desired state.
             properties:
+              addressRanges:
+                description: AddressRanges are CIDRs, at most one for each IP family,
+                  from which its Services get their addresses in place of their cluster
+                  IPs.
+                items:
+                  maxLength: 64
+                  type: string
+                maxItems: 2
+                type: array
               allowedNamespaces:
                 description: AllowedNamespaces selects the other namespaces that may
                   attach resources and egresses. Unset, every namespace may.
@@ -745,6 +754,46 @@ spec:
               selector:
                 description: Selector selects the routing pods, for the scale subresource.
                 type: string
+              virtualAddresses:
+                description: VirtualAddresses describes the use of addressRanges.
+                properties:
+                  assigned:
+                    description: Assigned are the addresses that its resources have,
+                      as runs of the form first-last.
+                    items:
+                      type: string
+                    type: array
+                  freed:
+                    description: Freed are the last 1,000 addresses that were given
+                      up, the oldest first. They are reused last, in this order.
+                    items:
+                      type: string
+                    type: array
+                  ranges:
+                    description: Ranges has an entry for each range of the spec that
+                      can be read.
+                    items:
+                      description: AddressRangeStatus describes one of a router's
+                        addressRanges.
+                      properties:
+                        cidr:
+                          description: CIDR is the range.
+                          type: string
+                        refusal:
+                          description: Refusal says why it gives out no new address,
+                            other than being full.
+                          type: string
+                        used:
+                          description: Used is the number of its addresses that resources
+                            have.
+                          format: int32
+                          type: integer
+                      required:
+                      - cidr
+                      - used
+                      type: object
+                    type: array
+                type: object
             type: object
         type: object
     served: true

@@ -18,7 +18,7 @@ type NetworkResourceSpecApplyConfiguration struct {
 	ServiceRef *LocalReferenceApplyConfiguration `json:"serviceRef,omitempty"`
 	// Address is an IP, a CIDR, a domain or *.domain.
 	Address *string `json:"address,omitempty"`
-	// Via is ClusterIP, LoadBalancer or DNS. The default is ClusterIP, and DNS for a Service without a cluster IP.
+	// Via is ClusterIP, Virtual, LoadBalancer or DNS. The default is Virtual if the router has addressRanges and ClusterIP if not, and DNS for a Service without a cluster IP.
 	Via *apiv1alpha1.Via `json:"via,omitempty"`
 	// Name is the name that laptops see, unique in the account. The default is <cluster>/<namespace>/<name>.
 	Name *string `json:"name,omitempty"`

@@ -28,6 +28,10 @@ type NetworkResourceStatusApplyConfiguration struct {
 	ServiceName *string `json:"serviceName,omitempty"`
 	// ServiceDNSName is the Service's own name in the router's zone, which no alias may take.
 	ServiceDNSName *string `json:"serviceDNSName,omitempty"`
+	// VirtualAddresses are the addresses that it has from the router's addressRanges. A withdrawn resource shows none, and gets them back.
+	VirtualAddresses []string `json:"virtualAddresses,omitempty"`
+	// LoadBalancerName is the Service that has those addresses in its status, where kube-proxy finds them.
+	LoadBalancerName *string `json:"loadBalancerName,omitempty"`
 	// TargetPorts are the numbers of a headless Service's named target ports, from its EndpointSlices.
 	TargetPorts []TargetPortApplyConfiguration `json:"targetPorts,omitempty"`
 	// DNSNames are the names that resolve to the resource.
@@ -142,6 +146,24 @@ func (b *NetworkResourceStatusApplyConfiguration) WithServiceName(value string) 
 // If called multiple times, the ServiceDNSName field is set to the value of the last call.
 func (b *NetworkResourceStatusApplyConfiguration) WithServiceDNSName(value string) *NetworkResourceStatusApplyConfiguration {
 	b.ServiceDNSName = &value
+	return b
+}
+
+// WithVirtualAddresses adds the given value to the VirtualAddresses field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the VirtualAddresses field.
+func (b *NetworkResourceStatusApplyConfiguration) WithVirtualAddresses(values ...string) *NetworkResourceStatusApplyConfiguration {
+	for i := range values {
+		b.VirtualAddresses = append(b.VirtualAddresses, values[i])
+	}
+	return b
+}
+
+// WithLoadBalancerName sets the LoadBalancerName field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the LoadBalancerName field is set to the value of the last call.
+func (b *NetworkResourceStatusApplyConfiguration) WithLoadBalancerName(value string) *NetworkResourceStatusApplyConfiguration {
+	b.LoadBalancerName = &value
 	return b
 }
 

@@ -17,6 +17,8 @@ type NetworkRouterSpecApplyConfiguration struct {
 	DNSZoneRef *ZoneReferenceApplyConfiguration `json:"dnsZoneRef,omitempty"`
 	// NetworkName is the network's name in NetBird. The default is the object's name.
 	NetworkName *string `json:"networkName,omitempty"`
+	// AddressRanges are CIDRs, at most one for each IP family, from which its Services get their addresses in place of their cluster IPs.
+	AddressRanges []string `json:"addressRanges,omitempty"`
 	// Mode is Privileged, NetAdmin or Rootless. The default is the operator's --router-mode.
 	Mode *apiv1alpha1.RouterMode `json:"mode,omitempty"`
 	// Masquerade makes traffic come from the routing pod's address. Rootless always masquerades.
@@ -72,6 +74,16 @@ func (b *NetworkRouterSpecApplyConfiguration) WithDNSZoneRef(value *ZoneReferenc
 // If called multiple times, the NetworkName field is set to the value of the last call.
 func (b *NetworkRouterSpecApplyConfiguration) WithNetworkName(value string) *NetworkRouterSpecApplyConfiguration {
 	b.NetworkName = &value
+	return b
+}
+
+// WithAddressRanges adds the given value to the AddressRanges field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the AddressRanges field.
+func (b *NetworkRouterSpecApplyConfiguration) WithAddressRanges(values ...string) *NetworkRouterSpecApplyConfiguration {
+	for i := range values {
+		b.AddressRanges = append(b.AddressRanges, values[i])
+	}
 	return b
 }
 

@@ -26,6 +26,8 @@ type NetworkRouterStatusApplyConfiguration struct {
 	DNSZoneID *string `json:"dnsZoneID,omitempty"`
 	// DNSDomain is the domain of that zone.
 	DNSDomain *string `json:"dnsDomain,omitempty"`
+	// VirtualAddresses describes the use of addressRanges.
+	VirtualAddresses *VirtualAddressesStatusApplyConfiguration `json:"virtualAddresses,omitempty"`
 	// Mode is the mode in effect.
 	Mode *apiv1alpha1.RouterMode `json:"mode,omitempty"`
 	// Replicas is the number of routing pods.
@@ -126,6 +128,14 @@ func (b *NetworkRouterStatusApplyConfiguration) WithDNSZoneID(value string) *Net
 // If called multiple times, the DNSDomain field is set to the value of the last call.
 func (b *NetworkRouterStatusApplyConfiguration) WithDNSDomain(value string) *NetworkRouterStatusApplyConfiguration {
 	b.DNSDomain = &value
+	return b
+}
+
+// WithVirtualAddresses sets the VirtualAddresses field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the VirtualAddresses field is set to the value of the last call.
+func (b *NetworkRouterStatusApplyConfiguration) WithVirtualAddresses(value *VirtualAddressesStatusApplyConfiguration) *NetworkRouterStatusApplyConfiguration {
+	b.VirtualAddresses = value
 	return b
 }
 

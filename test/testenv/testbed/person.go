@@ -51,15 +51,25 @@ func signIn(start *url.URL, person netbirdserver.Person) {
 	Expect(start.String()).To(HavePrefix(managementURL + "/"))
 	browser := &http.Client{Jar: testenv.Must(cookiejar.New(nil))}
 	page := testenv.Must(browser.Get(start.String()))
-	for _, form := range []url.Values{{"user_code": {start.Query().Get("user_code")}}, {"login": {person.Email}, "password": {person.Password}}} {
-		text := string(testenv.Must(io.ReadAll(page.Body)))
-		Expect(page.Body.Close()).To(Succeed())
-		action := formAction.FindStringSubmatch(text)
-		Expect(action).NotTo(BeNil(), "no form in %s", text)
-		page = testenv.Must(browser.PostForm(testenv.Must(page.Request.URL.Parse(html.UnescapeString(action[1]))).String(), form))
-	}
+	page = submit(browser, page, url.Values{"user_code": {start.Query().Get("user_code")}})
+	page = SignIn(browser, page, person)
 	Expect(page.Body.Close()).To(Succeed())
 	Expect(page).To(HaveHTTPStatus(http.StatusOK))
+}
+
+// SignIn fills in NetBird's login page, and returns where that leads.
+func SignIn(browser *http.Client, page *http.Response, person netbirdserver.Person) *http.Response {
+	GinkgoHelper()
+	return submit(browser, page, url.Values{"login": {person.Email}, "password": {person.Password}})
+}
+
+func submit(browser *http.Client, page *http.Response, form url.Values) *http.Response {
+	GinkgoHelper()
+	text := string(testenv.Must(io.ReadAll(page.Body)))
+	Expect(page.Body.Close()).To(Succeed())
+	action := formAction.FindStringSubmatch(text)
+	Expect(action).NotTo(BeNil(), "no form in %s", text)
+	return testenv.Must(browser.PostForm(testenv.Must(page.Request.URL.Parse(html.UnescapeString(action[1]))).String(), form))
 }
 
 // Job is a program that runs beside the spec, until it exits or its host goes.

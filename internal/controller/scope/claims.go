@@ -6,19 +6,19 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 )
 
-// nameLocks keeps two passes from both finding a DNS name free. NetBird would take both their records.
-type nameLocks struct {
+// claimLocks keeps two passes from both finding a DNS name or an address free. NetBird would take both their writes.
+type claimLocks struct {
 	mu      sync.Mutex
 	holders map[string]*Scope
 }
 
 // lock takes all the names or none, without waiting. It returns those that it newly took.
-func (l *nameLocks) lock(holder *Scope, names []string) (taken []string, err error) {
+func (l *claimLocks) lock(holder *Scope, names []string) (taken []string, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, name := range names {
 		if other := l.holders[name]; other != nil && other != holder {
-			return nil, problem.Raced("another object is working on one of the DNS names")
+			return nil, problem.Raced("another object is working on one of the DNS names or addresses")
 		}
 	}
 	if l.holders == nil {
@@ -32,7 +32,13 @@ func (l *nameLocks) lock(holder *Scope, names []string) (taken []string, err err
 	return taken, nil
 }
 
-func (l *nameLocks) unlock(names []string) {
+func (l *claimLocks) isHeldByOther(asker *Scope, name string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.holders[name] != nil && l.holders[name] != asker
+}
+
+func (l *claimLocks) unlock(names []string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, name := range names {

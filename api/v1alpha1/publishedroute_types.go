@@ -1,0 +1,100 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// PublishedRouteSpec has no say in what is published: that is read from the HTTPRoute with the same name.
+type PublishedRouteSpec struct {
+	Lifecycle `json:",inline"`
+
+	// Revision is a digest of the HTTPRoute, so that observedGeneration tells whether status describes its latest edit.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	Revision string `json:"revision,omitempty"`
+}
+
+// RouteAccess says who may enter a published hostname.
+type RouteAccess string
+
+// The kinds of access.
+const (
+	RouteAccessSSO       RouteAccess = "SSO"
+	RouteAccessPrivate   RouteAccess = "Private"
+	RouteAccessNone      RouteAccess = "None"
+	RouteAccessUnchanged RouteAccess = "Unchanged"
+)
+
+// PublishedService is a reverse-proxy service in NetBird.
+type PublishedService struct {
+	// Hostname is its domain.
+	Hostname string `json:"hostname"`
+
+	// ID is its id in NetBird.
+	ID string `json:"id"`
+
+	// Enabled is false while it is withdrawn.
+	Enabled bool `json:"enabled"`
+
+	// Access is SSO, Private, None, or Unchanged for a service that was taken over with its authentication.
+	// +optional
+	Access RouteAccess `json:"access,omitempty"`
+
+	// GroupIDs are the groups that may sign in, or that reach a private service.
+	// +optional
+	GroupIDs []string `json:"groupIDs,omitempty"`
+}
+
+// PublishedRouteStatus is the observed state of a PublishedRoute.
+type PublishedRouteStatus struct {
+	Progress `json:",inline"`
+
+	// Services has one for each hostname.
+	// +optional
+	Services []PublishedService `json:"services,omitempty"`
+}
+
+// PublishedRoute keeps NetBird's reverse-proxy services for the HTTPRoute with its name. The operator makes it.
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:categories=netbird
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Access",type=string,JSONPath=`.status.services[0].access`
+// +kubebuilder:printcolumn:name="Hostname",type=string,priority=1,JSONPath=`.status.services[0].hostname`
+// +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type PublishedRoute struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec is the desired state.
+	// +kubebuilder:default={}
+	// +optional
+	Spec PublishedRouteSpec `json:"spec"`
+
+	// Status is what the operator last saw.
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status PublishedRouteStatus `json:"status,omitzero"`
+}
+
+// PublishedRouteList is a list of PublishedRoute objects.
+// +kubebuilder:object:root=true
+type PublishedRouteList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []PublishedRoute `json:"items"`
+}
+
+// GetLifecycle returns the spec fields that every kind has.
+func (in *PublishedRoute) GetLifecycle() Lifecycle { return in.Spec.Lifecycle }
+
+// GetProgress returns the status fields that every kind has.
+func (in *PublishedRoute) GetProgress() *Progress { return &in.Status.Progress }
+
+// GetConditions returns the status conditions.
+func (in *PublishedRoute) GetConditions() []metav1.Condition { return in.Status.Conditions }
+
+// SetConditions replaces the status conditions.
+func (in *PublishedRoute) SetConditions(conditions []metav1.Condition) {
+	in.Status.Conditions = conditions
+}

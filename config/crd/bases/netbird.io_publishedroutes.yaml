@@ -1,0 +1,196 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: publishedroutes.netbird.io
+spec:
+  group: netbird.io
+  names:
+    categories:
+    - netbird
+    kind: PublishedRoute
+    listKind: PublishedRouteList
+    plural: publishedroutes
+    singular: publishedroute
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.services[0].access
+      name: Access
+      type: string
+    - jsonPath: .status.services[0].hostname
+      name: Hostname
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: PublishedRoute keeps NetBird's reverse-proxy services for the
+          HTTPRoute with its name. The operator makes it.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            default: {}
+            description: Spec is the desired state.
+            properties:
+              deletionPolicy:
+                default: Delete
+                description: |-
+                  DeletionPolicy is Delete to remove the NetBird objects with this one, or Orphan to leave them.
+                  Orphan never calls NetBird, so setting it frees an object whose deletion is stuck.
+                enum:
+                - Delete
+                - Orphan
+                type: string
+              revision:
+                description: Revision is a digest of the HTTPRoute, so that observedGeneration
+                  tells whether status describes its latest edit.
+                maxLength: 64
+                type: string
+              suspend:
+                description: Suspend stops changes to this object and its children.
+                  Expiry, withdrawal and deletion still happen.
+                type: boolean
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: Status is what the operator last saw.
+            properties:
+              conditions:
+                description: Conditions are Ready and Synced, and Reconciling, Stalled
+                  or Warning while they are true.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last value of the annotation
+                  reconcile.fluxcd.io/requestedAt that was acted on.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that the conditions
+                  describe.
+                format: int64
+                type: integer
+              services:
+                description: Services has one for each hostname.
+                items:
+                  description: PublishedService is a reverse-proxy service in NetBird.
+                  properties:
+                    access:
+                      description: Access is SSO, Private, None, or Unchanged for
+                        a service that was taken over with its authentication.
+                      type: string
+                    enabled:
+                      description: Enabled is false while it is withdrawn.
+                      type: boolean
+                    groupIDs:
+                      description: GroupIDs are the groups that may sign in, or that
+                        reach a private service.
+                      items:
+                        type: string
+                      type: array
+                    hostname:
+                      description: Hostname is its domain.
+                      type: string
+                    id:
+                      description: ID is its id in NetBird.
+                      type: string
+                  required:
+                  - enabled
+                  - hostname
+                  - id
+                  type: object
+                type: array
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

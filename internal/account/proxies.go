@@ -1,0 +1,133 @@
+package account
+
+import (
+	"context"
+	"slices"
+
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+)
+
+// ProxyService is a reverse-proxy service with the marker from its name.
+type ProxyService struct {
+	ID, State string
+	Settings  netbird.ProxyServiceSettings
+	Marker    Marker
+}
+
+func newProxyService(s netbird.ProxyService) ProxyService {
+	return ProxyService{ID: s.ID, State: s.State, Settings: s.Settings, Marker: markerOf(s.Settings.Name)}
+}
+
+// Identity returns the id.
+func (s ProxyService) Identity() string { return s.ID }
+
+func (s ProxyService) queries() []Query {
+	return append(s.Marker.ownerQueries(), AtDomain(s.Settings.Domain))
+}
+
+// With returns the service with other settings. It leaves out the state, so that a change's key does not depend on it.
+func (s ProxyService) With(settings netbird.ProxyServiceSettings) ProxyService {
+	return newProxyService(netbird.ProxyService{ID: s.ID, Settings: settings})
+}
+
+// MarkedAnew implements Renamable.
+func (s ProxyService) MarkedAnew() (next ProxyService, differs bool) {
+	title, _ := SplitMarker(s.Settings.Name)
+	s.Settings.Name = s.Marker.ShortName(title)
+	return s.With(s.Settings), s.Marker.HasPreviousName()
+}
+
+// Groups returns those that may enter. With none, SSO lets every user in.
+func (s ProxyService) Groups() netbird.IDs {
+	if s.Settings.Private {
+		return s.Settings.AccessGroups
+	}
+	return s.Settings.Auth.SSO.Groups
+}
+
+// IsOpen says that anyone on the internet may enter.
+func (s ProxyService) IsOpen() bool {
+	return !s.Settings.Private && !s.Settings.Auth.SSO.Enabled && !s.Settings.Auth.HasSecret()
+}
+
+// hasGuardOf says whether two services have the same kind of login.
+func (s ProxyService) hasGuardOf(other ProxyService) bool {
+	return s.Settings.Private == other.Settings.Private && s.Settings.Auth.SSO.Enabled == other.Settings.Auth.SSO.Enabled
+}
+
+// keepsVisitors says whether all who could enter still can.
+func keepsVisitors(before, after ProxyService) bool {
+	return after.IsOpen() || before.hasGuardOf(after) && (len(after.Groups()) == 0 || len(before.Groups()) > 0 && before.Groups().Within(after.Groups()))
+}
+
+func keptTargets(before, after ProxyService) []netbird.ProxyTarget {
+	return slices.DeleteFunc(slices.Clone(before.Settings.Targets), func(target netbird.ProxyTarget) bool {
+		return !slices.ContainsFunc(after.Settings.Targets, target.LeadsAs)
+	})
+}
+
+func keepsPublished(before, after ProxyService) bool {
+	return after.Settings.Enabled && before.Settings.Domain == after.Settings.Domain && keepsVisitors(before, after) &&
+		len(keptTargets(before, after)) == len(before.Settings.Targets)
+}
+
+// narrowProxyService disables a service that would have no target or no group left: NetBird takes no groups for everyone.
+func narrowProxyService(before, after ProxyService) ProxyService {
+	settings, targets := before.Settings, keptTargets(before, after)
+	common := before.Groups().Common(after.Groups())
+	if len(before.Groups()) == 0 {
+		common = after.Groups()
+	}
+	switch {
+	case !after.Settings.Enabled, len(targets) == 0, settings.Domain != after.Settings.Domain:
+		settings.Enabled = false
+	case keepsVisitors(before, after):
+	case before.IsOpen():
+		settings.Private, settings.AccessGroups, settings.Auth.SSO = after.Settings.Private, after.Settings.AccessGroups, after.Settings.Auth.SSO
+	case !before.hasGuardOf(after), len(common) == 0:
+		settings.Enabled = false
+	case settings.Private:
+		settings.AccessGroups = common
+	default:
+		settings.Auth.SSO.Groups = common
+	}
+	if len(targets) > 0 {
+		settings.Targets = targets
+	}
+	return before.With(settings)
+}
+
+// ProxyDomain is a domain that services can be under.
+type ProxyDomain struct{ netbird.ProxyDomain }
+
+func newProxyDomain(d netbird.ProxyDomain) ProxyDomain { return ProxyDomain{d} }
+
+func (ProxyDomain) queries() []Query { return nil }
+
+// ProxyServices returns the view of the reverse-proxy services.
+func (s *Snapshot) ProxyServices() View[ProxyService] {
+	return viewOf(s, ProxyServices, s.session.account.proxyServices)
+}
+
+// ProxyDomains returns the view of the reverse proxies' domains.
+func (s *Snapshot) ProxyDomains() View[ProxyDomain] {
+	return viewOf(s, ProxyDomains, s.session.account.proxyDomains)
+}
+
+// SaveProxyService writes a reverse-proxy service whole.
+func (s *Session) SaveProxyService(ctx context.Context, id string, settings netbird.ProxyServiceSettings) (ProxyService, error) {
+	return upsert[ProxyService]{
+		change: saving(proxyServiceNoun, settings.Domain, id), affects: []Collection{ProxyServices, ProxyDomains}, into: s.account.proxyServices,
+		request: func(ctx context.Context) (ProxyService, error) {
+			service, err := s.account.client.SaveProxyService(ctx, id, settings)
+			return newProxyService(service), err
+		},
+	}.run(ctx, s)
+}
+
+// DeleteProxyService deletes a reverse-proxy service.
+func (s *Session) DeleteProxyService(ctx context.Context, service ProxyService) error {
+	return removal{proxyServiceNoun, service.Settings.Domain, service.ID, []Collection{ProxyServices}, s.account.client.DeleteProxyService, s.account.proxyServices.drop}.run(ctx, s)
+}
+
+const proxyServiceNoun = "reverse-proxy service"

@@ -1,0 +1,36 @@
+package plan
+
+import (
+	"errors"
+	"maps"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// sliceOf returns live with the metadata of a Service's slice. It belongs to the Service, so that it never leads someone else's of that name.
+func sliceOf(service *corev1.Service, live *discoveryv1.EndpointSlice, name, manager string, ownLabels map[string]string) *discoveryv1.EndpointSlice {
+	slice, labels := live.DeepCopy(), map[string]string{}
+	maps.Copy(labels, live.Labels)
+	maps.Copy(labels, ownLabels)
+	labels[discoveryv1.LabelServiceName], labels[discoveryv1.LabelManagedBy] = service.Name, manager
+	slice.Name, slice.Namespace, slice.Labels = name, service.Namespace, labels
+	slice.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: KindOf(service), Name: service.Name, UID: service.UID, Controller: new(true)}}
+	return slice
+}
+
+func (p *planner) saveSlice(live, desired *discoveryv1.EndpointSlice) error {
+	if equality.Semantic.DeepEqual(live, desired) {
+		return nil
+	}
+	return p.changeChild(desired.Name, ChildChange{Live: live, Save: desired})
+}
+
+func (p *planner) deleteSlices(unwanted []discoveryv1.EndpointSlice) (err error) {
+	for i := range unwanted {
+		err = errors.Join(err, p.changeChild(unwanted[i].Name, ChildChange{Live: &unwanted[i]}))
+	}
+	return err
+}

@@ -1,0 +1,244 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+)
+
+// The names that NetBird's own operator gave these.
+const (
+	gatewayController gatewayv1.GatewayController = "gateway.netbird.io/controller"
+	routerProtocol    gatewayv1.ProtocolType      = "gateway.netbird.io/NetworkRouter"
+
+	publicClass  = "netbird-public"
+	privateClass = "netbird-private"
+)
+
+// verdict is why a condition of Gateway API is false. Nil stands for one that is true.
+type verdict struct{ reason, message string }
+
+func verdictf[Reason ~string](reason Reason, format string, args ...any) *verdict {
+	return &verdict{reason: string(reason), message: problem.Waiting("", format, args...).Message}
+}
+
+// setCondition sets a condition of Gateway API, whose reason for true is its own name.
+func setCondition[Type ~string](p *planner, conditions *[]metav1.Condition, conditionType Type, against *verdict) {
+	condition := metav1.Condition{Type: string(conditionType), Status: metav1.ConditionTrue, Reason: string(conditionType)}
+	if against != nil {
+		condition.Status, condition.Reason, condition.Message = metav1.ConditionFalse, against.reason, against.message
+	}
+	p.putCondition(conditions, condition)
+}
+
+func (p *planner) putCondition(conditions *[]metav1.Condition, condition metav1.Condition) {
+	condition.ObservedGeneration, condition.LastTransitionTime = p.object.GetGeneration(), metav1.NewTime(p.in.Now)
+	meta.SetStatusCondition(conditions, condition)
+}
+
+// saveStatus writes the status of the object that is being planned, if next has another.
+func (p *planner) saveStatus(next Object) {
+	if !equality.Semantic.DeepEqual(p.object, next) {
+		p.report(p.changeChild(next.GetName(), ChildChange{Live: p.object, Status: next}))
+	}
+}
+
+// GatewayClass plans the status of a class that names this operator as its controller.
+func GatewayClass(in Input, class *gatewayv1.GatewayClass) Result {
+	p := newPlanner(in, class)
+	if IsDeleting(class) {
+		p.dropFinalizers()
+	} else if class.Spec.ControllerName == gatewayController {
+		next := class.DeepCopy()
+		setCondition(p, &next.Status.Conditions, gatewayv1.GatewayClassConditionStatusAccepted, checkClass(class))
+		p.saveStatus(next)
+	}
+	return p.result
+}
+
+// ServesClass says whether a GatewayClass of this controller may have the name.
+func ServesClass(name string) bool { return name == publicClass || name == privateClass }
+
+func checkClass(class *gatewayv1.GatewayClass) *verdict {
+	switch {
+	case !ServesClass(class.Name):
+		return verdictf(gatewayv1.GatewayClassReasonUnsupported, "a GatewayClass of this controller must be named %s or %s", publicClass, privateClass)
+	case class.Spec.ParametersRef != nil:
+		return verdictf(gatewayv1.GatewayClassReasonInvalidParameters, "GatewayClass %s takes no parameters: remove parametersRef", class.Name)
+	default:
+		return nil
+	}
+}
+
+// checkGateway says whether a Gateway is this operator's, and what keeps all of it from being accepted.
+func (p *planner) checkGateway(gateway *gatewayv1.Gateway) (ours bool, refusal *verdict) {
+	class, name := &gatewayv1.GatewayClass{}, string(gateway.Spec.GatewayClassName)
+	found := p.in.Cluster.Get(types.NamespacedName{Name: name}, class)
+	switch {
+	case found && class.Spec.ControllerName != gatewayController, !found && !ServesClass(name):
+		return false, nil
+	case !found, IsDeleting(class):
+		return true, verdictf(gatewayv1.GatewayReasonPending, "GatewayClass %s does not exist. The chart makes it, with gatewayAPI.enabled", name)
+	case checkClass(class) != nil:
+		return true, verdictf(gatewayv1.GatewayReasonInvalid, "%s", checkClass(class).message)
+	case len(gateway.Spec.Addresses) > 0:
+		return true, verdictf(gatewayv1.GatewayReasonUnsupportedAddress, "a Gateway of NetBird has no address of its own: remove spec.addresses")
+	case gateway.Spec.Infrastructure != nil && gateway.Spec.Infrastructure.ParametersRef != nil:
+		return true, verdictf(gatewayv1.GatewayReasonInvalidParameters, "a Gateway of NetBird takes no parameters: remove spec.infrastructure.parametersRef")
+	default:
+		return true, nil
+	}
+}
+
+func checkListener(listener gatewayv1.Listener) *verdict {
+	switch {
+	case listener.Protocol != routerProtocol:
+		return verdictf(gatewayv1.ListenerReasonUnsupportedProtocol,
+			"listener %s has the protocol %s. Write %s, and name the listener after a NetworkRouter in its namespace", listener.Name, listener.Protocol, routerProtocol)
+	case listener.TLS != nil:
+		return verdictf(gatewayv1.ListenerReasonUnsupportedValue, "NetBird's reverse proxy has its own certificates: remove tls from listener %s", listener.Name)
+	default:
+		return nil
+	}
+}
+
+// kindsOf returns the kinds of route that a listener takes, and names any other that it asks for.
+func kindsOf(listener gatewayv1.Listener) (kinds []gatewayv1.RouteGroupKind, unknown *verdict) {
+	group := gatewayv1.Group(gatewayv1.GroupName)
+	asked := ptr.Deref(listener.AllowedRoutes, gatewayv1.AllowedRoutes{}).Kinds
+	if len(asked) == 0 {
+		asked = []gatewayv1.RouteGroupKind{{Kind: httpRouteKind}, {Kind: tcpRouteKind}}
+	}
+	for _, kind := range asked {
+		if ptr.Deref(kind.Group, group) != group || kind.Kind != httpRouteKind && kind.Kind != tcpRouteKind {
+			unknown = verdictf(gatewayv1.ListenerReasonInvalidRouteKinds, "%s is not served: only HTTPRoute and TCPRoute are", kind.Kind)
+		} else if listener.Protocol == routerProtocol {
+			kinds = append(kinds, gatewayv1.RouteGroupKind{Group: &group, Kind: kind.Kind})
+		}
+	}
+	return kinds, unknown
+}
+
+func routerOfListener(gateway *gatewayv1.Gateway, listener gatewayv1.SectionName) types.NamespacedName {
+	return types.NamespacedName{Namespace: gateway.Namespace, Name: string(listener)}
+}
+
+// Gateway plans the status of a Gateway of one of this operator's classes.
+func Gateway(in Input, gateway *gatewayv1.Gateway) Result {
+	p := newPlanner(in, gateway)
+	if IsDeleting(gateway) {
+		p.dropFinalizers()
+		return p.result
+	}
+	ours, refusal := p.checkGateway(gateway)
+	if !ours {
+		return p.result
+	}
+	next, attached := gateway.DeepCopy(), p.countAttachedRoutes(gateway)
+	var listeners []gatewayv1.ListenerStatus
+	var invalid, pending []string
+	for _, listener := range gateway.Spec.Listeners {
+		status := gatewayv1.ListenerStatus{Name: listener.Name, AttachedRoutes: attached[listener.Name]}
+		if i := slices.IndexFunc(next.Status.Listeners, func(old gatewayv1.ListenerStatus) bool { return old.Name == listener.Name }); i >= 0 {
+			status.Conditions = next.Status.Listeners[i].Conditions
+		}
+		if refused, waiting := p.recordListener(gateway, listener, refusal, &status); refused != nil {
+			invalid = append(invalid, refused.message)
+		} else if waiting != nil {
+			pending = append(pending, waiting.message)
+		}
+		listeners = append(listeners, status)
+	}
+	next.Status.Listeners = listeners
+	if len(invalid) == len(listeners) {
+		refusal = cmp.Or(refusal, verdictf(gatewayv1.GatewayReasonListenersNotValid, "%s", problem.Summarize(invalid, "; ")))
+	}
+	if refusal == nil && len(invalid) > 0 {
+		p.putCondition(&next.Status.Conditions, metav1.Condition{
+			Type: string(gatewayv1.GatewayConditionAccepted), Status: metav1.ConditionTrue,
+			Reason: string(gatewayv1.GatewayReasonListenersNotValid), Message: problem.Summarize(invalid, "; "),
+		})
+	} else {
+		setCondition(p, &next.Status.Conditions, gatewayv1.GatewayConditionAccepted, refusal)
+	}
+	var unprogrammed *verdict
+	if refusal != nil {
+		unprogrammed = verdictf(gatewayv1.GatewayReasonInvalid, "%s", refusal.message)
+	} else if len(pending) > 0 {
+		unprogrammed = verdictf(gatewayv1.GatewayReasonPending, "%s", problem.Summarize(pending, "; "))
+	}
+	setCondition(p, &next.Status.Conditions, gatewayv1.GatewayConditionProgrammed, unprogrammed)
+	p.saveStatus(next)
+	return p.result
+}
+
+// recordListener returns why a listener is not accepted, and why it is not programmed.
+func (p *planner) recordListener(gateway *gatewayv1.Gateway, listener gatewayv1.Listener, ofGateway *verdict, status *gatewayv1.ListenerStatus) (refusal, waiting *verdict) {
+	var unknownKind *verdict
+	status.SupportedKinds, unknownKind = kindsOf(listener)
+	refusal = checkListener(listener)
+	key, router := routerOfListener(gateway, listener.Name), &v1alpha1.NetworkRouter{}
+	switch cause := cmp.Or(refusal, ofGateway); {
+	case cause != nil:
+		waiting = verdictf(gatewayv1.ListenerReasonInvalid, "%s", cause.message)
+	case len(status.SupportedKinds) == 0:
+		waiting = verdictf(gatewayv1.ListenerReasonInvalid, "%s", unknownKind.message)
+	case !p.in.Cluster.Get(key, router):
+		waiting = verdictf(gatewayv1.ListenerReasonPending, "NetworkRouter %s does not exist. A listener is named after its router", key)
+	case len(p.in.Cluster.Find(ConnectedRouters, key.String())) == 0:
+		waiting = verdictf(gatewayv1.ListenerReasonPending, "NetworkRouter %s has no connected peer", key)
+	}
+	setCondition(p, &status.Conditions, gatewayv1.ListenerConditionAccepted, refusal)
+	setCondition(p, &status.Conditions, gatewayv1.ListenerConditionResolvedRefs, unknownKind)
+	setCondition(p, &status.Conditions, gatewayv1.ListenerConditionProgrammed, waiting)
+	return refusal, waiting
+}
+
+func (p *planner) countAttachedRoutes(gateway *gatewayv1.Gateway) map[gatewayv1.SectionName]int32 {
+	counts := map[gatewayv1.SectionName]int32{}
+	for _, r := range p.routesReferringTo(gateway) {
+		counted := map[gatewayv1.SectionName]bool{}
+		for _, parent := range p.attach(r) {
+			for _, listener := range parent.listeners {
+				if parent.refusal == nil && KeyOf(parent.gateway) == KeyOf(gateway) && !counted[listener.name] {
+					counted[listener.name] = true
+					counts[listener.name]++
+				}
+			}
+		}
+	}
+	return counts
+}
+
+// dropFinalizers removes this operator's finalizer from the object that is being planned, and those of NetBird's own.
+func (p *planner) dropFinalizers() {
+	p.saveFinalizers(slices.DeleteFunc(slices.Clone(p.object.GetFinalizers()), func(name string) bool { return isGatewayFinalizer(KindOf(p.object), name) }))
+}
+
+// saveFinalizers says whether it planned a write, after which the object is planned again.
+func (p *planner) saveFinalizers(finalizers []string) (writing bool) {
+	if slices.Equal(finalizers, p.object.GetFinalizers()) {
+		return false
+	}
+	live, next := p.object.DeepCopyObject().(Object), p.object.DeepCopyObject().(Object)
+	// This puts the version into the patch, which replaces the whole list.
+	live.SetResourceVersion("")
+	next.SetFinalizers(finalizers)
+	p.report(p.changeChild(live.GetName(), ChildChange{Live: live, Patch: next}))
+	return true
+}
+
+func isGatewayFinalizer(kind, name string) bool {
+	return name == names.Finalizer(kind) || name == "gateway.netbird.io/"+strings.ToLower(kind)
+}

@@ -1,0 +1,272 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/address"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+)
+
+const (
+	// The parts of a service's marker. The second is that of a service that was taken over, and keeps its authentication.
+	managedPart = "http"
+	keptPart    = "kept"
+
+	// A service that the proxy has not taken up yet is listed this often, for this long after a write.
+	activationPeriod   = 2 * time.Second
+	activationPatience = 2 * time.Minute
+)
+
+// PublishedRoute plans the reverse-proxy services of the HTTPRoute with its name.
+func PublishedRoute(in Input, published v1alpha1.PublishedRoute) (Result, v1alpha1.PublishedRouteStatus) {
+	in.RevokeOnly = in.RevokeOnly || in.Suspended
+	result := run(in, &published, func(p *planner) {
+		s := &publisher{p: p, published: &published}
+		var ids []string
+		for _, service := range published.Status.Services {
+			ids = append(ids, service.ID)
+		}
+		// Every route reports an outage, and the groups are what stands for one.
+		p.view.Groups()
+		s.own, _ = ownedRows(p.view.ProxyServices(), p.owner, ids, func(service account.ProxyService) account.Marker { return service.Marker })
+		s.reconcile()
+	})
+	return result, published.Status
+}
+
+type publisher struct {
+	p         *planner
+	published *v1alpha1.PublishedRoute
+	route     route
+	own       []account.ProxyService
+	// services is the next status.
+	services []v1alpha1.PublishedService
+}
+
+// site is a hostname that a Gateway accepts.
+type site struct {
+	hostname string
+	router   types.NamespacedName
+	private  bool
+}
+
+func (s *publisher) reconcile() {
+	object := &gatewayv1.HTTPRoute{}
+	found := s.p.settings.GatewayAPI && s.p.in.Cluster.Get(KeyOf(s.published), object)
+	s.route = routeOf(object)
+	leaving := IsDeleting(s.published) || IsDeleting(object)
+	var sites []site
+	switch {
+	case IsDeleting(object):
+		s.claimOldServices()
+	case leaving:
+	case !s.p.settings.GatewayAPI:
+		s.p.report(problem.Stalled(v1alpha1.ReasonRouteNotAccepted, "the operator runs without --gateway-api-enabled, so nothing is published. Turn it on, or delete this object"))
+	case !found:
+		s.p.report(problem.Waiting(v1alpha1.ReasonRouteNotAccepted, "HTTPRoute %s does not exist", KeyOf(s.published)))
+	default:
+		sites = s.acceptedSites()
+	}
+	hostnames := make([]string, len(sites))
+	for i, accepted := range sites {
+		hostnames[i] = accepted.hostname
+	}
+	paired, leftover := pairUp(hostnames, s.own, s.hostnameOf)
+	for _, service := range leftover {
+		if !leaving && (!found || slices.Contains(s.route.hostnames, gatewayv1.Hostname(s.hostnameOf(service)))) {
+			s.withdraw(service)
+		} else {
+			s.p.write(account.Delete(service))
+			s.record(service)
+		}
+	}
+	for i, accepted := range sites {
+		s.publish(accepted, paired[i])
+	}
+	if s.p.view.IsKnown(account.ProxyServices) {
+		slices.SortStableFunc(s.services, func(a, b v1alpha1.PublishedService) int { return cmp.Compare(a.Hostname, b.Hostname) })
+		s.published.Status.Services = s.services
+	}
+	if len(sites) > 0 && !s.p.in.Suspended {
+		s.p.succeed(v1alpha1.ReasonReconciled, "published at %s", problem.Summarize(hostnames, ", "))
+	}
+}
+
+func (s *publisher) acceptedSites() (sites []site) {
+	refusal := &verdict{message: "the route names no Gateway of this operator"}
+	for _, parent := range s.p.attach(s.route) {
+		if parent.refusal != nil {
+			refusal = parent.refusal
+			continue
+		}
+		for _, listener := range parent.listeners {
+			for _, hostname := range listener.hostnames {
+				sites = append(sites, site{hostname: hostname, router: listener.router, private: parent.isPrivate()})
+			}
+		}
+	}
+	if len(sites) == 0 {
+		s.p.report(problem.Stalled(v1alpha1.ReasonRouteNotAccepted, "%s", refusal.message))
+	}
+	return sites
+}
+
+// hostnameOf goes by status first, so that a domain that was edited in the dashboard is put back.
+func (s *publisher) hostnameOf(service account.ProxyService) string {
+	for _, entry := range s.published.Status.Services {
+		if entry.ID == service.ID {
+			return entry.Hostname
+		}
+	}
+	return strings.ToLower(service.Settings.Domain)
+}
+
+func (s *publisher) record(service account.ProxyService) {
+	if service.ID == "" {
+		return
+	}
+	entry := v1alpha1.PublishedService{Hostname: s.hostnameOf(service), ID: service.ID, Enabled: service.Settings.Enabled, GroupIDs: service.Groups(), Access: v1alpha1.RouteAccessNone}
+	switch {
+	case s.keepsAuthentication(service):
+		entry.Access = v1alpha1.RouteAccessUnchanged
+	case service.Settings.Private:
+		entry.Access = v1alpha1.RouteAccessPrivate
+	case service.Settings.Auth.SSO.Enabled:
+		entry.Access = v1alpha1.RouteAccessSSO
+	}
+	s.services = append(s.services, entry)
+}
+
+// publish keeps the service of one hostname. Existing is blank if there is none of ours.
+func (s *publisher) publish(at site, existing account.ProxyService) {
+	if existing.ID == "" {
+		var conflict error
+		if existing, conflict = s.findHolder(at.hostname); conflict != nil {
+			s.p.reportIfSeen(conflict)
+			return
+		}
+	}
+	settings, refusal := s.wantedSettings(at, existing)
+	unserved, forbidden := s.checkProxy(at, settings.Private)
+	if refusal = cmp.Or(refusal, forbidden); refusal != nil {
+		s.p.reportIfSeen(refusal)
+		s.withdraw(existing)
+		return
+	}
+	s.p.reportIfSeen(unserved)
+	s.record(existing)
+	switch {
+	case existing.ID == "" && unserved != nil:
+	case !reflect.DeepEqual(settings, existing.Settings):
+		s.save(existing, settings)
+	case unserved == nil:
+		s.awaitActive(existing)
+	}
+}
+
+// save has the services listed again first, since an update replaces whatever was set in the dashboard after the last listing.
+func (s *publisher) save(existing account.ProxyService, settings netbird.ProxyServiceSettings) {
+	change := account.Save(existing, existing.With(settings))
+	if existing.ID != "" {
+		change.Confirm = account.ProxyServices
+	}
+	s.p.write(change)
+}
+
+func (s *publisher) wantedSettings(at site, existing account.ProxyService) (settings netbird.ProxyServiceSettings, refusal error) {
+	if settings = existing.Settings; existing.ID == "" {
+		settings.PassHostHeader = true
+	}
+	part := managedPart
+	if s.keepsAuthentication(existing) {
+		part, refusal = keptPart, s.p.checkVisitors(existing)
+		if existing.IsOpen() {
+			s.p.warn(v1alpha1.ReasonUnauthenticated, "%s was taken over with no login, so it is open to the internet. Add the annotation %s, or %s: SSO",
+				at.hostname, v1alpha1.AccessFromAnnotation, v1alpha1.AuthenticationAnnotation)
+		}
+	} else {
+		refusal = s.setVisitors(at, existing, &settings)
+	}
+	settings.Name, settings.Domain, settings.Enabled = account.Marker{Owner: s.p.owner, Part: part}.ShortName(at.hostname), at.hostname, true
+	var unrouted error
+	if settings.Targets, unrouted = s.wantedTargets(at, existing); len(settings.Targets) > 0 {
+		s.p.report(unrouted)
+		unrouted = nil
+	}
+	return settings, errors.Join(s.p.allowed.checkDNSName("spec.hostnames", at.hostname, true), refusal, unrouted)
+}
+
+// withdraw disables a service, which keeps what was set in the dashboard. It deletes one that would keep a resource from
+// being deleted, or whose resource is gone: NetBird refuses every update then.
+func (s *publisher) withdraw(service account.ProxyService) {
+	settings := service.Settings
+	if service.Marker.IsZero() && service.ID != "" && !s.isInStatus(service) {
+		// It is taken over by the same write, so that it is found again.
+		settings.Name = account.Marker{Owner: s.p.owner, Part: keptPart}.ShortName(settings.Domain)
+	}
+	s.record(service)
+	switch settings.Enabled = false; {
+	case service.ID == "":
+	case slices.ContainsFunc(settings.Targets, s.isLeaving):
+		s.p.write(account.Delete(service))
+	case service.Settings.Enabled:
+		s.save(service, settings)
+	}
+}
+
+func (s *publisher) isInStatus(service account.ProxyService) bool {
+	return slices.ContainsFunc(s.published.Status.Services, func(entry v1alpha1.PublishedService) bool { return entry.ID == service.ID })
+}
+
+// checkProxy returns why a hostname is not served, and why it must not be published.
+func (s *publisher) checkProxy(at site, private bool) (unserved, forbidden error) {
+	var best account.ProxyDomain
+	var online []string
+	for _, domain := range s.p.view.ProxyDomains().All() {
+		if domain.Cluster == "" {
+			online = append(online, domain.Domain)
+		}
+		if address.InZone(at.hostname, domain.Domain) && len(domain.Domain) > len(best.Domain) {
+			best = domain
+		}
+	}
+	switch {
+	case len(online) == 0:
+		unserved = problem.Waiting(v1alpha1.ReasonNoProxy, "no reverse proxy is connected to NetBird, so %s is not served", at.hostname)
+	case !slices.Contains(online, cmp.Or(best.Cluster, best.Domain)):
+		unserved = problem.Waiting(v1alpha1.ReasonNoProxy, "no reverse proxy that serves %s is connected. Use a hostname under %s, or add a custom domain in NetBird",
+			at.hostname, problem.Summarize(online, " or "))
+	case private && !best.SupportsPrivate:
+		forbidden = problem.Stalled(v1alpha1.ReasonPrivateNotSupported,
+			"the reverse proxy of %s serves no private services. Start it with NB_PROXY_PRIVATE=true, or use the class %s", best.Domain, publicClass)
+	case !best.Validated:
+		unserved = problem.Waiting(v1alpha1.ReasonDomainNotValidated, "NetBird has not validated the custom domain %s. Add its CNAME record, and validate it in the dashboard", best.Domain)
+	default:
+		return nil, nil
+	}
+	s.p.rereadForMissing(account.ProxyDomains)
+	return unserved, forbidden
+}
+
+func (s *publisher) awaitActive(service account.ProxyService) {
+	if service.State == netbird.ProxyServiceActive {
+		return
+	}
+	wait := problem.Waiting(v1alpha1.ReasonServiceNotActive, "NetBird reports %s as %s", service.Settings.Domain, service.State)
+	if wait.Expected = s.p.in.Now.Sub(s.p.in.History.WroteAt) < activationPatience; wait.Expected {
+		s.p.result.Rereads = append(s.p.result.Rereads, Reread{Collection: account.ProxyServices, Since: s.p.in.Now.Add(-activationPeriod / 2)})
+		s.p.runAgainAt(s.p.in.Now.Add(activationPeriod))
+	}
+	s.p.reportIfSeen(wait)
+}

@@ -1,0 +1,149 @@
+package plan
+
+import (
+	"errors"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+)
+
+// wantedTargets returns a target for each path whose backend is routed, and a problem for each of the others. The first rule with a path has it.
+func (s *publisher) wantedTargets(at site, existing account.ProxyService) (targets []netbird.ProxyTarget, unrouted error) {
+	var seen []string
+	for i, rule := range s.route.rules {
+		target, err := s.targetOf(at, i, rule)
+		unrouted = errors.Join(unrouted, err)
+		for _, path := range rule.paths {
+			if err == nil && !slices.Contains(seen, path) {
+				targets = append(targets, atPath(target, path, existing.Settings.Targets))
+			}
+			seen = append(seen, path)
+		}
+	}
+	if len(s.route.rules) == 0 {
+		return nil, problem.Stalled(v1alpha1.ReasonWaitingForBackend, "the route has no rule")
+	}
+	return targets, unrouted
+}
+
+// atPath keeps the options that the path has in the dashboard, such as a header for the backend.
+func atPath(target netbird.ProxyTarget, path string, existing []netbird.ProxyTarget) netbird.ProxyTarget {
+	if i := slices.IndexFunc(existing, func(other netbird.ProxyTarget) bool { return other.PathOrRoot() == path }); i >= 0 {
+		if target.Path = existing[i].Path; existing[i].ID == target.ID {
+			target.Host = existing[i].Host
+		}
+		target.Options = existing[i].Options
+	}
+	if path == "/" {
+		return target
+	}
+	target.Path = path
+	return target.KeepingPath()
+}
+
+func (s *publisher) targetOf(at site, place int, rule routeRule) (netbird.ProxyTarget, error) {
+	if len(rule.backends) == 0 {
+		return netbird.ProxyTarget{}, problem.Stalled(v1alpha1.ReasonWaitingForBackend, "rules[%d] has no backend", place)
+	}
+	found, unresolved := s.p.resolveBackend(s.route, rule.backends[0])
+	if unresolved != nil {
+		return netbird.ProxyTarget{}, problem.Waiting(v1alpha1.ReasonWaitingForBackend, "%s", unresolved.message)
+	}
+	resource := s.p.resourceFor(found.service, at.router)
+	if resource == nil {
+		return netbird.ProxyTarget{}, problem.Progressing(v1alpha1.ReasonWaitingForBackend, "waiting for a NetworkResource for %s", Describe(found.service))
+	}
+	routed := s.routedResourceOf(resource)
+	ports, err := dialledPorts(found.service, found.port, resource.Status.TargetPorts)
+	switch {
+	case routed.ID == "":
+		return netbird.ProxyTarget{}, problem.Progressing(v1alpha1.ReasonWaitingForBackend, "%s is not routed: %s", Describe(resource), conditionOf(resource, v1alpha1.ReadyCondition).Message)
+	case err != nil:
+		return netbird.ProxyTarget{}, problem.Waiting(v1alpha1.ReasonWaitingForBackend, "%s cannot be reached at %v", Describe(found.service), err)
+	}
+	return netbird.ProxyTarget{ID: routed.ID, Type: routed.Type, Protocol: found.protocol(), Port: ports[0].Port, Enabled: true}, nil
+}
+
+// routedResourceOf returns the enabled resource of a backend, IPv4 first, or none. While NetBird's have never been listed, status tells.
+func (s *publisher) routedResourceOf(resource *v1alpha1.NetworkResource) (routed account.Resource) {
+	status := resource.Status
+	if s.p.isRouterLeaving(resource) || status.ServiceName != "" && status.ServiceName != resource.Spec.ServiceRef.Name {
+		return routed
+	}
+	own, _ := s.p.resourcesOf(s.p.settings.OwnerOf(resource), status)
+	if !s.p.view.IsKnown(account.Resources) && len(status.Addresses) > 0 {
+		for _, service := range s.own {
+			for _, target := range service.Settings.Targets {
+				if slices.Contains(status.ResourceIDs, target.ID) {
+					routed.ID, routed.Type = target.ID, target.Type
+				}
+			}
+		}
+	}
+	for _, candidate := range own {
+		if candidate.Enabled && (routed.ID == "" || candidate.Marker.Part == ipv4Family) {
+			routed = candidate
+		}
+	}
+	return routed
+}
+
+// isLeaving says that a target's resource is gone from NetBird, or waits to be deleted.
+func (s *publisher) isLeaving(target netbird.ProxyTarget) bool {
+	row, found := s.p.view.Resources().Get(target.ID)
+	if !found {
+		return s.p.view.IsCurrent(account.Resources) && target.Type != "peer" && target.Type != "cluster"
+	}
+	marker, resource := row.Marker, &v1alpha1.NetworkResource{}
+	return marker.Cluster == s.p.owner.Cluster && s.p.settings.Watches(marker.Namespace) && !s.p.isUnreadable(marker.Namespace) &&
+		s.p.in.Cluster.Get(types.NamespacedName{Namespace: marker.Namespace, Name: marker.Name}, resource) && (isLeaving(resource) || s.p.isRouterLeaving(resource))
+}
+
+// findHolder returns the service that NetBird's own operator made for a hostname, or a conflict if someone else has one.
+func (s *publisher) findHolder(hostname string) (account.ProxyService, error) {
+	holders := s.p.view.ProxyServices().Find(account.AtDomain(hostname))
+	if len(holders) == 0 {
+		return account.ProxyService{}, nil
+	}
+	if len(holders) == 1 && s.isOldService(holders[0], hostname) {
+		return holders[0], nil
+	}
+	whose := "someone else's"
+	if !holders[0].Marker.IsZero() {
+		whose = "that of " + holders[0].Marker.Owner.String()
+	}
+	s.p.rereadForMissing(account.ProxyServices)
+	return account.ProxyService{}, problem.Stalled(v1alpha1.ReasonHostnameConflict,
+		"NetBird already has a service for %s (%s), which is %s and is left alone. Use another hostname, or remove that service", hostname, holders[0].ID, whose)
+}
+
+// isOldService recognises what NetBird's own operator made: a service named after its domain, all of whose
+// targets are the resources that it made for this route's backends.
+func (s *publisher) isOldService(service account.ProxyService, hostname string) bool {
+	var ids []string
+	for _, key := range BackendsOf(s.route.object) {
+		// That operator looked for every backend in the route's own namespace.
+		for _, resource := range Find[*v1alpha1.NetworkResource](s.p.in.Cluster, ResourcesByService, s.p.local(key.Name).String()) {
+			if isOldBackend(resource) {
+				ids = append(ids, resource.Status.ResourceID)
+			}
+		}
+	}
+	settings := service.Settings
+	return settings.Name == hostname && settings.Domain == hostname && settings.Mode == "http" && len(settings.Targets) > 0 &&
+		!slices.ContainsFunc(settings.Targets, func(target netbird.ProxyTarget) bool { return !slices.Contains(ids, target.ID) })
+}
+
+// claimOldServices has a route that is deleted before it was taken over take its services with it.
+func (s *publisher) claimOldServices() {
+	for _, hostname := range s.route.hostnames {
+		if service, _ := s.findHolder(string(hostname)); service.ID != "" && !s.isInStatus(service) {
+			s.own = append(s.own, service)
+		}
+	}
+}

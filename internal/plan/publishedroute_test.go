@@ -1,0 +1,79 @@
+package plan_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+)
+
+var webPublished = ref{v1alpha1.PublishedRouteKind, "web"}
+
+const (
+	webTarget   = "/ > http://resource-1:443"
+	afterListed = " after listing reverse-proxy services"
+)
+
+func admitting(groups string) func(*fixture) {
+	return annotatingRoute(webRoute, v1alpha1.AccessFromAnnotation, groups)
+}
+
+func TestPublishing(t *testing.T) {
+	created := func(fields string) []string { return []string{"create service (web.proxy.example, " + fields + ")"} }
+	private := declaring(webRoute, strings.Replace(webRouteSpec, "public", "private", 1))
+	domains := func(listed ...netbird.ProxyDomain) func(*fixture) {
+		return func(f *fixture) { f.remote.ProxyDomains = listed }
+	}
+	unpublished := all(withGateways, domains(), settled(webRoute, webRouteSpec), domains(netbird.ProxyDomain{Domain: "proxy.example", Validated: true, SupportsPrivate: true}))
+	runCases(t, webPublished, unpublished, []planCase{
+		{name: "a login is the default", writes: created("login, " + webTarget)},
+		{name: "groups", when: admitting("ops, devs"), writes: created("login, for devs+ops, " + webTarget)},
+		{name: "All is every user", when: admitting("All"), writes: created("login, " + webTarget)},
+		{name: "a group that is missing is not every user", when: admitting("gone"), problems: []string{"GroupNotFound: gone"}},
+		{name: "no login", writes: created("open, " + webTarget), when: all(annotatingRoute(webRoute, v1alpha1.AuthenticationAnnotation, "none"),
+			annotatingRoute(publicGateway, v1alpha1.AllowUnauthenticatedAnnotation, "true"))},
+		{name: "private", when: all(private, admitting("devs")), writes: created("private, for devs, " + webTarget)},
+		{name: "private without groups", when: private, problems: []string{"stalled InvalidSpec: needs the groups"}},
+		{name: "private, on a proxy that would serve it to anyone", when: all(private, admitting("devs"), domains(netbird.ProxyDomain{Domain: "proxy.example", Validated: true})),
+			problems: []string{"stalled PrivateNotSupported: NB_PROXY_PRIVATE"}},
+		{name: "paths", when: declaring(webRoute, onPublic+", rules: [{"+toWeb+", matches: [{path: {value: /a}}, {path: {value: /b}}]}]"),
+			writes: created("login, /a > http://resource-1:443, /b > http://resource-1:443")},
+		{name: "HTTPS to the backend", when: declaring(webService, "selector: {app: web}, clusterIPs: ["+webIP+"], ports: [{port: 443, appProtocol: https}]"),
+			writes: created("login, / > https://resource-1:443")},
+		{name: "another proxy's domain", when: domains(netbird.ProxyDomain{Domain: "other.example", Validated: true}), problems: []string{"NoProxy: under other.example"}},
+		{name: "a custom domain that is not validated", problems: []string{"DomainNotValidated: proxy.example"},
+			when: domains(netbird.ProxyDomain{Domain: "other.example", Validated: true}, netbird.ProxyDomain{Domain: "proxy.example", Cluster: "other.example"})},
+		{name: "someone else's hostname", problems: []string{"stalled HostnameConflict: (theirs) ... someone else's"}, when: func(f *fixture) {
+			f.remote.ProxyServices = []netbird.ProxyService{{ID: "theirs", Settings: netbird.ProxyServiceSettings{Name: "web.proxy.example", Domain: "web.proxy.example"}}}
+		}},
+		{name: "a namespace that may not admit every user", when: limiting(v1alpha1.AllowedSourceGroupsAnnotation, "devs"), problems: []string{"stalled NotPermitted: every user may sign in"}},
+		{name: "a namespace that may not have the hostname", when: limiting(v1alpha1.AllowedAddressesAnnotation, "*.shop.example"), problems: []string{"stalled NotPermitted: web.proxy.example"}},
+	})
+}
+
+func TestAPublishedService(t *testing.T) {
+	updated := func(fields string) string {
+		return "update service-1 (web.proxy.example, " + fields + ")" + afterListed
+	}
+	disabled := []string{"revoke: " + updated("login, for devs+ops, "+webTarget+", disabled")}
+	deleted := []string{"revoke: delete service-1"}
+	stored := func(f *fixture) *netbird.ProxyServiceSettings { return &f.remote.ProxyServices[0].Settings }
+	pin := netbird.Members{"pin_auth": json.RawMessage(`{"enabled":true}`)}
+	runCases(t, webPublished, all(withGateways, declaring(webRoute, webRouteSpec), admitting("devs, ops"), settling), []planCase{
+		{name: "is at rest"},
+		{name: "loses a group, and keeps a PIN from the dashboard", when: all(admitting("ops"), func(f *fixture) { stored(f).Auth.Other = pin }),
+			writes: []string{"revoke: " + updated("login, for ops, "+webTarget)}, then: func(f *fixture) { expect(f, "the PIN", stored(f).Auth.Other, pin) }},
+		{name: "gets back a login that was turned off", when: func(f *fixture) { stored(f).Auth.SSO = netbird.SSO{} }, writes: []string{"revoke: " + updated("login, for devs+ops, "+webTarget)}},
+		{name: "is disabled when no group is left", when: admitting("gone"), writes: disabled, problems: []string{"GroupNotFound: gone"}},
+		{name: "is disabled with its Gateway", when: removing(publicGateway), writes: disabled, problems: []string{"stalled RouteNotAccepted: Gateway shop/public does not exist"}},
+		{name: "is disabled with the feature", when: func(f *fixture) { f.settings.GatewayAPI = false }, writes: disabled, problems: []string{"stalled RouteNotAccepted: --gateway-api-enabled"}},
+		{name: "stays while the proxy is away", when: func(f *fixture) { f.remote.ProxyDomains = nil }, problems: []string{"NoProxy: no reverse proxy is connected"}},
+		{name: "is not ready until the proxy has it", when: func(f *fixture) { f.remote.ProxyServices[0].State = "certificate_failed" }, problems: []string{"ServiceNotActive: certificate_failed"}},
+		{name: "goes with its hostname", when: all(declaring(webRoute, strings.Replace(webRouteSpec, "web.proxy", "new.proxy", 1)), admitting("ops")),
+			writes: append(deleted, "create service (new.proxy.example, login, for ops, "+webTarget+")")},
+		{name: "goes with its route", when: deleting(webRoute), writes: deleted},
+		{name: "goes before its resource", when: deleting(webResource), writes: deleted, problems: []string{"WaitingForBackend: Service shop/web"}},
+	})
+}

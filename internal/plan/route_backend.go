@@ -1,0 +1,231 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/digest"
+	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
+)
+
+const (
+	// fromRouteLabel marks a NetworkResource that was made for the routes that have its Service as a backend.
+	fromRouteLabel = "netbird.io/from-route"
+	// takenOver is that label's value on one that NetBird's own operator made.
+	takenOver = "taken-over"
+)
+
+// IsFromRoute says whether a NetworkResource is there for routes, be it this operator's or NetBird's own.
+func IsFromRoute(resource Object) bool {
+	return resource.GetLabels()[fromRouteLabel] != "" || isOldBackend(resource)
+}
+
+// isOldBackend says that NetBird's own operator made the resource for a route.
+func isOldBackend(resource Object) bool {
+	owner := metav1.GetControllerOfNoCopy(resource)
+	return resource.GetLabels()[fromRouteLabel] == takenOver || owner != nil && owner.Kind == "Service" &&
+		slices.ContainsFunc(resource.GetOwnerReferences(), func(other metav1.OwnerReference) bool {
+			return other.Kind == httpRouteKind || other.Kind == tcpRouteKind
+		})
+}
+
+// backendNeed is what the routes want of one Service behind one router.
+type backendNeed struct {
+	router types.NamespacedName
+	// accepted is false while all of them are refused for a fault of their own. Their resource then stays, and none is made.
+	accepted bool
+	name     string
+	groups   []string
+	access   []*acv1alpha1.AccessApplyConfiguration
+}
+
+// Backend plans the NetworkResources that routes need for a Service. They share one for each router, and use one that is there anyway.
+func Backend(in Input, service *corev1.Service) Result {
+	p := newPlanner(in, service)
+	needs, referredTo := p.needsOf(service)
+	annotated := parseExposure(service, p.settings.DefaultRouter)
+	var own []*v1alpha1.NetworkResource
+	var served []types.NamespacedName
+	if annotated.wanted && annotated.router.Name != "" {
+		served = append(served, types.NamespacedName{Namespace: cmp.Or(annotated.router.Namespace, service.Namespace), Name: annotated.router.Name})
+	}
+	for _, resource := range Find[*v1alpha1.NetworkResource](in.Cluster, ResourcesByService, KeyOf(service).String()) {
+		switch {
+		case annotated.wanted && resource.Name == service.Name && IsFromRoute(resource):
+			// The annotations take it over.
+		case IsFromRoute(resource):
+			own = append(own, resource)
+		case !IsDeleting(resource):
+			served = append(served, resource.RouterKey())
+		}
+	}
+	routers := make([]string, len(needs))
+	for i, need := range needs {
+		routers[i] = need.router.String()
+	}
+	paired, leftover := pairUp(routers, own, func(resource *v1alpha1.NetworkResource) string { return resource.RouterKey().String() }, func(string) string { return "" })
+	nameIsFree := !annotated.wanted && !in.Cluster.Get(KeyOf(service), &v1alpha1.NetworkResource{})
+	for i, need := range needs {
+		switch {
+		case paired[i] != nil:
+			p.applyBackend(service, paired[i].Name, need, paired[i])
+		case !need.accepted, slices.Contains(served, need.router):
+		case nameIsFree:
+			nameIsFree = false
+			p.applyBackend(service, service.Name, need, &v1alpha1.NetworkResource{})
+		default:
+			name, live := service.Name+"-route-"+digest.Of(routers[i])[:8], &v1alpha1.NetworkResource{}
+			in.Cluster.Get(p.local(name), live)
+			p.applyBackend(service, name, need, live)
+		}
+	}
+	for _, resource := range leftover {
+		// One that has not been taken over keeps working until its route is put right.
+		if !IsDeleting(resource) && (resource.Labels[fromRouteLabel] != "" || !referredTo) {
+			p.report(p.changeChild(resource.Name, ChildChange{Live: resource}))
+		}
+	}
+	return p.result
+}
+
+// needsOf returns one need for each router. ReferredTo says that a route with a parent of ours names the Service, rightly or not.
+func (p *planner) needsOf(service *corev1.Service) (needs []*backendNeed, referredTo bool) {
+	for _, r := range p.routesReferringTo(service) {
+		ports := p.portsUsedBy(r, service)
+		for _, parent := range p.attach(r) {
+			referredTo = referredTo || exists(parent.gateway)
+			for _, listener := range parent.listeners {
+				if len(ports) == 0 {
+					continue
+				}
+				i := slices.IndexFunc(needs, func(need *backendNeed) bool { return need.router == listener.router })
+				if i < 0 {
+					i, needs = len(needs), append(needs, &backendNeed{router: listener.router})
+				}
+				if parent.refusal == nil {
+					p.addToNeed(needs[i], r, service, ports)
+				}
+			}
+		}
+	}
+	return needs, referredTo
+}
+
+func (p *planner) portsUsedBy(r route, service *corev1.Service) (ports []corev1.ServicePort) {
+	for _, rule := range r.rules {
+		for _, ref := range rule.backends {
+			if r.backendKey(ref) != KeyOf(service) {
+				continue
+			}
+			if found, unresolved := p.resolveBackend(r, ref); unresolved == nil {
+				ports = append(ports, found.port)
+			}
+		}
+	}
+	return ports
+}
+
+// addToNeed adds what a route's annotations ask for.
+func (p *planner) addToNeed(need *backendNeed, r route, service *corev1.Service, ports []corev1.ServicePort) {
+	asked, _ := p.backendOptionsOf(r)
+	need.accepted, need.name, need.groups = true, cmp.Or(need.name, asked.name), sorted(append(need.groups, asked.groups...))
+	var opened []v1alpha1.Port
+	for _, port := range ports {
+		dialled, _ := dialledPorts(service, port, p.targetPortsOf(service))
+		opened = appendNew(opened, dialled)
+	}
+	if len(asked.sources) > 0 && len(opened) > 0 {
+		access := acv1alpha1.Access().WithPorts(portConfigurations(opened)...)
+		for _, group := range asked.sources {
+			access.WithFrom(acv1alpha1.Source().WithName(group))
+		}
+		need.access = append(need.access, access)
+	}
+}
+
+func (p *planner) targetPortsOf(service *corev1.Service) []v1alpha1.TargetPort {
+	for _, resource := range Find[*v1alpha1.NetworkResource](p.in.Cluster, ResourcesByService, KeyOf(service).String()) {
+		if len(resource.Status.TargetPorts) > 0 {
+			return resource.Status.TargetPorts
+		}
+	}
+	return nil
+}
+
+// backendOptions are what a route's annotations ask of its backends' resources.
+type backendOptions struct {
+	name string
+	// sources get access, and the resources join the groups.
+	sources, groups []string
+}
+
+// backendOptionsOf holds the annotations to the route's own namespace's limits. A resource obeys only its own, which can be another's.
+func (p *planner) backendOptionsOf(r route) (asked backendOptions, refusals []string) {
+	allowed, err := p.permissionsOf(r.object.GetNamespace())
+	if err != nil {
+		return asked, nil
+	}
+	permitted := func(annotation string, check func(string) error) []string {
+		groups := r.listed(annotation)
+		if len(groups) > maxAnnotationEntries {
+			groups, refusals = groups[:maxAnnotationEntries], append(refusals, annotation+" has too many entries, and only the first are used")
+		}
+		return slices.DeleteFunc(groups, func(group string) bool {
+			refusal := allowed.limit(check(group))
+			if refusal != nil {
+				refusals = append(refusals, refusal.Error())
+			}
+			return refusal != nil
+		})
+	}
+	asked.groups = permitted(v1alpha1.GroupsAnnotation, allowed.limits.CheckMember)
+	if !r.isHTTP() {
+		asked.sources = permitted(v1alpha1.AccessFromAnnotation, allowed.limits.CheckSource)
+	}
+	if asked.name = strings.TrimSpace(r.object.GetAnnotations()[v1alpha1.ResourceNameAnnotation]); utf8.RuneCountInString(asked.name) > maxResourceName {
+		asked.name, refusals = "", append(refusals, v1alpha1.ResourceNameAnnotation+" is too long, so the default name is used")
+	} else if asked.name != "" && len(sorted(textsOf(BackendsOf(r.object)))) > 1 {
+		asked.name, refusals = "", append(refusals, v1alpha1.ResourceNameAnnotation+" can name only one resource, and the route has several backends")
+	}
+	return asked, refusals
+}
+
+func (p *planner) applyBackend(service *corev1.Service, name string, need *backendNeed, live *v1alpha1.NetworkResource) {
+	if exists(live) && !IsFromRoute(live) {
+		p.notify(v1alpha1.ReasonChildConflict, Describe(live)+" exists and is someone else's, so a route cannot use the Service. Delete or rename it")
+		return
+	}
+	origin := "true"
+	if isOldBackend(live) {
+		origin = takenOver
+	}
+	spec := acv1alpha1.NetworkResourceSpec().WithServiceRef(acv1alpha1.LocalReference().WithName(service.Name)).
+		WithNetworkRouterRef(acv1alpha1.RouterReference().WithName(need.router.Name).WithNamespace(need.router.Namespace)).
+		WithAccess(need.access[:min(len(need.access), maxAnnotationEntries)]...)
+	if need.name != "" {
+		spec.WithName(need.name)
+	}
+	for _, group := range need.groups {
+		spec.WithGroups(acv1alpha1.GroupReference().WithName(group))
+	}
+	_, err := applyChild(p, acv1alpha1.NetworkResource(name, service.Namespace).WithSpec(spec).
+		WithLabels(p.settings.childLabels()).WithLabels(map[string]string{fromRouteLabel: origin}), live)
+	p.report(err)
+}
+
+// resourceFor returns the NetworkResource through which a router reaches a backend, or nil.
+func (p *planner) resourceFor(service *corev1.Service, router types.NamespacedName) (found *v1alpha1.NetworkResource) {
+	for _, resource := range Find[*v1alpha1.NetworkResource](p.in.Cluster, ResourcesByService, KeyOf(service).String()) {
+		if resource.RouterKey() == router && !IsDeleting(resource) && (found == nil || IsFromRoute(resource)) {
+			found = resource
+		}
+	}
+	return found
+}

@@ -1,0 +1,165 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+	gatewayv1alpha2 "sigs.k8s.io/gateway-api/apis/v1alpha2"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/digest"
+	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
+)
+
+// The conditions that a route gets beside those of the specification. Argo CD knows the first.
+const (
+	routeProgrammed = "Programmed"
+	routeWarning    = "netbird.io/Warning"
+)
+
+// Route plans the status of an HTTPRoute or a TCPRoute, and an HTTPRoute's PublishedRoute and finalizer.
+func Route(in Input, object Object) Result {
+	p, r := newPlanner(in, object), routeOf(object)
+	if _, older := object.(*gatewayv1alpha2.TCPRoute); older && in.Cluster.Get(KeyOf(object), &gatewayv1.TCPRoute{}) {
+		// The same object is planned in its newer version.
+		return p.result
+	}
+	var parents []attachment
+	if !IsDeleting(object) {
+		parents = p.attach(r)
+	}
+	published := &v1alpha1.PublishedRoute{}
+	if r.isHTTP() {
+		in.Cluster.Get(KeyOf(object), published)
+	}
+	if len(parents) == 0 {
+		p.releaseRoute(r, published)
+		return p.result
+	}
+	var outcome error
+	if r.isHTTP() {
+		if finalizer := names.Finalizer(httpRouteKind); !slices.Contains(object.GetFinalizers(), finalizer) {
+			p.saveFinalizers(append(slices.Clone(object.GetFinalizers()), finalizer))
+			return p.result
+		}
+		outcome = p.applyPublishedRoute(object.(*gatewayv1.HTTPRoute), published)
+	}
+	p.recordParents(r, parents, func(parent attachment, conditions *[]metav1.Condition) {
+		p.recordParent(r, parent, published, outcome, conditions)
+	})
+	return p.result
+}
+
+// releaseRoute lets go of a route that is being deleted or is no longer ours, once nothing of it is published.
+func (p *planner) releaseRoute(r route, published *v1alpha1.PublishedRoute) {
+	if gone, err := p.deleteChild(published); !gone {
+		p.report(err)
+		if ready := conditionOf(published, v1alpha1.ReadyCondition); IsDeleting(published) && hasReported(published) && ready.Status == metav1.ConditionFalse {
+			p.notify(ready.Reason, "The route is not unpublished yet: "+ready.Message)
+		}
+		return
+	}
+	if IsDeleting(r.object) {
+		p.dropFinalizers()
+		return
+	}
+	wasOurs := slices.ContainsFunc(r.status.Parents, func(entry gatewayv1.RouteParentStatus) bool { return entry.ControllerName == gatewayController })
+	if wasOurs {
+		p.dropFinalizers()
+	}
+	if wasOurs && len(p.result.Children) == 0 {
+		p.recordParents(r, nil, nil)
+	}
+}
+
+func (p *planner) applyPublishedRoute(route *gatewayv1.HTTPRoute, live *v1alpha1.PublishedRoute) error {
+	annotations := route.GetAnnotations()
+	revision := digest.Of([]string{digest.Of(route.Spec), annotations[v1alpha1.AccessFromAnnotation], annotations[v1alpha1.AuthenticationAnnotation]})
+	current, err := applyChild(p, acv1alpha1.PublishedRoute(route.Name, route.Namespace).WithLabels(p.settings.childLabels()).
+		WithSpec(acv1alpha1.PublishedRouteSpec().WithRevision(revision)), live)
+	return cmp.Or(err, childProblem(live, route.Name, current))
+}
+
+// recordParents replaces this operator's entries in a route's status, and keeps those of other controllers.
+func (p *planner) recordParents(r route, parents []attachment, record func(attachment, *[]metav1.Condition)) {
+	next := routeOf(r.object.DeepCopyObject().(Object))
+	entries := []gatewayv1.RouteParentStatus{}
+	for _, parent := range parents {
+		if next.ownStatusOf(parent.ref) == nil {
+			next.status.Parents = append(next.status.Parents, gatewayv1.RouteParentStatus{ParentRef: parent.ref, ControllerName: gatewayController})
+		}
+		record(parent, &next.ownStatusOf(parent.ref).Conditions)
+	}
+	for i, entry := range next.status.Parents {
+		if entry.ControllerName != gatewayController || slices.ContainsFunc(parents, func(parent attachment) bool { return next.ownStatusOf(parent.ref) == &next.status.Parents[i] }) {
+			entries = append(entries, entry)
+		}
+	}
+	next.status.Parents = entries
+	p.saveStatus(next.object)
+}
+
+// recordParent sets the conditions for one parent. Outcome is what keeps an HTTPRoute's PublishedRoute from being Ready.
+func (p *planner) recordParent(r route, parent attachment, published *v1alpha1.PublishedRoute, outcome error, conditions *[]metav1.Condition) {
+	unresolved, unrouted, warnings := p.checkBackends(r, parent)
+	refusal := parent.refusal
+	var unpublished *verdict
+	if found := problem.List(outcome, problem.Unexplained); len(found) > 0 {
+		unpublished = verdictf(found[0].Reason, "%s", found[0].Message)
+		if found[0].Stalled && !slices.ContainsFunc(published.Status.Services, func(service v1alpha1.PublishedService) bool { return service.Enabled }) {
+			refusal = cmp.Or(refusal, unpublished)
+		}
+	}
+	setCondition(p, conditions, gatewayv1.RouteConditionAccepted, refusal)
+	setCondition(p, conditions, gatewayv1.RouteConditionResolvedRefs, unresolved)
+	setCondition(p, conditions, routeProgrammed, cmp.Or(refusal, unresolved, unpublished, unrouted))
+	warning := conditionOf(published, v1alpha1.WarningCondition)
+	if warning.Reason != "" {
+		warnings = append([]string{warning.Message}, warnings...)
+	}
+	if len(warnings) == 0 {
+		meta.RemoveStatusCondition(conditions, routeWarning)
+		return
+	}
+	message := problem.Summarize(warnings, "; ")
+	p.putCondition(conditions, metav1.Condition{Type: routeWarning, Status: metav1.ConditionTrue, Reason: cmp.Or(warning.Reason, invalidAnnotation), Message: message})
+	p.notify(cmp.Or(warning.Reason, invalidAnnotation), message)
+}
+
+// checkBackends returns the first backend that cannot be resolved, and the first that is not routed as the route asks.
+func (p *planner) checkBackends(r route, parent attachment) (unresolved, unrouted *verdict, warnings []string) {
+	asked, warnings := p.backendOptionsOf(r)
+	if len(warnings) > 0 {
+		unrouted = verdictf(v1alpha1.ReasonNotPermitted, "%s", warnings[0])
+	}
+	for _, rule := range r.rules {
+		for _, ref := range rule.backends {
+			found, missing := p.resolveBackend(r, ref)
+			if unresolved = cmp.Or(unresolved, missing); missing != nil {
+				continue
+			}
+			for _, listener := range parent.listeners {
+				unrouted = cmp.Or(unrouted, checkRouted(found, p.resourceFor(found.service, listener.router), asked))
+			}
+		}
+	}
+	return unresolved, unrouted, warnings
+}
+
+func checkRouted(found backend, resource *v1alpha1.NetworkResource, asked backendOptions) *verdict {
+	if resource == nil {
+		return verdictf(gatewayv1.RouteReasonPending, "waiting for a NetworkResource for %s", Describe(found.service))
+	}
+	if !IsFromRoute(resource) && (asked.name != "" || len(asked.groups)+len(asked.sources) > 0) {
+		return verdictf(v1alpha1.ReasonChildConflict, "%s already routes %s, so the route's annotations for it have no effect. Set them there", Describe(resource), Describe(found.service))
+	}
+	if problems := problem.List(childProblem(resource, KeyOf(resource).String(), true), problem.Unexplained); len(problems) > 0 {
+		return verdictf(problems[0].Reason, "%s", problems[0].Message)
+	}
+	return nil
+}
