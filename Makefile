@@ -80,7 +80,7 @@ test-e2e: tools test-binaries ## Run the end-to-end suite
 	$(TEST_ENV) $(GINKGO) --label-filter='!soak' --fail-on-empty ./test/e2e
 
 # The check comes before any build, so that a machine that cannot run the tests is told at once.
-test-real: ## Send real packets, as root (NETBIRD_SERVER_BINARY, NETBIRD_CLIENT_BINARY; FOCUS=regexp, RUNS=5)
+test-real: ## Send real packets, as root (NETBIRD_SERVER_BINARY, NETBIRD_CLIENT_BINARY, NETBIRD_PROXY_BINARY; FOCUS=regexp, RUNS=5)
 	@hack/check-real.sh
 	$(MAKE) tools $(if $(NETBIRD_TEST_TOOLS),,$(NODES_STAMP)) image DIST=bin/real IMAGE=netbird-operator PUSH= ARCHS=$$(go env GOARCH)
 	CGO_ENABLED=0 go build -o bin/real/ ./test/cmd/echo

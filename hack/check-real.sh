@@ -4,7 +4,7 @@ set -euo pipefail
 
 needs=()
 [[ $(uname) == Linux && $EUID == 0 ]] || needs+=("root on Linux, to make network namespaces and run containers")
-for pair in NETBIRD_SERVER_BINARY=netbird-server NETBIRD_CLIENT_BINARY=netbird; do
+for pair in NETBIRD_SERVER_BINARY=netbird-server NETBIRD_CLIENT_BINARY=netbird NETBIRD_PROXY_BINARY=netbird-proxy; do
   variable=${pair%=*}
   path=${!variable:-}
   [[ $path == /* && -f $path && -x $path ]] || needs+=("$variable, the absolute path of NetBird's program ${pair#*=}${path:+ ($path is not that)}")

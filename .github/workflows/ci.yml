@@ -52,8 +52,10 @@ jobs:
         run: |
           docker cp "$(docker create "ghcr.io/netbirdio/netbird:$NETBIRD_VERSION")":/usr/local/bin/netbird "$RUNNER_TEMP/"
           docker cp "$(docker create "ghcr.io/netbirdio/netbird-server:$NETBIRD_VERSION")":/go/bin/netbird-server "$RUNNER_TEMP/"
+          docker cp "$(docker create "ghcr.io/netbirdio/reverse-proxy:$NETBIRD_VERSION")":/go/bin/netbird-proxy "$RUNNER_TEMP/"
       # containerd and runc come with the runner's Docker.
       - run: sudo apt-get update && sudo apt-get install --yes containernetworking-plugins iptables busybox-static
       - run: >-
           sudo env "PATH=$PATH" GOFLAGS=-buildvcs=false make test-real RUNS=1
           "NETBIRD_CLIENT_BINARY=$RUNNER_TEMP/netbird" "NETBIRD_SERVER_BINARY=$RUNNER_TEMP/netbird-server"
+          "NETBIRD_PROXY_BINARY=$RUNNER_TEMP/netbird-proxy"

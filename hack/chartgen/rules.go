@@ -22,7 +22,9 @@ type chartRules struct {
 }
 
 func isClusterScoped(resource string) bool {
-	return slices.Contains([]string{"namespaces", "nodes", "customresourcedefinitions"}, resource)
+	return slices.Contains([]string{
+		"namespaces", "nodes", "customresourcedefinitions", "servicecidrs", "gatewayclasses", "gatewayclasses/status",
+	}, resource)
 }
 
 func writeRules() error {
@@ -62,7 +64,7 @@ func splitRules(roles io.Reader) (rules chartRules, err error) {
 }
 
 // forCleanup keeps what it takes to finalize objects that Kubernetes is deleting: to read all but Secrets, to record
-// Events, and to patch the operator's own kinds.
+// Events, and to patch the kinds that have the operator's finalizers.
 func forCleanup(rules []rbacv1.PolicyRule) (kept []rbacv1.PolicyRule) {
 	for _, rule := range without(rules, func(resource string) bool { return resource == "secrets" }) {
 		needed := []string{"get", "list", "watch"}
@@ -72,7 +74,7 @@ func forCleanup(rules []rbacv1.PolicyRule) (kept []rbacv1.PolicyRule) {
 		case slices.Equal(rule.Verbs, []string{"list"}):
 			// These kinds are only warned of.
 			continue
-		case slices.Contains(rule.APIGroups, "netbird.io"):
+		case slices.Contains(rule.APIGroups, "netbird.io"), slices.Contains(rule.APIGroups, "gateway.networking.k8s.io"):
 			needed = append(needed, "patch")
 		}
 		if rule.Verbs = slices.DeleteFunc(slices.Clone(rule.Verbs), func(verb string) bool { return !slices.Contains(needed, verb) }); len(rule.Verbs) > 0 {

@@ -23,7 +23,7 @@ Installs the operator, its CRDs and its RBAC. Only ` + "`cluster.name`" + ` is r
 `
 
 // undocumentedValues pass the schema: Helm sets the first in a subchart, and templates/checks.yaml explains the others.
-var undocumentedValues = []string{"global", "webhook", "ingress", "gatewayAPI"}
+var undocumentedValues = []string{"global", "webhook", "ingress"}
 
 var schemaTypes = map[string]string{"!!str": "string", "!!int": "integer", "!!bool": "boolean", "!!seq": "array", "!!map": "object"}
 

@@ -235,7 +235,7 @@ var _ = Describe("NetworkEgress", func() {
 		}
 		for target, advice := range map[string]string{
 			"ip: {address: 100.64.0.7}, fqdn: {hostname: a.example}": "exactly one of ip and fqdn",
-			"ip: {address: 100.64.0.0/24}": "one IP address", "ip: {address: '100.64.0.7:80'}": "one IP address", "ip: {address: db.example}": "use fqdn",
+			"ip: {address: 100.64.0.0/24}":                           "one IP address", "ip: {address: '100.64.0.7:80'}": "one IP address", "ip: {address: db.example}": "use fqdn",
 			"fqdn: {hostname: db}": "full name", "fqdn: {hostname: 100.64.0.17}": "use ip",
 		} {
 			Expect(apply("prod", target)).To(MatchError(ContainSubstring(advice)), target)

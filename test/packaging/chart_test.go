@@ -32,7 +32,7 @@ func TestChartExplainsBadValues(t *testing.T) {
 		"allowedAPIServers={api.example.com}":             "give each https URL",
 		"webhook.enableCertManager=false":                 "registers its webhook and makes its certificate itself",
 		"ingress.enabled=true":                            "NetworkResources instead",
-		"gatewayAPI.enabled=false":                        "does not serve Gateway API",
+		"gatewayAPI.enabled=yes":                          "gatewayAPI",
 		"operator.serviceAccount.create=false":            "serviceAccount.name is required",
 
 		"netbirdAPI.caFromSecret.name=a,netbirdAPI.caFromConfigMap.name=b":            "not both",

@@ -132,9 +132,10 @@ var _ = Describe("ClusterProxy", Ordered, ContinueOnFailure, func() {
 		name, podIP := proxyPod()
 		proxyIP, _ := proxyAddresses()
 		laptopIP, _ := tunnelAddresses(testenv.Must(laptop.NetBird("status", "--json")))
+		node := s.Kubectl("get", "pod", name, "--output=jsonpath={.spec.nodeName}")
 		s.Applyf(`{apiVersion: v1, kind: Pod, metadata: {name: neighbour}, spec: {nodeName: %s, terminationGracePeriodSeconds: 1,
 			containers: [{name: app, image: %q, securityContext: {capabilities: {add: [NET_ADMIN]}}}]}}`,
-			s.Kubectl("get", "pod", name, "--output=jsonpath={.spec.nodeName}"), testbed.ToolsImage)
+			node, testbed.ToolsImage)
 		s.Kubectl("wait", "--for=condition=Ready", "pod/neighbour", "--timeout=2m")
 		connect := func(from, ip string, port int) error {
 			_, err := bed.Cluster.Kubectl(s.Ctx, "--namespace", s.Namespace, "exec", from, "--", "sh", "-c", fmt.Sprintf("nc -w 2 %s %d </dev/null", ip, port))
@@ -145,9 +146,14 @@ var _ = Describe("ClusterProxy", Ordered, ContinueOnFailure, func() {
 
 		By("stopping the client, which takes the tunnel's routes away")
 		s.Kubectl("exec", name, "-c", "netbird", "--", "netbird", "down")
-		s.Kubectl("exec", "neighbour", "--", "sh", "-ec", fmt.Sprintf("ip addr add %[1]s/32 dev eth0; ip route add %[2]s/32 dev eth0 src %[1]s; ip route add %[3]s/32 via %[2]s src %[1]s", laptopIP, podIP, proxyIP))
-		// The answers have to find their way back for the control to pass.
-		s.Kubectl("exec", name, "-c", "netbird", "--", "ip", "route", "add", laptopIP+"/32", "dev", "eth0")
+		const gateway = `gateway=$(ip route | awk '/^default/ {print $3}'); `
+		s.Kubectl("exec", "neighbour", "--", "sh", "-ec", gateway+`ip address add $1/32 dev eth0; for to in $2 $3; do ip route add $to via $gateway src $1; done`, "sh", laptopIP, podIP, proxyIP)
+		// The node passes the forged packets on, and the answers find their way back, or else the control would fail.
+		const routes = `ip route $1 $2 via $3; ip route $1 $4 via $5`
+		neighbourIP := s.Kubectl("get", "pod", "neighbour", "--output=jsonpath={.status.podIP}")
+		bed.Nodes[node].Shell(routes, "add", laptopIP, neighbourIP, proxyIP, podIP)
+		DeferCleanup(func() { bed.Nodes[node].Shell(routes, "del", laptopIP, neighbourIP, proxyIP, podIP) })
+		s.Kubectl("exec", name, "-c", "netbird", "--", "sh", "-ec", gateway+"ip route add $1 via $gateway", "sh", laptopIP)
 		Eventually(connect).WithArguments("neighbour", podIP, 8081).Should(Succeed())
 		Expect(connect("neighbour", podIP, 443)).NotTo(Succeed())
 
@@ -157,7 +163,7 @@ var _ = Describe("ClusterProxy", Ordered, ContinueOnFailure, func() {
 		Expect(connect("neighbour", podIP, 8081)).To(Succeed())
 		Expect(connect("neighbour", podIP, 443)).NotTo(Succeed())
 		Expect(connect("neighbour", proxyIP, 443)).NotTo(Succeed())
-		s.Kubectl("exec", name, "-c", "netbird", "--", "ip", "route", "del", laptopIP+"/32", "dev", "eth0")
+		s.Kubectl("exec", name, "-c", "netbird", "--", "ip", "route", "del", laptopIP)
 		Eventually(kubectl(laptop, "get", "pods")).Should(ContainSubstring("web"))
 	})
 

@@ -46,6 +46,19 @@ var _ = DescribeTableSubtree("A router in mode", Ordered, ContinueOnFailure, fun
 		Eventually(dev.Try).WithArguments("busybox", "timeout", "3", "busybox", "wget", "-qO-", "http://"+s.ServiceName("six")).Should(servePage)
 	})
 
+	It("carries TCP and UDP to virtual addresses of both families", func() {
+		s.Resource("web").Patch("spec: {via: ClusterIP}")
+		s.useRanges(`198.18.1.0/24, "fd00:18:1::/112"`)
+		s.declare("Service", "both", "ipFamilyPolicy: RequireDualStack, selector: {app: web}, "+webPorts)
+		s.route("both", "serviceRef: {name: both}, via: Virtual, "+webAccess)
+		addresses := s.Resource("both").Get().Status.Addresses
+		Expect(addresses).To(ConsistOf(HavePrefix("198.18.1."), HavePrefix("fd00:18:1::")))
+		for _, host := range append(addresses, s.ServiceName("both")) {
+			expectPage(dev.Host, at(host, 80))
+			Eventually(dev.Echo).WithArguments("udp", at(host, 7000)).Should(Succeed())
+		}
+	})
+
 	It("reaches a headless Service's pod by the Service's name", func() {
 		s.declare("Service", "pods", "clusterIP: None, selector: {app: web}, ports: [{port: 80, targetPort: 8080}]")
 		s.route("pods", "serviceRef: {name: pods}, access: [{from: [{name: devs}]}]")

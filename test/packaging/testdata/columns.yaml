@@ -59,3 +59,9 @@ kind: ClusterProxy
 metadata: {name: prod-eu-west}
 spec: {clusterName: prod-eu-west, serviceAccountName: api-proxy}
 status: {replicas: 3, readyReplicas: 3, connectedPeers: 3}
+---
+apiVersion: netbird.io/v1alpha1
+kind: PublishedRoute
+metadata: {name: payments-billing}
+spec: {}
+status: {services: [{hostname: billing.proxy.example.com, id: d1q2, enabled: true, access: Unchanged}]}

@@ -1,0 +1,106 @@
+//go:build real
+
+package real_test
+
+import (
+	"io"
+	"net/http"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/testbed"
+)
+
+var _ = Describe("An HTTPRoute", Ordered, ContinueOnFailure, func() {
+	const spec = "parentRefs: [{name: %s}], hostnames: [%s." + testenv.ProxyDomain + "], rules: [{backendRefs: [{name: web, port: 80}]}%s]"
+	var (
+		s     site
+		proxy testbed.ReverseProxy
+	)
+	read := func(page *http.Response, err error) (string, error) {
+		if err != nil {
+			return "", err
+		}
+		defer page.Body.Close()
+		text, err := io.ReadAll(page.Body)
+		if page.StatusCode != http.StatusOK {
+			return page.Status, err
+		}
+		return string(text), err
+	}
+	urlOf := func(name, path string) string { return "https://" + name + "." + testenv.ProxyDomain + path }
+	visit := func(browser *http.Client, name, path string) func() (string, error) {
+		return func() (string, error) { return read(browser.Get(urlOf(name, path))) }
+	}
+	notFound := Equal("404 Not Found")
+
+	BeforeAll(func() {
+		s, proxy = newSite(v1alpha1.RouterModePrivileged, 1), bed.StartReverseProxy()
+		s.declare("Service", "web", "selector: {app: web}, "+webPorts)
+		s.DeclareGateway("internet", "public")
+	})
+	JustAfterEach(s.reportIfFailed)
+
+	It("is published behind a login, and withdrawn again", func() {
+		route := s.DeclareRoute("shop", "netbird.io/access-from: devs", spec, "internet", "shop", "")
+		s.WaitProgrammed("shop")
+		signIn := func(email, group string) (*http.Client, string) {
+			person, browser := testenv.Must(bed.NetBird.AddPerson(s.Ctx, email, groupIDs[group])), proxy.Browser()
+			Eventually(visit(browser, "shop", "/")).Should(ContainSubstring(`name="password"`))
+			return browser, testenv.Must(read(testbed.SignIn(browser, testenv.Must(browser.Get(urlOf("shop", "/"))), person), nil))
+		}
+		member, _ := signIn("carol@example.com", "devs")
+		Eventually(visit(member, "shop", "/")).Should(servePage)
+		_, refusal := signIn("dan@example.com", "guests")
+		Expect(refusal).To(Equal("403 Forbidden"))
+
+		route.DeleteAndWait()
+		Eventually(visit(member, "shop", "/")).Should(notFound)
+	})
+
+	It("sends each path to its backend, with no login while the Gateway allows that", func() {
+		s.runApp("api")
+		s.declare("Service", "api", "selector: {app: api}, "+webPorts)
+		gateway := s.DeclareGateway("open", "public")
+		gateway.Patch(`metadata: {annotations: {netbird.io/allow-unauthenticated: "true"}}`)
+		s.DeclareRoute("blog", "netbird.io/authentication: None", spec, "open", "blog", ", {matches: [{path: {value: /api/}}], backendRefs: [{name: api, port: 81}]}")
+		s.WaitProgrammed("blog")
+		Eventually(visit(proxy.Browser(), "blog", "/")).Should(servePage)
+		Eventually(visit(proxy.Browser(), "blog", "/api/x")).Should(Equal("Hello from api\n"))
+
+		gateway.Patch("metadata: {annotations: null}")
+		Eventually(visit(proxy.Browser(), "blog", "/")).Should(notFound)
+	})
+
+	It("keeps a header from the dashboard working through an edit", func() {
+		route := s.DeclareRoute("hook", "netbird.io/access-from: devs", spec, "internet", "hook", "")
+		s.WaitProgrammed("hook")
+		id := s.Published("hook").Get().Status.Services[0].ID
+		testenv.Must(bed.NetBird.ProxyServices().Edit(s.Ctx, id, func(service *netbirdserver.ProxyService) {
+			service.Auth.Headers = []netbirdserver.HeaderAuth{{Enabled: true, Header: "X-Key", Value: "right"}}
+		}))
+		route.Patch("metadata: {annotations: {netbird.io/access-from: guests}}")
+		Eventually(s.Published("hook").Get).Should(HaveField("Status.Services", ConsistOf(HaveField("GroupIDs", ConsistOf(groupIDs["guests"])))))
+		withKey := func(key string) (string, error) {
+			request := testenv.Must(http.NewRequestWithContext(s.Ctx, http.MethodGet, urlOf("hook", "/"), nil))
+			request.Header.Set("X-Key", key)
+			return read(proxy.Browser().Do(request))
+		}
+		Eventually(withKey).WithArguments("right").Should(servePage)
+		Expect(withKey("wrong")).NotTo(servePage)
+	})
+
+	It("of the private class is for the peers of its groups alone", func() {
+		s.DeclareGateway("mesh", "private")
+		s.DeclareRoute("wiki", "netbird.io/access-from: devs", spec, "mesh", "wiki", "")
+		s.WaitProgrammed("wiki")
+		dev, guest := laptopIn("devs"), laptopIn("guests")
+		Eventually(visit(dev.Browser(), "wiki", "/")).Should(servePage)
+		Expect(guest.Lookup("wiki." + testenv.ProxyDomain)).Error().To(HaveOccurred())
+		Expect(visit(proxy.Browser(), "wiki", "/")()).To(Equal("403 Forbidden"))
+	})
+})
