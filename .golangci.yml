@@ -80,6 +80,7 @@ linters:
           allow:
             - $gostd
             - github.com/go-logr/logr
+            - go4.org/netipx
             - golang.org/x/
             - github.com/netbird-operator/netbird-operator/internal/address$
             - github.com/netbird-operator/netbird-operator/internal/digest$

@@ -1,0 +1,3 @@
+resources:
+  - vpn.yaml
+  - web.yaml
