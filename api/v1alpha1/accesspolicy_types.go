@@ -127,7 +127,7 @@ type AccessPolicyStatus struct {
 // +kubebuilder:resource:shortName=nbaccess,categories=netbird
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
-// +kubebuilder:printcolumn:name="Policies",type=integer,JSONPath=`.status.enabledPolicies`
+// +kubebuilder:printcolumn:name="Policies",type=integer,priority=1,JSONPath=`.status.enabledPolicies`
 // +kubebuilder:printcolumn:name="Expires",type=string,JSONPath=`.spec.expiresAt`
 // +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`

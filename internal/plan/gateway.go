@@ -226,17 +226,15 @@ func (p *planner) dropFinalizers() {
 	p.saveFinalizers(slices.DeleteFunc(slices.Clone(p.object.GetFinalizers()), func(name string) bool { return isGatewayFinalizer(KindOf(p.object), name) }))
 }
 
-// saveFinalizers says whether it planned a write, after which the object is planned again.
-func (p *planner) saveFinalizers(finalizers []string) (writing bool) {
+func (p *planner) saveFinalizers(finalizers []string) {
 	if slices.Equal(finalizers, p.object.GetFinalizers()) {
-		return false
+		return
 	}
 	live, next := p.object.DeepCopyObject().(Object), p.object.DeepCopyObject().(Object)
 	// This puts the version into the patch, which replaces the whole list.
 	live.SetResourceVersion("")
 	next.SetFinalizers(finalizers)
 	p.report(p.changeChild(live.GetName(), ChildChange{Live: live, Patch: next}))
-	return true
 }
 
 func isGatewayFinalizer(kind, name string) bool {

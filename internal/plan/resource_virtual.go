@@ -199,7 +199,7 @@ func (r *resourcePlanner) firstFree(router *v1alpha1.NetworkRouter, prefix netip
 			return ip, nil
 		}
 		// None of those is watched.
-		full.Retried()
+		full = full.Retried()
 	}
 	return netip.Addr{}, full
 }

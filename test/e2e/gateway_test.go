@@ -106,7 +106,7 @@ var _ = Describe("Gateway API:", func() {
 		for i := range 10 {
 			name := fmt.Sprint("more", i)
 			env.DeclareService(name)
-			env.DeclareRoute(name, "", strings.NewReplacer("shop.", name+".", "name: web", "name: "+name).Replace(shopSpec))
+			env.DeclareRoute(name, "", "%s", strings.NewReplacer("shop.", name+".", "name: web", "name: "+name).Replace(shopSpec))
 		}
 		Eventually(env.ProxyServices).Should(HaveLen(11))
 		Expect(slices.DeleteFunc(pathsAtRest(), func(path string) bool { return slices.Contains(forOne, path) })).To(BeEmpty())

@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/test/testenv"
@@ -71,6 +72,23 @@ var _ = Describe("The schemas", Label("core"), Ordered, ContinueOnFailure, func(
 		} {
 			Expect(env.TryApply(testenv.Manifest(test[0], "accepted", test[1]))).To(Succeed())
 		}
+	})
+
+	It("accept the examples of NetBird's proxy, sidecar and egress, and know each of their fields", func() {
+		path := testenv.Must(cluster.RepositoryPath("..", "shared", "compat", "other-kinds.yaml"))
+		manifest, err := os.ReadFile(path)
+		if err != nil {
+			Skip("the examples of NetBird's operator are not at " + path)
+		}
+		var kinds []string
+		for _, object := range testenv.Must(cluster.Decode(string(manifest))) {
+			if object.GetAPIVersion() == v1alpha1.GroupVersion.String() {
+				object.SetNamespace(env.Namespace)
+				Expect(env.Client.Create(env.Ctx, object, client.DryRunAll, client.FieldValidation("Strict"))).To(Succeed())
+				kinds = append(kinds, object.GetKind())
+			}
+		}
+		Expect(kinds).To(ContainElements("ClusterProxy", "SidecarProfile", "NetworkEgress"))
 	})
 
 	It("have every field of NetBird's own schemas, and require no other", func() {

@@ -87,7 +87,7 @@ func TestChartLeavesOutWhatIsTurnedOff(t *testing.T) {
 	for _, object := range objects {
 		kinds = append(kinds, object.GetKind()+" "+strings.TrimPrefix(object.GetName(), release))
 	}
-	g.Expect(kinds).To(ConsistOf("Deployment ", "ClusterRole :netbird", "ClusterRoleBinding :netbird", "Role -leader-election", "RoleBinding -leader-election",
+	g.Expect(kinds).To(ConsistOf("Deployment ", "ClusterRole ", "ClusterRoleBinding ", "Role -leader-election", "RoleBinding -leader-election",
 		"Service -sidecar", "Role -sidecar", "RoleBinding -sidecar", "ClusterRole -sidecar.netbird", "ClusterRoleBinding -sidecar.netbird"))
 	pod := only[appsv1.Deployment](t, objects.ofKind("Deployment")).Spec.Template.Spec
 	g.Expect(pod.Containers[0].Args).To(ContainElement("--metrics-bind-address=0"))

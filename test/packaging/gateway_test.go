@@ -49,7 +49,8 @@ func TestGatewayAPIIsServedWithTheCRDsThatTheClusterHas(t *testing.T) {
 	s.Expect(w.server.SetProxy(t.Context(), netbirdserver.Proxy{Address: "proxy.example.test", Connected: true})).To(Succeed())
 	s.Expect(s.helm("install", chart, gatewayValues, "--set=netbirdAPI.syncInterval=1s,netbirdAPI.rateLimit=6000,managementURL="+w.server.URL)).To(Succeed())
 	s.Eventually(s.operatorMay).WithArguments("watch", "httproutes.gateway.networking.k8s.io", "default").Should(BeTrue())
-	s.awaitKinds()
+	s.kubectl("wait", "--for=condition=Established", "crd", "--all")
+	s.kubectl("api-resources")
 	w.operator = s.runOperator()
 	await := func(route string) {
 		s.kubectl("wait", route, "-n", "default", "--timeout=2m", `--for=jsonpath={.status.parents[0].conditions[?(@.type=="Programmed")].status}=True`)

@@ -28,11 +28,15 @@ func TestKustomizeEqualsTheChartsDefaults(t *testing.T) {
 	// The base reads the cluster's name from a ConfigMap, so the chart is told to do the same.
 	charted := render(t, "--set=cluster.name=placeholder",
 		`--set-json=operator.extraEnv=[{"name":"CLUSTER_NAME","valueFrom":{"configMapKeyRef":{"name":"netbird-operator","key":"cluster-name"}}}]`)
+	// The base cannot leave out the rights that only one flag needs.
+	roleKey := "ClusterRole /" + release
+	want := byIdentity(t, charted)
+	want[roleKey] = byIdentity(t, render(t, gatewayValues))[roleKey]
 	sameName := cmp.FilterValues(
 		func(a, b string) bool {
 			return min(a, b) == "--cluster-name=$(CLUSTER_NAME)" && max(a, b) == "--cluster-name=placeholder"
 		}, cmp.Ignore())
-	if diff := cmp.Diff(byIdentity(t, charted), byIdentity(t, kustomized), sameName); diff != "" {
+	if diff := cmp.Diff(want, byIdentity(t, kustomized), sameName); diff != "" {
 		t.Errorf("-chart +kustomize:\n%s", diff)
 	}
 }

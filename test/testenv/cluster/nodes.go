@@ -28,8 +28,8 @@ func (c *Cluster) serveNodes(address string) error {
 		return err
 	}
 	server := c.environment.ControlPlane.APIServer
-	server.CertDir, server.SecureServing.CA = c.Dir, certificate
-	server.SecureServing.Address, server.SecureServing.Port = address, strconv.Itoa(free.Addr().(*net.TCPAddr).Port)
+	server.CertDir, server.CA = c.Dir, certificate
+	server.Address, server.Port = address, strconv.Itoa(free.Addr().(*net.TCPAddr).Port)
 	server.Configure().
 		Set("advertise-address", address).
 		Set("endpoint-reconciler-type", "lease").

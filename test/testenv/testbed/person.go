@@ -50,8 +50,10 @@ func signIn(start *url.URL, person netbirdserver.Person) {
 	GinkgoHelper()
 	Expect(start.String()).To(HavePrefix(managementURL + "/"))
 	browser := &http.Client{Jar: testenv.Must(cookiejar.New(nil))}
-	page := testenv.Must(browser.Get(start.String()))
-	page = submit(browser, page, url.Values{"user_code": {start.Query().Get("user_code")}})
+	form, err := browser.Get(start.String())
+	Expect(err).NotTo(HaveOccurred())
+	defer form.Body.Close()
+	page := submit(browser, form, url.Values{"user_code": {start.Query().Get("user_code")}})
 	page = SignIn(browser, page, person)
 	Expect(page.Body.Close()).To(Succeed())
 	Expect(page).To(HaveHTTPStatus(http.StatusOK))

@@ -27,6 +27,7 @@ spec:
       type: string
     - jsonPath: .status.enabledPolicies
       name: Policies
+      priority: 1
       type: integer
     - jsonPath: .spec.expiresAt
       name: Expires
