@@ -14,6 +14,7 @@ RUNS ?= 5
 
 TOOLS := .tools$(if $(filter-out $(DEFAULT_K8S_VERSION),$(K8S_VERSION)),/k8s-$(K8S_VERSION))
 TOOLS_STAMP := $(TOOLS)/cluster-$(K8S_VERSION).fetched
+HELM3_STAMP := $(TOOLS)/helm-3.19.0.fetched
 NODES_STAMP := $(TOOLS)/nodes-$(K8S_VERSION).fetched
 LINTER_STAMP := .tools/linter-$(GOLANGCI_LINT_VERSION).fetched
 
@@ -33,10 +34,14 @@ export FOCUS SOAK_SEEDS SOAK_SEED
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-tools: $(if $(NETBIRD_TEST_TOOLS),,$(TOOLS_STAMP)) ## Fetch the control plane, kubectl and helm (K8S_VERSION=1.34)
+tools: $(if $(NETBIRD_TEST_TOOLS),,$(TOOLS_STAMP) $(HELM3_STAMP)) ## Fetch the control plane, kubectl, and Helm 4 and 3 (K8S_VERSION=1.34)
 
 $(TOOLS_STAMP):
 	hack/fetch-tools.sh cluster $(TOOLS) $(K8S_VERSION)
+	@touch $@
+
+$(HELM3_STAMP):
+	hack/fetch-tools.sh helm3 $(TOOLS) $(patsubst helm-%.fetched,%,$(@F))
 	@touch $@
 
 $(NODES_STAMP):

@@ -3,6 +3,7 @@
 # micromamba is on the PATH, otherwise from their makers, checked against the published checksums.
 #
 #   hack/fetch-tools.sh cluster DIR KUBERNETES_VERSION    etcd, kube-apiserver, kube-controller-manager, kubectl, helm
+#   hack/fetch-tools.sh helm3 DIR HELM_VERSION            the older Helm, as helm3
 #   hack/fetch-tools.sh nodes DIR KUBERNETES_VERSION      kube-scheduler, kubelet, kube-proxy, coredns
 #   hack/fetch-tools.sh linter DIR GOLANGCI_LINT_VERSION  golangci-lint
 set -euo pipefail
@@ -71,6 +72,12 @@ cluster_from_makers() {
   unpack "$url" "$url.sha256sum" "$os-$arch/helm"
 }
 
+helm3_from_makers() {
+  local url=https://get.helm.sh/helm-v$version-$os-$arch.tar.gz
+  download "$url" "$url.sha256sum"
+  tar -xzOf "$scratch/${url##*/}" "$os-$arch/helm" | install -m 0755 /dev/stdin "$dir/bin/helm3"
+}
+
 nodes_from_makers() {
   kubernetes_from_makers kube-scheduler kubelet kube-proxy
   local url=https://github.com/coredns/coredns/releases/download/v$coredns_version/coredns_${coredns_version}_${os}_$arch.tgz
@@ -82,7 +89,7 @@ linter_from_makers() {
   unpack "$url/$name-$os-$arch.tar.gz" "$url/$name-checksums.txt" "$name-$os-$arch/golangci-lint"
 }
 
-[[ $# == 3 && $1 =~ ^(cluster|nodes|linter)$ ]] || die "usage: $0 cluster|nodes|linter DIR VERSION"
+[[ $# == 3 && $1 =~ ^(cluster|helm3|nodes|linter)$ ]] || die "usage: $0 cluster|helm3|nodes|linter DIR VERSION"
 mkdir -p "$2/bin"
 what=$1 dir=$(cd "$2" && pwd) version=${3#v}
 
@@ -93,6 +100,9 @@ if ! command -v micromamba >/dev/null; then
 elif [[ $what == cluster ]]; then
   from_conda_forge cluster "etcd kube-apiserver kube-controller-manager kubectl helm" \
     "kubernetes-server=$version" "kubernetes-client=$version" etcd kubernetes-helm
+elif [[ $what == helm3 ]]; then
+  from_conda_forge helm3 "" "kubernetes-helm=$version"
+  ln -sf ../helm3/bin/helm "$dir/bin/helm3"
 elif [[ $what == nodes ]]; then
   from_conda_forge nodes "kube-scheduler kubelet kube-proxy coredns" "kubernetes-server=$version" coredns
 else

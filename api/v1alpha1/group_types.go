@@ -45,7 +45,7 @@ type GroupStatus struct {
 // Group keeps a NetBird group, or borrows one.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
-// +kubebuilder:resource:shortName=nbgroup,categories=netbird
+// +kubebuilder:resource:shortName=nbgrp;nbgroup,categories=netbird
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name="Group",type=string,JSONPath=`.spec.name`

@@ -179,7 +179,7 @@ func (in *NetworkResource) RouterKey() types.NamespacedName {
 // NetworkResource makes a Service or an address reachable through a NetworkRouter.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
-// +kubebuilder:resource:shortName=nbresource,categories=netbird
+// +kubebuilder:resource:shortName=nbres;nbresource,categories=netbird
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name="Router",type=string,JSONPath=`.spec.networkRouterRef.name`

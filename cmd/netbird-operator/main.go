@@ -7,7 +7,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"log/slog"
 	"os"
 	"runtime/debug"
@@ -39,10 +38,8 @@ func main() {
 	// The default set, because controller-runtime has put --kubeconfig there.
 	flags := flag.CommandLine
 	o.bind(flags)
-	// A mistake gets one line, not the whole usage.
 	flags.Init(names.Operator, flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	err := flags.Parse(os.Args[1:])
+	err := o.parse(flags, os.Args[1:])
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		flags.SetOutput(os.Stderr)
@@ -60,10 +57,6 @@ func main() {
 }
 
 func run(ctx context.Context, o options) error {
-	if flag.NArg() > 0 {
-		// Not quoted, as it could be the token.
-		return errors.New("unexpected argument: flags take the form --name=value")
-	}
 	config, err := configure(&o)
 	if err != nil {
 		return err
@@ -109,7 +102,7 @@ func configure(o *options) (controller.Config, error) {
 		Settings: plan.Settings{
 			ClusterName: o.clusterName, PreviousClusterName: o.previousClusterName, ClusterDNS: o.clusterDNS,
 			WarnOnly: o.tenancy == "warn", ProbeRouters: o.probeRouters, AllowedAPIServers: o.allowedAPIServers,
-			WatchNamespaces: o.watchNamespaces, RestrictNamespaces: o.restrictNamespaces, TakeOver: o.takeOver,
+			WebhookLimits: o.webhook.Limits, WatchNamespaces: o.watchNamespaces, RestrictNamespaces: o.restrictNamespaces, TakeOver: o.takeOver,
 			DefaultRouter: o.defaultRouter, GatewayAPI: o.gatewayAPI,
 			Workload: workload.Settings{
 				ManagementURL: o.managementURL, Image: cmp.Or(o.clientImage, workload.DefaultImage), Mode: v1alpha1.RouterMode(o.routerMode),

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -94,6 +95,9 @@ func (o *options) bind(flags *flag.FlagSet) {
 	flags.StringVar(&o.webhook.URL, "webhook-url", "", "URL at which the API server reaches the webhook of an operator outside the cluster")
 	flags.StringVar(&o.webhook.Service, "webhook-service", webhook.DefaultService, "Service that leads to the webhook. Its certificate is in the Secret of that name with -tls added")
 	flags.StringVar(&o.webhook.Configuration, "webhook-configuration", webhook.DefaultConfiguration, "Name of the operator's MutatingWebhookConfiguration, and of the ClusterRole that owns it")
+	flags.Func("webhook-namespace-selector", "Give pods a sidecar only in the namespaces that this `selector` matches", selectorInto(&o.webhook.Limits.Namespaces))
+	flags.Func("webhook-pod-selector", "Give a sidecar only to the pods that this `selector` matches too", selectorInto(&o.webhook.Limits.Pods))
+	flags.Func("webhook-failure-policy", "Ignore lets pods start without a sidecar while the operator is down. With the default `policy`, Fail, each profile decides", o.setFailurePolicy)
 
 	flags.StringVar(&o.runtimeNamespace, "runtime-namespace", "", "Namespace of the leader's lease (default the pod's own)")
 	flags.BoolVar(&o.leaderElect, "leader-elect", true, "Elect one leader among the replicas")
@@ -130,6 +134,21 @@ func (o *options) setAllowedAPIServers(list string) error {
 func (o *options) setDefaultRouter(text string) (err error) {
 	if o.defaultRouter, err = plan.ParseRouterReference(text); text != "" && (err != nil || o.defaultRouter.Namespace == "") {
 		return errors.New("write the NetworkRouter's namespace and name, as in netbird/prod")
+	}
+	return nil
+}
+
+func selectorInto(selector **metav1.LabelSelector) func(string) error {
+	return func(text string) (err error) {
+		*selector, err = metav1.ParseToLabelSelector(text)
+		return err
+	}
+}
+
+func (o *options) setFailurePolicy(text string) error {
+	policy := v1alpha1.FailurePolicy(text)
+	if o.webhook.Limits.IgnoreFailures = policy == v1alpha1.FailurePolicyIgnore; !o.webhook.Limits.IgnoreFailures && policy != v1alpha1.FailurePolicyFail {
+		return errors.New("write Fail or Ignore")
 	}
 	return nil
 }

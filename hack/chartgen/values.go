@@ -1,6 +1,7 @@
 package main
 
 import (
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,8 +23,10 @@ Installs the operator, its CRDs and its RBAC. Only ` + "`cluster.name`" + ` is r
 |---|---|---|
 `
 
-// undocumentedValues pass the schema: Helm sets the first in a subchart, and templates/checks.yaml explains the others.
-var undocumentedValues = []string{"global", "webhook", "ingress"}
+// acceptedValues has the values that pass the schema and are not in values.yaml.
+//
+//go:embed accepted-values.yaml
+var acceptedValues []byte
 
 var schemaTypes = map[string]string{"!!str": "string", "!!int": "integer", "!!bool": "boolean", "!!seq": "array", "!!map": "object"}
 
@@ -32,6 +35,7 @@ type schema struct {
 	Dialect     string            `json:"$schema,omitempty"`
 	Description string            `json:"description,omitempty"`
 	Type        string            `json:"type,omitempty"`
+	AnyOf       []schema          `json:"anyOf,omitempty"`
 	Enum        []string          `json:"enum,omitempty"`
 	MinLength   int               `json:"minLength,omitempty"`
 	Minimum     *int              `json:"minimum,omitempty"`
@@ -57,9 +61,11 @@ func writeValuesReference() error {
 		return fmt.Errorf("values.yaml: %w", err)
 	}
 	root.Dialect = "http://json-schema.org/draft-07/schema#"
-	for _, name := range undocumentedValues {
-		root.Properties[name] = schema{}
+	var accepted yamlv3.Node
+	if err := yamlv3.Unmarshal(acceptedValues, &accepted); err != nil {
+		return fmt.Errorf("parse accepted-values.yaml: %w", err)
 	}
+	root = accepting(root, accepted.Content[0])
 	encoded, err := json.MarshalIndent(root, "", "  ")
 	if err != nil {
 		return fmt.Errorf("encode the values schema: %w", err)
@@ -67,6 +73,28 @@ func writeValuesReference() error {
 	return errors.Join(
 		writeChartFile("values.schema.json", append(encoded, '\n')),
 		writeChartFile("README.md", []byte(readmeHeader+table.String())))
+}
+
+// accepting adds the keys of a mapping to a section. A list gives the types that its key may have.
+func accepting(section schema, node *yamlv3.Node) schema {
+	if node.Kind == yamlv3.SequenceNode {
+		section.Type = ""
+		for _, name := range node.Content {
+			section.AnyOf = append(section.AnyOf, schema{Type: name.Value})
+		}
+	}
+	if node.Kind != yamlv3.MappingNode {
+		return section
+	}
+	if section.Properties == nil {
+		section.Properties, section.AdditionalProperties = map[string]schema{}, json.RawMessage("false")
+		section.AnyOf = []schema{{Type: "object"}, {Type: "null"}}
+	}
+	for i := 0; i < len(node.Content); i += 2 {
+		key := node.Content[i].Value
+		section.Properties[key] = accepting(section.Properties[key], node.Content[i+1])
+	}
+	return section
 }
 
 // describeSection returns the schema of a mapping that admits no other keys, and adds its values to the table.

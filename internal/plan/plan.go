@@ -39,6 +39,7 @@ type Settings struct {
 	GatewayAPI bool
 	// AllowedAPIServers are the URLs besides the cluster's own that a ClusterProxy may send its token to.
 	AllowedAPIServers []string
+	WebhookLimits     WebhookLimits
 }
 
 // Watches says whether the operator serves a namespace.

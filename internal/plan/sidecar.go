@@ -71,6 +71,7 @@ func (s *sidecarPlanner) reconcile() {
 	} else {
 		s.p.report(s.checkWebhook())
 	}
+	s.p.report(s.p.settings.WebhookLimits.checkNamespace(s.p.allowed.labels))
 	wantsLabels := s.checkClient()
 	s.profile.Status.SecretName, s.profile.Status.SetupKeyID = workload.SidecarKey(s.profile).Name, ""
 	if ref := s.profile.Spec.SetupKeyRef; ref != nil {

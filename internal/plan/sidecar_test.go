@@ -98,6 +98,9 @@ func TestSidecarProfileStatus(t *testing.T) {
 		{name: "an invalid override", spec: withKey + "containerOverride: {env: 1}", problems: []string{"stalled InvalidOverride: spec.containerOverride.env"}},
 		{name: "an edit that the API server lacks", when: func(f *sidecarFixture) { f.profile.Generation++ }, problems: []string{"WebhookNotReady: waiting"}},
 		{name: "a webhook that fails", when: func(f *sidecarFixture) { f.observed.Webhook.Failure = "cannot listen" }, problems: []string{"WebhookNotReady: cannot listen"}},
+		{name: "a namespace that the operator leaves out", problems: []string{"stalled NotPermitted: mesh=yes ... --webhook-namespace-selector"}, when: func(f *sidecarFixture) {
+			f.settings.WebhookLimits.Namespaces = &metav1.LabelSelector{MatchLabels: map[string]string{"mesh": "yes"}}
+		}},
 		{name: "Pod Security", problems: []string{"stalled PodSecurityRefused: baseline"}, when: func(f *sidecarFixture) {
 			f.put(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace, Labels: map[string]string{"pod-security.kubernetes.io/enforce": "baseline"}}})
 		}},
@@ -176,7 +179,7 @@ func TestANewProfileTakesNoOtherOnesEntries(t *testing.T) {
 		profile.CreationTimestamp.Time = f.now.Add(-time.Duration(i) * time.Second)
 		profiles = append(profiles, profile)
 	}
-	entries := plan.SidecarWebhooks(profiles, types.NamespacedName{}, func(types.UID) (none admissionv1.WebhookClientConfig) { return none })
+	entries := plan.SidecarWebhooks(profiles, types.NamespacedName{}, plan.WebhookLimits{}, func(types.UID) (none admissionv1.WebhookClientConfig) { return none })
 	expect(f, "there is room for 200", len(entries.Generations) >= 200, true)
 	expect(f, "the oldest has its entries", entries.Generations["uid-p399"], 1)
 	expect(f, "the newest has none", slices.Contains(entries.NoRoom, "uid-p0"), true)

@@ -42,7 +42,9 @@ type WebhookEntries struct {
 }
 
 // SidecarWebhooks plans the entries. The pods that run as self, the operator's ServiceAccount, are in none.
-func SidecarWebhooks(profiles []v1alpha1.SidecarProfile, self types.NamespacedName, endpoint func(profile types.UID) admissionv1.WebhookClientConfig) WebhookEntries {
+func SidecarWebhooks(profiles []v1alpha1.SidecarProfile, self types.NamespacedName, limits WebhookLimits,
+	endpoint func(profile types.UID) admissionv1.WebhookClientConfig,
+) WebhookEntries {
 	entries, size := WebhookEntries{Generations: map[types.UID]int64{}}, 0
 	// Oldest first, so that a new profile never takes another's place.
 	for _, profile := range slices.SortedFunc(slices.Values(profiles), func(a, b v1alpha1.SidecarProfile) int {
@@ -54,6 +56,7 @@ func SidecarWebhooks(profiles []v1alpha1.SidecarProfile, self types.NamespacedNa
 		pair := webhooksOf(&profile, self)
 		for i := range pair {
 			pair[i].ClientConfig = endpoint(profile.UID)
+			limits.apply(&pair[i])
 		}
 		more := jsonSize(pair) + len(pair)*entryOverhead
 		if size+more > maxEntriesBytes {

@@ -10,6 +10,8 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 )
 
 // The defaults of the flags, which are the names in config/webhook.
@@ -33,6 +35,7 @@ type Options struct {
 	Service, Namespace string
 	// Configuration names the MutatingWebhookConfiguration, and the ClusterRole that owns it and the Secret.
 	Configuration string
+	Limits        plan.WebhookLimits
 }
 
 // Validate names each flag that is wrong.

@@ -53,7 +53,7 @@ func (r *registration) sync(ctx context.Context, profiles []v1alpha1.SidecarProf
 		if err := r.findSelf(ctx); err != nil {
 			return entries, err
 		}
-		entries = plan.SidecarWebhooks(profiles, *r.self, r.options.endpoint)
+		entries = plan.SidecarWebhooks(profiles, *r.self, r.options.Limits, r.options.endpoint)
 	}
 	if len(entries.Webhooks) == 0 {
 		return entries, r.remove(ctx)

@@ -143,6 +143,28 @@ var _ = Describe("A SidecarProfile", func() {
 		Expect(env.Profile("secret").WaitReady().Status.SecretName).To(Equal("theirs"))
 	})
 
+	It("keeps within the operator's own selectors and failure policy", func() {
+		env := newSidecarEnv(testenv.Options{Operator: func(o *operator.Options) {
+			*o = withArgs(*o, "--webhook-namespace-selector=mesh in (yes)", "--webhook-pod-selector=tier=web,!skip", "--webhook-failure-policy=Ignore", "--zap-encoder=json")
+		}})
+		const selected = "labels: {app: billing, tier: web}"
+		env.NamespaceObject().Patch("metadata: {labels: {mesh: 'yes'}}")
+		env.selecting("billing", "")
+		Expect(env.profileOf(selected, "")).To(Equal("billing"))
+		for _, metadata := range []string{billing, "labels: {tier: web}", "labels: {app: billing, tier: web, skip: x}"} {
+			Expect(env.profileOf(metadata, "")).To(BeEmpty(), metadata)
+		}
+
+		env.NamespaceObject().Patch("metadata: {labels: {mesh: null}}")
+		env.Profile("billing").WaitStalled(v1alpha1.ReasonNotPermitted)
+		Eventually(env.profileOf).WithArguments(selected, "").Should(BeEmpty())
+		env.NamespaceObject().Patch("metadata: {labels: {mesh: 'yes'}}")
+		Eventually(env.profileOf).WithArguments(selected, "").Should(Equal("billing"))
+		env.Operator.Kill()
+		Expect(env.profileOf(selected, "")).To(BeEmpty())
+		env.StartOperator()
+	})
+
 	It("holds back only its own pods while the operator is dead", func() {
 		env := newSidecarEnv(testenv.Options{})
 		env.selecting("billing", "")

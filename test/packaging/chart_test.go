@@ -30,8 +30,6 @@ func TestChartExplainsBadValues(t *testing.T) {
 		"netbirdAPI.syncInterval=60":                      "syncInterval",
 		"operator.metrics.port=8081":                      "choose another",
 		"allowedAPIServers={api.example.com}":             "give each https URL",
-		"webhook.enableCertManager=false":                 "registers its webhook and makes its certificate itself",
-		"ingress.enabled=true":                            "NetworkResources instead",
 		"gatewayAPI.enabled=yes":                          "gatewayAPI",
 		"operator.serviceAccount.create=false":            "serviceAccount.name is required",
 

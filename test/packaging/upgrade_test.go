@@ -37,18 +37,6 @@ func TestInstallOverCRDsThatHelmDoesNotOwn(t *testing.T) {
 	s.Expect(s.helm("upgrade", packaged, "--set=cluster.name=prod")).To(Succeed(), "the flags are needed only once")
 }
 
-func TestUpgradeFromThePreviousChart(t *testing.T) {
-	s := newSite(t, "previous")
-	s.Expect(s.helm("install", previousChart, "--set=webhook.enabled=true")).To(Succeed())
-	uid := s.createGroup()
-
-	s.kubectl("delete", "deployment", "netbird-operator", "-n", s.namespace)
-	s.Expect(s.helm("upgrade", s.packageChart(), "--reset-values", "--set=cluster.name=prod", "--take-ownership", "--force-conflicts")).To(Succeed())
-	s.expectGroupUpgraded(uid)
-	s.Expect(s.kubectl("get", "mutatingwebhookconfigurations", "-o=name")).To(BeEmpty())
-	s.awaitPod()
-}
-
 func TestAPIServerAcceptsEveryOption(t *testing.T) {
 	s := newSite(t, "007")
 	// The Prometheus operator's kinds are not installed here.

@@ -63,6 +63,9 @@ func helmValueNames(t *testing.T) []string {
 // schemaNames gives a default, each allowed value and being optional a line of its own, since gaining one breaks nobody.
 func schemaNames(path string, schema apiextensionsv1.JSONSchemaProps) []string {
 	names := []string{strings.TrimSpace(fmt.Sprint(path, " ", schema.Type, " ", schema.Format))}
+	for _, allowed := range schema.AnyOf {
+		names = append(names, schemaNames(path, allowed)...)
+	}
 	if schema.Default != nil {
 		names = append(names, fmt.Sprintf("%s defaults to %s", path, schema.Default.Raw))
 	}

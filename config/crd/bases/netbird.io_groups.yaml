@@ -14,6 +14,7 @@ spec:
     listKind: GroupList
     plural: groups
     shortNames:
+    - nbgrp
     - nbgroup
     singular: group
   scope: Namespaced

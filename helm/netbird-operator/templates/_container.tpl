@@ -16,6 +16,20 @@
 {{- end }}
 {{- end }}
 
+{{/* Writes a LabelSelector as kubectl's --selector takes it. */}}
+{{- define "netbird-operator.selectorText" -}}
+{{- $terms := list }}
+{{- range $key, $value := .matchLabels }}
+{{- $terms = append $terms (printf "%s=%v" $key $value) }}
+{{- end }}
+{{- range .matchExpressions }}
+{{- $values := .values | default list | join "," }}
+{{- $forms := dict "In" (printf "%s in (%s)" .key $values) "NotIn" (printf "%s notin (%s)" .key $values) "Exists" .key "DoesNotExist" (printf "!%s" .key) }}
+{{- $terms = append $terms (get $forms (toString .operator) | required "each expression of webhook.namespaceSelectors and webhook.objectSelector needs a key, and the operator In, NotIn, Exists or DoesNotExist") }}
+{{- end }}
+{{- join "," $terms }}
+{{- end }}
+
 {{- define "netbird-operator.args" -}}
 {{- $api := .Values.netbirdAPI }}
 {{- $operator := .Values.operator }}
@@ -53,6 +67,9 @@
   "take-over" .Values.takeOver
   "tenancy" (eq (toString .Values.tenancy) "warn" | ternary "warn" "")
   "webhook-configuration" (include "netbird-operator.webhookConfiguration" .)
+  "webhook-failure-policy" (.Values.webhook).failurePolicy
+  "webhook-namespace-selector" (include "netbird-operator.selectorText" (dict "matchExpressions" (.Values.webhook).namespaceSelectors))
+  "webhook-pod-selector" (include "netbird-operator.selectorText" ((.Values.webhook).objectSelector | default dict))
   "webhook-service" (include "netbird-operator.webhookService" .)
   "watch-namespaces" (.Values.watchNamespaces | default list | uniq | join ",") -}}
 - --leader-elect=true

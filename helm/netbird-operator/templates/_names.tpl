@@ -1,5 +1,6 @@
+{{/* A parent chart's alias can have capitals, which no name may. */}}
 {{- define "netbird-operator.name" -}}
-{{ .Values.nameOverride | default .Chart.Name | trunc 63 | trimSuffix "-" }}
+{{ .Values.nameOverride | default (lower .Chart.Name) | trunc 63 | trimSuffix "-" }}
 {{- end }}
 
 {{/* 55 characters leave room for "-metrics" in a Service's name. */}}

@@ -1,17 +1,4 @@
 {{- /* Mistakes that deserve better words than the schema has. This file renders nothing. */}}
-{{- $retired := dict
-  "webhook" "this operator registers its webhook and makes its certificate itself, for the pods that a SidecarProfile selects, and each profile has its own failurePolicy"
-  "ingress" "expose Services with a NetworkRouter and NetworkResources instead" }}
-{{- $found := list }}
-{{- range $key, $reason := $retired }}
-{{- if hasKey $.Values $key }}
-{{- $found = append $found (printf "the value %q belongs to the chart of NetBird's own operator: %s. Remove it." $key $reason) }}
-{{- end }}
-{{- end }}
-{{- if $found }}
-{{- fail (join "\n" $found) }}
-{{- end }}
-
 {{- if not .Values.cluster.name }}
 {{- fail "cluster.name is required: choose a name that no other cluster in the NetBird account has" }}
 {{- end }}

@@ -11,8 +11,13 @@
 {{- range $documents }}
 {{- if not (include "netbird-operator.isAnothers" (list $ (fromYaml .))) }}
 {{- $metadata := dict "annotations" $keep "labels" (include "netbird-operator.labels" (list $ nil) | fromYaml) }}
+{{- $object := fromYaml . }}
+{{- if and ($.Capabilities.APIVersions.Has "netbird.io/v1") ($object.spec.names).shortNames }}
+{{- /* NBGroup and NBResource have these names, and a CRD that asks for a name in use is never established. */}}
+{{- $_ := set $object.spec.names "shortNames" (without $object.spec.names.shortNames "nbgroup" "nbresource") }}
+{{- end }}
 ---
-{{ merge (fromYaml .) (dict "metadata" $metadata) | toYaml }}
+{{ merge $object (dict "metadata" $metadata) | toYaml }}
 {{- end }}
 {{- end }}
 {{- end }}

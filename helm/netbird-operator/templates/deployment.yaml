@@ -45,13 +45,12 @@ spec:
             - name: metrics
               containerPort: {{ int $operator.metrics.port }}
             {{- end }}
-          livenessProbe:
-            httpGet: {path: /healthz, port: health}
-            periodSeconds: 20
-            timeoutSeconds: 5
-          readinessProbe:
-            httpGet: {path: /readyz, port: health}
-            timeoutSeconds: 5
+          {{- $timings := dict "livenessProbe" (dict "periodSeconds" 20 "timeoutSeconds" 5) "readinessProbe" (dict "timeoutSeconds" 5) }}
+          {{- range $probe, $path := dict "livenessProbe" "/healthz" "readinessProbe" "/readyz" }}
+          {{ $probe }}:
+            httpGet: {path: {{ $path }}, port: health}
+            {{- merge (omit (get $operator $probe | default dict) "port") (get $timings $probe) | toYaml | nindent 12 }}
+          {{- end }}
           resources: {{- toYaml $operator.resources | nindent 12 }}
           securityContext: {{- toYaml $operator.securityContext | nindent 12 }}
           terminationMessagePolicy: FallbackToLogsOnError

@@ -14,6 +14,7 @@ spec:
     listKind: NetworkResourceList
     plural: networkresources
     shortNames:
+    - nbres
     - nbresource
     singular: networkresource
   scope: Namespaced
