@@ -3,11 +3,13 @@
 package apiproxy
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/http/httputil"
 	"sync"
@@ -86,7 +88,24 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refuse(w, state, err)
 		return
 	}
-	h.proxy.ServeHTTP(w, r.WithContext(ctx))
+	h.proxy.ServeHTTP(closingWriter{w, func(closeConnection func()) { context.AfterFunc(ctx, closeConnection) }}, r.WithContext(ctx))
+}
+
+// closingWriter closes an upgraded connection when its request is ended. ReverseProxy closes only the
+// API server's side, which it can take for a half-close, and then it waits for the caller.
+type closingWriter struct {
+	http.ResponseWriter
+	whenEnded func(func())
+}
+
+func (w closingWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+func (w closingWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	connection, buffered, err := http.NewResponseController(w.ResponseWriter).Hijack()
+	if err == nil {
+		w.whenEnded(func() { _ = connection.Close() })
+	}
+	return connection, buffered, err
 }
 
 // refuse answers as the API server does, so that kubectl shows the cause.
