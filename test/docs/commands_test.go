@@ -49,7 +49,13 @@ func TestFlagsExist(t *testing.T) {
 			continue
 		}
 		onPage := captures(flagMention, strings.Join(p.codeSpans(), "\n"))
-		g.Expect(distinct(slices.Concat(operatorFlags, helmFlags))).To(ContainElements(distinct(onPage)), p.name)
+		for _, name := range distinct(onPage) {
+			if !slices.Contains(operatorFlags, name) && !slices.Contains(helmFlags, name) {
+				// Those of NetBird's own operator are not in the usage. Some are refused, with advice.
+				answer, _ := exec.Command(binary, "--"+name+"=false", "--version").CombinedOutput()
+				g.Expect(string(answer)).To(And(HavePrefix("netbird-operator"), Not(ContainSubstring("not defined"))), p.name)
+			}
+		}
 		named = append(named, onPage...)
 	}
 	g.Expect(named).To(ContainElements(operatorFlags))
