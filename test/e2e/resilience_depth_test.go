@@ -14,7 +14,8 @@ import (
 )
 
 // The control plane has no admission policy, so it stores what a cluster may hold from before there was one.
-var _ = Describe("An object that is nested too deep to be decoded inside a list", func() {
+// Serial, because the API server needs most of its time limit for such an object when other specs have the cores.
+var _ = Describe("An object that is nested too deep to be decoded inside a list", Serial, func() {
 	var env *testenv.Env
 	BeforeEach(func() { env = testenv.New(testenv.Options{Operator: testenv.WithoutPolls}) })
 
