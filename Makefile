@@ -29,7 +29,7 @@ GINKGO := go tool ginkgo $(RACE_FLAG) --procs=$(PROCS) $(if $(FOCUS),--focus="$$
 export FOCUS SOAK_SEEDS SOAK_SEED
 
 .PHONY: help tools linter build test-binaries generate verify-generated lint vet
-.PHONY: test test-packages test-e2e test-real soak bench fuzz demo dev
+.PHONY: test test-packages test-races test-e2e test-real soak bench fuzz demo dev
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

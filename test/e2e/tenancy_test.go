@@ -41,7 +41,7 @@ var _ = Describe("Tenancy", func() {
 		env.Resource("web").Patch("metadata: {annotations: {netbird.io/groups: devs}}")
 		expected := ConsistOf(
 			MatchRegexp("^Namespace: .*allowed-source-group .*allowed-source-groups$"), MatchRegexp("^Namespace: .*netbird.com/.*netbird.io/allowed-addresses$"),
-			MatchRegexp("^Service: .*acess-from .*access-from$"), MatchRegexp("^NetworkResource: .*groups .*only on a Service$"))
+			MatchRegexp("^Service: .*acess-from .*access-from$"), MatchRegexp("^NetworkResource: .*groups .*only on a Service, HTTPRoute or TCPRoute$"))
 		Eventually(warningsIn(env, "UnknownAnnotation")).Should(expected)
 
 		env.Service("web").Patch("metadata: {annotations: {example.com/edited: 'yes'}}")
