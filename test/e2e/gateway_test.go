@@ -102,7 +102,8 @@ var _ = Describe("Gateway API:", func() {
 		}
 		Expect(pathsAtRest()).NotTo(ContainElement(ContainSubstring("reverse-proxies")))
 		publish(env, "")
-		forOne := pathsAtRest()
+		// The settings and the version are read in only some polls.
+		forOne := append(pathsAtRest(), "/api/accounts", "/api/instance/version")
 		for i := range 10 {
 			name := fmt.Sprint("more", i)
 			env.DeclareService(name)
