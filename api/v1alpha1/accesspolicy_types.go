@@ -116,6 +116,10 @@ type AccessPolicyStatus struct {
 	// +optional
 	PolicyIDs []string `json:"policyIDs,omitempty"`
 
+	// AdoptedIDs are the ids of the annotation netbird.io/adopt that were taken over, and are not waited for again.
+	// +optional
+	AdoptedIDs []string `json:"adoptedIDs,omitempty"`
+
 	// EnabledPolicies is how many of them grant access.
 	// +optional
 	EnabledPolicies int32 `json:"enabledPolicies"`

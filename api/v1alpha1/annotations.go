@@ -16,6 +16,32 @@ const (
 	AccessPortsAnnotation = "netbird.io/access-ports"
 )
 
+// Annotations on a Service, as NetBird's own operator has them. GroupsAnnotation and ResourceNameAnnotation go with them.
+const (
+	// ExposeAnnotation routes the Service's cluster name through the operator's default router.
+	ExposeAnnotation = "netbird.io/expose"
+	// PolicyAnnotation lists AccessPolicies beside that router, whose sources may reach the Service.
+	PolicyAnnotation = "netbird.io/policy"
+	// PolicySourceGroupsAnnotation lists the sources that stand in for a policy which does not exist.
+	PolicySourceGroupsAnnotation = "netbird.io/policy-source-groups"
+	// PolicyPortsAnnotation limits that access to the Service's ports with these numbers.
+	PolicyPortsAnnotation = "netbird.io/policy-ports"
+	// PolicyProtocolAnnotation limits that access to tcp or udp.
+	PolicyProtocolAnnotation = "netbird.io/policy-protocol"
+	// PolicyNameAnnotation is accepted and has no effect, since policies are named after their object.
+	PolicyNameAnnotation = "netbird.io/policy-name"
+)
+
+// Annotations for adoption.
+const (
+	// AdoptAnnotation, on a NetworkRouter, a NetworkResource or an AccessPolicy, lists the ids of unmarked NetBird objects to take over.
+	AdoptAnnotation = "netbird.io/adopt"
+	// AllowAdoptionAnnotation, on a Namespace, is "true" to let its objects do that.
+	AllowAdoptionAnnotation = "netbird.io/allow-adoption"
+	// ConvertedFromAnnotation names the object of NetBird's own operator that `kubectl netbird convert` made this one from.
+	ConvertedFromAnnotation = "netbird.io/converted-from"
+)
+
 // Annotations for Gateway API. A route takes AccessFromAnnotation, GroupsAnnotation and ResourceNameAnnotation too.
 const (
 	// AuthenticationAnnotation, on an HTTPRoute, is None to publish it with no login.

@@ -56,6 +56,12 @@ const (
 	ReasonAmbiguousName = "AmbiguousName"
 )
 
+// Reasons of a NetworkRouter, a NetworkResource and an AccessPolicy.
+const (
+	// ReasonAdoptionPending means that something in the annotation netbird.io/adopt cannot be taken over yet, and is left as it is.
+	ReasonAdoptionPending = "AdoptionPending"
+)
+
 // Reasons of a Group and a NetworkResource.
 const (
 	// ReasonNameConflict means that someone else's NetBird object has the name.

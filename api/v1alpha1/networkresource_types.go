@@ -105,6 +105,10 @@ type NetworkResourceStatus struct {
 	// +optional
 	ResourceIDs []string `json:"resourceIDs,omitempty"`
 
+	// AdoptedIDs are the ids of the annotation netbird.io/adopt that were taken over, and are not waited for again.
+	// +optional
+	AdoptedIDs []string `json:"adoptedIDs,omitempty"`
+
 	// Addresses are the addresses that are routed. A withdrawn resource has none.
 	// +optional
 	Addresses []string `json:"addresses,omitempty"`

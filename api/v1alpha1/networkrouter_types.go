@@ -191,6 +191,10 @@ type NetworkRouterStatus struct {
 	// +optional
 	RoutingPeerID string `json:"routingPeerID,omitempty"`
 
+	// AdoptedIDs are the ids of the annotation netbird.io/adopt that were taken over, and are not waited for again.
+	// +optional
+	AdoptedIDs []string `json:"adoptedIDs,omitempty"`
+
 	// GroupID is the id of the routing peers' own group.
 	// +optional
 	GroupID string `json:"groupID,omitempty"`

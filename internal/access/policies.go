@@ -67,7 +67,7 @@ func namesResource(rule netbird.Rule, id string) bool {
 func appliesTo(rule netbird.Rule, resource netbird.Resource) bool {
 	inGroup := slices.ContainsFunc(resource.Groups, func(id string) bool { return slices.Contains(rule.Destinations, id) })
 	hasSource := len(rule.Sources) > 0 || sourcePeer(rule) != ""
-	return rule.Enabled && hasSource && (inGroup || namesResource(rule, resource.ID)) && len(portsOf(rule)) > 0
+	return rule.Enabled && hasSource && (inGroup || namesResource(rule, resource.ID)) && len(PortsOf(rule)) > 0
 }
 
 func sourcePeer(rule netbird.Rule) string {

@@ -48,7 +48,8 @@ func protocolOf(port v1alpha1.Port) v1alpha1.Protocol {
 	return cmp.Or(port.Protocol, v1alpha1.ProtocolTCP)
 }
 
-func portsOf(rule netbird.Rule) (ports Ports) {
+// PortsOf returns what a rule opens.
+func PortsOf(rule netbird.Rule) (ports Ports) {
 	protocol := v1alpha1.Protocol(strings.ToUpper(rule.Protocol))
 	switch {
 	case rule.Protocol == netbird.ProtocolAll:

@@ -14,8 +14,8 @@ func TestPortsOf(t *testing.T) {
 		"80/TCP, 443/TCP": {Protocol: "tcp", Ports: []string{"80", "443"}},
 		"5/TCP, 7-9/TCP":  {Protocol: "tcp", PortRanges: []netbird.PortRange{{Start: 5, End: 5}, {Start: 30, End: 20}, {Start: 7, End: 9}}},
 	} {
-		if got := portsOf(rule).String(); got != want {
-			t.Errorf("portsOf(%+v) = %s, want %s", rule, got, want)
+		if got := PortsOf(rule).String(); got != want {
+			t.Errorf("PortsOf(%+v) = %s, want %s", rule, got, want)
 		}
 	}
 }

@@ -35,6 +35,14 @@ var readOn = map[string][]string{
 	v1alpha1.DNSAliasesAnnotation:           onService,
 	v1alpha1.GroupsAnnotation:               onBackend,
 	v1alpha1.ResourceNameAnnotation:         onBackend,
+	v1alpha1.ExposeAnnotation:               onService,
+	v1alpha1.PolicyAnnotation:               onService,
+	v1alpha1.PolicySourceGroupsAnnotation:   onService,
+	v1alpha1.PolicyPortsAnnotation:          onService,
+	v1alpha1.PolicyProtocolAnnotation:       onService,
+	v1alpha1.PolicyNameAnnotation:           onService,
+	v1alpha1.AdoptAnnotation:                {v1alpha1.NetworkRouterKind, v1alpha1.NetworkResourceKind, v1alpha1.AccessPolicyKind},
+	v1alpha1.AllowAdoptionAnnotation:        onNamespace,
 	v1alpha1.AuthenticationAnnotation:       {"HTTPRoute"},
 	v1alpha1.AllowUnauthenticatedAnnotation: {"Gateway"},
 	v1alpha1.AllowedSourceGroupsAnnotation:  onNamespace,
@@ -56,15 +64,7 @@ func homesOf(name string) string {
 var written = []string{
 	v1alpha1.SetupKeyIDAnnotation, v1alpha1.SetupKeyDigestAnnotation, prefix + "applied", prefix + "groups-hash", prefix + "ca-hash",
 	prefix + "generated-by", prefix + "last-updated", prefix + "sidecar-profile", prefix + "forwarder-endpoint-slice-name",
-}
-
-// replacedBy has what people write on a Service for NetBird's own operator, each with the nearest in meaning.
-var replacedBy = map[string]string{
-	prefix + "expose":               v1alpha1.NetworkRouterAnnotation,
-	prefix + "policy":               v1alpha1.AccessFromAnnotation,
-	prefix + "policy-source-groups": v1alpha1.AccessFromAnnotation,
-	prefix + "policy-ports":         v1alpha1.AccessPortsAnnotation,
-	prefix + "policy-protocol":      v1alpha1.AccessPortsAnnotation,
+	v1alpha1.ConvertedFromAnnotation,
 }
 
 // IsOurs says whether an annotation is meant for this operator: it has its prefix, or a real name after a misspelt one.
@@ -99,7 +99,7 @@ func explain(kind, name string) string {
 	if home := homesOf(name); home != "" {
 		return fmt.Sprintf("annotation %s has no effect on this %s: it is read only on a %s", name, kind, home)
 	}
-	suggestion := cmp.Or(replacedBy[name], nearest(kind, name))
+	suggestion := nearest(kind, name)
 	message := fmt.Sprintf("annotation %s is unknown and has no effect. The nearest real one is %s", name, suggestion)
 	if !isReadOn(kind, suggestion) {
 		message += ", which is read only on a " + homesOf(suggestion)

@@ -33,7 +33,8 @@ func TestMistakes(t *testing.T) {
 		{"Service", "netbird.io/acess-from", "is netbird.io/access-from"},
 		{"Service", "netbird.io/router", "is netbird.io/network-router"},
 		{"Service", "netbird.io/dns-alias", "is netbird.io/dns-aliases"},
-		{"Service", "netbird.io/expose", "is netbird.io/network-router"},
+		{"Service", "netbird.io/exposed", "is netbird.io/expose"},
+		{"Namespace", "netbird.io/allow-adopt", "is netbird.io/allow-adoption"},
 
 		{"Service", "netbird.io/allowed-addresses", "on this Service: it is read only on a Namespace"},
 		{"Namespace", "netbird.io/access-from", "on this Namespace: it is read only on a Service, HTTPRoute or TCPRoute"},

@@ -100,6 +100,7 @@ func connectWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
 
 		connectIndex[*corev1.Pod](ctx, c, hub, plan.PodsBySet, nil),
 		connectIndex[*v1alpha1.Group](ctx, c, hub, plan.GroupsByName, nil),
+		connectIndex[*v1alpha1.Group](ctx, c, hub, plan.GroupsByService, nil),
 		connectIndex(ctx, c, hub, plan.RoutersByNamespace, routerMatters),
 		connectIndex(ctx, c, hub, plan.RoutersByNetwork, routerMatters),
 		connectIndex(ctx, c, hub, plan.ResourcesByServiceName, func(before, after *v1alpha1.NetworkResource) bool {

@@ -4,6 +4,7 @@ package lifecycle
 import (
 	"context"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -125,7 +126,8 @@ func (l *loop[T]) updated(before, after T) {
 		l.queue.add(key, willRevoke)
 	case before.GetGeneration() != after.GetGeneration():
 		l.queue.add(key, mayRevoke)
-	case requested, before.GetUID() != after.GetUID(), !slices.Contains(after.GetFinalizers(), l.finalizer),
+	case requested, !maps.Equal(before.GetAnnotations(), after.GetAnnotations()), before.GetUID() != after.GetUID(),
+		!slices.Contains(after.GetFinalizers(), l.finalizer),
 		!known.running && !isOlder(after.GetResourceVersion(), known.written) && after.GetResourceVersion() != known.written:
 		l.queue.add(key, changed)
 	}

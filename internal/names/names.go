@@ -27,6 +27,9 @@ func SetupKeySecret(setupKey string) string { return fitObject("setup-key-" + se
 // ResourcePolicy names the AccessPolicy behind a NetworkResource's access.
 func ResourcePolicy(resource string) string { return fitObject("networkresource-" + resource) }
 
+// ServiceGroup names the Group that an exposed Service has for a NetBird group, whose name can be any text.
+func ServiceGroup(service, group string) string { return "service-" + service + suffixOf(group) }
+
 // TwinService names the Service through which kube-proxy translates a NetworkResource's virtual addresses.
 func TwinService(resource string) string { return fitLabel("networkresource-" + resource) }
 

@@ -51,7 +51,7 @@ func (f *fixture) follow(object plan.Object, in plan.Input) plan.Result {
 	case *gatewayv1.Gateway:
 		return plan.Gateway(in, object)
 	case *corev1.Service:
-		result := plan.Service(in.Settings, object, f.find(ref{v1alpha1.NetworkResourceKind, refTo(object).name}).(*v1alpha1.NetworkResource))
+		result := plan.Service(in, object, f.find(ref{v1alpha1.NetworkResourceKind, refTo(object).name}).(*v1alpha1.NetworkResource))
 		if plan.HasOurClass(object) {
 			result.Children = append(result.Children, plan.LoadBalancer(in, object, f.slicesOf).Children...)
 		}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
@@ -20,11 +22,26 @@ func (g groupPlanner) finalize(keptByRouter bool) error {
 		if err := g.awaitNewOwner(remote); err != nil {
 			return err
 		}
+		if g.isKeptForOthers(remote) {
+			g.p.notify("Kept", fmt.Sprintf("Group %q stays in NetBird, because something else uses it", remote.Name))
+			return nil
+		}
 		if !g.p.mayBeClaimedUnseen(remote) {
 			return g.p.deleteGroup(remote)
 		}
 	}
 	return nil
+}
+
+// isKeptForOthers lets go of an exposed Service's Group that only others use. Nobody declared it, so nobody would look for it to unblock it.
+func (g groupPlanner) isKeptForOthers(remote account.Group) bool {
+	service := metav1.GetControllerOfNoCopy(g.group)
+	if service == nil || !IsFromService(g.group) {
+		return false
+	}
+	own := g.p.view.Resources().Find(account.OwnedBy(g.p.settings.owner(v1alpha1.NetworkResourceKind, g.group.Namespace, service.Name)))
+	own = slices.DeleteFunc(own, func(resource account.Resource) bool { return !slices.Contains(resource.Groups, remote.ID) })
+	return len(g.p.usersOfGroup(remote.ID)) > len(own) && !slices.ContainsFunc(g.namesakes, func(other *v1alpha1.Group) bool { return !IsDeleting(other) })
 }
 
 // awaitNewOwner keeps this object until those that will inherit the group have seen that it was owned.

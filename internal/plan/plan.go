@@ -88,7 +88,7 @@ type Result struct {
 	// Withheld says that a change was left out or narrowed.
 	Withheld bool
 	Children []ChildChange
-	// Claims are DNS names and addresses that were found free or ours. Nobody else may be planned on them until the changes are made.
+	// Claims are DNS names, addresses and ids to adopt that were found free or ours. Nobody else may be planned on them until the changes are made.
 	Claims []string
 
 	// Rereads ask for listings ahead of the poll.

@@ -80,6 +80,7 @@ func (a *policyPlanner) converge(planned []plannedPolicy) {
 	}
 	// The empty likeness is for a policy whose marker was removed in the dashboard.
 	paired, leftover := pairUp(parts, a.own, func(policy account.Policy) string { return policy.Marker.Part }, sameTarget, func(string) string { return "" })
+	reserved := a.reserveForAdoption(planned, paired)
 	for _, policy := range leftover {
 		if !a.narrow(policy, byDestination) {
 			a.p.write(account.Delete(policy))
@@ -95,10 +96,11 @@ func (a *policyPlanner) converge(planned []plannedPolicy) {
 		return
 	}
 	for i, wanted := range planned {
-		if paired[i].ID == "" && wanted.settings.Enabled {
+		if paired[i].ID == "" && reserved[i].ID == "" && wanted.settings.Enabled {
 			a.save(account.Policy{}, wanted.settings)
 		}
 	}
+	a.adopt(planned, reserved)
 }
 
 // narrow keeps of a policy what any rule still gives, while the policies that should replace it cannot be made.
@@ -135,9 +137,13 @@ func (a *policyPlanner) update(existing account.Policy, want netbird.PolicySetti
 // attachedRecently is how long checks that we have just attached count as being there.
 const attachedRecently = 5 * time.Second
 
-// save guards against NetBird dropping a check that has just been deleted. NetBird does not
-// delete one that is in use, so new checks are attached while the policy is disabled.
 func (a *policyPlanner) save(existing account.Policy, want netbird.PolicySettings) {
+	a.p.write(a.saving(existing, want))
+}
+
+// saving guards against NetBird dropping a check that has just been deleted. NetBird does not
+// delete one that is in use, so new checks are attached while the policy is disabled.
+func (a *policyPlanner) saving(existing account.Policy, want netbird.PolicySettings) account.Change {
 	var confirm account.Collection
 	switch {
 	case !want.Enabled, len(want.PostureChecks) == 0:
@@ -149,7 +155,7 @@ func (a *policyPlanner) save(existing account.Policy, want netbird.PolicySetting
 	}
 	change := account.Save(existing, existing.With(want))
 	change.Confirm = confirm
-	a.p.write(change)
+	return change
 }
 
 // keepOnlySourcesOf takes away the sources that no rule has, for when the policies cannot be paired with their rules.
@@ -194,6 +200,7 @@ func (a *policyPlanner) deleteAll() {
 
 // expire deletes the policies. Status says Expired only once a listing made afterwards shows none.
 func (a *policyPlanner) expire(at time.Time) {
+	a.expireUnadopted()
 	a.deleteAll()
 	gone := len(a.own) == 0 && a.foreign == nil
 	if gone && conditionOf(a.policy, v1alpha1.ReadyCondition).Reason != v1alpha1.ReasonExpired {

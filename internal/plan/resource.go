@@ -48,6 +48,9 @@ func (r *resourcePlanner) reconcile() {
 	if found.service != nil {
 		r.recordTargetPorts(found.service)
 	}
+	if r.foreign == nil && r.adopt(found, refusal) {
+		return
+	}
 	access := r.wantedAccess(found.service)
 	if r.foreign != nil || !r.p.view.IsKnown(account.Resources) {
 		r.p.report(refusal)

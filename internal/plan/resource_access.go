@@ -120,15 +120,19 @@ func (r *resourcePlanner) defaultPorts(service *corev1.Service) ([]v1alpha1.Port
 func ruleConfiguration(resource string, access v1alpha1.Access) *acv1alpha1.AccessRuleApplyConfiguration {
 	rule := acv1alpha1.AccessRule().WithTo(acv1alpha1.Destination().WithResourceRef(acv1alpha1.LocalReference().WithName(resource)))
 	for _, source := range access.From {
-		from := acv1alpha1.Source().WithOptional(source.Optional)
-		from.GroupReferenceApplyConfiguration = *groupReferenceConfiguration(source.GroupReference)
-		rule.WithFrom(from)
+		rule.WithFrom(sourceConfiguration(source))
 	}
 	rule.WithPorts(portConfigurations(access.Ports)...)
 	for _, check := range access.PostureChecks {
 		rule.WithPostureChecks(acv1alpha1.PostureCheckReference().WithName(check.Name))
 	}
 	return rule
+}
+
+func sourceConfiguration(source v1alpha1.Source) *acv1alpha1.SourceApplyConfiguration {
+	from := acv1alpha1.Source().WithOptional(source.Optional)
+	from.GroupReferenceApplyConfiguration = *groupReferenceConfiguration(source.GroupReference)
+	return from
 }
 
 func portConfigurations(ports []v1alpha1.Port) (configurations []*acv1alpha1.PortApplyConfiguration) {

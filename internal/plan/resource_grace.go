@@ -30,7 +30,7 @@ func (r *resourcePlanner) awaitService() (waiting bool) {
 	switch {
 	case IsDeleting(namespace), router != nil && isLeaving(router), present && !isMadeAgain(service, resource):
 		return false
-	case present && canReplace(service, resource):
+	case present && r.p.settings.canReplace(service, resource):
 	case r.p.in.Now.Before(end):
 		r.p.runAgainAt(end)
 	default:
@@ -50,8 +50,8 @@ func isMadeAgain(service *corev1.Service, resource *v1alpha1.NetworkResource) bo
 }
 
 // canReplace says that a Service wants what its predecessor's resource holds, and that only our finalizer is in the way.
-func canReplace(service *corev1.Service, resource *v1alpha1.NetworkResource) bool {
-	return asksToBeExposed(service) && isLeaving(resource) && isMadeAgain(service, resource) &&
+func (s *Settings) canReplace(service *corev1.Service, resource *v1alpha1.NetworkResource) bool {
+	return s.asksToBeExposed(service, resource) && isLeaving(resource) && isMadeAgain(service, resource) &&
 		slices.Equal(resource.Finalizers, []string{names.Finalizer(v1alpha1.NetworkResourceKind)})
 }
 

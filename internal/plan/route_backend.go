@@ -50,7 +50,9 @@ type backendNeed struct {
 func Backend(in Input, service *corev1.Service) Result {
 	p := newPlanner(in, service)
 	needs, referredTo := p.needsOf(service)
-	annotated := parseExposure(service, p.settings.DefaultRouter)
+	namesake := &v1alpha1.NetworkResource{}
+	nameIsTaken := in.Cluster.Get(KeyOf(service), namesake)
+	annotated := parseExposure(service, p.settings, namesake)
 	var own []*v1alpha1.NetworkResource
 	var served []types.NamespacedName
 	if annotated.wanted && annotated.router.Name != "" {
@@ -71,7 +73,7 @@ func Backend(in Input, service *corev1.Service) Result {
 		routers[i] = need.router.String()
 	}
 	paired, leftover := pairUp(routers, own, func(resource *v1alpha1.NetworkResource) string { return resource.RouterKey().String() }, func(string) string { return "" })
-	nameIsFree := !annotated.wanted && !in.Cluster.Get(KeyOf(service), &v1alpha1.NetworkResource{})
+	nameIsFree := !annotated.wanted && !nameIsTaken
 	for i, need := range needs {
 		switch {
 		case paired[i] != nil:

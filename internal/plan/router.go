@@ -40,16 +40,24 @@ func (r *routerPlanner) reconcile() {
 		r.p.report(err)
 		return
 	}
+	adoptedEntry, stop := r.adopt()
+	if stop {
+		return
+	}
 	network, groupName := r.ensureNetwork(observed.Group)
 	if groupName = cmp.Or(groupName, observed.Group.Spec.Name); groupName == "" {
 		return
 	}
 	groupID := r.peers.applyGroup(groupName, spec.DeletionPolicy)
 	r.router.Status.GroupID = cmp.Or(groupID, r.router.Status.GroupID)
-	if network.ID != "" && groupID != "" {
+	routable := network.ID != "" && groupID != ""
+	if routable && adoptedEntry.ID == "" {
 		r.ensureEntry(network, groupID)
 	}
 	r.runPods(r.peers.applyKey(groupID, spec.Groups, spec.DeletionPolicy))
+	if routable && adoptedEntry.ID != "" {
+		r.adoptEntry(network, adoptedEntry, groupID)
+	}
 	r.recordZone()
 	r.recordRanges(network)
 	r.warnOfAccount()

@@ -49,10 +49,7 @@ func (r *routerPlanner) ensureNetwork(child *v1alpha1.Group) (network account.Ne
 		return account.Network{}, ""
 	}
 
-	ranges, _ := parseRanges(r.router)
-	marker := account.Marker{Owner: r.p.owner, Part: "network", Installation: r.p.settings.Installation, GroupID: takenOver.ID, Ranges: textsOf(ranges)}
-	wanted := account.Network{ID: network.ID, NetworkSettings: netbird.NetworkSettings{Name: cmp.Or(r.router.Spec.NetworkName, r.router.Name), Description: marker.String()}}
-	if network.NetworkSettings != wanted.NetworkSettings {
+	if wanted := r.wantedNetwork(network, takenOver); network.NetworkSettings != wanted.NetworkSettings {
 		r.p.write(account.Save(network, wanted))
 		return account.Network{}, ""
 	}
@@ -62,6 +59,12 @@ func (r *routerPlanner) ensureNetwork(child *v1alpha1.Group) (network account.Ne
 		_ = r.deleteNetwork(extra)
 	}
 	return network, cmp.Or(takenOver.Name, generatedGroupName(r.p.owner))
+}
+
+func (r *routerPlanner) wantedNetwork(existing account.Network, takenOver account.Group) account.Network {
+	ranges, _ := parseRanges(r.router)
+	marker := account.Marker{Owner: r.p.owner, Part: "network", Installation: r.p.settings.Installation, GroupID: takenOver.ID, Ranges: textsOf(ranges)}
+	return account.Network{ID: existing.ID, NetworkSettings: netbird.NetworkSettings{Name: cmp.Or(r.router.Spec.NetworkName, r.router.Name), Description: marker.String()}}
 }
 
 // takenOverGroup returns the peer group that NetBird's own operator made, under the name that it
@@ -135,9 +138,7 @@ func (r *routerPlanner) ensureEntry(network account.Network, groupID string) {
 		entry, own = own[0], own[1:]
 		r.router.Status.RoutingPeerID = entry.ID
 	}
-	spec, wanted := r.router.Spec, entry
-	wanted.RouterSettings = netbird.RouterSettings{PeerGroups: []string{groupID}, Metric: int(spec.Metric), Masquerade: ptr.Deref(spec.Masquerade, true), Enabled: true}
-	if !entry.Equal(wanted.RouterSettings) {
+	if wanted := r.wantedEntry(entry, groupID); !entry.Equal(wanted.RouterSettings) {
 		r.p.write(account.Save(entry, wanted).In(network.ID))
 		return
 	}
@@ -147,4 +148,10 @@ func (r *routerPlanner) ensureEntry(network account.Network, groupID string) {
 	if len(own) == 0 {
 		r.router.Status.CreatingEntryFor = ""
 	}
+}
+
+func (r *routerPlanner) wantedEntry(entry account.Router, groupID string) account.Router {
+	spec := r.router.Spec
+	entry.RouterSettings = netbird.RouterSettings{PeerGroups: []string{groupID}, Metric: int(spec.Metric), Masquerade: ptr.Deref(spec.Masquerade, true), Enabled: true}
+	return entry
 }

@@ -13,27 +13,53 @@ import (
 	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
 )
 
-// fromServiceLabel marks a NetworkResource that was made from annotations. Unlike the owner reference, it survives a restore.
+// fromServiceLabel marks what was made from annotations. Unlike the owner reference, it survives a restore.
 const fromServiceLabel = "netbird.io/from-service"
 
-// IsFromService says whether a NetworkResource was made from a Service's annotations.
+// IsFromService says whether a NetworkResource or a Group was made from a Service's annotations.
 func IsFromService(resource Object) bool { return resource.GetLabels()[fromServiceLabel] == "true" }
 
 // IsAnnotated says whether a Service asks for anything, rightly or not.
 func IsAnnotated(service Object) bool {
-	asked := parseExposure(service.(*corev1.Service), v1alpha1.RouterReference{})
+	asked := parseExposure(service.(*corev1.Service), &Settings{}, &v1alpha1.NetworkResource{})
 	return asked.wanted || len(asked.mistakes) > 0
 }
 
 // Service plans the NetworkResource of an annotated Service. Resource is the one with its name, or
 // blank. A Service has no status for us, so whatever is wrong is in the result's notices.
-func Service(settings *Settings, service *corev1.Service, resource *v1alpha1.NetworkResource) Result {
-	p := newPlanner(Input{Settings: settings}, service)
-	asked := parseExposure(service, settings.DefaultRouter)
+func Service(in Input, service *corev1.Service, resource *v1alpha1.NetworkResource) Result {
+	p := newPlanner(in, service)
+	p.followAnnotations(service, resource)
+	return p.result
+}
+
+func (p *planner) followAnnotations(service *corev1.Service, resource *v1alpha1.NetworkResource) {
+	asked := parseExposure(service, p.settings, resource)
+	declared := exists(resource) && !IsFromService(resource) && !IsFromRoute(resource)
+	var groups []string
+	if asked.byExpose && asked.wanted && !declared {
+		groups = asked.memberOf
+	}
+	// After the resource, so that a Group which cannot be written holds up no revocation.
+	defer p.keepGroups(service, groups)
+	if asked.byExpose && declared {
+		p.notify(v1alpha1.ReasonChildConflict, Describe(resource)+" is declared, so "+v1alpha1.ExposeAnnotation+" and its siblings have no effect. Remove them, and edit that object")
+		return
+	}
 	if _, annotated := service.Annotations[v1alpha1.NetworkRouterAnnotation]; !annotated && isDeclaredFor(service, resource) && !hasAnyOf(service, dependentAnnotations) {
 		// A Service of our class can have a NetworkResource in place of annotations.
-		return Result{}
+		return
 	}
+	p.keepResource(asked, service, resource)
+	for _, mistake := range asked.mistakes {
+		p.notify(invalidAnnotation, mistake)
+	}
+	if HasOurClass(service) && service.Spec.LoadBalancerIP != "" {
+		p.notify(v1alpha1.ReasonInvalidSpec, "loadBalancerIP has no effect: the address comes from the router's addressRanges. Remove it")
+	}
+}
+
+func (p *planner) keepResource(asked exposure, service *corev1.Service, resource *v1alpha1.NetworkResource) {
 	switch {
 	case (!asked.wanted || isMadeAgain(service, resource)) && IsFromService(resource) && !IsDeleting(resource):
 		// A predecessor's resource is not adopted: the garbage collector may be deleting it just now, which would then look like a user's wish.
@@ -44,20 +70,13 @@ func Service(settings *Settings, service *corev1.Service, resource *v1alpha1.Net
 	case asked.router.Name != "" || exists(resource):
 		// A typo does not take the Service off the network, and does not keep a removed group in either.
 		asked.router = cmp.Or(asked.router, resource.Spec.NetworkRouterRef)
-		if canReplace(service, resource) && isWithdrawn(resource) {
+		if p.settings.canReplace(service, resource) && isWithdrawn(resource) {
 			// Both in one plan: whatever becomes of the Service in between, an object answers for the ids.
 			p.report(p.release(resource))
 			resource = &v1alpha1.NetworkResource{}
 		}
 		p.expose(asked, service, resource)
 	}
-	for _, mistake := range asked.mistakes {
-		p.notify(invalidAnnotation, mistake)
-	}
-	if HasOurClass(service) && service.Spec.LoadBalancerIP != "" {
-		p.notify(v1alpha1.ReasonInvalidSpec, "loadBalancerIP has no effect: the address comes from the router's addressRanges. Remove it")
-	}
-	return p.result
 }
 
 func isDeclaredFor(service *corev1.Service, resource *v1alpha1.NetworkResource) bool {
@@ -74,6 +93,10 @@ func (p *planner) exposedSpec(asked exposure, service *corev1.Service, resource 
 		WithNetworkRouterRef(acv1alpha1.RouterReference().WithName(asked.router.Name).WithNamespace(cmp.Or(asked.router.Namespace, service.Namespace)))
 	if HasOurClass(service) {
 		spec.WithVia(v1alpha1.ViaVirtual)
+	}
+	if asked.byExpose {
+		// Clients know the Service by its name in the cluster.
+		spec.WithVia(v1alpha1.ViaDNS).WithAccess(p.policyAccess(service, asked.router)...)
 	}
 	if asked.name != "" {
 		spec.WithName(asked.name)
@@ -106,6 +129,10 @@ func (p *planner) expose(asked exposure, service *corev1.Service, resource *v1al
 	ready := conditionOf(resource, v1alpha1.ReadyCondition)
 	passing := []string{
 		v1alpha1.ReasonWaitingForChild, v1alpha1.ReasonWaitingForAddress, v1alpha1.ReasonResourceNotFound, v1alpha1.ReasonRateLimited, v1alpha1.ReasonRetrying, v1alpha1.ReasonDeleting,
+	}
+	// A Group is made side by side with the resource that names it.
+	if asked.byExpose && ready.Reason == v1alpha1.ReasonGroupNotFound && !p.areGroupsMade(service) {
+		return
 	}
 	if current && hasReported(resource) && ready.Status != metav1.ConditionTrue && !slices.Contains(passing, ready.Reason) {
 		p.notify(ready.Reason, Describe(resource)+": "+ready.Message)

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,32 +29,66 @@ var dependentAnnotations = []string{
 	v1alpha1.AccessFromAnnotation, v1alpha1.AccessPortsAnnotation, v1alpha1.DNSAliasesAnnotation, v1alpha1.GroupsAnnotation, v1alpha1.ResourceNameAnnotation,
 }
 
-func asksToBeExposed(service *corev1.Service) bool {
+// asksToBeExposed takes the Service's NetworkResource, or a blank one.
+func (s *Settings) asksToBeExposed(service *corev1.Service, resource *v1alpha1.NetworkResource) bool {
+	if usesExpose(service) {
+		return !IsExposeOff(service) && s.exposeRouter(resource).Name != ""
+	}
 	_, annotated := service.Annotations[v1alpha1.NetworkRouterAnnotation]
 	return annotated || HasOurClass(service) && !isTwin(service)
 }
 
 // exposure is what a Service's annotations ask for.
 type exposure struct {
-	// wanted says that it has the router annotation or our class. Router is empty if none can be told.
+	// wanted says that it has the router annotation or our class, or netbird.io/expose and a router. Router is empty if none can be told.
 	wanted bool
-	router v1alpha1.RouterReference
+	// byExpose says that netbird.io/expose decides.
+	byExpose bool
+	router   v1alpha1.RouterReference
 	// groups get access to the ports, and the resource joins memberOf.
 	groups, ports, memberOf, aliases []string
 	name                             string
 	mistakes                         []string
 }
 
-func parseExposure(service *corev1.Service, defaultRouter v1alpha1.RouterReference) exposure {
-	annotations, wanted := service.Annotations, asksToBeExposed(service)
-	asked := exposure{wanted: wanted}
-	mistake := func(annotation string, cause error) {
-		asked.mistakes = append(asked.mistakes, fmt.Sprintf("annotation %s: %v", annotation, cause))
-	}
-	for _, annotation := range dependentAnnotations {
-		if !wanted && len(tenancy.SplitList(annotations[annotation])) > 0 {
-			mistake(annotation, fmt.Errorf("it has no effect without %s", v1alpha1.NetworkRouterAnnotation))
+func (e *exposure) mistake(annotation string, cause error) {
+	e.mistakes = append(e.mistakes, fmt.Sprintf("annotation %s: %v", annotation, cause))
+}
+
+// needs reports those of the annotations that the Service has, since it lacks the one that they depend on.
+func (e *exposure) needs(service *corev1.Service, needed string, annotations ...string) {
+	for _, annotation := range annotations {
+		if len(tenancy.SplitList(service.Annotations[annotation])) > 0 {
+			e.mistake(annotation, fmt.Errorf("it has no effect without %s", needed))
 		}
+	}
+}
+
+// checkExpose reports what keeps netbird.io/expose and its siblings from taking effect.
+func (e *exposure) checkExpose(service *corev1.Service, settings *Settings) {
+	_, annotated := service.Annotations[v1alpha1.ExposeAnnotation]
+	switch {
+	case !annotated:
+		e.needs(service, v1alpha1.ExposeAnnotation, append([]string{v1alpha1.PolicyAnnotation}, policyAnnotations...)...)
+	case !e.byExpose:
+		e.mistake(v1alpha1.ExposeAnnotation, fmt.Errorf("it and the %s annotations have no effect beside %s or our loadBalancerClass. Remove them",
+			v1alpha1.PolicyAnnotation, v1alpha1.NetworkRouterAnnotation))
+	case IsExposeOff(service):
+		e.mistake(v1alpha1.ExposeAnnotation, errors.New("with this value the Service is not exposed, though NetBird's own operator exposes it. Remove the annotation, or set it to true"))
+	case settings.DefaultRouter.Name == "":
+		e.mistake(v1alpha1.ExposeAnnotation, fmt.Errorf("it needs the operator's --default-router, which is the chart's defaultRouter. Set that, or name a router in %s",
+			v1alpha1.NetworkRouterAnnotation))
+	case service.Annotations[v1alpha1.PolicyAnnotation] == "":
+		e.needs(service, v1alpha1.PolicyAnnotation, policyAnnotations...)
+	}
+}
+
+func parseExposure(service *corev1.Service, settings *Settings, resource *v1alpha1.NetworkResource) exposure {
+	annotations, wanted := service.Annotations, settings.asksToBeExposed(service, resource)
+	asked := exposure{wanted: wanted, byExpose: usesExpose(service)}
+	mistake := asked.mistake
+	if asked.checkExpose(service, settings); !wanted && !asked.byExpose {
+		asked.needs(service, v1alpha1.NetworkRouterAnnotation, dependentAnnotations...)
 	}
 	entries := func(annotation string) []string {
 		list := sorted(tenancy.SplitList(annotations[annotation]))
@@ -63,7 +99,9 @@ func parseExposure(service *corev1.Service, defaultRouter v1alpha1.RouterReferen
 	}
 
 	var err error
-	if asked.router, err = routerOf(annotations, defaultRouter); wanted && err != nil {
+	if asked.byExpose {
+		asked.router = settings.exposeRouter(resource)
+	} else if asked.router, err = routerOf(annotations, settings.DefaultRouter); wanted && err != nil {
 		mistake(v1alpha1.NetworkRouterAnnotation, err)
 	}
 	asked.groups, asked.memberOf = entries(v1alpha1.AccessFromAnnotation), entries(v1alpha1.GroupsAnnotation)
@@ -73,6 +111,10 @@ func parseExposure(service *corev1.Service, defaultRouter v1alpha1.RouterReferen
 	if asked.name = strings.TrimSpace(annotations[v1alpha1.ResourceNameAnnotation]); utf8.RuneCountInString(asked.name) > maxResourceName {
 		asked.name = ""
 		mistake(v1alpha1.ResourceNameAnnotation, fmt.Errorf("it is longer than %d characters, so the default name is used", maxResourceName))
+	}
+	if asked.byExpose {
+		asked.name, asked.memberOf = cmp.Or(asked.name, ExposedName(service)), ExposedGroups(service, settings.ClusterName)
+		asked.memberOf = asked.memberOf[:min(len(asked.memberOf), maxAnnotationEntries)]
 	}
 	for _, text := range entries(v1alpha1.DNSAliasesAnnotation) {
 		if alias, err := address.ParseAlias(text); err != nil {

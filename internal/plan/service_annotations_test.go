@@ -16,7 +16,7 @@ import (
 )
 
 func exposureFrom(annotations map[string]string) exposure {
-	return parseExposure(&corev1.Service{ObjectMeta: metav1.ObjectMeta{Annotations: annotations}}, v1alpha1.RouterReference{})
+	return parseExposure(&corev1.Service{ObjectMeta: metav1.ObjectMeta{Annotations: annotations}}, &Settings{}, &v1alpha1.NetworkResource{})
 }
 
 func exposureOf(router, groups, aliases string) exposure {

@@ -78,6 +78,7 @@ func (z *zonePlanner) reconcile() {
 	groups, unresolved := z.p.resolveGroups(z.zone.Spec.DistributionGroups, asAudience)
 	if holding == v1alpha1.Borrowed {
 		z.warnOfDifferences(groups)
+		z.giveUp()
 	} else if inStep, usable := z.ensureZone(z.p.keepUnlisted(groups, z.remote.DistributionGroups, unresolved), unresolved); !usable || !inStep && !known {
 		return
 	}
@@ -148,6 +149,15 @@ func (z *zonePlanner) ensureZone(groups []string, unresolved error) (inStep, usa
 		z.p.write(account.Save(z.remote, z.remote.With(want)))
 	}
 	return inStep, true
+}
+
+// giveUp takes our marker off a zone that is now borrowed. NetBird's own operator finds a zone only by its exact name.
+func (z *zonePlanner) giveUp() {
+	if z.remote.Marker.Owner == z.p.owner {
+		settings := z.remote.ZoneSettings
+		settings.Name = cmp.Or(z.remote.Title, z.remote.Domain)
+		z.p.write(account.Save(z.remote, z.remote.With(settings)))
+	}
 }
 
 // markedName keeps the name that a zone has, which a dnsZoneRef may match, as far as the marker leaves room.

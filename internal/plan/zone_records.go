@@ -46,6 +46,17 @@ func staticRecords(records []v1alpha1.Record, zone account.Zone) (sets []recordS
 	return sets, problems
 }
 
+// CheckRecords says why a DNSZone could not have the records.
+func CheckRecords(records []v1alpha1.Record, zone account.Zone) error {
+	_, problems := staticRecords(records, zone)
+	return problems
+}
+
+// IsResourcesName says whether the records with a full name belong to a NetworkResource.
+func IsResourcesName(view *account.Snapshot, zone account.Zone, name string) bool {
+	return len(view.Resources().Find(account.Claiming(nameIn(zone, name).claim()))) > 0
+}
+
 func staticName(text string, zone account.Zone) (dnsName, error) {
 	text, domain := strings.TrimSpace(text), strings.ToLower(zone.Domain)
 	if text == "@" {

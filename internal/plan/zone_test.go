@@ -57,6 +57,11 @@ func TestANewDNSZone(t *testing.T) {
 			name: "with Own, does not take another cluster's", spec: "ownership: Own, " + spec, when: found(markerOf("west", corpZone, "zone").String()),
 			problems: []string{"stalled OwnedByAnother: west"},
 		},
+		{
+			name: "with Borrow, gives up its own", spec: "ownership: Borrow, domain: corp.internal", when: found(markerOf(clusterName, corpZone, "zone").After("Corp")),
+			writes: []string{"update found (corp.internal, for All)"}, then: func(f *fixture) { expect(f, "name", f.remote.Zones[0].Name, "Corp") },
+		},
+		{name: "with Borrow, leaves another's marker", spec: "ownership: Borrow, domain: corp.internal", when: found(markerOf("west", corpZone, "zone").After("Corp"))},
 		{name: "with Borrow, waits", spec: "ownership: Borrow, " + spec, problems: []string{"ZoneNotFound"}},
 		{name: "needs a permission for its domain", spec: spec, when: limiting(v1alpha1.AllowedAddressesAnnotation, ""), problems: []string{"stalled NotPermitted"}},
 		{name: "stalls without a group", spec: "domain: corp.internal", problems: []string{"stalled InvalidSpec: distributionGroups"}},

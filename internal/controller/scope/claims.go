@@ -18,7 +18,7 @@ func (l *claimLocks) lock(holder *Scope, names []string) (taken []string, err er
 	defer l.mu.Unlock()
 	for _, name := range names {
 		if other := l.holders[name]; other != nil && other != holder {
-			return nil, problem.Raced("another object is working on one of the DNS names or addresses")
+			return nil, problem.Raced("another object is working on one of the DNS names, addresses or ids")
 		}
 	}
 	if l.holders == nil {

@@ -47,7 +47,7 @@ func planResource(ctx context.Context, s *scope.Scope, in plan.Input, service cl
 	}
 	resource := &v1alpha1.NetworkResource{}
 	_, err := children.Read(ctx, s.Operator().Client, plan.KeyOf(service), resource)
-	return plan.Service(in.Settings, service.(*corev1.Service), resource), err
+	return plan.Service(in, service.(*corev1.Service), resource), err
 }
 
 func planLoadBalancer(ctx context.Context, s *scope.Scope, in plan.Input, object client.Object) (result plan.Result, err error) {

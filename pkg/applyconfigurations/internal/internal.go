@@ -86,6 +86,12 @@ var schemaYAML = typed.YAMLObject(`types:
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.AccessPolicyStatus
   map:
     fields:
+    - name: adoptedIDs
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
     - name: conditions
       type:
         list:
@@ -686,6 +692,12 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             scalar: string
           elementRelationship: atomic
+    - name: adoptedIDs
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
     - name: conditions
       type:
         list:
@@ -839,6 +851,12 @@ var schemaYAML = typed.YAMLObject(`types:
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkRouterStatus
   map:
     fields:
+    - name: adoptedIDs
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
     - name: conditions
       type:
         list:

@@ -14,6 +14,8 @@ type AccessPolicyStatusApplyConfiguration struct {
 	ProgressApplyConfiguration `json:""`
 	// PolicyIDs are the ids of its policies in NetBird: one for each rule, protocol and destination resource.
 	PolicyIDs []string `json:"policyIDs,omitempty"`
+	// AdoptedIDs are the ids of the annotation netbird.io/adopt that were taken over, and are not waited for again.
+	AdoptedIDs []string `json:"adoptedIDs,omitempty"`
 	// EnabledPolicies is how many of them grant access.
 	EnabledPolicies *int32 `json:"enabledPolicies,omitempty"`
 }
@@ -59,6 +61,16 @@ func (b *AccessPolicyStatusApplyConfiguration) WithLastHandledReconcileAt(value 
 func (b *AccessPolicyStatusApplyConfiguration) WithPolicyIDs(values ...string) *AccessPolicyStatusApplyConfiguration {
 	for i := range values {
 		b.PolicyIDs = append(b.PolicyIDs, values[i])
+	}
+	return b
+}
+
+// WithAdoptedIDs adds the given value to the AdoptedIDs field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the AdoptedIDs field.
+func (b *AccessPolicyStatusApplyConfiguration) WithAdoptedIDs(values ...string) *AccessPolicyStatusApplyConfiguration {
+	for i := range values {
+		b.AdoptedIDs = append(b.AdoptedIDs, values[i])
 	}
 	return b
 }

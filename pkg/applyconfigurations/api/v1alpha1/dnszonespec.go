@@ -16,6 +16,7 @@ type DNSZoneSpecApplyConfiguration struct {
 	Domain *string `json:"domain,omitempty"`
 	// Ownership is Auto to own a zone that the operator creates and borrow one that it finds, Own to take
 	// over one that it finds, or Borrow to wait for one. A borrowed zone gets the records, and no other change.
+	// Changing to Borrow gives an owned zone up: its name loses the marker.
 	Ownership *apiv1alpha1.Ownership `json:"ownership,omitempty"`
 	// DistributionGroups are the groups whose peers can resolve the zone. An owned zone needs at least one.
 	DistributionGroups []GroupReferenceApplyConfiguration `json:"distributionGroups,omitempty"`

@@ -20,6 +20,8 @@ type NetworkResourceStatusApplyConfiguration struct {
 	ResourceID *string `json:"resourceID,omitempty"`
 	// ResourceIDs are the ids of all its resources, one for each address.
 	ResourceIDs []string `json:"resourceIDs,omitempty"`
+	// AdoptedIDs are the ids of the annotation netbird.io/adopt that were taken over, and are not waited for again.
+	AdoptedIDs []string `json:"adoptedIDs,omitempty"`
 	// Addresses are the addresses that are routed. A withdrawn resource has none.
 	Addresses []string `json:"addresses,omitempty"`
 	// GroupIDs are the groups that the resource is in.
@@ -109,6 +111,16 @@ func (b *NetworkResourceStatusApplyConfiguration) WithResourceID(value string) *
 func (b *NetworkResourceStatusApplyConfiguration) WithResourceIDs(values ...string) *NetworkResourceStatusApplyConfiguration {
 	for i := range values {
 		b.ResourceIDs = append(b.ResourceIDs, values[i])
+	}
+	return b
+}
+
+// WithAdoptedIDs adds the given value to the AdoptedIDs field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the AdoptedIDs field.
+func (b *NetworkResourceStatusApplyConfiguration) WithAdoptedIDs(values ...string) *NetworkResourceStatusApplyConfiguration {
+	for i := range values {
+		b.AdoptedIDs = append(b.AdoptedIDs, values[i])
 	}
 	return b
 }

@@ -17,6 +17,8 @@ type NetworkRouterStatusApplyConfiguration struct {
 	NetworkID *string `json:"networkID,omitempty"`
 	// RoutingPeerID is the id of the network's router entry in NetBird.
 	RoutingPeerID *string `json:"routingPeerID,omitempty"`
+	// AdoptedIDs are the ids of the annotation netbird.io/adopt that were taken over, and are not waited for again.
+	AdoptedIDs []string `json:"adoptedIDs,omitempty"`
 	// GroupID is the id of the routing peers' own group.
 	GroupID *string `json:"groupID,omitempty"`
 	// CreatingEntryFor is the group of a router entry whose creation has begun, so that the entry is
@@ -96,6 +98,16 @@ func (b *NetworkRouterStatusApplyConfiguration) WithNetworkID(value string) *Net
 // If called multiple times, the RoutingPeerID field is set to the value of the last call.
 func (b *NetworkRouterStatusApplyConfiguration) WithRoutingPeerID(value string) *NetworkRouterStatusApplyConfiguration {
 	b.RoutingPeerID = &value
+	return b
+}
+
+// WithAdoptedIDs adds the given value to the AdoptedIDs field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the AdoptedIDs field.
+func (b *NetworkRouterStatusApplyConfiguration) WithAdoptedIDs(values ...string) *NetworkRouterStatusApplyConfiguration {
+	for i := range values {
+		b.AdoptedIDs = append(b.AdoptedIDs, values[i])
+	}
 	return b
 }
 

@@ -1,0 +1,83 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+)
+
+func (a *policyPlanner) pendingAdoptions() ([]account.Policy, error) {
+	return adoption[account.Policy]{
+		noun: "policy", collection: account.Policies, rows: a.p.view.Policies(), own: a.own, adopted: &a.policy.Status.AdoptedIDs,
+		markerOf: func(policy account.Policy) account.Marker { return policy.Marker },
+	}.pending(a.p, IDsToAdopt(a.policy))
+}
+
+// policyLikenesses go from the policy that needs no change to any.
+var policyLikenesses = []func(netbird.Rule) string{
+	func(rule netbird.Rule) string {
+		return fmt.Sprint(rule.Protocol, rule.DestinationResource, rule.Destinations.Sorted(), rule.Sources.Sorted(), rule.Spans())
+	},
+	func(rule netbird.Rule) string {
+		return fmt.Sprint(rule.Protocol, rule.DestinationResource, rule.Destinations.Sorted())
+	},
+	func(rule netbird.Rule) string { return rule.Protocol },
+	func(netbird.Rule) string { return "" },
+}
+
+// reserveForAdoption returns, for each planned policy that is not paired yet, the policy that is to become it, if one is.
+func (a *policyPlanner) reserveForAdoption(planned []plannedPolicy, paired []account.Policy) []account.Policy {
+	reserved := make([]account.Policy, len(planned))
+	pending, obstacle := a.pendingAdoptions()
+	if len(pending) > 0 && len(a.unresolved) > 0 {
+		obstacle = adoptionWaits("policy", pending[0].ID, "all that the rules name exists and is permitted")
+	}
+	for _, likeness := range policyLikenesses {
+		pending = slices.DeleteFunc(pending, func(policy account.Policy) bool {
+			for i, wanted := range planned {
+				if paired[i].ID == "" && reserved[i].ID == "" && len(policy.Rules) > 0 && likeness(policy.Rules[0]) == likeness(wanted.settings.Rules[0]) {
+					reserved[i] = policy
+					return true
+				}
+			}
+			return false
+		})
+	}
+	if obstacle == nil && len(pending) > 0 {
+		obstacle = surplus("policy", pending[0].ID, "each rule, destination and protocol of this object has a policy without it")
+	}
+	if obstacle != nil {
+		a.p.holdAdoption(obstacle)
+	}
+	return reserved
+}
+
+// adopt comes after the creates: what one adopted policy gave may be spread over several.
+func (a *policyPlanner) adopt(planned []plannedPolicy, reserved []account.Policy) {
+	if len(a.p.result.Changes) > 0 {
+		return
+	}
+	for i, policy := range reserved {
+		if policy.ID != "" {
+			a.p.adopt(a.saving(policy, planned[i].settingsFor(policy)))
+		}
+	}
+}
+
+// expireUnadopted ends the policies that the object had not got round to marking. An id that is gone does not hold up the others.
+func (a *policyPlanner) expireUnadopted() {
+	for _, id := range IDsToAdopt(a.policy) {
+		policy, found := a.p.view.Policies().Get(id)
+		if !found || !policy.Marker.IsZero() || slices.Contains(idsOf(a.own), id) {
+			continue
+		}
+		if obstacle := cmp.Or(a.p.allowed.checkAdoption(), a.p.awaitListingForAdoption(account.Policies)); obstacle != nil {
+			a.foreign = obstacle
+			return
+		}
+		a.own = append(a.own, policy)
+	}
+}
