@@ -114,6 +114,7 @@ func newPreflight(global *globalFlags) *cobra.Command {
 	cmd.Flags().StringVar(&plan.ClusterDNS, "cluster-dns", "svc.cluster.local", "Suffix of the Services' DNS names. svc. is put before one that lacks it")
 	verbatim := cmd.Flags().Bool("cluster-dns-verbatim", false, "Take --cluster-dns as it is, as the operator's flag of this name does")
 	cmd.Flags().BoolVar(&plan.RestrictNamespaces, "restrict-namespaces", false, "Judge addresses as the operator's flag of this name does")
+	cmd.Flags().StringVar(&plan.DefaultRouter, "default-router", "", "The operator's flag of this name, if you will set it")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		plan.ClusterName = strings.TrimSpace(plan.ClusterName)
 		if plan.ClusterDNS, err = address.ServiceSuffix(plan.ClusterDNS, *verbatim); err != nil {

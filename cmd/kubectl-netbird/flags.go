@@ -2,9 +2,12 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
@@ -12,11 +15,22 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/remote"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 )
 
-const jsonOutput = "json"
+const (
+	jsonOutput = "json"
+	yamlOutput = "yaml"
+
+	outputsKey = "outputs"
+)
+
+// withOutputs are a command's annotations that list its formats besides JSON.
+func withOutputs(formats ...string) map[string]string {
+	return map[string]string{outputsKey: strings.Join(formats, " ")}
+}
 
 // globalFlags are those of every command.
 type globalFlags struct {
@@ -30,12 +44,13 @@ func bindGlobalFlags(root *cobra.Command) *globalFlags {
 	flags := root.PersistentFlags()
 	global.kube.AddFlags(flags)
 	flags.BoolVarP(&global.allNamespaces, "all-namespaces", "A", false, "Look at every namespace")
-	flags.StringVarP(&global.output, "output", "o", "", "Print json instead of text (of YAML, for render)")
+	flags.StringVarP(&global.output, "output", "o", "", "Print json instead of text or YAML")
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		if global.output == "" || global.output == jsonOutput || global.output == "yaml" && cmd.Name() == "render" {
+		formats := append([]string{jsonOutput}, strings.Fields(cmd.Annotations[outputsKey])...)
+		if global.output == "" || slices.Contains(formats, global.output) {
 			return nil
 		}
-		return fmt.Errorf("--output %q is not supported: leave it out, or give json", global.output)
+		return fmt.Errorf("--output %q is not supported: leave it out, or give %s", global.output, strings.Join(formats, " or "))
 	}
 	return global
 }
@@ -51,6 +66,18 @@ func (g *globalFlags) connect() (cluster client.Reader, namespace string, err er
 	}
 	cluster, err = kube.Connect(config)
 	return cluster, namespace, err
+}
+
+// connectToNetBird needs the cluster only to check the default server.
+func (g *globalFlags) connectToNetBird(ctx context.Context, options remote.Options) (*netbird.Client, error) {
+	if options.URL != "" || !options.HasToken() {
+		return options.Connect(ctx, nil, "")
+	}
+	cluster, namespace, err := g.connect()
+	if err == nil {
+		return options.Connect(ctx, cluster, namespace)
+	}
+	return nil, fmt.Errorf("give --netbird-management-url, or a cluster that shows which NetBird server it uses: %w", err)
 }
 
 // explicitNamespace is empty unless -n was given without -A.
@@ -71,6 +98,21 @@ func (g *globalFlags) print(cmd *cobra.Command, result report) error {
 	result.Print(&page)
 	_, err := io.WriteString(cmd.OutOrStdout(), page.String())
 	return err
+}
+
+// printManifests puts the remarks on standard error, so that the output can be applied.
+func (g *globalFlags) printManifests(cmd *cobra.Command, list manifests.List, label string, remarks []string) error {
+	for _, remark := range remarks {
+		cmd.PrintErrln(label, terminal.Escape(remark))
+	}
+	if g.output == jsonOutput {
+		return terminal.WriteJSON(cmd.OutOrStdout(), list)
+	}
+	return list.WriteYAML(cmd.OutOrStdout())
+}
+
+func bindFiles(cmd *cobra.Command) *[]string {
+	return cmd.Flags().StringArrayP("filename", "f", nil, "File or folder with manifests, or - for standard input; may be repeated")
 }
 
 // bindNetBirdFlags returns what to call once the flags are parsed. The environment is no flag's default, which --help would print.

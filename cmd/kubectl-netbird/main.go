@@ -62,7 +62,7 @@ func newRoot() *cobra.Command {
 	}
 	root.SetVersionTemplate(program + " {{.Version}}\n")
 	global := bindGlobalFlags(root)
-	root.AddCommand(newStatus(global), newWhy(global), newRender(global), newOrphans(global), newPreflight(global), newVersion(global))
+	root.AddCommand(newStatus(global), newWhy(global), newRender(global), newOrphans(global), newPreflight(global), newConvert(global), newExport(global), newVersion(global))
 	return root
 }
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/render"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 	"github.com/netbird-operator/netbird-operator/internal/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
@@ -57,9 +57,9 @@ func (f *podFlags) settings() (workload.Settings, error) {
 func newRender(global *globalFlags) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "render -f FILE", Short: "Print the pods of routers, proxies, sidecars and egresses, without a cluster", Args: cobra.NoArgs,
-		Example: "  kustomize build overlays/prod | kubectl netbird render -f -",
+		Example: "  kustomize build overlays/prod | kubectl netbird render -f -", Annotations: withOutputs(yamlOutput),
 	}
-	paths := cmd.Flags().StringArrayP("filename", "f", nil, "File or folder with manifests, or - for standard input; may be repeated")
+	paths := bindFiles(cmd)
 	var pods podFlags
 	pods.bind(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -70,7 +70,7 @@ func newRender(global *globalFlags) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		files, err := render.ReadFiles(*paths, cmd.InOrStdin())
+		files, err := manifests.ReadFiles(*paths, cmd.InOrStdin())
 		if err != nil {
 			return err
 		}
@@ -78,13 +78,7 @@ func newRender(global *globalFlags) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		for _, warning := range warnings {
-			cmd.PrintErrln("warning:", terminal.Escape(warning))
-		}
-		if global.output == jsonOutput {
-			return terminal.WriteJSON(cmd.OutOrStdout(), list)
-		}
-		return list.WriteYAML(cmd.OutOrStdout())
+		return global.printManifests(cmd, list, "warning:", warnings)
 	}
 	return cmd
 }

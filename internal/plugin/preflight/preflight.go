@@ -26,6 +26,15 @@ const (
 
 var worstFirst = []Effect{Stops, Unchecked, Changes}
 
+// Access says whether somebody would gain or lose access.
+type Access string
+
+// The changes of access.
+const (
+	Gained Access = "gained"
+	Lost   Access = "lost"
+)
+
 // Finding is one thing to know before moving.
 type Finding struct {
 	Effect Effect `json:"effect"`
@@ -33,6 +42,7 @@ type Finding struct {
 	Subject string `json:"subject"`
 	Detail  string `json:"detail"`
 	Fix     string `json:"fix,omitempty"`
+	Access  Access `json:"access,omitempty"`
 }
 
 // Report lists the findings, the worst first.
@@ -56,6 +66,7 @@ type Plan struct {
 	ClusterName        string
 	ClusterDNS         string
 	RestrictNamespaces bool
+	DefaultRouter      string
 }
 
 type checker struct {
@@ -68,6 +79,15 @@ type checker struct {
 
 func (c *checker) add(effect Effect, kind string, object client.Object, detail, fix string) {
 	c.findings = append(c.findings, Finding{Effect: effect, Subject: kind + " " + kube.Key(object), Detail: detail, Fix: fix})
+}
+
+// addAccess counts a loss as something that stops.
+func (c *checker) addAccess(access Access, kind string, object client.Object, detail, fix string) {
+	effect := Changes
+	if access == Lost {
+		effect = Stops
+	}
+	c.findings = append(c.findings, Finding{Effect: effect, Subject: kind + " " + kube.Key(object), Detail: detail, Fix: fix, Access: access})
 }
 
 // reportForbidden turns a forbidden read into a finding, so that it is never taken for an all-clear.
@@ -94,6 +114,7 @@ func Run(ctx context.Context, cluster client.Reader, namespace string, plan Plan
 		{"annotated Services", c.checkExposedServices},
 		{"routers", c.checkRouters},
 		{"resources", c.checkResources},
+		{"cluster proxies", c.checkProxies},
 	} {
 		if err := c.reportForbidden(check.subject, check.run(ctx)); err != nil {
 			return Report{}, fmt.Errorf("checking %s: %w", check.subject, err)
@@ -109,7 +130,11 @@ func Run(ctx context.Context, cluster client.Reader, namespace string, plan Plan
 func (r Report) Print(page *terminal.Page) {
 	const row = "%-9s  %s"
 	for _, finding := range r.Findings {
-		page.Linef(row, finding.Effect, finding.Subject)
+		if finding.Access == "" {
+			page.Linef(row, finding.Effect, finding.Subject)
+		} else {
+			page.Linef(row+": access is %s", finding.Effect, finding.Subject, finding.Access)
+		}
 		page.Linef(row, "", finding.Detail)
 		if finding.Fix != "" {
 			page.Linef(row, "", "Fix: "+finding.Fix)

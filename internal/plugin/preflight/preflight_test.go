@@ -10,11 +10,12 @@ import (
 
 const (
 	router   = "kind: NetworkRouter, metadata: {name: prod, namespace: vpn}"
-	resource = router + "\nkind: NetworkResource, metadata: {name: db, namespace: shop}, spec: {networkRouterRef: {name: prod, namespace: vpn}, serviceRef: {name: db}}\n"
+	resource = router + "\nkind: NetworkResource, metadata: {name: db, namespace: shop}, spec: {networkRouterRef: {name: prod, namespace: vpn}, serviceRef: {name: db}}, status: {resourceID: r}\n"
 	service  = "apiVersion: v1, kind: Service, metadata: {name: db, namespace: shop}, spec: "
 	external = service + "{type: ExternalName, externalName: db.example.com}\n"
 	allowing = "apiVersion: v1, kind: Namespace, metadata: {name: shop, annotations: {netbird.io/allowed-addresses: "
-	local    = "kind: NetworkRouter, metadata: {name: own, namespace: shop}\nkind: NetworkResource, metadata: {name: db, namespace: shop}, spec: {networkRouterRef: {name: own}, serviceRef: {name: db}}\n"
+	local    = "kind: NetworkRouter, metadata: {name: own, namespace: shop}\nkind: NetworkResource, metadata: {name: db, namespace: shop}, spec: {networkRouterRef: {name: own}, serviceRef: {name: db}}, status: {resourceID: r}\n"
+	exposed  = "apiVersion: v1, kind: Service, metadata: {name: s, namespace: a, annotations: {netbird.io/expose: 'true'}}"
 	gateways = `
 apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass, metadata: {name: nb}, spec: {controllerName: gateway.netbird.io/controller}
 apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass, metadata: {name: envoy}, spec: {controllerName: example.com/envoy}
@@ -28,17 +29,33 @@ apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguratio
 apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: mesh}, webhooks: [{name: inject.example.com, rules: [{resources: [pods]}]}]`
 )
 
+var (
+	unrouted = strings.Replace(resource, ", status: {resourceID: r}", "", 1)
+	inGroup  = strings.NewReplacer("serviceRef:", "groups: [{name: dbs}], serviceRef:").Replace
+)
+
 var surveys = map[string]struct {
 	cluster, namespace string
 	plan               Plan
 	forbidden, want    []string
 }{
-	"a plain Service":    {cluster: resource + service + "{selector: {app: db}}"},
-	"the default name":   {plan: Plan{ClusterName: "kubernetes"}, want: []string{"^stops the cluster's name"}},
-	"a deprecated kind":  {cluster: "apiVersion: netbird.io/v1, kind: NBPolicy, metadata: {name: p}", want: []string{"^stops NBPolicy p: "}},
-	"an exposed Service": {cluster: "apiVersion: v1, kind: Service, metadata: {name: s, namespace: a, annotations: {netbird.io/expose: 'true'}}", want: []string{"^stops Service a/s: "}},
-	"only our webhooks":  {cluster: webhooks, want: []string{"^stops ValidatingWebhookConfiguration old: this operator does not serve this webhook; .*kubectl delete validatingwebhookconfiguration old$"}},
-	"only our gateways":  {cluster: gateways, want: []string{"^stops GatewayClass nb", "^stops Gateway vpn/private", "^stops TCPRoute shop/db"}},
+	"a plain Service":                 {cluster: resource + service + "{selector: {app: db}}"},
+	"the default name":                {plan: Plan{ClusterName: "kubernetes"}, want: []string{"^stops the cluster's name"}},
+	"a deprecated kind":               {cluster: "apiVersion: netbird.io/v1, kind: NBPolicy, metadata: {name: p}", want: []string{"^stops NBPolicy p: "}},
+	"an exposed Service":              {cluster: exposed, want: []string{"^stops Service a/s: .*defaultRouter"}},
+	"one that the old operator holds": {cluster: strings.Replace(exposed, "name: s", "name: s, finalizers: [netbird.io/cleanup]", 1), want: []string{"^stops Service a/s: .*convert"}},
+	"one with a default router":       {cluster: exposed, plan: Plan{DefaultRouter: "vpn/prod"}, want: []string{"^changes Service a/s: .* gained$"}},
+	"our own annotation":              {cluster: strings.Replace(exposed, "expose", "network-router", 1), want: []string{"^changes Service a/s: .* gained$"}},
+	"a NodePort":                      {cluster: inGroup(unrouted) + service + "{type: NodePort, selector: {app: db}}", want: []string{`^changes NetworkResource shop/db: .*NodePort.*\(dbs\).* gained$`}},
+	"a LoadBalancer":                  {cluster: unrouted + service + "{type: LoadBalancer, selector: {app: db}}", want: []string{"LoadBalancer.* gained$"}},
+	"a headless Service":              {cluster: unrouted + service + "{clusterIP: None, selector: {app: db}}", want: []string{"headless.* gained$"}},
+	"a resource that never worked":    {cluster: unrouted + service + "{selector: {app: db}}", want: []string{"missing group.* gained$"}},
+	"a second family":                 {cluster: resource + service + "{clusterIPs: [10.0.0.1, 'fd00::1'], selector: {app: db}}", want: []string{"fd00::1.* gained$"}},
+	"a NodePort taken over":           {cluster: strings.Replace(resource, "resourceID: r", "conditions: [{type: Synced}]", 1) + service + "{type: NodePort, selector: {app: db}}"},
+	"a forbidden group":               {cluster: inGroup(resource) + service + "{selector: {app: db}}", plan: Plan{RestrictNamespaces: true}, want: []string{"^stops .*leave a group.* lost$"}},
+	"a proxy":                         {cluster: "kind: ClusterProxy, metadata: {name: p, namespace: vpn}", want: []string{"^changes ClusterProxy vpn/p: .*token"}},
+	"only our webhooks":               {cluster: webhooks, want: []string{"^stops ValidatingWebhookConfiguration old: this operator does not serve this webhook; .*kubectl delete validatingwebhookconfiguration old$"}},
+	"only our gateways":               {cluster: gateways, want: []string{"^stops GatewayClass nb", "^stops Gateway vpn/private", "^stops TCPRoute shop/db"}},
 	"a class that is served": {
 		cluster: strings.ReplaceAll(gateways, "nb}", "netbird-private}"), want: []string{"^stops TCPRoute shop/db.*own namespace", "^changes GatewayClass netbird-private"},
 	},
@@ -56,9 +73,9 @@ var surveys = map[string]struct {
 	"an egress from afar":         {cluster: router + "\nkind: NetworkEgress, metadata: {name: e, namespace: shop}, spec: {networkRouterRef: {name: prod, namespace: vpn}}", namespace: "vpn", want: []string{"^changes NetworkRouter vpn/prod: NetworkEgress shop/e"}},
 	"a missing Service":           {cluster: resource, want: []string{"withdrawn: Service shop/db does not exist"}},
 	"a missing router":            {cluster: resource[len(router):] + service + "{selector: {app: db}}", want: []string{"withdrawn: NetworkRouter vpn/prod does not exist"}},
-	"ExternalName":                {cluster: resource + external, want: []string{"^stops .*namespace shop netbird.io/allowed-addresses=db.example.com$"}},
+	"ExternalName":                {cluster: resource + external, want: []string{"^stops .*namespace shop netbird.io/allowed-addresses=db.example.com lost$"}},
 	"an allowed name":             {cluster: resource + external + allowing + "'*.example.com'}}"},
-	"no selector":                 {cluster: resource + service + "{clusterIP: 10.0.0.1, clusterIPs: [10.0.0.1]}\n" + allowing + "'*.test'}}", want: []string{`'netbird.io/allowed-addresses=\*.test,10.0.0.1'$`}},
+	"no selector":                 {cluster: resource + service + "{clusterIP: 10.0.0.1, clusterIPs: [10.0.0.1]}\n" + allowing + "'*.test'}}", want: []string{`'netbird.io/allowed-addresses=\*.test,10.0.0.1' lost$`}},
 	"only the Service's own name": {cluster: resource + external + allowing + "'*.svc.cluster.local'}}", want: []string{"^stops .*db.example.com"}},
 	"the API server":              {cluster: strings.NewReplacer("shop", "default", "name: db", "name: kubernetes").Replace(resource + service + "{clusterIP: 10.0.0.1, clusterIPs: [10.0.0.1]}")},
 	"its own router":              {cluster: local + external},
@@ -79,6 +96,7 @@ func TestRun(t *testing.T) {
 			}
 			for i, finding := range report.Findings {
 				got := string(finding.Effect) + " " + finding.Subject + ": " + finding.Detail + "; " + finding.Fix
+				got = strings.TrimSpace(got + " " + string(finding.Access))
 				if !regexp.MustCompile(test.want[i]).MatchString(got) {
 					t.Errorf("%q does not match %q", got, test.want[i])
 				}

@@ -1,11 +1,14 @@
 package preflight
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
@@ -29,7 +32,11 @@ func (c *checker) checkResources(ctx context.Context) error {
 }
 
 func (c *checker) addWithdrawn(resource *v1alpha1.NetworkResource, cause, fix string) {
-	c.add(Stops, v1alpha1.NetworkResourceKind, resource, "it will be withdrawn: "+cause, fix)
+	if isRouted(resource) {
+		c.addAccess(Lost, v1alpha1.NetworkResourceKind, resource, "it will be withdrawn: "+cause, fix)
+	} else {
+		c.add(Stops, v1alpha1.NetworkResourceKind, resource, "it will be withdrawn: "+cause, fix)
+	}
 }
 
 func (c *checker) checkResource(ctx context.Context, resource *v1alpha1.NetworkResource) error {
@@ -46,26 +53,97 @@ func (c *checker) checkResource(ctx context.Context, resource *v1alpha1.NetworkR
 	}
 	key := client.ObjectKey{Namespace: resource.Namespace, Name: resource.Spec.ServiceRef.Name}
 	service, err := kube.Get[*corev1.Service](ctx, c.cluster, key)
+	found := len(c.findings)
 	switch {
 	case err != nil:
 		return err
 	case service == nil:
 		c.addWithdrawn(resource, fmt.Sprintf("Service %s does not exist", key), "create the Service, or delete the resource")
 	case service.Spec.Type == corev1.ServiceTypeExternalName || len(service.Spec.Selector) == 0 || resource.Spec.Via == v1alpha1.ViaLoadBalancer:
-		return c.checkAddresses(ctx, resource, service)
+		err = c.checkAddresses(ctx, resource, service)
+	}
+	if err != nil || router == nil || len(c.findings) > found || isTakenOver(resource) {
+		return err
+	}
+	c.checkGain(resource, service)
+	return c.checkGroups(ctx, resource)
+}
+
+func isRouted(resource *v1alpha1.NetworkResource) bool { return resource.Status.ResourceID != "" }
+
+// isTakenOver goes by a condition that only this operator sets.
+func isTakenOver(resource *v1alpha1.NetworkResource) bool {
+	return meta.FindStatusCondition(resource.Status.Conditions, v1alpha1.SyncedCondition) != nil
+}
+
+// checkGain finds what NetBird's own operator leaves unrouted: all but the first cluster IP of a Service of type ClusterIP.
+func (c *checker) checkGain(resource *v1alpha1.NetworkResource, service *corev1.Service) {
+	var what string
+	switch kind := cmp.Or(service.Spec.Type, corev1.ServiceTypeClusterIP); {
+	case isRouted(resource) && len(service.Spec.ClusterIPs) > 1:
+		what = "the Service's second address, " + service.Spec.ClusterIPs[1]
+	case isRouted(resource):
+		return
+	case kind != corev1.ServiceTypeClusterIP:
+		what = "a Service of type " + string(kind)
+	case service.Spec.ClusterIP == corev1.ClusterIPNone:
+		what = "a headless Service"
+	default:
+		what = "this resource so far, as for a missing group or zone"
+	}
+	var groups []string
+	for _, group := range resource.Spec.Groups {
+		groups = append(groups, cmp.Or(group.Name, group.ID, ptr.Deref(group.LocalRef, v1alpha1.LocalReference{}).Name))
+	}
+	c.addAccess(Gained, v1alpha1.NetworkResourceKind, resource,
+		fmt.Sprintf("the old operator does not route %s. This one will route Service %s, for every policy that reaches its groups (%s)",
+			what, kube.Key(service), cmp.Or(strings.Join(groups, ", "), "it has none")),
+		"if you do not want that, delete the resource or take its groups out first")
+}
+
+// checkGroups finds the groups that a resource would be taken out of.
+func (c *checker) checkGroups(ctx context.Context, resource *v1alpha1.NetworkResource) error {
+	if !isRouted(resource) || len(resource.Spec.Groups) == 0 {
+		return nil
+	}
+	limits, err := c.limitsOf(ctx, resource.Namespace)
+	if err != nil {
+		return err
+	}
+	for _, ref := range resource.Spec.Groups {
+		name := cmp.Or(ref.Name, ref.ID)
+		if ref.LocalRef != nil {
+			group, err := kube.Get[*v1alpha1.Group](ctx, c.cluster, client.ObjectKey{Namespace: resource.Namespace, Name: ref.LocalRef.Name})
+			if err != nil {
+				return err
+			}
+			if group == nil {
+				c.addAccess(Lost, v1alpha1.NetworkResourceKind, resource, "it will leave the group of Group "+ref.LocalRef.Name+", which does not exist", "create that Group")
+				continue
+			}
+			name = group.Spec.Name
+		}
+		if exceeded := limits.CheckMember(name); exceeded != nil {
+			c.addAccess(Lost, v1alpha1.NetworkResourceKind, resource, "it will leave a group: "+exceeded.Error(), "annotate the namespace, or start with tenancy=warn")
+		}
 	}
 	return nil
 }
 
-// checkAddresses is for a Service that can point anywhere, which counts as an address.
-func (c *checker) checkAddresses(ctx context.Context, resource *v1alpha1.NetworkResource, service *corev1.Service) error {
-	namespace, err := kube.Get[*corev1.Namespace](ctx, c.cluster, client.ObjectKey{Name: resource.Namespace})
-	if err != nil {
-		return err
-	}
-	limits := tenancy.Limits{Namespace: resource.Namespace, Restricted: c.RestrictNamespaces}
+func (c *checker) limitsOf(ctx context.Context, name string) (tenancy.Limits, error) {
+	namespace, err := kube.Get[*corev1.Namespace](ctx, c.cluster, client.ObjectKey{Name: name})
+	limits := tenancy.Limits{Namespace: name, Restricted: c.RestrictNamespaces}
 	if namespace != nil {
 		limits.Annotations = namespace.Annotations
+	}
+	return limits, err
+}
+
+// checkAddresses is for a Service that can point anywhere, which counts as an address.
+func (c *checker) checkAddresses(ctx context.Context, resource *v1alpha1.NetworkResource, service *corev1.Service) error {
+	limits, err := c.limitsOf(ctx, resource.Namespace)
+	if err != nil {
+		return err
 	}
 	refused, exceeded := plan.CheckService(limits, service, resource.Spec.Via, c.ClusterDNS, resource.RouterKey().Namespace == resource.Namespace)
 	if exceeded == nil {

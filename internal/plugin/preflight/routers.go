@@ -46,3 +46,16 @@ func (c *checker) checkRouter(router *v1alpha1.NetworkRouter, egresses []*v1alph
 		add(Changes, "its pods will be replaced in one rolling update", "")
 	}
 }
+
+func (c *checker) checkProxies(ctx context.Context) error {
+	proxies, err := kube.List[*v1alpha1.ClusterProxy](ctx, c.cluster, c.scope)
+	for _, proxy := range proxies {
+		// Only this operator records the group.
+		if proxy.Status.GroupID == "" {
+			c.add(Changes, v1alpha1.ClusterProxyKind, proxy,
+				"its pods will be replaced by ones that need NET_ADMIN. They refuse blocked people and expired logins, and pass on no group that starts with system:",
+				"replace the NetBird token after the upgrade, since the old operator copied it into this namespace")
+		}
+	}
+	return err
+}

@@ -2,19 +2,19 @@ package preflight
 
 import (
 	"context"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/unserved"
 )
 
-const (
-	exposeAnnotation = "netbird.io/expose"
-	// The old operator's finalizers would keep these objects for ever.
-	deleteFirst = "replace it, and delete it while NetBird's operator still runs to clean up after it"
-)
+const convertFirst = "run kubectl netbird convert before the upgrade, and apply its output after it; docs/migration.md has the steps"
 
 func (c *checker) checkUnservedKinds(ctx context.Context) error {
 	for _, kind := range unserved.Kinds {
@@ -23,18 +23,35 @@ func (c *checker) checkUnservedKinds(ctx context.Context) error {
 			return err
 		}
 		for _, object := range objects {
-			c.add(Stops, kind.Kind, object, "this kind is not served, so nothing will keep the object up to date", deleteFirst)
+			c.add(Stops, kind.Kind, object, "this kind is not served, so nothing will keep the object up to date", convertFirst)
 		}
 	}
 	return nil
 }
 
+// oldFinalizer is on each Service that NetBird's own operator has exposed.
+const oldFinalizer = "netbird.io/cleanup"
+
 func (c *checker) checkExposedServices(ctx context.Context) error {
 	services, err := kube.List[*corev1.Service](ctx, c.cluster, c.scope)
 	for _, service := range services {
-		if _, exposed := service.Annotations[exposeAnnotation]; exposed {
-			c.add(Stops, "Service", service, "the annotation "+exposeAnnotation+" is not served",
-				"replace it with "+v1alpha1.NetworkRouterAnnotation+", or with a NetworkResource")
+		_, exposed := service.Annotations[v1alpha1.ExposeAnnotation]
+		_, routed := service.Annotations[v1alpha1.NetworkRouterAnnotation]
+		held, ours := slices.Contains(service.Finalizers, oldFinalizer), routed || plan.HasOurClass(service)
+		if held {
+			c.add(Stops, "Service", service, "it has the finalizer "+oldFinalizer+", which nothing will remove, and edits to its annotations will have no effect", convertFirst)
+		}
+		if !ours && (!exposed || held) {
+			continue
+		}
+		switch resource, err := kube.Get[*v1alpha1.NetworkResource](ctx, c.cluster, client.ObjectKeyFromObject(service)); {
+		case err != nil:
+			return err
+		case resource != nil, service.Labels[names.ManagedByLabel] == names.Operator:
+		case ours, c.DefaultRouter != "" && !plan.IsExposeOff(service):
+			c.addAccess(Gained, "Service", service, "it asks to be exposed and is not. This operator will expose it as its annotations say", "if you do not want that, remove them first")
+		default:
+			c.add(Stops, "Service", service, "the annotation "+v1alpha1.ExposeAnnotation+" will have no effect", "set it to true and set the chart's defaultRouter, or remove it")
 		}
 	}
 	return err

@@ -36,7 +36,8 @@ type Options struct {
 // HasToken says whether the user gave a token.
 func (o Options) HasToken() bool { return o.Token != "" || o.TokenFile != "" }
 
-// Connect returns a client, and sends nothing to NetBird. Namespace is where to look for routers if the whole cluster may not be listed.
+// Connect returns a client, and sends nothing to NetBird. Cluster is not read if the URL was given.
+// Namespace is where to look for routers if the whole cluster may not be listed.
 func (o Options) Connect(ctx context.Context, cluster client.Reader, namespace string) (*netbird.Client, error) {
 	token, err := o.token()
 	if err != nil {

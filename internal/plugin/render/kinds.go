@@ -14,13 +14,14 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
 // renderer adds each object's pods to a list.
 type renderer struct {
 	settings workload.Settings
-	list     List
+	list     manifests.List
 	// routers are those of the input.
 	routers map[types.NamespacedName]*v1alpha1.NetworkRouter
 	// withEgress has the routers whose egress pods have been added.
@@ -42,7 +43,7 @@ func (r *renderer) add(object v1alpha1.Object) (warnings []string, err error) {
 
 func (r *renderer) addWorkload(built workload.Workload, err error) ([]string, error) {
 	if err == nil {
-		r.list.add(built)
+		r.addObjectsOf(built)
 	}
 	return built.Warnings, err
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
@@ -44,7 +45,7 @@ func TestEachKindShowsItsPods(t *testing.T) {
 		"egresses alone": {input: egresses, objects: bothSets[:1], text: "image: operator:1", warning: "router prod is not in the input"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			list, warnings, err := Render([]File{{Name: "f", Content: []byte(test.input)}}, workload.Settings{Image: "client:1", OperatorImage: "operator:1"}, "")
+			list, warnings, err := Render([]manifests.File{{Name: "f", Content: []byte(test.input)}}, workload.Settings{Image: "client:1", OperatorImage: "operator:1"}, "")
 			var out strings.Builder
 			if err != nil || list.WriteYAML(&out) != nil {
 				t.Fatal(err)

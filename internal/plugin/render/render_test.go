@@ -2,13 +2,12 @@ package render
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
@@ -21,9 +20,9 @@ const (
 )
 
 func renderText(contents ...string) (string, error) {
-	var files []File
+	var files []manifests.File
 	for i, content := range contents {
-		files = append(files, File{Name: fmt.Sprintf("f%d", i+1), Content: []byte(content)})
+		files = append(files, manifests.File{Name: fmt.Sprintf("f%d", i+1), Content: []byte(content)})
 	}
 	list, _, err := Render(files, workload.Settings{}, "")
 	var out strings.Builder
@@ -101,25 +100,5 @@ func TestControlCharactersAreEscaped(t *testing.T) {
 	got, err := renderText(strings.Replace(plain, "Zoë", `"a\e\x9b\x7f"`, 1))
 	if err != nil || !strings.Contains(got, `owner: "a\e\x9B\x7F"`) {
 		t.Errorf("got %v:\n%q", err, got)
-	}
-}
-
-func TestReadFiles(t *testing.T) {
-	dir := t.TempDir()
-	for _, name := range []string{"a.yaml", "b.JSON", "README.md"} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(name), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	files, err := ReadFiles([]string{dir, "-", filepath.Join(dir, "README.md")}, strings.NewReader("piped"))
-	var got string
-	for _, file := range files {
-		got += string(file.Content) + " "
-	}
-	if err != nil || got != "a.yaml b.JSON piped README.md " {
-		t.Errorf("got %q, %v", got, err)
-	}
-	if _, err := ReadFiles([]string{filepath.Join(dir, "absent")}, nil); !strings.Contains(fmt.Sprint(err), "absent") {
-		t.Errorf("a missing file gave %v", err)
 	}
 }

@@ -1,0 +1,173 @@
+package convert
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/draft"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
+	"github.com/netbird-operator/netbird-operator/internal/unserved"
+)
+
+// Settings are those of NetBird's own operator. What is not set comes from the input, or else is that operator's default.
+type Settings struct {
+	ClusterName, ClusterDNS string
+	// Namespace is for the objects that name none.
+	Namespace                             string
+	NamespacedNetworks, AutomaticPolicies bool
+}
+
+// converter holds the old objects, and the manifests so far.
+type converter struct {
+	Settings
+	// running says that the input is a whole cluster, so that what lacks an id is not in NetBird.
+	running      bool
+	groups       []*nbGroup
+	policies     []*nbPolicy
+	resources    []*nbResource
+	routingPeers []*nbRoutingPeer
+	setupKeys    []*nbSetupKey
+	services     map[types.NamespacedName]*corev1.Service
+
+	out draft.Draft
+	// places has where each old object was read.
+	places map[string]string
+	// routers has the NetworkRouter of each NBRoutingPeer, and groupsMade the NetBird groups that have a Group.
+	routers    map[*nbRoutingPeer]*v1alpha1.NetworkRouter
+	groupsMade map[string]bool
+}
+
+func newConverter(settings Settings) *converter {
+	return &converter{
+		Settings: settings, services: map[types.NamespacedName]*corev1.Service{}, places: map[string]string{},
+		routers: map[*nbRoutingPeer]*v1alpha1.NetworkRouter{}, groupsMade: map[string]bool{},
+	}
+}
+
+// madeKinds are those that an old object can become.
+var madeKinds = []string{v1alpha1.AccessPolicyKind, v1alpha1.GroupKind, v1alpha1.NetworkResourceKind, v1alpha1.NetworkRouterKind, v1alpha1.SidecarProfileKind}
+
+// Files converts the old kinds, exposed Services and the old charts' values.
+func Files(files []manifests.File, settings Settings) (*draft.Draft, error) {
+	c := newConverter(settings)
+	objects, err := manifests.Objects(files...)
+	// Values come first, since they say where the operator's objects go.
+	for _, step := range []func(manifests.Object) error{c.readValues, c.read} {
+		for _, object := range objects {
+			if mistake := step(object); mistake != nil {
+				err = errors.Join(err, object.Mistake(mistake))
+			}
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.convert("the input has no object of netbird.io/v1, no Service with netbird.io/expose, and no ingress values that are turned on")
+}
+
+// Cluster converts all that a cluster has, with the ids to adopt. A policy spans namespaces, so it reads them all.
+func Cluster(ctx context.Context, cluster client.Reader, settings Settings) (*draft.Draft, error) {
+	c := newConverter(settings)
+	c.running = true
+	kinds := append(slices.Clone(unserved.Kinds), corev1.SchemeGroupVersion.WithKind("Service"))
+	for _, kind := range madeKinds {
+		kinds = append(kinds, v1alpha1.GroupVersion.WithKind(kind))
+	}
+	for _, kind := range kinds {
+		if err := c.readKind(ctx, cluster, kind); err != nil {
+			return nil, err
+		}
+	}
+	deployments, err := kube.List[*appsv1.Deployment](ctx, cluster)
+	if err != nil {
+		return nil, err
+	}
+	for _, operator := range kube.Operators(deployments) {
+		if suffix, known := operator.Flag("cluster-dns"); known {
+			c.ClusterDNS = cmp.Or(c.ClusterDNS, suffix)
+		}
+	}
+	return c.convert("the cluster has no object of netbird.io/v1")
+}
+
+func (c *converter) readKind(ctx context.Context, cluster client.Reader, kind schema.GroupVersionKind) error {
+	objects, err := kube.ListKind(ctx, cluster, kind)
+	for _, object := range objects {
+		encoded, err := object.MarshalJSON()
+		if err == nil {
+			err = c.read(manifests.Object{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind, JSON: encoded, Place: "the cluster"})
+		}
+		if err != nil {
+			return fmt.Errorf("%s %s: %w", kind.Kind, kube.Key(object), err)
+		}
+	}
+	return err
+}
+
+func (c *converter) read(object manifests.Object) error {
+	elsewhere := cmp.Or(c.Namespace, metav1.NamespaceDefault)
+	switch {
+	case object.Means(groupKind):
+		return readOld(c, object, groupKind, elsewhere, &c.groups)
+	case object.Means(policyKind):
+		return readOld(c, object, policyKind, "", &c.policies)
+	case object.Means(resourceKind):
+		return readOld(c, object, resourceKind, elsewhere, &c.resources)
+	case object.Means(routingPeerKind):
+		return readOld(c, object, routingPeerKind, c.operatorNamespace(), &c.routingPeers)
+	case object.Means(setupKeyKind):
+		return readOld(c, object, setupKeyKind, elsewhere, &c.setupKeys)
+	case object.APIVersion == "v1" && object.Kind == "Service":
+		service := &corev1.Service{}
+		if err := json.Unmarshal(object.JSON, service); err != nil {
+			return err
+		}
+		service.Namespace = cmp.Or(service.Namespace, elsewhere)
+		c.services[client.ObjectKeyFromObject(service)] = service
+	case object.APIVersion == v1alpha1.GroupVersion.String():
+		var own metav1.PartialObjectMetadata
+		if err := json.Unmarshal(object.JSON, &own); err != nil {
+			return err
+		}
+		// Applying the output must overwrite nothing but an earlier output.
+		if own.Annotations[v1alpha1.ConvertedFromAnnotation] == "" {
+			c.out.Reserve(object.Kind, cmp.Or(own.Namespace, elsewhere), own.Name)
+		}
+	}
+	return nil
+}
+
+func (c *converter) operatorNamespace() string { return cmp.Or(c.Namespace, "netbird") }
+
+// readOld takes no namespace for a kind that has none.
+func readOld[Spec, Status any](c *converter, object manifests.Object, kind, namespace string, into *[]*oldObject[Spec, Status]) error {
+	old := &oldObject[Spec, Status]{}
+	if err := cmp.Or(object.CheckType(oldVersion, kind), object.Decode(old), json.Unmarshal(object.JSON, old), manifests.CheckName(old)); err != nil {
+		return err
+	}
+	if old.Namespace = cmp.Or(old.Namespace, namespace); namespace == "" {
+		old.Namespace = ""
+	}
+	return addOld(c, old, object.Place, into)
+}
+
+func addOld[Spec, Status any](c *converter, old *oldObject[Spec, Status], place string, into *[]*oldObject[Spec, Status]) error {
+	if earlier := c.places[old.String()]; earlier != "" {
+		return fmt.Errorf("%s is also in %s", old, earlier)
+	}
+	c.places[old.String()], *into = place, append(*into, old)
+	return nil
+}
