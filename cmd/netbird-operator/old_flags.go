@@ -49,7 +49,7 @@ func (o *options) bindOld(flags *flag.FlagSet) {
 		return nil
 	})
 	for name, advice := range map[string]string{
-		"namespaced-networks":             "declare a NetworkRouter in each namespace instead",
+		"namespaced-networks":             "declare a NetworkRouter in each namespace instead, as kubectl netbird convert does",
 		"allow-automatic-policy-creation": "annotate Services with netbird.io/access-from instead, which needs no flag",
 	} {
 		flags.BoolFunc(name, "", whenSetTo(true, func() error { return errors.New(advice + ". See docs/migration.md") }))

@@ -22,7 +22,7 @@ func warnOfUnserved(ctx context.Context, o *scope.Operator) {
 			keys = append(keys, client.ObjectKeyFromObject(&objects[i]).String())
 		}
 		if len(keys) > 0 {
-			log.FromContext(ctx).Info("Warning: the cluster has objects of a kind that this operator does not serve. Nothing keeps them up to date",
+			log.FromContext(ctx).Info("Warning: the cluster has objects of a kind that this operator does not serve. Nothing keeps them up to date: run kubectl netbird convert",
 				"kind", kind.Kind, "objects", problem.Summarize(keys, ", "))
 		}
 	}

@@ -18,8 +18,9 @@ import (
 // are replaced when it is loaded.
 type Installation struct {
 	// Manifest lists owners before what they own, with their status.
-	Manifest string
-	Account  netbirdserver.Account
+	Manifest      string
+	Account       netbirdserver.Account
+	ProxyServices []netbirdserver.ProxyService
 }
 
 // Read takes an installation from running-cluster.yaml and running-account.json in a folder.

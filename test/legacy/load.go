@@ -1,6 +1,7 @@
 package legacy
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"slices"
@@ -13,12 +14,17 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
-const fieldManager = "netbird-operator"
+const (
+	fieldManager = "netbird-operator"
+	// otherNamespace stands for the environment's last.
+	otherNamespace = "other-namespace"
+)
 
 type loader struct {
 	*testenv.Env
@@ -33,6 +39,7 @@ func (i Installation) Load(env *testenv.Env) {
 	GinkgoHelper()
 	l := &loader{Env: env, keys: map[string]string{}, replacements: []string{
 		`"default"`, `"` + env.Namespace + `"`, ".default.", "." + env.Namespace + ".", `/default"`, "/" + env.Namespace + `"`,
+		`"default/`, `"` + env.Namespace + "/", otherNamespace, env.Namespaces[len(env.Namespaces)-1],
 	}}
 	// The account needs the Services' addresses, and the other objects need the account's ids.
 	var rest []*unstructured.Unstructured
@@ -44,6 +51,9 @@ func (i Installation) Load(env *testenv.Env) {
 		}
 	}
 	l.loadAccount(i.Account)
+	for _, service := range i.ProxyServices {
+		create(l, l.NetBird.ProxyServices(), service)
+	}
 	for _, object := range rest {
 		l.loadObject(object)
 	}
@@ -76,7 +86,7 @@ func (l *loader) loadAccount(account netbirdserver.Account) {
 	GinkgoHelper()
 	networkOf := map[string]string{}
 	for _, network := range account.Networks {
-		id := create(l, l.NetBird.Networks(), netbirdserver.Network{Name: network.Name}).ID
+		id := create(l, l.NetBird.Networks(), netbirdserver.Network{Name: network.Name, Description: network.Description}).ID
 		l.replace(network.ID, id)
 		for _, child := range slices.Concat(network.Routers, network.Resources) {
 			networkOf[child] = id
@@ -90,6 +100,11 @@ func (l *loader) loadAccount(account netbirdserver.Account) {
 	}
 	for _, resource := range account.Resources {
 		l.replace(resource.ID, create(l, l.NetBird.Resources(networkOf[resource.ID]), resource).ID)
+	}
+	for _, policy := range account.Policies {
+		pictured := policy.ID
+		policy.ID = ""
+		l.replace(pictured, create(l, l.NetBird.Policies(), policy).ID)
 	}
 	for _, key := range account.SetupKeys {
 		if !key.Expires.IsZero() {
@@ -123,7 +138,9 @@ func (l *loader) loadService(service *unstructured.Unstructured) {
 	unstructured.RemoveNestedField(service.Object, "spec", "clusterIP")
 	unstructured.RemoveNestedField(service.Object, "spec", "clusterIPs")
 	l.loadObject(service)
-	l.replace(address, l.Service(service.GetName()).Get().Spec.ClusterIP)
+	if address != "" {
+		l.replace(address, l.Service(service.GetName()).Get().Spec.ClusterIP)
+	}
 }
 
 // loadObject gives each field the manager that it had: that decides what a later apply removes.
@@ -135,23 +152,31 @@ func (l *loader) loadObject(pictured *unstructured.Unstructured) {
 	if len(object.GetOwnerReferences()) > 0 {
 		manager = fieldManager
 	}
-	for _, field := range []string{"uid", "generation", "managedFields", "finalizers"} {
+	for _, field := range []string{"uid", "generation", "managedFields"} {
 		unstructured.RemoveNestedField(object.Object, "metadata", field)
 	}
 	delete(object.Object, "status")
 	// The API server and the Deployment controller fill these in.
 	unstructured.RemoveNestedField(object.Object, "spec", "template", "spec", "serviceAccount")
 	unstructured.RemoveNestedField(object.Object, "metadata", "annotations", "deployment.kubernetes.io/revision")
-	object.SetNamespace(l.Namespace)
-	if encoded, found, _ := unstructured.NestedString(object.Object, "data", "setup-key"); found {
-		key := l.keys[string(testenv.Must(base64.StdEncoding.DecodeString(encoded))[:5])]
-		object.Object["data"] = map[string]any{"setup-key": base64.StdEncoding.EncodeToString([]byte(key))}
+	if object.GetAPIVersion() == v1alpha1.GroupVersion.String() {
+		object.SetFinalizers(nil)
+	}
+	object.SetNamespace(cmp.Or(object.GetNamespace(), l.Namespace))
+	for _, entry := range []string{"setup-key", "setupKey"} {
+		if encoded, found, _ := unstructured.NestedString(object.Object, "data", entry); found {
+			key := l.keys[string(testenv.Must(base64.StdEncoding.DecodeString(encoded))[:5])]
+			object.Object["data"] = map[string]any{entry: base64.StdEncoding.EncodeToString([]byte(key))}
+		}
+	}
+	if object.GetAPIVersion() == "netbird.io/v1" && status != nil {
+		object.Object["status"] = status
 	}
 	Expect(l.Client.Apply(l.Ctx, client.ApplyConfigurationFromUnstructured(object), client.FieldOwner(manager))).To(Succeed())
 	if pictured.GetUID() != "" {
 		l.replace(string(pictured.GetUID()), string(object.GetUID()))
 	}
-	if object.GroupVersionKind().Group == "netbird.io" {
+	if object.GetAPIVersion() == v1alpha1.GroupVersion.String() && status != nil {
 		l.markReconciled(object, status)
 	}
 }

@@ -3,11 +3,11 @@
 {{- $api := .Values.netbirdAPI }}
 {{- $found := list }}
 {{- if (.Values.ingress).enabled }}
-{{- $found = append $found (printf "ingress.enabled: this chart makes no router and no policy. Declare a NetworkRouter and NetworkResources instead, and then remove the value. %s" $page) }}
+{{- $found = append $found (printf "ingress.enabled: this chart makes no router and no policy. Get their manifests from `kubectl netbird convert`, and then remove the value. %s" $page) }}
 {{- end }}
 {{- range list "router" "policies" "kubernetesAPI" "namespacedNetworks" "serviceAccount" }}
 {{- if get $.Values . }}
-{{- $found = append $found (printf "%s: is a value of the chart netbird-operator-config, which has no successor. %s" . $page) }}
+{{- $found = append $found (printf "%s: is a value of the chart netbird-operator-config, which has no successor. Get manifests from `kubectl netbird convert`, and then remove the value. %s" . $page) }}
 {{- end }}
 {{- end }}
 {{- if $api.key }}

@@ -113,6 +113,9 @@ func (b *Testbed) installOperator() {
 		"--set=routingClientImage="+clientImage, "--set=operator.nodeSelector.role=system"))
 }
 
+// Client returns what a pod needs to become a peer.
+func (b *Testbed) Client() (image, url string) { return clientImage, managementURL }
+
 // OperatorIP is the address of the operator's pod.
 func (b *Testbed) OperatorIP() string {
 	GinkgoHelper()

@@ -270,6 +270,12 @@ spec:
               observedGeneration: -1
             description: Status is what the operator last saw.
             properties:
+              adoptedIDs:
+                description: AdoptedIDs are the ids of the annotation netbird.io/adopt
+                  that were taken over, and are not waited for again.
+                items:
+                  type: string
+                type: array
               conditions:
                 description: Conditions are Ready and Synced, and Reconciling, Stalled
                   or Warning while they are true.

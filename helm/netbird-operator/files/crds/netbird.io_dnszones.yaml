@@ -121,6 +121,7 @@ spec:
                 description: |-
                   Ownership is Auto to own a zone that the operator creates and borrow one that it finds, Own to take
                   over one that it finds, or Borrow to wait for one. A borrowed zone gets the records, and no other change.
+                  Changing to Borrow gives an owned zone up: its name loses the marker.
                 enum:
                 - Auto
                 - Own

@@ -308,6 +308,12 @@ spec:
                 items:
                   type: string
                 type: array
+              adoptedIDs:
+                description: AdoptedIDs are the ids of the annotation netbird.io/adopt
+                  that were taken over, and are not waited for again.
+                items:
+                  type: string
+                type: array
               conditions:
                 description: Conditions are Ready and Synced, and Reconciling, Stalled
                   or Warning while they are true.
