@@ -123,6 +123,23 @@ type AccessPolicyStatus struct {
 	// EnabledPolicies is how many of them grant access.
 	// +optional
 	EnabledPolicies int32 `json:"enabledPolicies"`
+
+	// Sources are the groups that the enabled policies let in.
+	// +optional
+	Sources []SourceStatus `json:"sources,omitempty"`
+}
+
+// SourceStatus is a group that a policy lets in.
+type SourceStatus struct {
+	// ID is the group's id in NetBird.
+	ID string `json:"id"`
+
+	// Name is its name there.
+	// +optional
+	Name string `json:"name,omitempty"`
+
+	// HasPeers is false for an empty group, which lets nobody in.
+	HasPeers bool `json:"hasPeers"`
 }
 
 // AccessPolicy keeps the NetBird policies that let groups reach resources and other groups.

@@ -41,32 +41,36 @@ var verdictStatus = map[why.Verdict]error{why.Unreachable: foundBreak, why.Proba
 
 func newWhy(global *globalFlags) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "why [NAMESPACE/]SERVICE", Short: "Find the first broken link between a group and a Service",
-		Example: "  kubectl netbird why shop/web --group devs --port 443",
+		Use: "why [[KIND/]NAMESPACE/]NAME|ADDRESS|DNS-NAME", Short: "Find the first broken link on the way to a Service, an address, a proxy, a route or an egress",
+		Example: "  kubectl netbird why shop/web --group devs --port 443\n  kubectl netbird why web.shop.prod.example.internal --person ana@example.com",
 	}
-	group := cmd.Flags().String("group", "", "Name or id of the NetBird group (default any)")
+	var question why.Question
+	cmd.Flags().StringArrayVar(&question.Groups, "group", nil, "Name or id of a NetBird group; may be repeated (default any)")
+	cmd.Flags().StringVar(&question.Peer, "peer", "", "Name, address or id of one peer. Needs a token")
+	cmd.Flags().StringVar(&question.Person, "person", "", "E-mail address of a person, for each of their peers. Needs a token")
 	port := cmd.Flags().String("port", "", "Port, as 443, 53/udp or its name in the Service (default any of the Service's)")
 	netbirdOptions := bindNetBirdFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) != 1 || global.allNamespaces {
-			return errors.New("why takes one Service, as NAME or NAMESPACE/NAME, and no -A")
+			return errors.New("why takes one Service or other target, such as NAME, NAMESPACE/NAME or an address, and no -A")
 		}
 		cluster, namespace, err := global.connect()
 		if err != nil {
 			return err
 		}
-		service, serviceErr := why.ParseService(args[0], namespace)
-		askedPort, portErr := why.ParsePort(*port)
-		if err := errors.Join(serviceErr, portErr); err != nil {
+		var targetErr, portErr error
+		question.Target, targetErr = why.ParseTarget(args[0], namespace)
+		question.Port, portErr = why.ParsePort(*port)
+		if err := errors.Join(targetErr, portErr); err != nil {
 			return err
 		}
 		var api *netbird.Client
 		if options := netbirdOptions(); options.HasToken() {
-			if api, err = options.Connect(cmd.Context(), cluster, service.Namespace); err != nil {
+			if api, err = options.Connect(cmd.Context(), cluster, cmp.Or(question.Target.Key.Namespace, namespace)); err != nil {
 				return err
 			}
 		}
-		result, err := why.Ask(cmd.Context(), cluster, api, why.Question{Service: service, Group: *group, Port: askedPort}, time.Now())
+		result, err := why.Ask(cmd.Context(), cluster, api, question, namespace, time.Now())
 		if err != nil {
 			return err
 		}

@@ -44,7 +44,7 @@ func bindGlobalFlags(root *cobra.Command) *globalFlags {
 	flags := root.PersistentFlags()
 	global.kube.AddFlags(flags)
 	flags.BoolVarP(&global.allNamespaces, "all-namespaces", "A", false, "Look at every namespace")
-	flags.StringVarP(&global.output, "output", "o", "", "Print json instead of text or YAML")
+	flags.StringVarP(&global.output, "output", "o", "", "Print json instead of text or YAML. diff also has markdown, and access csv and mermaid")
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		formats := append([]string{jsonOutput}, strings.Fields(cmd.Annotations[outputsKey])...)
 		if global.output == "" || slices.Contains(formats, global.output) {

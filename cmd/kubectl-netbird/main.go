@@ -22,6 +22,7 @@ type exitStatus int
 
 const (
 	foundBreak   exitStatus = 1
+	foundChange  exitStatus = 1
 	failed       exitStatus = 2
 	inconclusive exitStatus = 3
 )
@@ -62,7 +63,8 @@ func newRoot() *cobra.Command {
 	}
 	root.SetVersionTemplate(program + " {{.Version}}\n")
 	global := bindGlobalFlags(root)
-	root.AddCommand(newStatus(global), newWhy(global), newRender(global), newOrphans(global), newPreflight(global), newConvert(global), newExport(global), newVersion(global))
+	root.AddCommand(newStatus(global), newWhy(global), newAccess(global), newGrant(global), newDiff(global), newLint(global), newRender(global))
+	root.AddCommand(newOrphans(global), newPreflight(global), newConvert(global), newExport(global), newVersion(global))
 	return root
 }
 

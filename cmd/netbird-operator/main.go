@@ -2,7 +2,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -17,14 +16,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/controller"
 	"github.com/netbird-operator/netbird-operator/internal/metrics"
 	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/version"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
 // The operator is idle most of the time, so it trades some CPU for a smaller heap.
@@ -67,7 +63,7 @@ func run(ctx context.Context, o options) error {
 	logger := newLogger(o)
 	log.SetLogger(logger)
 	klog.SetLogger(logger)
-	logger.Info("Starting", "version", version.String(), "cluster", o.clusterName, "clusterDNS", o.clusterDNS, "managementURL", o.managementURL)
+	logger.Info("Starting", "version", version.String(), "cluster", o.settings.ClusterName, "clusterDNS", o.settings.ClusterDNS, "managementURL", o.managementURL)
 
 	mgr, err := newManager(o, config.Metrics)
 	if err != nil {
@@ -98,17 +94,9 @@ func configure(o *options) (controller.Config, error) {
 		UserAgent: names.Operator + "/" + version.String(),
 		Timeout:   o.timeout, RateLimit: o.rateLimit, RateBurst: o.rateBurst, Observer: counters,
 	})
+	o.settings.Workload.CA = ca
 	return controller.Config{
-		Settings: plan.Settings{
-			ClusterName: o.clusterName, PreviousClusterName: o.previousClusterName, ClusterDNS: o.clusterDNS,
-			WarnOnly: o.tenancy == "warn", ProbeRouters: o.probeRouters, AllowedAPIServers: o.allowedAPIServers,
-			WebhookLimits: o.webhook.Limits, WatchNamespaces: o.watchNamespaces, RestrictNamespaces: o.restrictNamespaces, TakeOver: o.takeOver,
-			DefaultRouter: o.defaultRouter, GatewayAPI: o.gatewayAPI,
-			Workload: workload.Settings{
-				ManagementURL: o.managementURL, Image: cmp.Or(o.clientImage, workload.DefaultImage), Mode: v1alpha1.RouterMode(o.routerMode),
-				OperatorImage: cmp.Or(o.operatorImage, workload.DefaultOperatorImage), PlatformUID: o.platformUID, CA: ca, DefaultLabels: o.defaultLabels,
-			},
-		},
+		Settings:     o.settings,
 		SyncInterval: o.syncInterval, Webhook: o.webhook, CleanupRole: o.cleanupRole, NetBird: client, Token: token, Metrics: counters,
 	}, err
 }

@@ -38,9 +38,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/version"
 )
 
-// leaseName is that of NetBird's own operator too, so the two never run at once in a namespace.
-const leaseName = "operator.netbird.io"
-
 func newManager(o options, counters *metrics.Metrics) (manager.Manager, error) {
 	cluster, err := config.GetConfig()
 	if err != nil {
@@ -62,13 +59,13 @@ func newManager(o options, counters *metrics.Metrics) (manager.Manager, error) {
 		Scheme:                 scheme,
 		MapperProvider:         optional.NewMapper,
 		Cache:                  controller.CacheOptions(),
-		NewCache:               namespaces.NewCache(o.watchNamespaces, func(name string, state namespaces.State) { counters.NamespaceIs(name, string(state)) }),
+		NewCache:               namespaces.NewCache(o.settings.WatchNamespaces, func(name string, state namespaces.State) { counters.NamespaceIs(name, string(state)) }),
 		Client:                 client.Options{FieldOwner: names.Operator},
 		Metrics:                metricsserver.Options{BindAddress: o.metricsAddress},
 		HealthProbeBindAddress: o.healthAddress,
 
 		LeaderElection:                o.leaderElect,
-		LeaderElectionID:              leaseName,
+		LeaderElectionID:              names.Lease,
 		LeaderElectionNamespace:       o.runtimeNamespace,
 		LeaderElectionReleaseOnCancel: true,
 		LeaseDuration:                 &o.leaseDuration,

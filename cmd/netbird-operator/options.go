@@ -6,23 +6,16 @@ import (
 	"flag"
 	"fmt"
 	"log/slog"
-	"net/url"
 	"os"
-	"slices"
-	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/address"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
-	"github.com/netbird-operator/netbird-operator/internal/tenancy"
+	"github.com/netbird-operator/netbird-operator/internal/settings"
 	"github.com/netbird-operator/netbird-operator/internal/webhook"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
 const tokenVariable = "NB_API_KEY"
@@ -32,21 +25,11 @@ type options struct {
 	rateLimit, rateBurst                               int
 	timeout, syncInterval                              time.Duration
 
-	clusterName, clusterDNS      string
-	previousClusterName, tenancy string
-	takeOver, verbatimDNS        bool
-	watchNamespaces              []string
-	cleanupRole                  string
-	restrictNamespaces           bool
-
-	operatorImage             string
-	allowedAPIServers         []string
-	clientImage, routerMode   string
-	platformUID, probeRouters bool
-	defaultLabels             labels.Set
-
-	defaultRouter v1alpha1.RouterReference
-	gatewayAPI    bool
+	planning settings.Flags
+	// settings are complete once the options are validated.
+	settings               plan.Settings
+	takeOver, probeRouters bool
+	cleanupRole            string
 
 	webhook webhook.Options
 
@@ -60,6 +43,7 @@ type options struct {
 }
 
 func (o *options) bind(flags *flag.FlagSet) {
+	o.planning.Bind(flags)
 	flags.StringVar(&o.managementURL, "netbird-management-url", netbird.DefaultURL, "URL of NetBird's management server")
 	flags.StringVar(&o.apiKeyFile, "netbird-api-key-file", "", "File with the API token, read again when it changes")
 	flags.StringVar(&o.apiKey, "netbird-api-key", "", "The API token. Other processes can see flags, so prefer the file or "+tokenVariable)
@@ -70,26 +54,10 @@ func (o *options) bind(flags *flag.FlagSet) {
 	flags.DurationVar(&o.timeout, "netbird-timeout", netbird.DefaultTimeout, "Time limit of one request to NetBird")
 	flags.DurationVar(&o.syncInterval, "sync-interval", time.Minute, "How often NetBird is polled for changes")
 
-	flags.StringVar(&o.clusterName, "cluster-name", "", "Name of this cluster: required, and unique in the NetBird account. To change it, give --previous-cluster-name too")
-	flags.StringVar(&o.previousClusterName, "previous-cluster-name", "", "Name that this cluster had before: what is marked with it in NetBird is marked anew")
-	flags.StringVar(&o.clusterDNS, "cluster-dns", "svc.cluster.local", "Suffix of the Services' DNS names. svc. is put before one that lacks it")
-	flags.BoolVar(&o.verbatimDNS, "cluster-dns-verbatim", false, "Take --cluster-dns as it is, for a DNS server that serves Services under a suffix without svc.")
 	flags.BoolVar(&o.takeOver, "take-over", false, "Write to NetBird even while another live cluster has this one's name")
-	flags.Func("watch-namespaces", "Comma-separated `namespaces` to limit the operator to (default all)", o.setWatchNamespaces)
 	flags.StringVar(&o.cleanupRole, "cleanup-role", "", "Bind the ClusterRole `name`:NAMESPACE in each watched namespace that has objects, so that it can be deleted with them")
-	flags.BoolVar(&o.restrictNamespaces, "restrict-namespaces", false, "Make an absent netbird.io/allowed-* annotation allow nothing")
-	flags.StringVar(&o.tenancy, "tenancy", "enforce", "enforce, or warn to report what the namespaces' limits would refuse and refuse nothing")
 
-	flags.StringVar(&o.clientImage, "netbird-client-image", workload.DefaultImage, "Default image of the routing pods")
-	flags.StringVar(&o.operatorImage, "operator-image", workload.DefaultOperatorImage, "The operator's own image, which also runs the API proxy and the egress forwarder")
-	flags.Func("allowed-api-servers", "Comma-separated `URLs` besides the cluster's own that a ClusterProxy's apiServer may name. They receive its ServiceAccount's token", o.setAllowedAPIServers)
-	flags.StringVar(&o.routerMode, "router-mode", string(v1alpha1.RouterModePrivileged), "Default mode of routers: Privileged, NetAdmin or Rootless")
-	flags.BoolVar(&o.platformUID, "rootless-platform-uid", false, "Leave the uid of Rootless pods to the platform, as OpenShift needs")
 	flags.BoolVar(&o.probeRouters, "probe-routers", true, "Probe the routing pods, and delete the peer of one whose node is lost so that clients move on")
-	flags.Func("default-labels", "`Labels` for every object that the operator makes, as k=v,k=v", o.setDefaultLabels)
-
-	flags.Func("default-router", "The NetworkRouter, as `namespace/name`, of Services that ask to be exposed and name none", o.setDefaultRouter)
-	flags.BoolVar(&o.gatewayAPI, "gateway-api-enabled", false, "Serve the Gateways of the classes netbird-public and netbird-private, and their routes")
 
 	flags.StringVar(&o.webhook.BindAddress, "webhook-bind-address", webhook.DefaultBindAddress, "Address of the sidecar webhook, which listens once there is a SidecarProfile; 0 turns it off")
 	flags.StringVar(&o.webhook.URL, "webhook-url", "", "URL at which the API server reaches the webhook of an operator outside the cluster")
@@ -109,35 +77,6 @@ func (o *options) bind(flags *flag.FlagSet) {
 	flags.BoolVar(&o.version, "version", false, "Print the version and exit")
 }
 
-func (o *options) setWatchNamespaces(list string) error {
-	for _, namespace := range tenancy.SplitList(list) {
-		if len(validation.IsDNS1123Label(namespace)) > 0 {
-			return fmt.Errorf("%q is not a namespace's name", namespace)
-		}
-		if !slices.Contains(o.watchNamespaces, namespace) {
-			o.watchNamespaces = append(o.watchNamespaces, namespace)
-		}
-	}
-	return nil
-}
-
-func (o *options) setAllowedAPIServers(list string) error {
-	for _, entry := range tenancy.SplitList(list) {
-		if server, err := url.Parse(entry); err != nil || server.Scheme != "https" || server.Hostname() == "" || server.User != nil || strings.ContainsAny(entry, "?#$") {
-			return errors.New("each must be an https URL without a user or a query, such as https://api.example.com:6443")
-		}
-		o.allowedAPIServers = append(o.allowedAPIServers, entry)
-	}
-	return nil
-}
-
-func (o *options) setDefaultRouter(text string) (err error) {
-	if o.defaultRouter, err = plan.ParseRouterReference(text); text != "" && (err != nil || o.defaultRouter.Namespace == "") {
-		return errors.New("write the NetworkRouter's namespace and name, as in netbird/prod")
-	}
-	return nil
-}
-
 func selectorInto(selector **metav1.LabelSelector) func(string) error {
 	return func(text string) (err error) {
 		*selector, err = metav1.ParseToLabelSelector(text)
@@ -153,36 +92,22 @@ func (o *options) setFailurePolicy(text string) error {
 	return nil
 }
 
-func (o *options) setDefaultLabels(list string) (err error) {
-	o.defaultLabels, err = labels.ConvertSelectorToLabelsMap(strings.Join(tenancy.SplitList(list), ","))
-	return err
-}
-
 // validate names every mistake at once, and puts the values in their clean form.
 func (o *options) validate() error {
-	var mistakes []error
+	var err error
+	o.settings, err = o.planning.Settings()
+	mistakes := []error{err}
 	check := func(flag string, ok bool, rule string) {
 		if !ok {
 			mistakes = append(mistakes, fmt.Errorf("--%s %s", flag, rule))
 		}
 	}
-	o.clusterName = strings.TrimSpace(o.clusterName)
-	check("cluster-name", o.clusterName != "", "is required: a name for this cluster that no other in the NetBird account has")
-	check("cluster-name", o.clusterName != "kubernetes", `cannot be "kubernetes", which other clusters are likely to have too: choose a unique name`)
-	o.previousClusterName = strings.TrimSpace(o.previousClusterName)
-	check("previous-cluster-name", o.previousClusterName == "" || o.previousClusterName != o.clusterName, "is the same as --cluster-name: give the new name there, and the old one here")
-	check("tenancy", o.tenancy == "enforce" || o.tenancy == "warn", "must be enforce or warn")
+	check("cluster-name", o.settings.ClusterName != "", "is required: a name for this cluster that no other in the NetBird account has")
 	if base, err := netbird.ParseURL(o.managementURL); err != nil {
 		mistakes = append(mistakes, fmt.Errorf("--netbird-management-url: %w", err))
 	} else {
 		o.managementURL = base.String()
 	}
-	var err error
-	if o.clusterDNS, err = address.ServiceSuffix(o.clusterDNS, o.verbatimDNS); err != nil {
-		mistakes = append(mistakes, fmt.Errorf("--cluster-dns %w", err))
-	}
-	modes := []v1alpha1.RouterMode{v1alpha1.RouterModePrivileged, v1alpha1.RouterModeNetAdmin, v1alpha1.RouterModeRootless}
-	check("router-mode", slices.Contains(modes, v1alpha1.RouterMode(o.routerMode)), "must be Privileged, NetAdmin or Rootless")
 	check("log-format", o.logFormat == "json" || o.logFormat == "text", "must be json or text")
 	check("netbird-rate-limit", o.rateLimit > 0, "must be at least 1")
 	check("netbird-rate-burst", o.rateBurst > 0, "must be at least 1")
@@ -190,6 +115,7 @@ func (o *options) validate() error {
 	check("sync-interval", o.syncInterval > 0, "must be longer than 0s")
 	check("leader-elect-lease-duration", o.leaseDuration >= time.Second, "must be at least 1s")
 	o.webhook.Namespace = o.runtimeNamespace
+	o.settings.TakeOver, o.settings.ProbeRouters, o.settings.WebhookLimits, o.settings.Workload.ManagementURL = o.takeOver, o.probeRouters, o.webhook.Limits, o.managementURL
 	return errors.Join(append(mistakes, o.webhook.Validate())...)
 }
 

@@ -68,7 +68,7 @@ func Covers(routed, target address.Address) bool {
 }
 
 func (a Account) grantOf(policy netbird.Policy, rule netbird.Rule) Grant {
-	grant := Grant{Policy: fmt.Sprintf("NetBird policy %q", policy.Name), FromPeer: sourcePeer(rule), Ports: PortsOf(rule), InForce: Yes}
+	grant := Grant{Policy: fmt.Sprintf("NetBird policy %q", policy.Name), PolicyID: policy.ID, FromPeer: sourcePeer(rule), Ports: PortsOf(rule), InForce: Yes}
 	if grant.FromPeer == "" {
 		grant.From = GroupsWith(a.Names, rule.Sources)
 	}

@@ -14,7 +14,9 @@ import (
 type Grant struct {
 	// Policy names the rule's policy for people.
 	Policy string
-	From   []Group
+	// PolicyID is set for a rule that is in NetBird.
+	PolicyID string
+	From     []Group
 	// FromPeer is the id of the one peer that a rule names in place of groups.
 	FromPeer      string
 	Ports         Ports

@@ -11,6 +11,8 @@ import (
 // Question asks about a peer that is in All and in every one of Groups. With no groups, any peer will do.
 type Question struct {
 	Groups []Group
+	// Peer is its id, if the question is about one known peer.
+	Peer string
 	// Ports are single ports, of which one is enough. With none, any will do.
 	Ports Ports
 }
@@ -20,7 +22,7 @@ func (q Question) Matches(grant Grant) (answer Certainty) {
 	if len(q.Ports) > 0 && !slices.ContainsFunc(q.Ports, grant.Ports.Open) {
 		return No
 	}
-	if len(q.Groups) == 0 {
+	if len(q.Groups) == 0 || q.Peer != "" && q.Peer == grant.FromPeer {
 		return Yes
 	}
 	for _, group := range q.Groups {
@@ -118,7 +120,7 @@ func (r Rules) connections(question Question, grant Grant) (examples []connectio
 		switch {
 		case !grant.Ports.Open(port):
 		case len(question.Groups) > 0:
-			examples = append(examples, connection{groups: question.Groups, port: port})
+			examples = append(examples, connection{groups: question.Groups, peer: question.Peer, port: port})
 		case grant.FromPeer != "":
 			examples = append(examples, connection{groups: []Group{{Name: netbird.AllGroup}}, peer: grant.FromPeer, port: port})
 		default:

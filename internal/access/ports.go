@@ -88,3 +88,66 @@ func (ports Ports) edges() (edges Ports) {
 	}
 	return edges
 }
+
+// Merged sorts the ports, and joins ranges that overlap or touch.
+func (ports Ports) Merged() (merged Ports) {
+	if ports.AreAll() {
+		return Ports{{Protocol: v1alpha1.ProtocolAll}}
+	}
+	for _, port := range slices.SortedFunc(slices.Values(ports), func(a, b v1alpha1.Port) int {
+		return cmp.Or(cmp.Compare(protocolOf(a), protocolOf(b)), cmp.Compare(a.Port, b.Port))
+	}) {
+		port.Protocol, port.EndPort = protocolOf(port), max(port.Port, port.EndPort)
+		if last := len(merged) - 1; last >= 0 && merged[last].Protocol == port.Protocol && port.Port <= merged[last].EndPort+1 {
+			merged[last].EndPort = max(merged[last].EndPort, port.EndPort)
+		} else {
+			merged = append(merged, port)
+		}
+	}
+	return merged
+}
+
+// AreAll says that every protocol is open.
+func (ports Ports) AreAll() bool {
+	return slices.ContainsFunc(ports, func(port v1alpha1.Port) bool { return port.Protocol == v1alpha1.ProtocolAll })
+}
+
+// HaveEveryPort says that every port of at least one protocol is open.
+func (ports Ports) HaveEveryPort() bool {
+	return slices.ContainsFunc(ports.Merged(), func(port v1alpha1.Port) bool {
+		return port.Protocol == v1alpha1.ProtocolAll || port.Port == 1 && port.EndPort == lastPort
+	})
+}
+
+// Without returns those that others lack. All stays All unless the others are, since it has protocols that nothing else can name.
+func (ports Ports) Without(others Ports) (rest Ports) {
+	if others.AreAll() {
+		return nil
+	}
+	rest = ports.Merged()
+	for _, cut := range others.Merged() {
+		var kept Ports
+		for _, port := range rest {
+			if port.Protocol != cut.Protocol {
+				kept = append(kept, port)
+				continue
+			}
+			if port.Port < cut.Port {
+				kept = append(kept, v1alpha1.Port{Protocol: port.Protocol, Port: port.Port, EndPort: min(port.EndPort, cut.Port-1)})
+			}
+			if port.EndPort > cut.EndPort {
+				kept = append(kept, v1alpha1.Port{Protocol: port.Protocol, Port: max(port.Port, cut.EndPort+1), EndPort: port.EndPort})
+			}
+		}
+		rest = kept
+	}
+	return rest
+}
+
+// Common returns the ports that are in both.
+func (ports Ports) Common(others Ports) Ports {
+	if ports.AreAll() {
+		return others.Merged()
+	}
+	return ports.Without(ports.Without(others))
+}

@@ -68,6 +68,8 @@ type Account struct {
 	recoveredAt time.Time
 	// answeredAgainAt is when another listing last stopped failing while the groups still did.
 	answeredAgainAt time.Time
+	// pretended counts the rows that a dry run has made.
+	pretended int
 
 	groups        *table[Group]
 	networks      *table[Network]

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -30,4 +31,30 @@ func (s *Snapshot) PeersAt(host address.Address) (found []Peer) {
 	}
 	slices.SortFunc(found, func(a, b Peer) int { return strings.Compare(a.ID, b.ID) })
 	return found
+}
+
+// Person returns the user with an e-mail address, in any case, and their peers.
+func (s *Snapshot) Person(email string) (person User, peers []Peer, err error) {
+	found := slices.DeleteFunc(s.Users().All(), func(user User) bool {
+		return user.Email == "" || !strings.EqualFold(user.Email, strings.TrimSpace(email))
+	})
+	if len(found) != 1 {
+		return person, nil, fmt.Errorf("NetBird has %d people with the e-mail address %q", len(found), email)
+	}
+	return found[0], slices.DeleteFunc(s.Peers().All(), func(peer Peer) bool { return peer.UserID != found[0].ID }), nil
+}
+
+// GroupCalled returns the one group with an id or a name.
+func (s *Snapshot) GroupCalled(text string) (Group, error) {
+	if group, found := s.Groups().Get(text); found {
+		return group, nil
+	}
+	switch found := s.Groups().Find(Named(text)); len(found) {
+	case 0:
+		return Group{}, fmt.Errorf("NetBird has no group with the name or id %q", text)
+	case 1:
+		return found[0], nil
+	default:
+		return Group{}, fmt.Errorf("NetBird has %d groups named %q", len(found), text)
+	}
 }

@@ -103,3 +103,13 @@ func (p *Pass) concludeSuspended(problems []*problem.Problem) *problem.Problem {
 	conditions.MarkFalse(p.object, v1alpha1.SyncedCondition, v1alpha1.ReasonSuspended, "%s", message)
 	return main
 }
+
+// Conclude sets an object's conditions as the end of a pass would, for a dry run. Success words Ready if there is no problem.
+func Conclude(object v1alpha1.Object, suspended bool, success problem.Problem, problems, warnings []*problem.Problem) {
+	p := &Pass{object: object, success: success, warnings: warnings}
+	if suspended {
+		p.concludeSuspended(problems)
+	} else {
+		p.conclude(problems)
+	}
+}

@@ -56,3 +56,6 @@ func fit(name string, limit int) string {
 	suffix := suffixOf(name)
 	return strings.TrimRight(name[:limit-len(suffix)], ".-") + suffix
 }
+
+// Lease is the leader's. NetBird's own operator uses the name too, so the two never run at once in a namespace.
+const Lease = "operator.netbird.io"

@@ -2,6 +2,7 @@ package netbird
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"maps"
 	"net/http"
@@ -19,6 +20,19 @@ type Group struct {
 	ID     string `json:"id"`
 	Name   string `json:"name"`
 	Issued string `json:"issued"`
+	// HasPeers is no count, so that a laptop that enrols does not wake all that name the group.
+	HasPeers NonZero `json:"peers_count"`
+}
+
+// NonZero is read from a number.
+type NonZero bool
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (n *NonZero) UnmarshalJSON(encoded []byte) error {
+	var count int
+	err := json.Unmarshal(encoded, &count)
+	*n = count != 0
+	return err
 }
 
 // Identity returns the id.

@@ -18,8 +18,9 @@ import (
 
 // Each warning holds one of these, by which keepWarning finds it again.
 const (
-	ipv6Setting           = "ipv6_enabled_groups"
-	routingPeerDNSSetting = "routing_peer_dns_resolution_enabled"
+	ipv6Setting = "ipv6_enabled_groups"
+	// RoutingPeerDNSSetting is named in the warning that it is off.
+	RoutingPeerDNSSetting = "routing_peer_dns_resolution_enabled"
 	peerApprovalSetting   = "peer_approval_enabled"
 	zonesNeed             = "DNS zones need NetBird 0.63"
 )
@@ -61,11 +62,11 @@ func (p *planner) keepWarning(reason, words string) {
 func (p *planner) warnOfRoutingPeerDNS(domain address.Address) {
 	switch settings, pending := p.view.Settings(); {
 	case pending:
-		p.keepWarning(v1alpha1.ReasonRoutingPeerDNSDisabled, routingPeerDNSSetting)
+		p.keepWarning(v1alpha1.ReasonRoutingPeerDNSDisabled, RoutingPeerDNSSetting)
 	case settings.RoutingPeerDNSOff:
 		p.warn(v1alpha1.ReasonRoutingPeerDNSDisabled,
 			"DNS resolution on routing peers is off in the NetBird account (%s), so laptops must resolve %s by themselves, "+
-				"which fails for a wildcard and for a name that only the cluster knows. Turn it on in NetBird's network settings", routingPeerDNSSetting, domain)
+				"which fails for a wildcard and for a name that only the cluster knows. Turn it on in NetBird's network settings", RoutingPeerDNSSetting, domain)
 	}
 }
 

@@ -27,26 +27,19 @@ type egressReach struct {
 }
 
 // viewPolicies shows NetBird's policies and names to access.
-type viewPolicies struct{ view *account.Snapshot }
-
-func (v viewPolicies) Find(query account.Query) (found []netbird.Policy) {
-	for _, policy := range v.view.Policies().Find(query) {
-		found = append(found, policy.Policy)
-	}
-	return found
-}
-
-func (v viewPolicies) GroupName(id string) string {
-	group, _ := v.view.Groups().Get(id)
-	return group.Name
-}
+type viewPolicies struct{ access.View }
 
 // PostureCheckName spares a listing: no message of an egress names a check.
 func (viewPolicies) PostureCheckName(string) string { return "" }
 
+func (e *egressPlanner) policies() viewPolicies { return viewPolicies{access.View{Snapshot: e.p.view}} }
+
 func (e *egressPlanner) judgeOfAccess() access.Account {
-	return access.Account{Policies: viewPolicies{e.p.view}, Names: viewPolicies{e.p.view}}
+	return access.Account{Policies: e.policies(), Names: e.policies()}
 }
+
+// ClosedEgressWarning is in the Warning condition of an egress with a port that no policy opens.
+const ClosedEgressWarning = "no policy lets the egress pods reach"
 
 // judgeReach warns of the ports that no policy opens.
 func (e *egressPlanner) judgeReach(requested v1alpha1.EgressRule) egressReach {
@@ -77,7 +70,7 @@ func (e *egressPlanner) judgeReach(requested v1alpha1.EgressRule) egressReach {
 		return egressReach{}
 	}
 	if len(reach.closed) > 0 {
-		e.p.warn(v1alpha1.ReasonNoPolicy, "no policy lets the egress pods reach %s on %s, so nothing passes there. %s", reach.host, reach.closed, e.adviceOnPolicy(group.Name))
+		e.p.warn(v1alpha1.ReasonNoPolicy, ClosedEgressWarning+" %s on %s, so nothing passes there. %s", reach.host, reach.closed, e.adviceOnPolicy(group.Name))
 	}
 	return reach
 }
@@ -87,7 +80,7 @@ func (e *egressPlanner) adviceOnPolicy(groupName string) string {
 }
 
 func (e *egressPlanner) ask(rules access.Rules, groups []string, port v1alpha1.Port) access.Answer {
-	return rules.Judge(access.Question{Groups: access.GroupsWith(viewPolicies{e.p.view}, groups), Ports: access.Ports{port}})
+	return rules.Judge(access.Question{Groups: access.GroupsWith(e.policies(), groups), Ports: access.Ports{port}})
 }
 
 // groupsOfPods returns the ids of all groups that one of the router's peer sets is in.
@@ -101,7 +94,7 @@ func (e *egressPlanner) groupsOfPods(set names.PeerSet, own string) []string {
 func (e *egressPlanner) rulesFrom(groups []string) map[string]access.Rules {
 	var policies []netbird.Policy
 	for _, id := range groups {
-		policies = append(policies, viewPolicies{e.p.view}.Find(account.UsingGroup(id))...)
+		policies = append(policies, e.policies().Find(account.UsingGroup(id))...)
 	}
 	return e.judgeOfAccess().RulesByDestination(policies)
 }

@@ -240,3 +240,11 @@ func (p *planner) saveFinalizers(finalizers []string) {
 func isGatewayFinalizer(kind, name string) bool {
 	return name == names.Finalizer(kind) || name == "gateway.netbird.io/"+strings.ToLower(kind)
 }
+
+// GatewayClasses returns those that the chart installs.
+func GatewayClasses() (classes []*gatewayv1.GatewayClass) {
+	for _, name := range []string{publicClass, privateClass} {
+		classes = append(classes, &gatewayv1.GatewayClass{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: gatewayv1.GatewayClassSpec{ControllerName: gatewayController}})
+	}
+	return classes
+}

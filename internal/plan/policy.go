@@ -185,9 +185,25 @@ func (a *policyPlanner) record() {
 	}
 	status := &a.policy.Status
 	status.PolicyIDs, status.EnabledPolicies = sorted(idsOf(a.own)), 0
+	var sources []string
 	for _, policy := range a.own {
 		if policy.Grants() {
 			status.EnabledPolicies++
+			for _, rule := range policy.Rules {
+				sources = append(sources, rule.Sources...)
+			}
+		}
+	}
+	a.recordSources(sorted(sources))
+}
+
+// recordSources is for those who have no token to ask NetBird with. No plan waits for the groups because of it.
+func (a *policyPlanner) recordSources(ids []string) {
+	a.policy.Status.Sources = nil
+	groups := a.p.view.Aside().Groups()
+	for _, id := range ids {
+		if group, found := groups.Get(id); found {
+			a.policy.Status.Sources = append(a.policy.Status.Sources, v1alpha1.SourceStatus{ID: id, Name: group.Name, HasPeers: bool(group.HasPeers)})
 		}
 	}
 }

@@ -93,6 +93,9 @@ func (r *resourcePlanner) setReachable(status metav1.ConditionStatus, reason, me
 	r.resource.Status.Conditions = conditions
 }
 
+// SharedAddressWarning is in the Warning condition of a resource whose very address another network routes.
+const SharedAddressWarning = "a peer that may reach both gets only one of them"
+
 func (r *resourcePlanner) warnOfOverlap(found target, routed address.Address) {
 	if routed.IsDefaultRoute() {
 		r.p.warn(v1alpha1.ReasonAddressOverlap,
@@ -107,7 +110,7 @@ func (r *resourcePlanner) warnOfOverlap(found target, routed address.Address) {
 		switch {
 		case other.Address == routed:
 			r.p.warn(v1alpha1.ReasonAddressOverlap,
-				"network %q also routes %s, as resource %q: a peer that may reach both gets only one of them%s", elsewhere.Name, routed.Stored(), other.Name, wayOut)
+				"network %q also routes %s, as resource %q: "+SharedAddressWarning+"%s", elsewhere.Name, routed.Stored(), other.Name, wayOut)
 		case other.Address.Holds(routed):
 			r.p.warn(v1alpha1.ReasonAddressOverlap,
 				"network %q routes %s, which holds %s, as resource %q: a peer that may reach both gets that part from only one of them%s", elsewhere.Name, other.Address, routed, other.Name, wayOut)

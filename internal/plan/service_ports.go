@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -35,6 +36,18 @@ func accessPorts(entries []string, service *corev1.Service, resource *v1alpha1.N
 		return ports[:maxRulePorts], append(mistakes, fmt.Errorf("only the first %d ports are used; write ranges, such as 8000-8100", maxRulePorts))
 	}
 	return ports, mistakes
+}
+
+// PortsToGrant reads entries as netbird.io/access-ports does. Without any, it returns the Service's own ports.
+func PortsToGrant(entries []string, service *corev1.Service, resource *v1alpha1.NetworkResource) ([]v1alpha1.Port, error) {
+	ports, mistakes := accessPorts(entries, service, resource)
+	if len(entries) == 0 {
+		ports, _ = servicePorts(service, resource.Status.TargetPorts)
+	}
+	if len(ports) == 0 && len(mistakes) == 0 {
+		return nil, errors.New("no port of the Service is known: name those to grant")
+	}
+	return ports, errors.Join(mistakes...)
 }
 
 // parsePort reads 443, 53/udp, 8000-8100/tcp and icmp.

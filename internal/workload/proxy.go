@@ -22,8 +22,8 @@ const (
 
 	proxyContainer = "proxy"
 	proxyProbePort = 8081
-	// proxyLabelSuffix is how netbird kubernetes tells a cluster from other peers.
-	proxyLabelSuffix = ".netbird-kubeapi-proxy"
+	// ProxyLabelSuffix is how netbird kubernetes tells a cluster from other peers.
+	ProxyLabelSuffix = ".netbird-kubeapi-proxy"
 
 	proxyTokenVolume = "api-access"
 	proxyTunVolume   = "tun"
@@ -50,7 +50,7 @@ func proxyPod(proxy *v1alpha1.ClusterProxy, settings Settings, apiServer string)
 	client := clientContainer(set, settings, "",
 		// With routes, the tunnel would let a routing peer send from other peers' addresses.
 		env("NB_DISABLE_CLIENT_ROUTES", "true"),
-		env("NB_EXTRA_DNS_LABELS", proxy.Spec.ClusterName+proxyLabelSuffix),
+		env("NB_EXTRA_DNS_LABELS", proxy.Spec.ClusterName+ProxyLabelSuffix),
 		env("NB_FORCE_USERSPACE_FIREWALL", "true"), env("NB_WG_KERNEL_DISABLED", "true"),
 		// Whatever it routed would reach the proxy's pod from behind.
 		env("NB_DISABLE_SERVER_ROUTES", "true"),

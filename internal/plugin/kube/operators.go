@@ -1,10 +1,13 @@
 package kube
 
 import (
+	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/spf13/pflag"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
@@ -37,18 +40,39 @@ func runsOperator(container corev1.Container) bool {
 
 // Flag returns the last value of a flag. Known is false if it comes from a variable that the Deployment does not spell out.
 func (o Operator) Flag(name string) (value string, known bool) {
+	value, _ = o.lookUp(name, false)
+	return o.expand(value)
+}
+
+func (o Operator) lookUp(name string, isSwitch bool) (value string, given bool) {
 	words := slices.Concat(o.container.Command, o.container.Args)
 	for i, word := range words {
 		flag, attached, hasValue := strings.Cut(word, "=")
 		switch {
 		case flag != "--"+name && flag != "-"+name:
 		case hasValue:
-			value = attached
+			value, given = attached, true
+		case isSwitch:
+			value, given = "true", true
 		case i+1 < len(words):
-			value = words[i+1]
+			value, given = words[i+1], true
 		}
 	}
-	return o.expand(value)
+	return value, given
+}
+
+// Fill gives the flags that have not been set the operator's values.
+func (o Operator) Fill(flags *pflag.FlagSet) (err error) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		value, given := o.lookUp(flag.Name, flag.NoOptDefVal != "")
+		if !given || flag.Changed {
+			return
+		}
+		if value, known := o.expand(value); !known || flags.Set(flag.Name, value) != nil {
+			err = errors.Join(err, fmt.Errorf("the Deployment %s does not show a value for --%s that can be used: give that flag", Key(o.Deployment), flag.Name))
+		}
+	})
+	return err
 }
 
 var variableReference = regexp.MustCompile(`\$\$|\$\([^)]*\)`)

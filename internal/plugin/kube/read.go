@@ -9,10 +9,13 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -27,7 +30,8 @@ import (
 const pageSize = 500
 
 // Kinds are those that the plugin reads as typed objects.
-var Kinds = runtime.NewSchemeBuilder(v1alpha1.AddToScheme, corev1.AddToScheme, appsv1.AddToScheme, discoveryv1.AddToScheme, admissionv1.AddToScheme)
+var Kinds = runtime.NewSchemeBuilder(v1alpha1.AddToScheme, corev1.AddToScheme, appsv1.AddToScheme, discoveryv1.AddToScheme, admissionv1.AddToScheme,
+	coordinationv1.AddToScheme, networkingv1.AddToScheme)
 
 // Scheme knows the Kinds.
 var Scheme = func() *runtime.Scheme {
@@ -131,13 +135,22 @@ func (v Visible[T]) Covers(namespace string) bool {
 
 // ListVisible lists the whole cluster or, if that is forbidden, those of the fallback namespaces that are not.
 func ListVisible[T client.Object](ctx context.Context, reader client.Reader, fallback ...string) (Visible[T], error) {
-	items, err := List[T](ctx, reader)
+	return listVisible[T](ctx, reader, client.MatchingLabels{}, fallback)
+}
+
+// ListNamed is ListVisible for one name, which a role may be limited to.
+func ListNamed[T client.Object](ctx context.Context, reader client.Reader, name string, fallback ...string) (Visible[T], error) {
+	return listVisible[T](ctx, reader, client.MatchingFields{metav1.ObjectNameField: name}, fallback)
+}
+
+func listVisible[T client.Object](ctx context.Context, reader client.Reader, selector client.ListOption, fallback []string) (Visible[T], error) {
+	items, err := List[T](ctx, reader, selector)
 	if !apierrors.IsForbidden(err) {
 		return Visible[T]{Items: items, Everywhere: true}, err
 	}
 	var visible Visible[T]
 	for _, namespace := range slices.Compact(slices.Sorted(slices.Values(fallback))) {
-		switch items, err := List[T](ctx, reader, client.InNamespace(namespace)); {
+		switch items, err := List[T](ctx, reader, selector, client.InNamespace(namespace)); {
 		case err == nil:
 			visible.Items, visible.namespaces = append(visible.Items, items...), append(visible.namespaces, namespace)
 		case !apierrors.IsForbidden(err):

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,8 +43,14 @@ func (m Mistake) Unwrap() error { return m.Cause }
 
 // Mistake places an error at the object.
 func (o Object) Mistake(cause error) error {
-	return Mistake{File: o.File, Line: o.document.linesBefore + 1, Place: o.Place, Cause: cause}
+	line := o.Line("")
+	if named := lineInError.FindStringSubmatch(cause.Error()); named != nil {
+		line, _ = strconv.Atoi(named[1])
+	}
+	return Mistake{File: o.File, Line: line, Place: o.Place, Cause: cause}
 }
+
+var lineInError = regexp.MustCompile(`\bline (\d+)\b`)
 
 // Objects returns all that can be read, and joins a Mistake for each of the rest.
 func Objects(files ...File) (objects []Object, err error) {
@@ -148,11 +155,16 @@ func (o Object) Decode(into any) error {
 // DecodeStrictly names the first unknown or mistyped field.
 func DecodeStrictly(encoded []byte, into any) error {
 	unknown, err := strictjson.UnmarshalStrict(encoded, into)
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%s: must be %s, not %s", strings.ReplaceAll(mistyped.Field, "Lifecycle.", ""), describeType(mistyped.Type), mistyped.Value)
-	}
 	if len(unknown) > 0 {
 		return unknown[0]
+	}
+	return DescribeMistype(err)
+}
+
+// DescribeMistype words a decoder's error about a value's type without Go's names, and returns any other as it is.
+func DescribeMistype(err error) error {
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s: must be %s, not %s", strings.ReplaceAll(mistyped.Field, "Lifecycle.", ""), describeType(mistyped.Type), mistyped.Value)
 	}
 	return err
 }

@@ -1,13 +1,12 @@
 package why
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -15,70 +14,120 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/access"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/address"
+	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/declared"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 )
 
-// permitted is the result of a read that RBAC may forbid.
-type permitted[T any] struct {
-	value     T
-	forbidden bool
-}
-
-func ifPermitted[T any](value T, err error) (permitted[T], error) {
-	if apierrors.IsForbidden(err) {
-		return permitted[T]{forbidden: true}, nil
-	}
-	return permitted[T]{value: value}, err
-}
-
-// evidence is all that the links are judged by.
+// evidence is what is known of a destination behind routers.
 type evidence struct {
-	Question
+	*survey
+	// Service is empty if the destination is none.
+	Service   types.NamespacedName
 	service   permitted[*corev1.Service]
 	endpoints permitted[[]*discoveryv1.EndpointSlice]
-	// resources are those that expose the Service.
-	resources permitted[[]*v1alpha1.NetworkResource]
-	routers   map[types.NamespacedName]permitted[*v1alpha1.NetworkRouter]
-	policies  kube.Visible[*v1alpha1.AccessPolicy]
-	zones     kube.Visible[*v1alpha1.DNSZone]
-	groups    declared.Directory
-	grants    declared.Index
-	// account is nil unless NetBird was read.
-	account *accountViews
+	backends  podSet
+	// port is the question's, but for a published route's backend.
+	port Port
+	// host is the address or the name that is dialled, and name the record that led to it. Either may be empty.
+	host address.Address
+	name string
+	// resources are those that route it. One that this cluster does not declare has no namespace.
+	resources   permitted[[]*v1alpha1.NetworkResource]
+	routers     map[types.NamespacedName]permitted[*v1alpha1.NetworkRouter]
+	routingPods map[types.NamespacedName]podSet
+	// clusterDomains are those that the cluster's DNS is known to serve.
+	clusterDomains []string
 }
 
-func (e *evidence) readService(ctx context.Context, cluster client.Reader) (err error) {
-	if e.service, err = ifPermitted(kube.Get[*corev1.Service](ctx, cluster, e.Service)); err != nil {
-		return err
-	}
-	e.endpoints, err = ifPermitted(kube.List[*discoveryv1.EndpointSlice](ctx, cluster,
-		client.InNamespace(e.Service.Namespace), client.MatchingLabels{discoveryv1.LabelServiceName: e.Service.Name}))
-	return err
-}
+func (e *evidence) hasService() bool { return e.Service.Name != "" }
 
-func (e *evidence) readRoutes(ctx context.Context, cluster client.Reader) error {
-	resources, err := kube.ListVisible[*v1alpha1.NetworkResource](ctx, cluster, e.Service.Namespace)
-	if err != nil {
-		return err
+func (e *evidence) read(ctx context.Context) (err error) {
+	if e.hasService() {
+		if err := e.readService(ctx); err != nil {
+			return err
+		}
 	}
-	e.resources.value = slices.DeleteFunc(resources.Items, func(resource *v1alpha1.NetworkResource) bool { return !e.isExposedBy(resource) })
-	e.resources.forbidden = !resources.Covers(e.Service.Namespace)
-	e.routers = map[types.NamespacedName]permitted[*v1alpha1.NetworkRouter]{}
+	if e.resources.value == nil {
+		if err := e.readResources(ctx); err != nil {
+			return err
+		}
+	}
+	e.routers, e.routingPods = map[types.NamespacedName]permitted[*v1alpha1.NetworkRouter]{}, map[types.NamespacedName]podSet{}
 	for _, resource := range e.resources.value {
-		key := resource.RouterInUse()
-		if e.routers[key], err = ifPermitted(kube.Get[*v1alpha1.NetworkRouter](ctx, cluster, key)); err != nil {
+		if err := e.readRouter(ctx, route{e, resource}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// isExposedBy also counts an address that holds the cluster IP, such as the whole Service range.
+func (e *evidence) readService(ctx context.Context) (err error) {
+	e.namespaces = append(e.namespaces, e.Service.Namespace)
+	if e.service, err = ifPermitted(kube.Get[*corev1.Service](ctx, e.cluster, e.Service)); err != nil {
+		return err
+	}
+	if service := e.service.value; service != nil && !isExternal(service) && len(service.Spec.Selector) > 0 {
+		if e.backends, err = readPodSet(ctx, e.cluster, service.Namespace, service.Spec.Selector); err != nil {
+			return err
+		}
+	}
+	e.endpoints, err = ifPermitted(kube.List[*discoveryv1.EndpointSlice](ctx, e.cluster,
+		client.InNamespace(e.Service.Namespace), client.MatchingLabels{discoveryv1.LabelServiceName: e.Service.Name}))
+	return err
+}
+
+func (e *evidence) readResources(ctx context.Context) error {
+	resources, err := kube.ListVisible[*v1alpha1.NetworkResource](ctx, e.cluster, e.namespaces...)
+	declared := map[string]bool{}
+	for _, resource := range resources.Items {
+		if e.isExposedBy(resource) {
+			e.resources.value = append(e.resources.value, resource)
+			for _, id := range resourceIDs(resource) {
+				declared[id] = true
+			}
+		}
+	}
+	e.resources.forbidden = !resources.Everywhere && (e.hasService() && !resources.Covers(e.Service.Namespace) || !e.hasService() && e.account == nil)
+	if e.account == nil || e.host == (address.Address{}) {
+		return err
+	}
+	// A cluster IP means something else in another cluster, so only an address that was asked for leads to undeclared resources.
+	for _, other := range e.account.ResourcesAround(e.host) {
+		if !declared[other.ID] && other.Enabled && coversAny([]string{other.Address}, []string{e.host.String()}) && !e.hasService() {
+			stranger := &v1alpha1.NetworkResource{Status: v1alpha1.NetworkResourceStatus{ResourceIDs: []string{other.ID}}}
+			stranger.Name, declared[other.ID] = other.Name, true
+			e.resources.value = append(e.resources.value, stranger)
+		}
+	}
+	return err
+}
+
+func (e *evidence) readRouter(ctx context.Context, r route) (err error) {
+	key := r.resource.RouterInUse()
+	if !r.isDeclared() {
+		e.routers[key] = permitted[*v1alpha1.NetworkRouter]{forbidden: true}
+		return nil
+	}
+	e.namespaces = append(e.namespaces, key.Namespace, r.resource.Namespace)
+	if e.routers[key], err = ifPermitted(kube.Get[*v1alpha1.NetworkRouter](ctx, e.cluster, key)); err != nil {
+		return err
+	}
+	if r.clusterSuffix() != "" {
+		e.clusterDomains = readClusterDomains(ctx, e.cluster)
+	}
+	e.routingPods[key], err = readPodSet(ctx, e.cluster, key.Namespace, names.Router(key.Name).Selector())
+	return err
+}
+
+// isExposedBy also counts an address that holds the one dialled, such as the whole Service range.
 func (e *evidence) isExposedBy(resource *v1alpha1.NetworkResource) bool {
+	isHost := e.host != address.Address{}
 	if ref := resource.Spec.ServiceRef; ref != nil {
-		return resource.Namespace == e.Service.Namespace && ref.Name == e.Service.Name
+		return resource.Namespace == e.Service.Namespace && ref.Name == e.Service.Name && (!isHost || coversAny(resource.Status.Addresses, []string{e.host.String()}))
+	}
+	if isHost {
+		return coversAny([]string{resource.Spec.Address}, []string{e.host.String()})
 	}
 	return e.service.value != nil && coversAny([]string{resource.Spec.Address}, e.service.value.Spec.ClusterIPs)
 }
@@ -93,89 +142,32 @@ func coversAny(routed, ips []string) bool {
 	})
 }
 
-func (e *evidence) readAccess(ctx context.Context, cluster client.Reader, now time.Time) (err error) {
-	namespaces := []string{e.Service.Namespace}
-	for router := range e.routers {
-		namespaces = append(namespaces, router.Namespace)
+func (e *evidence) chain() (shared []Link, paths []Path) {
+	for _, resource := range e.resources.value {
+		paths = append(paths, Path{Resource: kube.Key(resource), Links: route{e, resource}.links()})
 	}
-	if e.policies, err = kube.ListVisible[*v1alpha1.AccessPolicy](ctx, cluster, namespaces...); err != nil {
-		return err
+	if len(paths) == 0 {
+		paths = []Path{{Links: []Link{e.missingResourceLink()}}}
 	}
-	if e.zones, err = kube.ListVisible[*v1alpha1.DNSZone](ctx, cluster, namespaces...); err != nil {
-		return err
+	if !e.hasService() {
+		return []Link{Endpoints.is(Skipped, "it is no Service; whether %s answers is not tested", cmp.Or(e.name, e.Target.String()))}, paths
 	}
-	groups, err := kube.ListVisible[*v1alpha1.Group](ctx, cluster, namespaces...)
-	e.groups = declared.NewDirectory(groups.Items)
-	e.grants = declared.NewIndex(e.policies.Items, e.groups, now)
-	return err
+	return []Link{e.serviceLink(), e.endpointsLink()}, paths
 }
 
-type accountViews struct {
-	groups    account.View[account.Group]
-	children  account.View[account.Child]
-	routers   account.View[account.Router]
-	resources account.View[account.Resource]
-	peers     account.View[account.Peer]
-	policies  account.View[account.Policy]
-	checks    account.View[account.PostureCheck]
-	zones     account.ZoneView
-	records   account.View[account.Record]
-}
-
-func readAccount(ctx context.Context, session *account.Session) (*accountViews, error) {
-	var views accountViews
-	for _, read := range []func(context.Context) error{
-		into(&views.groups, session.Groups), into(&views.children, session.Children), into(&views.routers, session.Routers),
-		into(&views.resources, session.Resources), into(&views.peers, session.Peers), into(&views.policies, session.Policies),
-		into(&views.checks, session.PostureChecks), into(&views.zones, session.Zones), into(&views.records, session.Records),
-	} {
-		if err := read(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return &views, nil
-}
-
-func into[View any](view *View, open func(context.Context) (View, error)) func(context.Context) error {
-	return func(ctx context.Context) (err error) {
-		*view, err = open(ctx)
-		return err
-	}
-}
-
-// policyView hands access the policies without their markers.
-type policyView struct{ view account.View[account.Policy] }
-
-func (v policyView) Find(query account.Query) (policies []netbird.Policy) {
-	for _, policy := range v.view.Find(query) {
-		policies = append(policies, policy.Policy)
-	}
-	return policies
-}
-
-// rulesOn returns NetBird's rules on a resource, whoever made them.
-func (a *accountViews) rulesOn(resource *v1alpha1.NetworkResource) access.Rules {
+// rules returns NetBird's rules on the resource, whoever made them.
+func (r route) rules() access.Rules {
 	var parts []netbird.Resource
-	for _, part := range a.enabledParts(resource) {
+	for _, part := range r.enabledParts() {
 		parts = append(parts, part.Resource)
 	}
-	return access.Account{Policies: policyView{a.policies}, Names: a}.RulesOn(parts...)
-}
-
-func (a *accountViews) GroupName(id string) string {
-	group, _ := a.groups.Get(id)
-	return group.Name
-}
-
-func (a *accountViews) PostureCheckName(id string) string {
-	check, _ := a.checks.Get(id)
-	return check.Name
+	return r.judge().RulesOn(parts...)
 }
 
 // enabledParts returns the resource's counterparts that are routed.
-func (a *accountViews) enabledParts(resource *v1alpha1.NetworkResource) (parts []account.Resource) {
-	for _, id := range resourceIDs(resource) {
-		if part, found := a.resources.Get(id); found && part.Enabled {
+func (r route) enabledParts() (parts []account.Resource) {
+	for _, id := range resourceIDs(r.resource) {
+		if part, found := r.account.Resources().Get(id); found && part.Enabled {
 			parts = append(parts, part)
 		}
 	}

@@ -5,20 +5,28 @@ import (
 	"slices"
 )
 
-// LinkName names one of the things that must all hold for a peer to reach a Service.
+// LinkName names one of the things that must all hold for a peer to reach a target.
 type LinkName string
 
 // The links, in the order of the chain. NetBird appears only when a token was given and did not work.
 const (
-	NetBird      LinkName = "netbird"
-	Service      LinkName = "service"
-	Endpoints    LinkName = "endpoints"
-	Resource     LinkName = "resource"
-	Router       LinkName = "router"
-	Peers        LinkName = "peers"
-	Policy       LinkName = "policy"
-	Zone         LinkName = "zone"
-	Distribution LinkName = "distribution"
+	NetBird       LinkName = "netbird"
+	Operator      LinkName = "operator"
+	Route         LinkName = "route"
+	Egress        LinkName = "egress"
+	Proxy         LinkName = "proxy"
+	Service       LinkName = "service"
+	Endpoints     LinkName = "endpoints"
+	Resource      LinkName = "resource"
+	Router        LinkName = "router"
+	Peers         LinkName = "peers"
+	NetworkPolicy LinkName = "netpolicy"
+	Resolver      LinkName = "resolver"
+	Policy        LinkName = "policy"
+	Zone          LinkName = "zone"
+	Distribution  LinkName = "distribution"
+	Source        LinkName = "source"
+	Overlap       LinkName = "overlap"
 )
 
 // State is what is known of a link.

@@ -2,6 +2,7 @@ package why
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -23,18 +24,32 @@ type route struct {
 	resource *v1alpha1.NetworkResource
 }
 
+func (r route) isDeclared() bool { return r.resource.Namespace != "" }
+
+func (r route) title() string {
+	if r.isDeclared() {
+		return "NetworkResource " + kube.Key(r.resource)
+	}
+	return fmt.Sprintf("NetBird's resource %q", r.resource.Name)
+}
+
+// delivery is the part of the chain that takes a packet from NetBird to the destination.
+func (r route) delivery() []Link {
+	return append([]Link{r.resourceLink(), r.routerLink(), r.peersLink(), r.networkPolicyLink()}, r.resolverLinks()...)
+}
+
 func (r route) links() []Link {
-	resource := r.resourceLink()
-	links := []Link{resource, r.routerLink(), r.peersLink()}
+	links := r.delivery()
 	if !r.isRouted() {
 		// Nothing can be learnt from the policies and records of a resource that is withdrawn.
-		for _, name := range []LinkName{Policy, Zone, Distribution} {
+		for _, name := range []LinkName{Policy, Zone, Distribution, Source, Overlap} {
 			links = append(links, name.is(Skipped, "the resource is not routed"))
 		}
 		return links
 	}
-	policy, admitted := r.policyLink()
-	return append(links, policy, r.zoneLink(), r.distributionLink(admitted))
+	policy, granting := r.gate().policyLink()
+	admitted := sourcesOf(granting)
+	return append(links, policy, r.zoneLink(), r.distributionLink(admitted), r.sourceLink(granting), r.overlapLink(admitted))
 }
 
 func (r route) isRouted() bool { return len(r.addresses()) > 0 }
@@ -44,7 +59,7 @@ func (r route) addresses() (addresses []string) {
 	if r.account == nil {
 		return r.resource.Status.Addresses
 	}
-	for _, part := range r.account.enabledParts(r.resource) {
+	for _, part := range r.enabledParts() {
 		addresses = append(addresses, canonicalAddress(part.Address))
 	}
 	return addresses
@@ -57,17 +72,14 @@ func canonicalAddress(text string) string {
 	return text
 }
 
-// byStatus weakens a finding on an object whose status is in doubt, unless NetBird itself was read.
-func (r route) byStatus(link Link, object v1alpha1.Object) Link {
-	if r.account != nil {
-		return link.noting(health.Staleness(object))
-	}
-	return link.ifStale(health.Staleness(object))
-}
-
 func (e *evidence) missingResourceLink() Link {
 	link := Resource.is(Broken, "no NetworkResource exposes the Service")
 	switch service := e.service.value; {
+	case !e.hasService() && e.account == nil:
+		return Resource.is(Unchecked, "no NetworkResource that you may read routes %s. A resource of the dashboard or a peer still might: %s", e.host, giveToken)
+	case !e.hasService():
+		return Resource.is(Broken, "no enabled resource routes %s, and no peer has it", e.host).noting("the dashboard's older network routes are not read").
+			fixedBy("check the spelling, or declare a NetworkResource with this address")
 	case e.resources.forbidden:
 		return Resource.is(Unchecked, "you may not list the NetworkResources of namespace %s, on which the rest of the chain depends", e.Service.Namespace)
 	case service != nil && service.Annotations[v1alpha1.NetworkRouterAnnotation] != "":
@@ -90,11 +102,11 @@ func (r route) resourceLink() Link {
 	case r.missesClusterIP():
 		return r.byStatus(Resource.is(Broken, "NetworkResource %s routes %s, but the Service is at %s", key, routed, r.service.value.Spec.ClusterIP).fixedBy(awaitRepair), resource)
 	}
-	link := Resource.is(OK, "NetworkResource %s routes %s", key, routed).noting(health.Failure(resource), health.Warning(resource))
-	if first, err := address.Parse(r.addresses()[0]); err == nil && first.IsDomain() {
-		link = link.noting("a domain also needs the account's routing peer DNS resolution, which is on by default and is not checked")
+	link := Resource.is(OK, "%s routes %s", r.title(), routed)
+	if !r.isDeclared() {
+		return link
 	}
-	return r.byStatus(link, resource)
+	return r.byStatus(link.noting(health.Failure(resource), health.Warning(resource)), resource)
 }
 
 func (r route) missesClusterIP() bool {
@@ -114,7 +126,7 @@ func (r route) unroutedLink() Link {
 		return Resource.is(Skipped, "NetworkResource %s waits for its router", key)
 	default:
 		return Resource.is(Broken, "NetworkResource %s routes nothing", key).
-			fixedBy("%s", cmp.Or(health.Failure(resource), "check that the operator runs")).ifStale(health.Staleness(resource))
+			fixedBy("%s", cmp.Or(health.Failure(resource), "check that the operator runs")).ifStale(r.staleness(resource))
 	}
 }
 
@@ -127,9 +139,9 @@ func (r route) entries() (entries []account.Router, known bool) {
 	if r.account == nil || !r.isRouted() {
 		return nil, false
 	}
-	holder, _ := r.account.children.Get(r.account.enabledParts(r.resource)[0].ID)
-	for _, child := range r.account.children.Find(account.Inside(holder.NetworkID)) {
-		if entry, found := r.account.routers.Get(child.ID); found && entry.Enabled {
+	holder, _ := r.account.Children().Get(r.enabledParts()[0].ID)
+	for _, child := range r.account.Children().Find(account.Inside(holder.NetworkID)) {
+		if entry, found := r.account.Routers().Get(child.ID); found && entry.Enabled {
 			entries = append(entries, entry)
 		}
 	}
@@ -140,6 +152,10 @@ func (r route) routerLink() Link {
 	key := r.resource.RouterInUse()
 	router, forbidden := r.routers[key].value, r.routers[key].forbidden
 	switch entries, known := r.entries(); {
+	case !r.isDeclared() && len(entries) == 0:
+		return Router.is(Broken, "its network has no enabled router").fixedBy("add one in the dashboard")
+	case !r.isDeclared():
+		return Router.is(OK, "its network has an enabled router")
 	case !forbidden && (router == nil || router.DeletionTimestamp != nil):
 		return Router.is(Broken, "NetworkRouter %s does not exist, or is being deleted", key).fixedBy("create it, or correct spec.networkRouterRef of the NetworkResource")
 	case known && len(entries) == 0:
@@ -150,7 +166,7 @@ func (r route) routerLink() Link {
 		return Router.is(Unchecked, "you may not read NetworkRouter %s", key)
 	case !known && !hasNetwork(router):
 		return Router.is(Broken, "NetworkRouter %s does not route a network yet", key).
-			fixedBy("%s", cmp.Or(health.Failure(router), "check that the operator runs")).ifStale(health.Staleness(router))
+			fixedBy("%s", cmp.Or(health.Failure(router), "check that the operator runs")).ifStale(r.staleness(router))
 	default:
 		return r.byStatus(Router.is(OK, "NetworkRouter %s routes its network", key), router)
 	}
@@ -162,13 +178,13 @@ func (r route) peersLink() Link {
 	entries, known := r.entries()
 	switch {
 	case known && len(entries) > 0:
-		return r.judgePeers(r.account.connectedPeers(entries, unableToRoute(router)), router)
+		return r.judgePeers(r.connectedPeers(entries, unableToRoute(router)), router)
 	case !known && r.routers[key].forbidden:
 		return Peers.is(Unchecked, "they are counted in the status of NetworkRouter %s, which you may not read", key)
 	case known || !hasNetwork(router):
 		return Peers.is(Skipped, "nothing routes the network")
 	default:
-		return r.judgePeers(int(router.Status.ConnectedPeers), router).ifStale(health.Staleness(router))
+		return r.judgePeers(int(router.Status.ConnectedPeers), router).ifStale(r.staleness(router))
 	}
 }
 
@@ -180,37 +196,47 @@ func (r route) judgePeers(connected int, router *v1alpha1.NetworkRouter) Link {
 	if connected > 0 {
 		return Peers.is(OK, "%d connected", connected).noting(failure, warning)
 	}
-	key := r.resource.RouterInUse()
-	return Peers.is(Broken, "no routing peer is connected").noting(failure).
-		fixedBy("look at the router's pods: %s", kubectlIn(key.Namespace, "describe", "pods", "-l", labels.Set(names.Router(key.Name).Selector()).String()))
+	link, key := Peers.is(Broken, "no routing peer is connected").noting(failure), r.resource.RouterInUse()
+	if !r.isDeclared() {
+		return link.fixedBy("look at the network's routing peers in the dashboard")
+	}
+	return link.fixedBy("look at the router's pods: %s", describePods(key.Namespace, names.Router(key.Name)))
+}
+
+func describePods(namespace string, set names.PeerSet) string {
+	return kubectlIn(namespace, "describe", "pods", "-l", labels.Set(set.Selector()).String())
 }
 
 // unableToRoute returns the peers whose pods are gone, unready or on a lost node. NetBird shows them as connected for minutes.
-func unableToRoute(router *v1alpha1.NetworkRouter) (ids []string) {
+func unableToRoute(router *v1alpha1.NetworkRouter) []string {
 	if router == nil {
 		return nil
 	}
-	for _, peer := range router.Status.Peers {
+	return unablePeers(router.Status.Peers, router.Status.FormerPeerIDs)
+}
+
+func unablePeers(peers []v1alpha1.RoutingPeer, former []string) (ids []string) {
+	for _, peer := range peers {
 		if peer.Reason != "" {
 			ids = append(ids, peer.ID)
 		}
 	}
-	return append(ids, router.Status.FormerPeerIDs...)
+	return append(ids, former...)
 }
 
-func (a *accountViews) connectedPeers(entries []account.Router, except []string) int {
+func (r route) connectedPeers(entries []account.Router, except []string) int {
 	var peers []account.Peer
 	for _, entry := range entries {
-		if peer, found := a.peers.Get(entry.Peer); found {
+		if peer, found := r.account.Peers().Get(entry.Peer); found {
 			peers = append(peers, peer)
 		}
 		for _, group := range entry.PeerGroups {
-			peers = append(peers, a.peers.Find(account.UsingGroup(group))...)
+			peers = append(peers, r.account.Peers().Find(account.UsingGroup(group))...)
 		}
 	}
 	var connected []string
 	for _, peer := range peers {
-		if peer.Connected && !slices.Contains(except, peer.ID) && !slices.Contains(connected, peer.ID) {
+		if peer.Connected && obstacle(peer) == "" && !slices.Contains(except, peer.ID) && !slices.Contains(connected, peer.ID) {
 			connected = append(connected, peer.ID)
 		}
 	}

@@ -55,9 +55,9 @@ func (e *evidence) declaredPorts(wanted Port) (fitting access.Ports, names []str
 
 // askedPorts returns the ports of which a policy must open one. With none, any will do.
 func (e *evidence) askedPorts() access.Ports {
-	ports, _ := e.declaredPorts(e.Port)
-	if len(ports) == 0 && e.Port.Number != 0 {
-		return access.Ports{{Protocol: v1alpha1.Protocol(cmp.Or(e.Port.Protocol, corev1.ProtocolTCP)), Port: e.Port.Number}}
+	ports, _ := e.declaredPorts(e.port)
+	if len(ports) == 0 && e.port.Number != 0 {
+		return access.Ports{{Protocol: v1alpha1.Protocol(cmp.Or(e.port.Protocol, corev1.ProtocolTCP)), Port: e.port.Number}}
 	}
 	return ports
 }
@@ -73,16 +73,16 @@ func (e *evidence) serviceLink() Link {
 	}
 	all, _ := e.declaredPorts(Port{})
 	offered := cmp.Or(all.String(), "no declared port")
-	fitting, _ := e.declaredPorts(e.Port)
-	undeclared := e.Port != Port{} && len(fitting) == 0
+	fitting, _ := e.declaredPorts(e.port)
+	undeclared := e.port != Port{} && len(fitting) == 0
 	switch {
-	case isExternal(service) && (!undeclared || e.Port.Name == ""):
+	case isExternal(service) && (!undeclared || e.port.Name == ""):
 		return Service.is(OK, "%s is another name for %s", e.Service, service.Spec.ExternalName)
 	case undeclared && isHeadless(service):
-		return Service.is(Suspect, "%s is headless, so clients dial its pods' own ports (%s), and %s is not among them", e.Service, offered, e.Port).
+		return Service.is(Suspect, "%s is headless, so clients dial its pods' own ports (%s), and %s is not among them", e.Service, offered, e.port).
 			fixedBy("use a target port, or add the port to the Service")
 	case undeclared:
-		return Service.is(Broken, "%s has no port %s, only %s", e.Service, e.Port, offered).fixedBy("use one of its ports, or add this one to the Service")
+		return Service.is(Broken, "%s has no port %s, only %s", e.Service, e.port, offered).fixedBy("use one of its ports, or add this one to the Service")
 	case isHeadless(service):
 		return Service.is(OK, "%s is headless, and its pods serve %s", e.Service, offered)
 	default:
@@ -113,7 +113,7 @@ func (e *evidence) endpointsLink() Link {
 
 // readyEndpoints counts a pod once, though it is in a slice for each IP family.
 func (e *evidence) readyEndpoints() int {
-	_, portNames := e.declaredPorts(e.Port)
+	_, portNames := e.declaredPorts(e.port)
 	isAsked := func(port discoveryv1.EndpointPort) bool { return slices.Contains(portNames, ptr.Deref(port.Name, "")) }
 	byFamily, most := map[discoveryv1.AddressType]int{}, 0
 	for _, slice := range e.endpoints.value {

@@ -16,6 +16,13 @@ func (r Report) Print(page *terminal.Page) {
 		printLinks(page, path.Links)
 	}
 	page.Linef("")
+	for _, each := range r.Sources {
+		if each.FirstBroken == nil {
+			page.Linef("For %s: %s", each.Source, each.Verdict)
+		} else {
+			page.Linef("For %s: %s (%s: %s)", each.Source, each.Verdict, each.FirstBroken.Name, each.FirstBroken.Detail)
+		}
+	}
 	switch r.Verdict {
 	case Reachable:
 		r.printSuccess(page)
@@ -46,7 +53,7 @@ func (r Report) printSuccess(page *terminal.Page) {
 	if r.Port != "" {
 		port = " on port " + r.Port
 	}
-	page.Linef("Reachable: every link holds from %s to %s%s.", cmp.Or(r.Group, "the groups above"), r.Service, port)
+	page.Linef("Reachable: every link holds from %s to %s%s.", cmp.Or(r.Source, "the groups above"), r.Target, port)
 }
 
 func printLinks(page *terminal.Page, links []Link) {

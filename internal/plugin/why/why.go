@@ -1,17 +1,16 @@
-// Package why walks the chain from a Service to the peers of a group, and finds where it breaks.
+// Package why walks the chain from a target to the peers that want to reach it, and finds where it breaks.
 package why
 
 import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 )
 
 // Verdict is the answer to a Question.
@@ -30,10 +29,15 @@ var verdicts = map[State]Verdict{OK: Reachable, Unchecked: Unknown, Suspect: Pro
 
 // Report is the answer with its grounds.
 type Report struct {
-	Service string  `json:"service"`
-	Group   string  `json:"group,omitempty"`
-	Port    string  `json:"port,omitempty"`
-	Verdict Verdict `json:"verdict"`
+	Target string `json:"target"`
+	// Service is empty for a target that is none.
+	Service string `json:"service"`
+	Group   string `json:"group,omitempty"`
+	// Source is who the verdict is about. Of several Sources, it is the one that gets furthest.
+	Source  string          `json:"source,omitempty"`
+	Sources []SourceVerdict `json:"sources,omitempty"`
+	Port    string          `json:"port,omitempty"`
+	Verdict Verdict         `json:"verdict"`
 	// NetBirdRead is false if the answer rests on Kubernetes alone.
 	NetBirdRead bool `json:"netbirdRead"`
 	// FirstBroken is the first broken or suspect link in Links.
@@ -52,60 +56,76 @@ type Path struct {
 	Links    []Link `json:"links"`
 }
 
-// Ask answers from Kubernetes, and also from NetBird if api is not nil.
-func Ask(ctx context.Context, cluster client.Reader, api *netbird.Client, question Question, now time.Time) (Report, error) {
-	e := &evidence{Question: question}
-	if err := e.readService(ctx, cluster); err != nil {
-		return Report{}, err
-	}
-	if err := e.readRoutes(ctx, cluster); err != nil {
-		return Report{}, err
-	}
-	if err := e.readAccess(ctx, cluster, now); err != nil {
-		return Report{}, err
-	}
+// SourceVerdict is the answer for one of several groups, or one of a person's peers.
+type SourceVerdict struct {
+	Source      string  `json:"source"`
+	Verdict     Verdict `json:"verdict"`
+	FirstBroken *Link   `json:"firstBroken,omitempty"`
+}
+
+// Ask answers from Kubernetes, and also from NetBird if api is not nil. Namespace is where to look if the cluster may not be listed.
+func Ask(ctx context.Context, cluster client.Reader, api *netbird.Client, question Question, namespace string, now time.Time) (Report, error) {
+	s := &survey{Question: question, cluster: cluster, now: now, namespaces: []string{cmp.Or(question.Target.Key.Namespace, namespace)}}
 	var shared []Link
 	if api != nil {
-		var err error
 		// An outage is when people ask, so Kubernetes still gets its say.
-		if e.account, err = readAccount(ctx, account.New(api, account.Options{}).Open(nil, nil)); err != nil {
+		if err := s.readAccount(ctx, api); err != nil {
 			shared = append(shared, NetBird.is(Unchecked, "%v", err))
 		}
 	}
-	return e.report(append(shared, e.serviceLink(), e.endpointsLink())), nil
+	found, err := s.find(ctx)
+	if err != nil {
+		return Report{}, err
+	}
+	askers, err := s.askers(found)
+	if err != nil {
+		return Report{}, err
+	}
+	var reports []Report
+	for _, s.asker = range askers {
+		reports = append(reports, s.report(append(slices.Clip(shared), s.operatorLink()), found))
+	}
+	best := slices.MinFunc(reports, func(a, b Report) int { return comparePaths(a.Path, b.Path) })
+	for _, each := range reports {
+		if len(reports) > 1 {
+			best.Sources = append(best.Sources, SourceVerdict{each.Source, each.Verdict, each.FirstBroken})
+		}
+	}
+	return best, nil
 }
 
-func (e *evidence) report(shared []Link) Report {
-	paths := e.paths()
-	links := append(shared, paths[0].Links...)
+// destination is what a target turned out to be.
+type destination interface {
+	// chain returns the links that all paths share, and at least one path.
+	chain() (shared []Link, paths []Path)
+}
+
+func (s *survey) report(first []Link, found destination) Report {
+	shared, paths := found.chain()
+	slices.SortStableFunc(paths, comparePaths)
+	links := slices.Concat(first, shared, paths[0].Links)
 	report := Report{
-		Service: e.Service.String(), Group: e.Group, Port: e.Port.String(),
-		Verdict: verdicts[worst(links)], NetBirdRead: e.account != nil,
+		Target: s.Target.String(), Group: strings.Join(s.Groups, ", "), Source: s.asker.name, Port: s.Port.String(),
+		Verdict: verdicts[worst(links)], NetBirdRead: s.account != nil,
 		Path: Path{Resource: paths[0].Resource, Links: links}, OtherPaths: paths[1:],
+	}
+	if routed, isRouted := found.(*evidence); isRouted && routed.hasService() {
+		report.Service = routed.Service.String()
 	}
 	if i := firstBreak(links); i < len(links) {
 		report.FirstBroken = &links[i]
 	}
 	for _, link := range links {
-		if link.State == Unchecked {
+		if link.State == Unchecked && !slices.Contains(report.Unchecked, link.Name) {
 			report.Unchecked = append(report.Unchecked, link.Name)
 		}
 	}
 	return report
 }
 
-// paths returns at least one, the best first: one that works is enough, and else the one that gets furthest is nearest to working.
-func (e *evidence) paths() (paths []Path) {
-	for _, resource := range e.resources.value {
-		paths = append(paths, Path{Resource: kube.Key(resource), Links: route{e, resource}.links()})
-	}
-	if len(paths) == 0 {
-		return []Path{{Links: []Link{e.missingResourceLink()}}}
-	}
-	slices.SortStableFunc(paths, func(a, b Path) int {
-		return cmp.Or(cmp.Compare(worst(a.Links).rank(), worst(b.Links).rank()), cmp.Compare(firstBreak(b.Links), firstBreak(a.Links)))
-	})
-	return paths
+// comparePaths puts the best first: one that works is enough, and else the one that gets furthest is nearest to working.
+func comparePaths(a, b Path) int {
+	return cmp.Or(cmp.Compare(worst(a.Links).rank(), worst(b.Links).rank()), cmp.Compare(firstBreak(b.Links), firstBreak(a.Links)))
 }
 
 // firstBreak returns the length of a chain that has none.

@@ -1,12 +1,12 @@
 package why
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 	"time"
 
-	"k8s.io/apimachinery/pkg/types"
-
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube/kubetest"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 )
@@ -19,7 +19,10 @@ kind: NetworkRouter, metadata: {name: prod, namespace: vpn, generation: 1}, spec
 kind: DNSZone, metadata: {name: z, namespace: vpn, generation: 1}, spec: {domain: z.test, distributionGroups: [AUDIENCE]}, status: {READY, zoneID: zone, ownership: Owned}
 kind: Group, metadata: {name: team, namespace: shop, generation: 1}, spec: {name: devs}, status: {READY, groupID: id-devs}
 kind: NetworkResource, metadata: {name: web, namespace: shop, generation: 1}, spec: {networkRouterRef: {name: prod, namespace: vpn}, serviceRef: {name: web}, groups: [{name: sites}]}, status: {RESOURCE, addresses: [10.0.0.1], groupIDs: [id-sites], records: [{id: r, zoneID: zone, name: web.shop.z.test, content: 10.0.0.1}]}
-kind: AccessPolicy, metadata: {name: p, namespace: shop, generation: 1}, spec: {rules: [{from: [FROM], to: [TO], ports: [PORTS]}]}, status: {POLICY, enabledPolicies: 1}
+kind: AccessPolicy, metadata: {name: p, namespace: shop, generation: 1}, spec: {rules: [{from: [FROM], to: [TO], ports: [PORTS]}]}, status: {POLICY, enabledPolicies: 1, sources: [SOURCES]}
+apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: operator.netbird.io, namespace: netbird}, spec: {holderIdentity: a, leaseDurationSeconds: 15, renewTime: '2029-12-31T23:59:58.000000Z'}
+apiVersion: v1, kind: Pod, metadata: {name: web, namespace: shop, labels: {app: web, tier: front}}, spec: {containers: [{name: web, ports: [{name: tls, containerPort: 8443}]}]}, status: {phase: Running}
+apiVersion: v1, kind: Pod, metadata: {name: r, namespace: vpn, labels: {app.kubernetes.io/name: networkrouter, app.kubernetes.io/instance: prod}}, status: {phase: Running, podIPs: [{ip: 10.244.0.5}]}
 `
 
 const (
@@ -29,13 +32,38 @@ const (
 )
 
 var defaults = strings.NewReplacer("READY", ready, "RESOURCE", ready, "POLICY", ready, "ADDRESS", "clusterIP: 10.0.0.1, clusterIPs: [10.0.0.1]",
-	"TARGET", "targetPort: 8443", "AUDIENCE", "{name: All}", "FROM", "{name: devs}", "TO", "{resourceRef: {name: web}}", "PORTS", "{port: 443}", "ROUTED", "10.0.0.1")
+	"TARGET", "targetPort: 8443", "AUDIENCE", "{name: All}", "FROM", "{name: devs}", "TO", "{resourceRef: {name: web}}", "PORTS", "{port: 443}", "ROUTED", "10.0.0.1",
+	"SOURCES", "{id: id-devs, name: devs, hasPeers: true}, {id: id-ops, name: ops, hasPeers: true}, {id: id-x, name: x, hasPeers: true}, {id: id-all, name: All, hasPeers: true}")
+
+// byName routes the Service's name in the cluster, as a headless Service has it.
+var byName = edits{"ADDRESS", "clusterIP: None", "PORTS", "{port: 8443}", "addresses: [10.0.0.1]", "addresses: [web.shop.svc.cluster.local]"}
+
+func networkPolicy(namespace, spec string) string {
+	return "apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: fence, namespace: " + namespace + "}, spec: {" + spec + "}"
+}
+
+func ingressFrom(rule string) string {
+	return networkPolicy("shop", "policyTypes: [Ingress], podSelector: {matchLabels: {tier: front}}, ingress: ["+rule+"]")
+}
+
+func coreDNS(domain string) string {
+	return `apiVersion: v1, kind: ConfigMap, metadata: {name: coredns, namespace: kube-system}, data: {Corefile: ".:53 {\n  kubernetes ` + domain + ` in-addr.arpa {\n  }\n}"}`
+}
+
+const (
+	proxy  = "kind: ClusterProxy, metadata: {name: api, namespace: shop, generation: 1}, spec: {clusterName: prod}, status: {READY, groupID: id-proxy, readyReplicas: 1, connectedPeers: 1}"
+	egress = "kind: NetworkEgress, metadata: {name: db, namespace: shop, generation: 1}, spec: {networkRouterRef: {name: prod, namespace: vpn}}, " +
+		"status: {READY, target: db.test, endpoints: 2, ports: [{name: sql, port: 5432, protocol: TCP, localPort: 20000}]}"
+	published = "kind: PublishedRoute, metadata: {name: site, namespace: shop, generation: 1}, status: {READY, services: [{hostname: shop.example.com, enabled: true, access: SSO, groupIDs: [id-devs]}]}\n" +
+		"apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: site, namespace: shop}, spec: {rules: [{backendRefs: [{name: web, port: 443}]}]}"
+)
 
 type edits = []string
 
 var chains = map[string]struct {
 	edits             edits
 	more, group, port string
+	target            string
 	forbidden         []string
 	verdict           Verdict
 	says              string
@@ -100,21 +128,75 @@ var chains = map[string]struct {
 	"the better of two":         {more: second + "serviceRef: {name: web}}", verdict: Reachable, says: "Another path, through NetworkResource shop/a"},
 	"a range that holds it":     {more: second + "address: 10.0.0.0/16}", edits: edits{"ROUTED", "10.0.0.0/16", "TO", "{resourceRef: {name: a}}"}, verdict: Reachable, says: "shop/a routes 10.0.0.0/16"},
 	"a range beside it":         {more: second + "address: 10.1.0.0/16}", edits: edits{"TO", "{resourceRef: {name: a}}"}, verdict: ProbablyUnreachable},
-	"forbidden resources":       {forbidden: []string{"NetworkResource"}, verdict: Unknown, says: "Not checked: resource"},
-	"forbidden policies":        {forbidden: []string{"AccessPolicy"}, verdict: Unknown, says: "Not checked: policy"},
-	"a forbidden Service":       {forbidden: []string{"Service", "EndpointSlice"}, verdict: Unknown, says: "Not checked: service, endpoints"},
+
+	"a group without peers":                         {edits: edits{"SOURCES", "{id: id-devs, name: devs, hasPeers: false}"}, group: "devs", verdict: Unreachable, says: "link: source: no peer is in devs"},
+	"only groups without peers":                     {edits: edits{"SOURCES", "{id: id-devs, name: devs, hasPeers: false}"}, verdict: Unreachable, says: "link: source"},
+	"a group that nothing shows":                    {edits: edits{"FROM", "{name: All}"}, group: "guests", verdict: Unknown, says: "Not checked: source"},
+	"one of two groups":                             {group: "ops devs", verdict: Reachable, says: "For ops: ProbablyUnreachable (policy"},
+	"a policy for one group and a zone for another": {edits: edits{"AUDIENCE", "{name: ops}"}, group: "devs ops", verdict: Unknown, says: "For devs: Unreachable (distribution"},
+
+	"a dead operator":            {edits: edits{"23:59:58", "23:59:00"}, verdict: Unknown, says: "no operator holds the Lease netbird/operator.netbird.io"},
+	"a stopped operator":         {edits: edits{"holderIdentity: a", "holderIdentity: ''"}, verdict: Unknown, says: "Not checked: operator, resource"},
+	"a break by a dead operator": {edits: edits{"23:59:58", "23:59:00", "connectedPeers: 2", "connectedPeers: 0"}, verdict: ProbablyUnreachable, says: "link: peers"},
+	"a forbidden Lease":          {forbidden: []string{"Lease"}, verdict: Unknown, says: "Not checked: operator\n"},
+	"the same address elsewhere": {edits: edits{"RESOURCE", "observedGeneration: 1, conditions: [{type: Warning, status: 'True', message: '" + plan.SharedAddressWarning + "'}]"}, verdict: ProbablyUnreachable, says: "link: overlap"},
+	"the cluster's domain":       {edits: byName, more: coreDNS("cluster.local"), verdict: Reachable, says: "serves svc.cluster.local"},
+	"another cluster domain":     {edits: byName, more: coreDNS("corp.example."), verdict: ProbablyUnreachable, says: "--cluster-dns, to svc.corp.example"},
+	"an unknown cluster domain":  {edits: byName, verdict: Unknown, says: "Not checked: resolver"},
+
+	"deny all":                      {more: ingressFrom(""), verdict: ProbablyUnreachable, says: "NetworkPolicy shop/fence shuts out the routing pods"},
+	"allow its own namespace":       {more: ingressFrom("{from: [{podSelector: {}}]}"), verdict: ProbablyUnreachable, says: "shop/fence"},
+	"allow the routers' namespace":  {more: ingressFrom("{from: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: vpn}}}]}"), verdict: Reachable},
+	"allow other pods there":        {more: ingressFrom("{from: [{namespaceSelector: {}, podSelector: {matchLabels: {app: x}}}]}"), verdict: ProbablyUnreachable},
+	"allow by an unread label":      {more: ingressFrom("{from: [{namespaceSelector: {matchLabels: {team: a}}}]}"), verdict: Unknown, says: "Not checked: netpolicy"},
+	"allow the Service's port":      {more: ingressFrom("{ports: [{port: 443}]}"), verdict: ProbablyUnreachable},
+	"allow the target port":         {more: ingressFrom("{ports: [{port: 8000, endPort: 9000}]}"), verdict: Reachable},
+	"allow the target port by name": {more: ingressFrom("{ports: [{port: tls}]}"), verdict: Reachable},
+	"allow only a port not granted": {more: ingressFrom("{ports: [{port: 53, protocol: UDP}]}"), verdict: ProbablyUnreachable},
+	"allow the pods' block":         {more: ingressFrom("{from: [{ipBlock: {cidr: 10.244.0.0/16}}]}"), verdict: Unknown},
+	"allow all but the pods' block": {more: ingressFrom("{from: [{ipBlock: {cidr: 0.0.0.0/0, except: [10.244.0.0/16]}}]}"), verdict: ProbablyUnreachable},
+	"isolate other pods":            {more: networkPolicy("shop", "policyTypes: [Ingress], podSelector: {matchLabels: {tier: back}}"), verdict: Reachable},
+	"deny the routers' egress":      {more: networkPolicy("vpn", "policyTypes: [Egress], podSelector: {}"), verdict: ProbablyUnreachable, says: "vpn/fence"},
+	"deny the routers' ingress":     {more: networkPolicy("vpn", "policyTypes: [Ingress], podSelector: {}"), verdict: Reachable},
+	"forbidden NetworkPolicies":     {forbidden: []string{"NetworkPolicy"}, verdict: Unknown, says: "Not checked: netpolicy"},
+
+	"by name":                        {target: "Web.Shop.z.test.", group: "devs", verdict: Reachable, says: "zone z.test goes to All"},
+	"by name, outside the zone":      {target: "web.shop.z.test", edits: edits{"AUDIENCE", "{name: ops}"}, verdict: Unreachable, says: "link: distribution"},
+	"by address, outside the zone":   {target: "10.0.0.1", edits: edits{"AUDIENCE", "{name: ops}"}, verdict: Reachable},
+	"by address, without pods":       {target: "10.0.0.1", edits: edits{"ready: true", "ready: false"}, verdict: Unreachable, says: "link: endpoints"},
+	"an address in a range":          {target: "10.1.2.3", port: "443", more: second + "address: 10.1.0.0/16}", edits: edits{"ROUTED", "10.1.0.0/16", "TO", "{resourceRef: {name: a}}"}, verdict: Reachable, says: "is not tested"},
+	"an address that nothing routes": {target: "10.9.9.9", verdict: Unknown, says: "Not checked: resource"},
+	"a resource by its name":         {target: "a", more: second + "address: 10.1.0.0/16}", edits: edits{"ROUTED", "10.1.0.0/16"}, verdict: ProbablyUnreachable, says: "spec.access of NetworkResource shop/a"},
+	"a resource by its kind":         {target: "networkresource/shop/web", verdict: Reachable},
+	"a name that nothing has":        {target: "nope", verdict: Unreachable, says: "Service shop/nope does not exist"},
+
+	"a proxy":                   {target: "api", more: proxy, edits: edits{"TO", "{group: {id: id-proxy}}"}, group: "devs", verdict: Reachable, says: "up to RBAC"},
+	"a proxy by its DNS name":   {target: "prod.netbird-kubeapi-proxy.netbird.cloud", more: proxy, verdict: ProbablyUnreachable, says: "spec.access of ClusterProxy shop/api"},
+	"a proxy without pods":      {target: "api", more: proxy, edits: edits{"readyReplicas: 1", "readyReplicas: 0"}, verdict: Unreachable, says: "link: proxy"},
+	"an egress":                 {target: "db", more: egress, verdict: Unknown, says: "Not checked: policy"},
+	"an egress on another port": {target: "db", more: egress, port: "80", verdict: Unreachable, says: "has no port 80"},
+	"an egress behind a fence":  {target: "db", more: egress + "\n" + networkPolicy("vpn", "policyTypes: [Ingress], podSelector: {}"), verdict: ProbablyUnreachable, says: "localPort"},
+	"a route":                   {target: "shop.example.com", more: published, group: "devs", verdict: Reachable, says: "sign in as members of devs"},
+	"a route for another group": {target: "site", more: published, group: "id-x", edits: edits{"name: devs}, status: {READY, groupID: id-devs", "name: x}, status: {READY, groupID: id-x"}, verdict: Unreachable, says: "link: policy"},
+	"a route without a backend": {target: "site", more: published, edits: edits{"ready: true", "ready: false"}, verdict: Unreachable, says: "link: endpoints"},
+	"a route that is withdrawn": {target: "site", more: published, edits: edits{"enabled: true", "enabled: false"}, verdict: Unreachable, says: "link: route"},
+
+	"forbidden resources": {forbidden: []string{"NetworkResource"}, verdict: Unknown, says: "Not checked: resource"},
+	"forbidden policies":  {forbidden: []string{"AccessPolicy"}, verdict: Unknown, says: "Not checked: policy"},
+	"a forbidden Service": {forbidden: []string{"Service", "EndpointSlice"}, verdict: Unknown, says: "Not checked: service, endpoints"},
 }
 
 func TestAskWithoutAToken(t *testing.T) {
 	for name, test := range chains {
 		t.Run(name, func(t *testing.T) {
 			manifest := defaults.Replace(strings.NewReplacer(test.edits...).Replace(working + test.more))
-			port, err := ParsePort(test.port)
-			if err != nil {
+			port, portErr := ParsePort(test.port)
+			target, err := ParseTarget(cmp.Or(test.target, "web"), "shop")
+			if err := cmp.Or(err, portErr); err != nil {
 				t.Fatal(err)
 			}
-			question := Question{Service: types.NamespacedName{Namespace: "shop", Name: "web"}, Group: test.group, Port: port}
-			report, err := Ask(t.Context(), kubetest.Cluster(t, manifest, test.forbidden...), nil, question, time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC))
+			question := Question{Target: target, Groups: strings.Fields(test.group), Port: port}
+			report, err := Ask(t.Context(), kubetest.Cluster(t, manifest, test.forbidden...), nil, question, "shop", time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC))
 			if err != nil {
 				t.Fatal(err)
 			}

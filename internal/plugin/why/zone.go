@@ -8,20 +8,36 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/access"
 	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/address"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 )
 
-// record returns that of the Service's own name, or else of the first alias.
+// record returns that of the name that was asked for, or else of the Service's own name or the first alias.
 func (r route) record() (v1alpha1.RecordStatus, bool) {
 	status := r.resource.Status
 	i := slices.IndexFunc(status.Records, func(record v1alpha1.RecordStatus) bool {
-		return record.ID != "" && strings.EqualFold(cmp.Or(status.ServiceDNSName, record.Name), record.Name)
+		return record.ID != "" && strings.EqualFold(cmp.Or(r.name, status.ServiceDNSName, record.Name), record.Name)
 	})
-	if i < 0 {
+	switch {
+	case r.isAskedByAddress():
 		return v1alpha1.RecordStatus{}, false
+	case i >= 0:
+		return status.Records[i], true
+	default:
+		return r.storedRecord(r.name)
 	}
-	return status.Records[i], true
+}
+
+func (r route) isAskedByAddress() bool { return r.host != address.Address{} && r.name == "" }
+
+func (s *survey) storedRecord(name string) (v1alpha1.RecordStatus, bool) {
+	if s.account != nil && name != "" {
+		for _, record := range s.account.Records().Find(account.AtDomain(name)) {
+			return v1alpha1.RecordStatus{Name: name, ZoneID: record.ZoneID, Content: record.Content}, true
+		}
+	}
+	return v1alpha1.RecordStatus{}, false
 }
 
 func (r route) wantsName() bool {
@@ -31,70 +47,78 @@ func (r route) wantsName() bool {
 		r.resource.Spec.ServiceRef != nil && router != nil && router.Spec.DNSZoneRef != nil
 }
 
-func (r route) withoutName() string {
-	return "this breaks the name only, not " + strings.Join(r.addresses(), ", ")
-}
+const nameOnly = "this breaks the name only, not the address"
 
 func (r route) zoneLink() Link {
 	record, named := r.record()
 	switch {
+	case r.isAskedByAddress():
+		return Zone.is(Skipped, "%s needs no zone", r.host)
 	case !named && !r.wantsName():
 		return Zone.is(Skipped, "it has no name in a zone, so peers use its address")
 	case !named:
-		return Zone.is(Broken, "the resource has no DNS record").noting(r.withoutName()).
-			fixedBy("%s", cmp.Or(health.Failure(r.resource), "check that the operator runs")).ifStale(health.Staleness(r.resource))
+		return Zone.is(Broken, "the resource has no DNS record").noting(nameOnly).
+			fixedBy("%s", cmp.Or(health.Failure(r.resource), "check that the operator runs")).ifStale(r.staleness(r.resource))
 	case r.account == nil:
-		return Zone.is(OK, "%s points to %s", record.Name, record.Content).ifStale(health.Staleness(r.resource))
+		return Zone.is(OK, "%s points to %s", record.Name, record.Content).ifStale(r.staleness(r.resource))
+	default:
+		return r.storedZoneLink(record, r.addresses())
 	}
-	zone, exists := r.account.zones.Get(record.ZoneID)
-	stored := r.account.records.Find(account.AtDomain(record.Name))
+}
+
+// storedZoneLink checks that NetBird has the record, and that it points into one of the addresses.
+func (s *survey) storedZoneLink(record v1alpha1.RecordStatus, addresses []string) Link {
+	zone, exists := s.account.Zones().Get(record.ZoneID)
+	stored := s.account.Records().Find(account.AtDomain(record.Name))
 	i := slices.IndexFunc(stored, func(other account.Record) bool {
-		return other.ZoneID == zone.ID && slices.Contains(r.addresses(), canonicalAddress(other.Content))
+		return other.ZoneID == zone.ID && coversAny(addresses, []string{other.Content})
 	})
 	switch {
 	case !exists:
-		return Zone.is(Broken, "the zone of %s is gone from NetBird", record.Name).noting(r.withoutName()).fixedBy("declare a DNSZone for it, or create it again in the dashboard")
+		return Zone.is(Broken, "the zone of %s is gone from NetBird", record.Name).noting(nameOnly).fixedBy("declare a DNSZone for it, or create it again in the dashboard")
 	case !zone.Enabled:
-		return Zone.is(Broken, "zone %s is disabled", zone.Domain).noting(r.withoutName()).fixedBy("enable it in the dashboard")
+		return Zone.is(Broken, "zone %s is disabled", zone.Domain).noting(nameOnly).fixedBy("enable it in the dashboard")
 	case i < 0:
-		return Zone.is(Broken, "NetBird has no record that points %s to the resource", record.Name).noting(r.withoutName()).fixedBy(awaitRepair)
+		return Zone.is(Broken, "NetBird has no record that points %s to the resource", record.Name).noting(nameOnly).fixedBy(awaitRepair)
 	default:
 		return Zone.is(OK, "%s points to %s", record.Name, stored[i].Content)
 	}
 }
 
-// distributionLink checks the group of the question or, without one, the groups that a policy lets in.
 func (r route) distributionLink(admitted []access.Group) Link {
-	record, named := r.record()
-	if !named {
-		return Distribution.is(Skipped, "there is no name to resolve")
+	if record, named := r.record(); named {
+		return r.distributionOf(record, admitted)
 	}
-	if r.Group != "" {
-		group, _ := r.askedGroup()
-		admitted = []access.Group{group}
+	return Distribution.is(Skipped, "there is no name to resolve")
+}
+
+// distributionOf checks the source of the question or, without one, the groups that a policy lets in.
+func (s *survey) distributionOf(record v1alpha1.RecordStatus, admitted []access.Group) Link {
+	if len(s.asker.groups) > 0 {
+		admitted = s.asker.groups
 	}
-	owner := r.zoneOwner(record.ZoneID)
+	owner := s.zoneOwner(record.ZoneID)
 	fix := "add the group to the zone's distribution groups in the dashboard"
 	if owner != nil {
 		fix = "add the group to spec.distributionGroups of DNSZone " + kube.Key(owner)
 	}
-	if r.account != nil {
-		zone, exists := r.account.zones.Get(record.ZoneID)
+	if s.account != nil {
+		zone, exists := s.account.Zones().Get(record.ZoneID)
 		if !exists {
 			return Distribution.is(Skipped, "there is no zone")
 		}
-		return r.judgeDistribution(zone.Domain, access.GroupsWith(r.account, zone.DistributionGroups), admitted, fix)
+		return s.judgeDistribution(zone.Domain, access.GroupsWith(s.judge().Names, zone.DistributionGroups), admitted, fix)
 	}
 	if owner == nil {
 		return Distribution.is(Unchecked, "no DNSZone that you may read owns the zone, so only NetBird knows who gets it: %s", giveToken)
 	}
-	audience := r.groups.Resolve(owner.Namespace, owner.Spec.DistributionGroups...)
-	return r.judgeDistribution(owner.Spec.Domain, audience, admitted, fix).ifStale(cmp.Or(health.Staleness(owner), health.Failure(owner)))
+	audience := s.groups.Resolve(owner.Namespace, owner.Spec.DistributionGroups...)
+	return s.judgeDistribution(owner.Spec.Domain, audience, admitted, fix).ifStale(cmp.Or(s.staleness(owner), health.Failure(owner)))
 }
 
 // zoneOwner leaves out a DNSZone that borrows the zone, since its spec is not applied.
-func (r route) zoneOwner(id string) *v1alpha1.DNSZone {
-	for _, zone := range r.zones.Items {
+func (s *survey) zoneOwner(id string) *v1alpha1.DNSZone {
+	for _, zone := range s.zones.Items {
 		if zone.Status.ZoneID == id && zone.Status.Ownership == v1alpha1.Owned {
 			return zone
 		}
@@ -102,7 +126,7 @@ func (r route) zoneOwner(id string) *v1alpha1.DNSZone {
 	return nil
 }
 
-func (r route) judgeDistribution(domain string, audience, wanted []access.Group, fix string) Link {
+func (s *survey) judgeDistribution(domain string, audience, wanted []access.Group, fix string) Link {
 	link := Distribution.is(OK, "zone %s goes to %s", domain, access.Names(audience))
 	best := access.No
 	var left []access.Group
@@ -116,11 +140,12 @@ func (r route) judgeDistribution(domain string, audience, wanted []access.Group,
 	case best == access.Maybe:
 		link.State = Unchecked
 		return link.noting("Kubernetes does not show whether that includes " + access.Names(wanted) + ": " + giveToken)
-	case len(left) == 0:
+	// One peer needs the zone through only one of its groups.
+	case len(left) == 0, best == access.Yes && len(s.asker.groups) > 0:
 		return link
 	case best == access.Yes:
 		return link.noting("it does not go to " + access.Names(left))
 	default:
-		return Distribution.is(Broken, "%s, not to %s", link.Detail, access.Names(left)).noting(r.withoutName()).fixedBy("%s", fix)
+		return Distribution.is(Broken, "%s, not to %s", link.Detail, access.Names(left)).noting(nameOnly).fixedBy("%s", fix)
 	}
 }

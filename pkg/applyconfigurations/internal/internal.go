@@ -115,6 +115,12 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             scalar: string
           elementRelationship: atomic
+    - name: sources
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.SourceStatus
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.AccessRule
   map:
     fields:
@@ -1452,6 +1458,18 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: optional
       type:
         scalar: boolean
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.SourceStatus
+  map:
+    fields:
+    - name: hasPeers
+      type:
+        scalar: boolean
+    - name: id
+      type:
+        scalar: string
+    - name: name
+      type:
+        scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.TargetPort
   map:
     fields:

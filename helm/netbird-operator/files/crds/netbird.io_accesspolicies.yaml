@@ -356,6 +356,27 @@ spec:
                 items:
                   type: string
                 type: array
+              sources:
+                description: Sources are the groups that the enabled policies let
+                  in.
+                items:
+                  description: SourceStatus is a group that a policy lets in.
+                  properties:
+                    hasPeers:
+                      description: HasPeers is false for an empty group, which lets
+                        nobody in.
+                      type: boolean
+                    id:
+                      description: ID is the group's id in NetBird.
+                      type: string
+                    name:
+                      description: Name is its name there.
+                      type: string
+                  required:
+                  - hasPeers
+                  - id
+                  type: object
+                type: array
             type: object
         required:
         - spec

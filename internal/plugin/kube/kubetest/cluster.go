@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -30,7 +31,8 @@ func Cluster(t *testing.T, manifest string, forbidden ...string) client.Reader {
 	if err := kube.Kinds.AddToScheme(scheme); err != nil {
 		t.Fatal(err)
 	}
-	builder := fake.NewClientBuilder().WithScheme(scheme)
+	builder := fake.NewClientBuilder().WithScheme(scheme).
+		WithIndex(&coordinationv1.Lease{}, "metadata.name", func(lease client.Object) []string { return []string{lease.GetName()} })
 	for line := range strings.Lines(strings.TrimSpace(manifest)) {
 		fields := map[string]any{"apiVersion": v1alpha1.GroupVersion.String()}
 		if err := yaml.Unmarshal([]byte("{"+line+"}"), &fields); err != nil {

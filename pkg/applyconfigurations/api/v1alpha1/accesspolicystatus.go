@@ -18,6 +18,8 @@ type AccessPolicyStatusApplyConfiguration struct {
 	AdoptedIDs []string `json:"adoptedIDs,omitempty"`
 	// EnabledPolicies is how many of them grant access.
 	EnabledPolicies *int32 `json:"enabledPolicies,omitempty"`
+	// Sources are the groups that the enabled policies let in.
+	Sources []SourceStatusApplyConfiguration `json:"sources,omitempty"`
 }
 
 // AccessPolicyStatusApplyConfiguration constructs a declarative configuration of the AccessPolicyStatus type for use with
@@ -80,5 +82,18 @@ func (b *AccessPolicyStatusApplyConfiguration) WithAdoptedIDs(values ...string) 
 // If called multiple times, the EnabledPolicies field is set to the value of the last call.
 func (b *AccessPolicyStatusApplyConfiguration) WithEnabledPolicies(value int32) *AccessPolicyStatusApplyConfiguration {
 	b.EnabledPolicies = &value
+	return b
+}
+
+// WithSources adds the given value to the Sources field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Sources field.
+func (b *AccessPolicyStatusApplyConfiguration) WithSources(values ...*SourceStatusApplyConfiguration) *AccessPolicyStatusApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithSources")
+		}
+		b.Sources = append(b.Sources, *values[i])
+	}
 	return b
 }

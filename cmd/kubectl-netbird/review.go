@@ -1,0 +1,117 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/netbird-operator/netbird-operator/internal/plugin/diff"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/lint"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/remote"
+)
+
+const markdownOutput = "markdown"
+
+func newDiff(global *globalFlags) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "diff -f DIR [--from DIR]", Short: "Show who would gain or lose access, and what else would change", Args: cobra.NoArgs,
+		Example: "  kubectl netbird diff -f manifests/\n  kubectl netbird diff --from main/ -f branch/ -o markdown", Annotations: withOutputs(markdownOutput),
+	}
+	paths := bindFiles(cmd)
+	from := cmd.Flags().StringArray("from", nil, "Manifests to compare with, instead of the cluster and NetBird; may be repeated")
+	prune := cmd.Flags().Bool("prune", true, "Without --from: count as deleted what the input's namespaces have and the input lacks")
+	operator, netbirdOptions := bindOperatorFlags(cmd), bindNetBirdFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		var result diff.Report
+		if len(*from) > 0 {
+			result, err = diffFiles(cmd, operator, *from, *paths, global.explicitNamespace())
+		} else {
+			result, err = diffLive(cmd, global, operator, netbirdOptions(), *paths, *prune)
+		}
+		switch {
+		case err != nil:
+		case global.output == markdownOutput:
+			err = result.WriteMarkdown(cmd.OutOrStdout())
+		default:
+			err = global.print(cmd, result)
+		}
+		if err == nil && result.Changed {
+			return foundChange
+		}
+		return err
+	}
+	return cmd
+}
+
+func diffFiles(cmd *cobra.Command, operator *operatorFlags, from, to []string, namespace string) (diff.Report, error) {
+	if slices.Contains(from, "-") && slices.Contains(to, "-") {
+		return diff.Report{}, errors.New("standard input can be read only once: give --from or -f a file")
+	}
+	if len(to) == 0 {
+		return diff.Report{}, errors.New("give the new manifests with -f")
+	}
+	p, err := operator.offline()
+	if err != nil {
+		return diff.Report{}, err
+	}
+	// A side may be an empty folder, before the first commit or after the last deletion.
+	var sides [2]input.Input
+	for i, paths := range [][]string{from, to} {
+		files, err := manifests.ReadTrees(paths, cmd.InOrStdin())
+		if err != nil {
+			return diff.Report{}, err
+		}
+		sides[i] = input.Read(files, namespace)
+	}
+	if sides[0].Documents+sides[1].Documents == 0 && sides[1].Err() == nil {
+		return diff.Report{}, errors.New("there is no Kubernetes object on either side")
+	}
+	return diff.Files(p, sides[0], sides[1])
+}
+
+func diffLive(cmd *cobra.Command, global *globalFlags, operator *operatorFlags, options remote.Options, paths []string, prune bool) (diff.Report, error) {
+	if !options.HasToken() {
+		return diff.Report{}, errors.New("give --from to compare with other manifests, or a token in " + remote.TokenVariable + " to compare with NetBird")
+	}
+	cluster, namespace, err := global.connect()
+	if err != nil {
+		return diff.Report{}, err
+	}
+	in, err := readInput(cmd, paths, namespace)
+	if err := cmp.Or(err, in.Err()); err != nil {
+		return diff.Report{}, err
+	}
+	p, err := operator.live(cmd.Context(), cluster, options, append([]string{namespace}, diff.Namespaces(in.Objects)...)...)
+	if err != nil {
+		return diff.Report{}, err
+	}
+	return diff.Live(p, in.Objects, prune)
+}
+
+func newLint(global *globalFlags) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "lint -f DIR", Short: "Find what the API server or the operator would refuse or warn about, without a cluster", Args: cobra.NoArgs,
+		Example: "  helm template shop ./chart | kubectl netbird lint -f - -f platform/",
+	}
+	paths, operator := bindFiles(cmd), bindOperatorFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		p, settingsErr := operator.offline()
+		in, err := readInput(cmd, *paths, global.explicitNamespace())
+		if err := errors.Join(settingsErr, err); err != nil {
+			return err
+		}
+		result, err := lint.Run(p, in)
+		if err != nil {
+			return err
+		}
+		if err = global.print(cmd, result); err == nil && len(result.Findings) > 0 {
+			return foundBreak
+		}
+		return err
+	}
+	return cmd
+}

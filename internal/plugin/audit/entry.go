@@ -1,0 +1,151 @@
+// Package audit lists who reaches what, and compares two such lists.
+package audit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/netbird-operator/netbird-operator/internal/access"
+)
+
+// SourceKind says what an entry's source is.
+type SourceKind string
+
+// The kinds of source.
+const (
+	FromGroup SourceKind = "group"
+	FromPeer  SourceKind = "peer"
+	// FromPeople are the people of a group, who sign in from anywhere.
+	FromPeople    SourceKind = "people"
+	FromEveryUser SourceKind = "every user"
+	// FromSecret is whoever has a password, a PIN or a header that was set in the dashboard.
+	FromSecret   SourceKind = "secret"
+	FromInternet SourceKind = "internet"
+	FromPods     SourceKind = "pods"
+)
+
+// TargetKind says what an entry's target is.
+type TargetKind string
+
+// The kinds of target.
+const (
+	ToService      TargetKind = "Service"
+	ToResource     TargetKind = "resource"
+	ToClusterProxy TargetKind = "ClusterProxy"
+	ToGroup        TargetKind = "group"
+	ToPeer         TargetKind = "peer"
+	ToRoute        TargetKind = "route"
+	ToEgress       TargetKind = "egress"
+)
+
+// Entry is what one rule gives one source on one target.
+type Entry struct {
+	SourceKind SourceKind `json:"sourceKind"`
+	Source     string     `json:"source"`
+	TargetKind TargetKind `json:"targetKind"`
+	Target     string     `json:"target"`
+	// Namespace is empty for a target that this cluster does not declare.
+	Namespace string `json:"namespace,omitempty"`
+	// Addresses are the target's addresses and DNS names.
+	Addresses     []string   `json:"addresses,omitempty"`
+	Ports         []string   `json:"ports"`
+	Until         *time.Time `json:"until,omitempty"`
+	PostureChecks []string   `json:"postureChecks,omitempty"`
+	// Drops marks a rule that refuses the ports.
+	Drops  bool   `json:"drops,omitempty"`
+	Policy string `json:"policy"`
+
+	ports access.Ports
+	// sourceID and targetID stay the same when a group is renamed.
+	sourceID, targetID string
+	// aliases are other names that the target is asked for by.
+	aliases []string
+	// hollow marks the peers of a group that has only resources.
+	hollow bool
+}
+
+func (e Entry) on(ports access.Ports) Entry {
+	e.ports = ports.Merged()
+	e.Ports = e.ports.Strings()
+	return e
+}
+
+func compareEntries(a, b Entry) int {
+	return cmp.Or(cmp.Compare(a.Target, b.Target), cmp.Compare(a.TargetKind, b.TargetKind), cmp.Compare(a.targetID, b.targetID), cmp.Compare(a.Source, b.Source),
+		cmp.Compare(a.SourceKind, b.SourceKind), cmp.Compare(a.sourceID, b.sourceID), cmp.Compare(a.terms(plain), b.terms(plain)), cmp.Compare(a.Policy, b.Policy))
+}
+
+// joined has one entry for the rules that differ only in their ports, such as those of each protocol and each IP family.
+func joined(entries []Entry) (result []Entry) {
+	slices.SortStableFunc(entries, compareEntries)
+	for _, entry := range entries {
+		if last := len(result) - 1; last >= 0 && compareEntries(result[last], entry) == 0 && result[last].Drops == entry.Drops {
+			result[last] = result[last].on(slices.Concat(result[last].ports, entry.ports))
+			result[last].Addresses = slices.Compact(slices.Sorted(slices.Values(slices.Concat(result[last].Addresses, entry.Addresses))))
+		} else {
+			result = append(result, entry)
+		}
+	}
+	return result
+}
+
+// Style marks up a name, which somebody else chose, and a target.
+type Style struct{ Name, Target func(string) string }
+
+// plain is for a terminal.
+var plain = Style{Name: func(name string) string { return "`" + name + "`" }, Target: func(target string) string { return target }}
+
+func (e Entry) who(style Style) string {
+	switch e.SourceKind {
+	case FromGroup:
+		return style.Name(e.Source)
+	case FromPeer:
+		return "the peer " + style.Name(e.Source)
+	case FromPeople:
+		return "whoever signs in as a member of " + style.Name(e.Source)
+	default:
+		return e.Source
+	}
+}
+
+func (e Entry) what(style Style) string {
+	switch e.TargetKind {
+	case ToGroup:
+		return "the peers of " + style.Name(e.Target)
+	case ToPeer:
+		return "the peer " + style.Name(e.Target)
+	case ToClusterProxy:
+		return "the Kubernetes API through " + style.Target(e.Target)
+	default:
+		return style.Target(e.Target)
+	}
+}
+
+const timeLayout = "2006-01-02 15:04 UTC"
+
+func (e Entry) until() string {
+	switch {
+	case e.Until == nil:
+		return ""
+	case e.Until.Second() != 0:
+		return e.Until.UTC().Format("2006-01-02 15:04:05 UTC")
+	default:
+		return e.Until.UTC().Format(timeLayout)
+	}
+}
+
+func (e Entry) terms(style Style) (text string) {
+	if e.Until != nil {
+		text = " until " + e.until()
+	}
+	if len(e.PostureChecks) > 0 {
+		checks := make([]string, len(e.PostureChecks))
+		for i, check := range e.PostureChecks {
+			checks[i] = style.Name(check)
+		}
+		text += " if the peer passes " + strings.Join(checks, " and ")
+	}
+	return text
+}

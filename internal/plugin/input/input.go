@@ -1,0 +1,198 @@
+// Package input reads, from manifests, the objects that bear on what the operator does, as the API server would store them.
+package input
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/schema"
+	"github.com/netbird-operator/netbird-operator/internal/unserved"
+)
+
+// Object is one with the place where it is declared.
+type Object struct {
+	plan.Object
+	Source manifests.Object
+}
+
+// Mistake is why a part of the input would be refused.
+type Mistake struct {
+	File string
+	Line int
+	// Object is empty if it could not be read as one.
+	Object, Message, Fix string
+}
+
+func (m Mistake) Error() string {
+	return fmt.Sprintf("%s:%d: %s. Fix: %s", m.File, m.Line, strings.TrimPrefix(m.Object+": "+m.Message, ": "), m.Fix)
+}
+
+// Input is all that could be read.
+type Input struct {
+	Objects []Object
+	// Refused are the objects with a mistake. They may have only their metadata.
+	Refused  []Object
+	Mistakes []Mistake
+	// Documents counts objects of every kind.
+	Documents int
+}
+
+// Err joins the mistakes.
+func (in Input) Err() (err error) {
+	for _, mistake := range in.Mistakes {
+		err = errors.Join(err, mistake)
+	}
+	return err
+}
+
+// Read gives the namespace to the objects that name none. It passes over other kinds, and over files that are no manifests.
+func Read(files []manifests.File, namespace string) (in Input) {
+	sources, err := manifests.Objects(files...)
+	in.addUnreadable(err)
+	seen := map[string]manifests.Object{}
+	for _, source := range sources {
+		if source.Kind != "" {
+			in.Documents++
+		}
+		object, mistakes := decode(source, cmp.Or(namespace, metav1.NamespaceDefault))
+		if object != nil && len(mistakes) == 0 {
+			if earlier, repeated := seen[plan.Describe(object)]; !repeated {
+				seen[plan.Describe(object)] = source
+				in.Objects = append(in.Objects, Object{object, source})
+			} else if string(earlier.JSON) != string(source.JSON) {
+				mistakes = []Mistake{{Message: fmt.Sprintf("it is declared differently in %s:%d", earlier.File, earlier.Line("")), Fix: "remove one. For overlays, give the output of kustomize build"}}
+			}
+		} else if object != nil {
+			in.Refused = append(in.Refused, Object{object, source})
+		}
+		for _, mistake := range mistakes {
+			if mistake.File, mistake.Line = source.File, cmp.Or(mistake.Line, source.Line("kind")); object != nil {
+				mistake.Object = Describe(object)
+			}
+			in.Mistakes = append(in.Mistakes, mistake)
+		}
+	}
+	return in
+}
+
+// Describe names an object with its kind.
+func Describe(object plan.Object) string { return plan.KindOf(object) + " " + kube.Key(object) }
+
+func (in *Input) addUnreadable(err error) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, each := range joined.Unwrap() {
+			in.addUnreadable(each)
+		}
+	} else if mistake, ok := errors.AsType[manifests.Mistake](err); ok {
+		in.Mistakes = append(in.Mistakes, Mistake{File: mistake.File, Line: mistake.Line, Message: mistake.Cause.Error(), Fix: "correct the file. For a chart, give the output of helm template"})
+	}
+}
+
+// decode returns no object for a kind that does not matter here.
+func decode(source manifests.Object, namespace string) (plan.Object, []Mistake) {
+	blank, mistake := blankFor(source)
+	if blank == nil || mistake != nil {
+		return nil, mistake
+	}
+	var header metav1.PartialObjectMetadata
+	fields := &unstructured.Unstructured{}
+	if err := cmp.Or(json.Unmarshal(source.JSON, &header), utiljson.Unmarshal(source.JSON, &fields.Object)); err != nil {
+		return nil, []Mistake{{Line: source.Line("metadata"), Message: manifests.DescribeMistype(err).Error(), Fix: "correct it. Labels and annotations are text, so put numbers, true and false in quotes"}}
+	}
+	if namespace = cmp.Or(header.Namespace, namespace); !kube.IsNamespaced(blank) {
+		namespace = ""
+	}
+	// What the cluster filled in is dropped, so that its own output can be read.
+	metadata := metav1.ObjectMeta{Namespace: namespace, Name: header.Name, Labels: header.Labels, Annotations: header.Annotations}
+	delete(fields.Object, "status")
+	refusals := validation.ValidateObjectMeta(&metadata, namespace != "", validation.NameIsDNSSubdomain, field.NewPath("metadata"))
+	if own := schema.Of(source.Kind); own != nil {
+		refusals = append(refusals, own.Admit(fields)...)
+	}
+	var mistakes []Mistake
+	for _, refusal := range refusals {
+		mistakes = append(mistakes, Refusal(source, refusal))
+	}
+	if source.Repeated != nil {
+		mistakes = append(mistakes, Mistake{Line: source.Mistake(source.Repeated).(manifests.Mistake).Line, Message: source.Repeated.Error(), Fix: "write each key once"})
+	}
+	fields.Object["metadata"], _ = runtime.DefaultUnstructuredConverter.ToUnstructured(&metadata)
+	if err := fill(blank, fields); err != nil && len(mistakes) == 0 {
+		path, _, _ := strings.Cut(err.Error(), ":")
+		mistakes = append(mistakes, Mistake{Line: source.Line(path), Message: err.Error(), Fix: "correct the value"})
+	}
+	blank.SetNamespace(namespace)
+	blank.SetName(header.Name)
+	return blank, mistakes
+}
+
+func fill(blank plan.Object, fields *unstructured.Unstructured) error {
+	encoded, err := json.Marshal(fields.Object)
+	return cmp.Or(err, manifests.DescribeMistype(utiljson.Unmarshal(encoded, blank)))
+}
+
+// Refusal words what the API server would answer.
+func Refusal(source manifests.Object, refusal *field.Error) Mistake {
+	path := strings.TrimPrefix(refusal.Field, "<nil>")
+	mistake := Mistake{File: source.File, Line: source.Line(path), Message: strings.TrimPrefix(path+": "+strings.TrimSuffix(refusal.ErrorBody(), "."), ": ")}
+	explain := "kubectl explain --api-version=" + source.APIVersion + " " + strings.ToLower(source.Kind)
+	switch {
+	case refusal.Detail == schema.UnknownField:
+		mistake.Message, mistake.Fix = path+": "+refusal.Detail, "correct its spelling or its indentation, or remove it. "+explain+" --recursive lists the fields"
+	case refusal.Type == field.ErrorTypeRequired:
+		mistake.Fix = "add " + path
+	default:
+		mistake.Fix = "change " + cmp.Or(path, "the object") + " as the message says"
+	}
+	return mistake
+}
+
+func blankFor(source manifests.Object) (plan.Object, []Mistake) {
+	group, _, _ := strings.Cut(source.APIVersion, "/")
+	for _, blank := range kube.DeclaredKinds() {
+		kind := plan.KindOf(blank)
+		switch blank.(type) {
+		case v1alpha1.Object:
+			if !source.Means(kind) {
+				continue
+			}
+			if err := source.CheckType(v1alpha1.GroupVersion.String(), kind); err != nil {
+				return blank, []Mistake{{Message: err.Error(), Fix: "write apiVersion: " + v1alpha1.GroupVersion.String() + " and kind: " + kind}}
+			}
+			return blank, nil
+		case *corev1.Namespace, *corev1.Service:
+			if source.Kind == kind && source.APIVersion == "v1" {
+				return blank, nil
+			}
+		default:
+			if source.Kind == kind && group == gatewayv1.GroupName {
+				return blank, nil
+			}
+		}
+	}
+	if group != v1alpha1.GroupVersion.Group {
+		return nil, nil
+	}
+	fix := "correct the kind. kubectl api-resources --api-group=netbird.io lists them"
+	if slices.Contains(unserved.Kinds, (&metav1.TypeMeta{APIVersion: source.APIVersion, Kind: source.Kind}).GroupVersionKind()) {
+		fix = "replace it with the output of kubectl netbird convert"
+	}
+	return nil, []Mistake{{Message: fmt.Sprintf("the operator does not serve the kind %q", source.Kind), Fix: fix}}
+}

@@ -1,0 +1,138 @@
+// Package lint finds, in manifests alone, what the API server or the operator would refuse or warn about.
+package lint
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/annotation"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
+)
+
+// Severity is error for what would be refused or not be Ready.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// Finding is one mistake.
+type Finding struct {
+	File     string   `json:"file"`
+	Line     int      `json:"line"`
+	Severity Severity `json:"severity"`
+	Object   string   `json:"object,omitempty"`
+	// Reason is the operator's, or Invalid for what the API server would refuse.
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
+}
+
+// Report has the findings by file and line.
+type Report struct {
+	Objects  int       `json:"objects"`
+	Findings []Finding `json:"findings"`
+}
+
+// Run tries the input in an offline preview.
+func Run(p *preview.Preview, in input.Input) (Report, error) {
+	report := Report{Objects: len(in.Objects) + len(in.Refused), Findings: []Finding{}}
+	for _, mistake := range in.Mistakes {
+		report.Findings = append(report.Findings, Finding{mistake.File, mistake.Line, Error, mistake.Object, "Invalid", mistake.Message, mistake.Fix})
+	}
+	sources := map[string]manifests.Object{}
+	for _, object := range slices.Concat(in.Objects, in.Refused) {
+		sources[input.Describe(object.Object)] = object.Source
+		for _, message := range annotation.Mistakes(plan.KindOf(object.Object), object.GetAnnotations(), object.GetLabels()) {
+			report.add(object.Source, preview.Finding{Object: object.Object, Reason: unknownAnnotation, Message: message, Warning: true})
+		}
+	}
+	if err := cmp.Or(p.Declare(in.Objects), p.Settle()); err != nil {
+		return report, err
+	}
+	for _, found := range p.Findings() {
+		// What is refused seems missing to those that name it.
+		follows := slices.ContainsFunc(in.Refused, func(refused input.Object) bool { return mentions(found.Message, input.Describe(refused.Object)) })
+		if source, declared := sources[input.Describe(found.Object)]; declared && !follows {
+			report.add(source, found)
+		}
+	}
+	slices.SortStableFunc(report.Findings, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	return report, nil
+}
+
+const unknownAnnotation = "UnknownAnnotation"
+
+// advice has, for a reason, the field that it is about and what to do where the operator's message does not say.
+var advice = map[string]struct{ field, fix string }{
+	unknownAnnotation:                 {"", "correct it, or remove it"},
+	v1alpha1.ReasonRouterNotFound:     {"spec.networkRouterRef", "correct the name and the namespace, or add the router's manifest with another -f"},
+	v1alpha1.ReasonServiceNotFound:    {"spec.serviceRef", "correct the name, or add the Service's manifest with another -f"},
+	v1alpha1.ReasonSetupKeyNotFound:   {"spec.setupKeyRef", "correct the name, or declare the SetupKey"},
+	v1alpha1.ReasonResourceNotFound:   {"", "correct the resourceRef, or declare the NetworkResource in this namespace"},
+	v1alpha1.ReasonGroupNotFound:      {"", "correct the localRef, or declare the Group in this namespace"},
+	v1alpha1.ReasonExpired:            {"spec.expiresAt", "delete the object, or move spec.expiresAt"},
+	v1alpha1.ReasonAddressOverlap:     {"spec.address", "route the address through one router only"},
+	v1alpha1.ReasonNotPermitted:       {"", "take it out, or have an administrator widen the limit"},
+	v1alpha1.ReasonWouldBeRefused:     {"", "take it out, or have an administrator widen the limit"},
+	v1alpha1.ReasonInvalidOverride:    {"spec.workloadOverride", "correct the override"},
+	v1alpha1.ReasonZoneNotFound:       {"spec.dnsZoneRef", "declare a DNSZone for it"},
+	v1alpha1.ReasonPodSecurityRefused: {"spec.mode", "let the namespace run privileged pods"},
+}
+
+func (r *Report) add(source manifests.Object, found preview.Finding) {
+	finding := Finding{File: source.File, Line: lineOf(source, found), Severity: Error, Object: input.Describe(found.Object), Reason: found.Reason}
+	if found.Warning {
+		finding.Severity = Warning
+	}
+	// The operator's messages say what is wrong, and then what to do.
+	finding.Message, finding.Fix, _ = strings.Cut(found.Message, ". ")
+	if finding.Fix == "" || found.Reason == unknownAnnotation {
+		finding.Message, finding.Fix = found.Message, cmp.Or(advice[found.Reason].fix, "correct what the message names")
+	}
+	r.Findings = append(r.Findings, finding)
+}
+
+var (
+	fieldInMessage      = regexp.MustCompile(`^spec(\.\w+|\[\d+\])+`)
+	annotationInMessage = regexp.MustCompile(`^(annotation|label) ([^\s:]+)`)
+)
+
+// lineOf takes the most exact hint that there is.
+func lineOf(source manifests.Object, found preview.Finding) int {
+	if named := annotationInMessage.FindStringSubmatch(found.Message); named != nil {
+		return source.Line("metadata." + named[1] + "s[" + named[2] + "]")
+	}
+	for _, path := range []string{fieldInMessage.FindString(found.Message), advice[found.Reason].field} {
+		if line := source.Line(path); path != "" && line != source.Line("spec") {
+			return line
+		}
+	}
+	cause, _, _ := strings.Cut(found.Message, "; ")
+	return cmp.Or(source.LineOfValue(func(value string) bool {
+		return slices.ContainsFunc(strings.Split(value, ","), func(entry string) bool { return mentions(cause, strings.TrimSpace(entry)) })
+	}), source.Line("metadata.name"))
+}
+
+// mentions looks for a whole name.
+func mentions(message, name string) bool {
+	return name != "" && strings.Contains(message, name) && regexp.MustCompile(`(^|[^\w.-])`+regexp.QuoteMeta(name)+`($|[^\w./-]|\.( |$))`).MatchString(message)
+}
+
+// Print writes each finding as compilers do, which editors and CI understand.
+func (r Report) Print(page *terminal.Page) {
+	for _, finding := range r.Findings {
+		page.Linef("%s:%d: %s: %s", finding.File, finding.Line, finding.Severity, strings.TrimPrefix(finding.Object+": "+finding.Message, ": "))
+		page.Linef("  Fix: %s", finding.Fix)
+	}
+	page.Linef("Objects checked: %d. Findings: %d.", r.Objects, len(r.Findings))
+}
