@@ -27,6 +27,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/controller/setupkey"
 	"github.com/netbird-operator/netbird-operator/internal/controller/sidecarprofile"
 	"github.com/netbird-operator/netbird-operator/internal/digest"
+	"github.com/netbird-operator/netbird-operator/internal/drift"
 	"github.com/netbird-operator/netbird-operator/internal/fairqueue"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
 	"github.com/netbird-operator/netbird-operator/internal/metrics"
@@ -69,6 +70,7 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 	watched := mgr.GetCache().(*namespaces.Cache)
 	o := &scope.Operator{
 		Settings: &config.Settings, Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Recorder: config.Recorder, Metrics: config.Metrics,
+		Repairs:    drift.NewReporter(config.NetBird, config.Recorder, config.SyncInterval),
 		Namespaces: watched, MaxBackoff: config.SyncInterval, Resync: max(pollsPerResync*config.SyncInterval, minResync),
 	}
 	hub := wake.NewHub()
@@ -112,6 +114,7 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 		mgr.Add(warnOfAnnotations(mgr.GetCache(), o)),
 		mgr.Add(limitOrphans(mgr.GetCache(), o, hub, loops.Grants)),
 		mgr.Add(cleanup),
+		mgr.Add(o.Repairs),
 		mgr.Add(manager.RunnableFunc(func(ctx context.Context) error { return lead(ctx, o, config.Token) })),
 	)
 }

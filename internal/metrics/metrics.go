@@ -19,8 +19,8 @@ type Metrics struct {
 	limiterWait *prometheus.HistogramVec
 	lostPeers   prometheus.Counter
 	// lastSync has no labels. It is a vector so that a standby, which never syncs, reports nothing.
-	lastSync *prometheus.GaugeVec
-	repairs  *prometheus.CounterVec
+	lastSync                 *prometheus.GaugeVec
+	repairs, revokingRepairs *prometheus.CounterVec
 	// renameLeft is a vector for the same reason.
 	renameLeft *prometheus.GaugeVec
 	namespaces *prometheus.GaugeVec
@@ -57,6 +57,10 @@ func New(registry prometheus.Registerer) *Metrics {
 			Name: prefix + "repairs_total",
 			Help: "Writes that undid a change made in NetBird.",
 		}, []string{"kind"}),
+		revokingRepairs: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: prefix + "revoking_repairs_total",
+			Help: "Repairs that took away access which a change made in NetBird had given.",
+		}, []string{"kind"}),
 		namespaces: factory.NewGaugeVec(prometheus.GaugeOpts{
 			Name: prefix + "watched_namespace",
 			Help: "1 for each watched namespace, or for * if all are. The state is Served, CleanupOnly, Unreadable or Missing.",
@@ -83,6 +87,7 @@ func (m *Metrics) Leading(kinds []string) {
 	m.lastSync.WithLabelValues()
 	for _, kind := range kinds {
 		m.repairs.WithLabelValues(kind)
+		m.revokingRepairs.WithLabelValues(kind)
 	}
 }
 
@@ -96,7 +101,11 @@ func (m *Metrics) LostPeerDeleted() { m.lostPeers.Inc() }
 func (m *Metrics) RenameLeft(objects int) { m.renameLeft.WithLabelValues().Set(float64(objects)) }
 
 // Repaired counts a repair.
-func (m *Metrics) Repaired(kind string) { m.repairs.WithLabelValues(kind).Inc() }
+func (m *Metrics) Repaired(kind string, revokes bool) {
+	if m.repairs.WithLabelValues(kind).Inc(); revokes {
+		m.revokingRepairs.WithLabelValues(kind).Inc()
+	}
+}
 
 // NamespaceIs records the state of a watched namespace.
 func (m *Metrics) NamespaceIs(namespace, state string) {

@@ -26,7 +26,7 @@ func TestListingsGiveBackWhatWasWritten(t *testing.T) {
 	server, c := startNetBird(t, netbirdserver.Options{})
 	ctx, f := t.Context(), furnish(t, server, c)
 
-	wantEqual(t, withID(must(c.Groups(ctx)), f.group), netbird.Group{ID: f.group, Name: "devs", Issued: "api"})
+	wantEqual(t, withID(must(c.Groups(ctx)), f.group), netbird.Group{ID: f.group, Name: "devs", Issued: "api", HasPeers: true})
 	wantEqual(t, must(c.Networks(ctx)), []netbird.Network{{
 		ID: f.network, NetworkSettings: netbird.NetworkSettings{Name: "prod"},
 		Routers: netbird.IDs{f.router}, Resources: netbird.IDs{f.resource}, Policies: netbird.IDs{f.policy},

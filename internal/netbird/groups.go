@@ -27,6 +27,14 @@ type Group struct {
 // NonZero is read from a number.
 type NonZero bool
 
+// MarshalJSON writes what UnmarshalJSON reads.
+func (n NonZero) MarshalJSON() ([]byte, error) {
+	if n {
+		return []byte("1"), nil
+	}
+	return []byte("0"), nil
+}
+
 // UnmarshalJSON implements json.Unmarshaler.
 func (n *NonZero) UnmarshalJSON(encoded []byte) error {
 	var count int

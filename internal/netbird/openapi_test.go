@@ -45,6 +45,7 @@ func everyCall(t *testing.T, c *netbird.Client, f furnished) map[string][]error 
 	private.Private, private.AccessGroups, private.Auth.SSO = true, netbird.IDs{f.group}, netbird.SSO{}
 	return map[string][]error{
 		"Groups": {errorOf(c.Groups(ctx))}, "SetupKeys": {errorOf(c.SetupKeys(ctx))}, "Peers": {errorOf(c.Peers(ctx))}, "Users": {errorOf(c.Users(ctx))},
+		"AuditLog": {errorOf(c.AuditLog(ctx))},
 		"Networks": {errorOf(c.Networks(ctx))}, "Routers": {errorOf(c.Routers(ctx))}, "Resources": {errorOf(c.Resources(ctx))},
 		"Zones": {errorOf(c.Zones(ctx))}, "Policies": {errorOf(c.Policies(ctx))}, "PostureChecks": {errorOf(c.PostureChecks(ctx))},
 		"GroupsInUse": {errorOf(c.GroupsInUse(ctx))}, "AccountSettings": {errorOf(c.AccountSettings(ctx))}, "ServerVersion": {errorOf(c.ServerVersion(ctx))},

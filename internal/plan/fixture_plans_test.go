@@ -17,7 +17,7 @@ func (f *fixture) callPlan(object plan.Object, in plan.Input) (_ plan.Result, ke
 	switch object := object.(type) {
 	case *v1alpha1.Group:
 		owner := metav1.GetControllerOf(object)
-		kept := owner != nil && !plan.IsDeleting(f.find(ref{owner.Kind, owner.Name}))
+		kept := owner != nil && !plan.IsFromService(object) && !plan.IsDeleting(f.find(ref{owner.Kind, owner.Name}))
 		result, status := plan.Group(in, *object, kept)
 		return result, func() { object.Status = status }
 	case *v1alpha1.AccessPolicy:

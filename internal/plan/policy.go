@@ -199,10 +199,14 @@ func (a *policyPlanner) record() {
 
 // recordSources is for those who have no token to ask NetBird with. No plan waits for the groups because of it.
 func (a *policyPlanner) recordSources(ids []string) {
+	view := a.p.view.Aside()
+	if !view.IsKnown(account.Groups) {
+		a.policy.Status.Sources = slices.DeleteFunc(slices.Clone(a.policy.Status.Sources), func(source v1alpha1.SourceStatus) bool { return !slices.Contains(ids, source.ID) })
+		return
+	}
 	a.policy.Status.Sources = nil
-	groups := a.p.view.Aside().Groups()
 	for _, id := range ids {
-		if group, found := groups.Get(id); found {
+		if group, found := view.Groups().Get(id); found {
 			a.policy.Status.Sources = append(a.policy.Status.Sources, v1alpha1.SourceStatus{ID: id, Name: group.Name, HasPeers: bool(group.HasPeers)})
 		}
 	}

@@ -16,6 +16,7 @@ type account struct {
 	// now is the time of the request being served.
 	now      time.Time
 	settings accountSettings
+	auditLog []auditEvent
 
 	users        table[*user]
 	tokensByHash map[string]*token

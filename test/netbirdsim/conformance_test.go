@@ -103,7 +103,7 @@ func loadRecording(t *testing.T, path string) (loaded recording) {
 }
 
 // modelledSteps returns the steps of the account's recording that are about its settings, the version, and
-// making and blocking a person. The rest are about the owner and audit events, which are not modelled.
+// making and blocking a person. The rest are about the owner and the whole audit log, which are not modelled.
 func modelledSteps(all []step) (steps []step) {
 	for _, s := range all {
 		path := s.Request.Path

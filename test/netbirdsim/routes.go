@@ -22,6 +22,7 @@ func (a *account) routes() []route {
 
 		{"GET /api/accounts", anyRole, plain(a.listAccounts)},
 		{"PUT /api/accounts/{id}", admins, withBody(a.updateAccount)},
+		{"GET /api/events/audit", anyRole, plain(a.listAuditEvents)},
 		{"GET /api/instance/version", anyRole, plain(serverVersion)},
 
 		{"GET /api/users", anyRole, plain(a.listUsers)},
@@ -89,10 +90,10 @@ func (a *account) routes() []route {
 		{"DELETE /api/dns/nameservers/{id}", networkAdmins, plain(a.deleteNameserverGroup)},
 
 		{"GET /api/policies", anyRole, plain(a.listPolicies)},
-		{"POST /api/policies", networkAdmins, withBody(a.createPolicy)},
+		{"POST /api/policies", networkAdmins, a.audited("policy.add", "Policy added", withBody(a.createPolicy))},
 		{"GET /api/policies/{id}", anyRole, plain(a.getPolicy)},
-		{"PUT /api/policies/{id}", networkAdmins, withBody(a.updatePolicy)},
-		{"DELETE /api/policies/{id}", networkAdmins, plain(a.deletePolicy)},
+		{"PUT /api/policies/{id}", networkAdmins, a.audited("policy.update", "Policy updated", withBody(a.updatePolicy))},
+		{"DELETE /api/policies/{id}", networkAdmins, a.audited("policy.delete", "Policy deleted", plain(a.deletePolicy))},
 
 		{"GET /api/posture-checks", anyRole, plain(a.listPostureChecks)},
 		{"POST /api/posture-checks", networkAdmins, withBody(a.createPostureCheck)},

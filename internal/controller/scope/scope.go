@@ -15,6 +15,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/controller/children"
+	"github.com/netbird-operator/netbird-operator/internal/drift"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
 	"github.com/netbird-operator/netbird-operator/internal/metrics"
 	"github.com/netbird-operator/netbird-operator/internal/namespaces"
@@ -30,6 +31,7 @@ type Operator struct {
 	Namespaces *namespaces.Cache
 	Account    *account.Account
 	Recorder   record.EventRecorder
+	Repairs    *drift.Reporter
 	Metrics    *metrics.Metrics
 	// MaxBackoff bounds the delay before a failed write is sent again.
 	MaxBackoff time.Duration
@@ -49,8 +51,8 @@ type Scope struct {
 	pass     *lifecycle.Pass
 	object   v1alpha1.Object
 	session  *account.Session
-	// cleaningUp says that the write under way undoes nobody's change.
-	cleaningUp bool
+	// sending is the change under way.
+	sending account.Change
 }
 
 // Step adapts a kind's reconciler to the loop.
@@ -66,13 +68,16 @@ func Step[T v1alpha1.Object](o *Operator, reconcile func(context.Context, *Scope
 
 func (s *Scope) recordWrite(ctx context.Context, write account.Write) {
 	s.pass.Wrote()
-	reason, message, repair := string(write.Action), write.String(), s.pass.Repairing && !s.cleaningUp
-	if repair {
-		reason, message = "Repaired", message+" after a change in NetBird"
-		s.operator.Metrics.Repaired(plan.KindOf(s.object))
-	}
+	// A cleanup undoes nobody's change.
+	repair := s.pass.Repairing && !s.sending.Cleanup
 	log.FromContext(ctx).Info("Wrote to NetBird", "change", write.String(), "repair", repair)
-	s.operator.Recorder.Event(s.object, corev1.EventTypeNormal, reason, message)
+	if !repair {
+		s.operator.Recorder.Event(s.object, corev1.EventTypeNormal, string(write.Action), write.String())
+		return
+	}
+	s.operator.Metrics.Repaired(plan.KindOf(s.object), s.sending.Revokes())
+	// The pass goes on changing its object.
+	s.operator.Repairs.Report(s.object.DeepCopyObject(), write, s.sending.Fields(s.operator.Account.NameOf))
 }
 
 // Operator returns what all passes share.

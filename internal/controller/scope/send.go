@@ -97,7 +97,7 @@ func (c *convergence) send(ctx context.Context, change account.Change) (succeede
 			return outcome, refusal
 		}
 		log.FromContext(ctx).V(1).Info("Planned change", "change", change.String(), "revocation", change.Revokes())
-		if s.cleaningUp = change.Cleanup; !change.Revokes() {
+		if s.sending = change; !change.Revokes() {
 			s.pass.Ticket.Granting()
 		}
 		outcome, refusal = s.session.Apply(ctx, change)
