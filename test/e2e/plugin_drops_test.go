@@ -14,6 +14,7 @@ var _ = Describe("The plugin, beside a policy that drops", func() {
 		env.DeclareService("web")
 		env.Apply(webBackend)
 		env.DeclareResource("web", "serviceRef: {name: web}, access: [{from: [{name: devs}]}]").WaitReady()
+		env.AddLaptop("laptop", env.GroupID("devs"))
 		user := env.PluginWithToken(env.PluginReader("reader", env.Namespace))
 		drop := func(sources netbirdserver.IDs) {
 			testenv.Must(env.NetBird.Policies().Create(env.Ctx, netbirdserver.Policy{Name: "deny", Enabled: true, Rules: []netbirdserver.Rule{{

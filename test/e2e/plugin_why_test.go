@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -35,7 +36,10 @@ var _ = Describe("The plugin, beside a running operator", Ordered, func() {
 
 	ask := func(user testenv.PluginUser, args ...string) func() testenv.PluginResult {
 		return func() testenv.PluginResult {
-			return user.Run(append([]string{"why", "web", "--group", "devs"}, args...)...)
+			if !slices.Contains(args, "--group") {
+				args = append(args, "--group", "devs")
+			}
+			return user.Run(append([]string{"why", "web"}, args...)...)
 		}
 	}
 	exits := func(code int, texts ...string) types.GomegaMatcher {
@@ -60,6 +64,12 @@ var _ = Describe("The plugin, beside a running operator", Ordered, func() {
 
 	BeforeAll(func() {
 		vpn = testenv.NewWithRouter(testenv.Options{Namespaces: 2})
+		// The Lease goes beside the router, where the reader finds it and no other spec's.
+		vpn.StopOperator()
+		vpn.Kubectl("create", "role", "leader", "--resource=leases", "--verb=*")
+		vpn.Kubectl("create", "rolebinding", "leader", "--role=leader", "--group=system:serviceaccounts:"+vpn.RuntimeNamespace)
+		vpn.Operator.Options.LeaderElect, vpn.Operator.Options.RuntimeNamespace = true, vpn.Namespace
+		vpn.StartOperator()
 		shop = vpn.In(1)
 		reader = vpn.PluginReader("reader", shop.Namespace, vpn.Namespace)
 		admin = vpn.PluginWithToken(reader)
@@ -76,6 +86,8 @@ var _ = Describe("The plugin, beside a running operator", Ordered, func() {
 		shop.DeclareResource("web", "serviceRef: {name: web}")
 		expectBreak(why.Policy, "add the group and the port to spec.access")
 		shop.DeclareResource("web", wanted)
+		expectBreak(why.Source, "no peer is in devs")
+		vpn.AddLaptop("laptop", vpn.GroupID("devs"))
 		expectReachable()
 		Expect(ask(reader)()).To(exits(0, "NetBird was not read"))
 		Expect(ask(admin, "--port", "80")()).To(exits(1, "has no port 80, only 443/TCP"))
@@ -121,6 +133,7 @@ var _ = Describe("The plugin, beside a running operator", Ordered, func() {
 		Expect(ask(admin, "--group", "Ops")()).To(exits(1, `NetBird has no group with the name or id "Ops"`))
 		const hostile = "ops\x1b[2J\u009b"
 		id := vpn.AddGroup(hostile).ID
+		vpn.AddLaptop("visitor", id)
 		testenv.Must(vpn.NetBird.Policies().Create(vpn.Ctx, netbirdserver.Policy{Name: "by hand", Enabled: true, Rules: []netbirdserver.Rule{{
 			Enabled: true, Action: "accept", Protocol: "tcp", Sources: netbirdserver.IDs{id},
 			DestinationResource: &netbirdserver.ResourceRef{ID: shop.RemoteResource("web").ID, Type: "host"},
@@ -137,10 +150,60 @@ var _ = Describe("The plugin, beside a running operator", Ordered, func() {
 		Eventually(ask(admin)).Should(exits(0, "zone hand.example.internal goes to All"))
 	})
 
+	It("answers for a peer and for a person by the groups of their peers", func() {
+		Expect(admin.Run("why", "web", "--peer", "laptop")).To(exits(0, "the peer laptop is connected, and in"))
+		Expect(admin.Run("why", "web", "--peer", "nobody")).To(And(exits(2), HaveField("Stderr", ContainSubstring("0 peers"))))
+		Expect(reader.Run("why", "web", "--peer", "laptop")).To(And(exits(2), HaveField("Stderr", ContainSubstring("NB_API_KEY"))))
+
+		ada := testenv.Must(vpn.NetBird.AddPerson(vpn.Ctx, "Ada@example.com", vpn.GroupID("guests")))
+		asAda := func() testenv.PluginResult { return admin.Run("why", "web", "--person", "ada@example.com") }
+		Expect(asAda()).To(exits(1, "has no peer"))
+		peer := testenv.Must(vpn.NetBird.SignIn(vpn.Ctx, ada, "ada-laptop"))
+		Expect(vpn.NetBird.SetConnected(vpn.Ctx, peer.ID, true)).To(Succeed())
+		Expect(asAda()).To(exits(1, "no policy lets in the peer ada-laptop of Ada@example.com"))
+		testenv.Must(vpn.NetBird.Groups().Edit(vpn.Ctx, vpn.GroupID("devs"), func(g *netbirdserver.Group) { g.Peers = append(g.Peers, peer.ID) }))
+		Expect(asAda()).To(exits(0))
+		Expect(admin.Run("access", "--person", "ada@example.com", "--cluster-name", testenv.ClusterName)).To(exits(0, shop.Namespace+"/web"))
+		Expect(vpn.NetBird.BlockUser(vpn.Ctx, ada.ID)).To(Succeed())
+		Expect(asAda()).To(exits(1, "is blocked"))
+	})
+
+	It("follows the dashboard's resources, and sees one that takes the Service's address", func() {
+		office := testenv.Must(vpn.NetBird.Networks().Create(vpn.Ctx, netbirdserver.Network{Name: "Office"}))
+		add := func(name, address, group string) {
+			resource := testenv.Must(vpn.NetBird.Resources(office.ID).Create(vpn.Ctx, netbirdserver.Resource{Name: name, Address: address, Enabled: true}))
+			policy := testenv.Must(vpn.NetBird.Policies().Create(vpn.Ctx, netbirdserver.Policy{Name: name, Enabled: true, Rules: []netbirdserver.Rule{{
+				Enabled: true, Action: "accept", Protocol: "all", Sources: netbirdserver.IDs{vpn.GroupID(group)}, DestinationResource: &netbirdserver.ResourceRef{ID: resource.ID, Type: "host"},
+			}}}))
+			DeferCleanup(func() { Expect(vpn.NetBird.Policies().Delete(vpn.Ctx, policy.ID)).To(Succeed()) })
+		}
+		add("printers", "198.51.100.0/24", "devs")
+		Expect(admin.Run("why", "198.51.100.7", "--group", "devs")).To(exits(1, `NetBird's resource "printers" routes 198.51.100.0/24`, "First broken link: router"))
+		Expect(admin.Run("why", "198.51.101.7")).To(exits(1, "no enabled resource routes 198.51.101.7"))
+
+		clusterIP := shop.Service("web").Get().Spec.ClusterIP
+		add("for others", clusterIP, "guests")
+		Expect(ask(admin)()).To(exits(0))
+		add("for devs", clusterIP, "devs")
+		Expect(ask(admin)()).To(exits(1, `First suspect link: overlap: network "Office" routes`))
+		Eventually(ask(reader)).Should(exits(1, "First suspect link: overlap"))
+		Expect(vpn.NetBird.Networks().Delete(vpn.Ctx, office.ID)).To(Succeed())
+		Eventually(ask(reader)).ShouldNot(exits(1))
+	})
+
+	It("names a NetworkPolicy that shuts the routers out", func() {
+		const fence = "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: fence}, spec: {podSelector: {}, ingress: [{from: [%s]}]}}"
+		shop.Applyf(fence, "{podSelector: {}}")
+		Expect(ask(admin)()).To(exits(1, "NetworkPolicy "+shop.Namespace+"/fence shuts out the routing pods"))
+		shop.Applyf(fence, "{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: "+vpn.Namespace+"}}}")
+		Expect(ask(admin)()).To(exits(0))
+		shop.Kubectl("delete", "networkpolicy", "fence")
+	})
+
 	It("says what RBAC or a bad token keeps it from checking, and never prints the token", func() {
 		tenant := vpn.PluginReader("tenant", shop.Namespace)
-		Expect(ask(tenant)()).To(exits(3, "Not checked: router, peers, distribution"))
-		Expect(ask(vpn.PluginWithToken(tenant))()).To(exits(0, "Reachable: "))
+		Expect(ask(tenant)()).To(exits(3, "Not checked: operator, router, peers, netpolicy, distribution"))
+		Expect(ask(vpn.PluginWithToken(tenant))()).To(exits(3, "Not checked: netpolicy\n"))
 
 		const wrong = "nbp_not-the-token"
 		refused := admin.With("NB_API_KEY=" + wrong)
@@ -181,8 +244,11 @@ var _ = Describe("The plugin, beside a running operator", Ordered, func() {
 		shop.Resource("web").WaitCondition(v1alpha1.SyncedCondition, metav1.ConditionFalse, v1alpha1.ReasonSuspended)
 		Expect(ask(reader)()).To(exits(3, "not synced with NetBird (Suspended"))
 
-		vpn.StopOperator()
 		shop.Resource("web").Patch("spec: {suspend: false}")
+		expectReachable()
+		vpn.StopOperator()
+		Expect(ask(reader)()).To(exits(3, "no operator holds the Lease"))
+		shop.Resource("web").Patch("spec: {suspend: true}")
 		Expect(ask(reader)()).To(exits(3, "its status describes generation"))
 		Expect(ask(admin)()).To(exits(0, "its status describes generation"))
 

@@ -83,3 +83,12 @@ func (e *Env) WithRequestsPaused(edit func()) {
 	defer e.Proxy.Add(faultproxy.Rule{Before: func(faultproxy.Request) { <-done }}).Remove()
 	edit()
 }
+
+// AddLaptop enrols a connected peer in some groups, which are given by id.
+func (e *Env) AddLaptop(hostname string, groupIDs ...string) netbirdserver.EnrolledPeer {
+	GinkgoHelper()
+	key := Must(e.NetBird.SetupKeys().Create(e.Ctx, netbirdserver.SetupKey{Name: hostname, Type: "one-off", ExpiresIn: 86400, AutoGroups: append(netbirdserver.IDs{}, groupIDs...)}))
+	peer := Must(e.NetBird.Enroll(e.Ctx, key.Key, hostname))
+	Expect(e.NetBird.SetConnected(e.Ctx, peer.ID, true)).To(Succeed())
+	return peer
+}

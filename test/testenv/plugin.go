@@ -73,7 +73,7 @@ func (e *Env) PluginReader(name string, namespaces ...string) PluginUser {
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: {name: %[1]s, namespace: %[2]s}
-rules: [{apiGroups: ["", apps, discovery.k8s.io, netbird.io], resources: ["*"], verbs: [get, list]}]
+rules: [{apiGroups: ["", apps, coordination.k8s.io, discovery.k8s.io, gateway.networking.k8s.io, netbird.io, networking.k8s.io], resources: ["*"], verbs: [get, list]}]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -121,6 +121,7 @@ func (l *lister) targetOf(resource account.Resource) Entry {
 	object, declared := l.objects[resource.Marker.Owner].(*v1alpha1.NetworkResource)
 	if declared {
 		target.Namespace, target.Target = object.Namespace, kube.Key(object)
+		target.Addresses = slices.Compact(slices.Sorted(slices.Values(append(target.Addresses, object.Status.DNSNames...))))
 		target.aliases = append(target.aliases, object.Name, kube.Key(object))
 	}
 	if declared && object.Spec.ServiceRef != nil {

@@ -79,9 +79,15 @@ func Live(p *preview.Preview, to []input.Object, prune bool) (Report, error) {
 		return Report{}, err
 	}
 	namespaces := Namespaces(to)
-	return compare(p, before, to, slices.DeleteFunc(p.Declared(), func(object plan.Object) bool {
+	report, err := compare(p, before, to, slices.DeleteFunc(p.Declared(), func(object plan.Object) bool {
 		return !prune || !slices.Contains(namespaces, object.GetNamespace()) || !p.Serves(object)
 	}))
+	for _, found := range p.Findings() {
+		if found.Reason == v1alpha1.ReasonRouterNotFound && slices.Contains(p.Unread, v1alpha1.NetworkRouterKind) {
+			return Report{}, fmt.Errorf("%s: its router is missing, or in a namespace that you may not read. Without the router, only --from can show a change", input.Describe(found.Object))
+		}
+	}
+	return report, err
 }
 
 // Namespaces returns those that have an object.

@@ -59,10 +59,19 @@ func Run(p *preview.Preview, in input.Input) (Report, error) {
 	if err := cmp.Or(p.Declare(in.Objects), p.Settle()); err != nil {
 		return report, err
 	}
-	for _, found := range p.Findings() {
-		// What is refused seems missing to those that name it.
-		follows := slices.ContainsFunc(in.Refused, func(refused input.Object) bool { return mentions(found.Message, input.Describe(refused.Object)) })
-		if source, declared := sources[input.Describe(found.Object)]; declared && !follows {
+	findings := p.Findings()
+	failing := map[string]bool{}
+	for _, found := range findings {
+		failing[input.Describe(found.Object)] = failing[input.Describe(found.Object)] || !found.Warning
+	}
+	for _, refused := range in.Refused {
+		failing[input.Describe(refused.Object)] = true
+	}
+	for _, found := range findings {
+		// What fails seems missing to those that name it.
+		own := input.Describe(found.Object)
+		follows := strings.HasSuffix(found.Reason, "NotFound") && slices.ContainsFunc(objectInMessage.FindAllString(found.Message, -1), func(named string) bool { return named != own && failing[named] })
+		if source, declared := sources[own]; declared && !follows {
 			report.add(source, found)
 		}
 	}
@@ -103,6 +112,7 @@ func (r *Report) add(source manifests.Object, found preview.Finding) {
 }
 
 var (
+	objectInMessage     = regexp.MustCompile(`\b[A-Z]\w+ [a-z0-9-]+/[a-z0-9.-]*[a-z0-9]`)
 	fieldInMessage      = regexp.MustCompile(`^spec(\.\w+|\[\d+\])+`)
 	annotationInMessage = regexp.MustCompile(`^(annotation|label) ([^\s:]+)`)
 )

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
@@ -32,8 +33,22 @@ type Cluster struct {
 	Unread []string
 }
 
-// ReadCluster falls back on the namespaces for what may not be listed in the whole cluster.
-func ReadCluster(ctx context.Context, reader client.Reader, namespaces ...string) (cluster Cluster, err error) {
+// ReadCluster falls back on the namespaces, and those of their routers, for what may not be listed in the whole cluster.
+func ReadCluster(ctx context.Context, reader client.Reader, namespaces ...string) (Cluster, error) {
+	cluster, err := readCluster(ctx, reader, namespaces)
+	wider := slices.Clone(namespaces)
+	for _, object := range cluster.Objects {
+		if routed, hasRouter := object.(interface{ RouterKey() types.NamespacedName }); hasRouter && !slices.Contains(wider, routed.RouterKey().Namespace) {
+			wider = append(wider, routed.RouterKey().Namespace)
+		}
+	}
+	if err != nil || len(cluster.Unread) == 0 || len(wider) == len(namespaces) {
+		return cluster, err
+	}
+	return readCluster(ctx, reader, wider)
+}
+
+func readCluster(ctx context.Context, reader client.Reader, namespaces []string) (cluster Cluster, err error) {
 	for _, blank := range append(kube.DeclaredKinds(), &appsv1.Deployment{}, &corev1.Pod{}, &discoveryv1.EndpointSlice{}) {
 		found, err := listAnyVersion(ctx, reader, blank)
 		if apierrors.IsForbidden(err) {
@@ -98,6 +113,11 @@ var collections = []account.Collection{
 // Live starts from a cluster and its account as they are.
 func Live(ctx context.Context, cluster Cluster, api *netbird.Client, settings plan.Settings) (p *Preview, err error) {
 	p = newPreview(settings, time.Now())
+	if p.Unread = cluster.Unread; slices.Contains(p.Unread, "GatewayClass") {
+		for _, class := range plan.GatewayClasses() {
+			p.apply(class)
+		}
+	}
 	for _, object := range cluster.Objects {
 		if deployment, isDeployment := object.(*appsv1.Deployment); isDeployment {
 			// So it is applied again, and what is compared later has none of the API server's defaults.

@@ -25,6 +25,8 @@ type Preview struct {
 	Now      time.Time
 	// Assumptions say what was taken to exist, though the input lacks it.
 	Assumptions []string
+	// Unread names the kinds of which the cluster may have more.
+	Unread []string
 
 	store store
 	// dependents has the objects that an object owns, by its UID.

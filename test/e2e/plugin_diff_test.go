@@ -1,0 +1,164 @@
+package e2e_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"net/http"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/diff"
+	"github.com/netbird-operator/netbird-operator/test/testenv"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
+)
+
+var _ = Describe("diff, over random edits of every kind, predicts the operator's writes", func() {
+	It("with seed 1", func() { runPredictions(1, 6) })
+	for _, seed := range soakSeeds() {
+		It(fmt.Sprint("at length, with SOAK_SEED=", seed), Label("soak"), func() { runPredictions(seed, 20) })
+	}
+})
+
+// variantsOf returns the forms that an object takes. An empty spec stands for its absence.
+func variantsOf(kind, name string, specs ...string) (variants []string) {
+	for _, spec := range specs {
+		if variants = append(variants, ""); spec != "" {
+			variants[len(variants)-1] = testenv.Manifest(kind, name, spec)
+		}
+	}
+	return variants
+}
+
+func annotatedService(annotations string) string {
+	return "---\n{apiVersion: v1, kind: Service, metadata: {name: shop, annotations: {" + annotations + "}}, spec: {ports: [{port: 80, name: http}, {port: 53, name: dns, protocol: UDP}]}}\n"
+}
+
+func publishedRoute(annotations, host string) string {
+	return "---\n{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: site, annotations: {" + annotations + "}}, spec: {parentRefs: [{name: internet}], " +
+		"hostnames: [" + host + "." + testenv.ProxyDomain + "], rules: [{backendRefs: [{name: web, port: 443}]}]}}\n"
+}
+
+const (
+	inProdZone = "dnsZoneRef: {name: " + testenv.ZoneDomain + "}, workloadOverride: {replicas: 1}"
+	toDatabase = ", to: [{resourceRef: {name: db}}], ports: "
+)
+
+var predictedObjects = [][]string{
+	variantsOf("NetworkRouter", "prod", inProdZone, inProdZone+", metric: 5", inProdZone+", image: registry.example/netbird:2"),
+	variantsOf("DNSZone", "prod", "domain: "+testenv.ZoneDomain+", distributionGroups: [{name: All}]", "domain: "+testenv.ZoneDomain+", distributionGroups: [{name: devs}, {name: ops}]"),
+	variantsOf("Group", "team", "name: team"),
+	variantsOf("Group", "spare", "name: spare", "name: renamed", ""),
+	variantsOf("Service", "web", "ports: [{name: https, port: 443}]", "ports: [{name: https, port: 443}, {name: dns, port: 53, protocol: UDP}]"),
+	variantsOf("NetworkResource", "web", testenv.ViaProd+", serviceRef: {name: web}, access: [{from: [{name: devs}]}]", testenv.ViaProd+", serviceRef: {name: web}, dnsAliases: [www]",
+		testenv.ViaProd+", serviceRef: {name: web}, groups: [{localRef: {name: team}}], access: [{from: [{name: ops}], ports: [{port: 443}]}]", ""),
+	variantsOf("NetworkResource", "db", testenv.ViaProd+", address: 192.0.2.1", testenv.ViaProd+", address: 192.0.2.0/24", testenv.ViaProd+", address: db.example.com", ""),
+	variantsOf("AccessPolicy", "oncall", "rules: [{from: [{name: ops}]"+toDatabase+"[{port: 5432}]}]", "rules: [{from: [{name: ops}, {name: guests}]"+toDatabase+"[{port: 22}, {protocol: ICMP}]}]",
+		"expiresAt: '2020-01-01T00:00:00Z', rules: [{from: [{name: ops}]"+toDatabase+"[{port: 5432}]}]", "rules: [{from: [{name: absent}]"+toDatabase+"[{port: 5432}]}]", ""),
+	variantsOf("SetupKey", "ci", "name: ci, ephemeral: true", "name: ci, ephemeral: true, autoGroups: [{localRef: {name: team}}]", ""),
+	variantsOf("SidecarProfile", "app", "setupKeyRef: {name: ci}, podSelector: {matchLabels: {app: none}}", ""),
+	variantsOf("ClusterProxy", "api", "clusterName: prod, serviceAccountName: default, workloadOverride: {replicas: 1}, access: [{from: [{name: devs}]}]",
+		"clusterName: prod, serviceAccountName: default, workloadOverride: {replicas: 1}, access: [{from: [{name: ops}]}]", ""),
+	variantsOf("NetworkEgress", "out", testenv.ViaProd+", target: {fqdn: {hostname: db.netbird.cloud}}, ports: [{name: sql, port: 5432}]", ""),
+	{annotatedService("netbird.io/network-router: prod, netbird.io/access-from: devs"), annotatedService("netbird.io/network-router: prod, netbird.io/access-from: ops, netbird.io/access-ports: dns"), annotatedService("")},
+	{"---\n{apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: internet}, spec: {gatewayClassName: netbird-public, listeners: [{name: prod, protocol: gateway.netbird.io/NetworkRouter, port: 1}]}}\n"},
+	{publishedRoute("", "shop"), publishedRoute("netbird.io/access-from: devs", "shop"), publishedRoute("netbird.io/access-from: devs", "store"), ""},
+}
+
+func runPredictions(seed uint64, rounds int) {
+	const flag = "--gateway-api-enabled"
+	env := testenv.NewWithGroups(testenv.Options{Operator: func(o *operator.Options) { *o = withArgs(*o, flag, "--webhook-bind-address=0") }})
+	env.Allow(v1alpha1.AllowedAddressesAnnotation, "*")
+	env.Apply("{apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass, metadata: {name: netbird-public}, spec: {controllerName: gateway.netbird.io/controller}}")
+	Expect(env.NetBird.SetProxy(env.Ctx, netbirdserver.Proxy{Address: testenv.ProxyDomain, Connected: true})).To(Succeed())
+	user := env.PluginWithToken(env.PluginReader("reviewer", env.Namespace))
+	random, current := rand.New(rand.NewPCG(seed, 0)), make([]string, len(predictedObjects))
+	review := func(manifests []string) testenv.PluginResult {
+		return user.Pipe(env.Expand(strings.Join(manifests, "")), "diff", "-f", "-", "-o", "json", "--cluster-name", testenv.ClusterName, flag)
+	}
+	for round := range rounds {
+		next := slices.Clone(current)
+		for i, variants := range predictedObjects {
+			if round == 0 {
+				next[i] = variants[0]
+			} else if random.IntN(3) == 0 {
+				next[i] = variants[random.IntN(len(variants))]
+			}
+		}
+		predicted := []string{}
+		for _, write := range testenv.DecodeReport[diff.Report](review(next)).Writes {
+			predicted = append(predicted, strings.TrimSpace(fmt.Sprint(write.Verb, " ", regexp.MustCompile(`^\w+ record`).ReplaceAllString(write.Kind, "record"), " ", write.ID)))
+		}
+
+		// The operator must not see a half of the edit.
+		env.StopOperator()
+		before := idsIn(env)
+		env.Proxy.ResetRequests()
+		for i := range next {
+			if next[i] == "" && current[i] != "" {
+				env.Delete(current[i])
+			}
+		}
+		current = next
+		env.Apply(strings.Join(current, ""))
+		env.StartOperator()
+		Eventually(review).WithArguments(current).Should(HaveField("Status", 0), "diff should be empty at rest")
+		env.WaitIdle()
+		Expect(netWrites(env, before)).To(ConsistOf(predicted), "in round %d", round)
+	}
+}
+
+// idsIn returns the kind of each object in NetBird, but for peers.
+func idsIn(env *testenv.Env) map[string]string {
+	kinds := map[string]string{}
+	for route, kind := range map[string]string{
+		"groups": "group", "networks": "network", "networks/routers": "router entry", "networks/resources": "resource", "setup-keys": "setup key",
+		"dns/zones": "zone", "policies": "policy", "reverse-proxies/services": "reverse-proxy service",
+	} {
+		request := testenv.Must(http.NewRequestWithContext(env.Ctx, http.MethodGet, env.NetBird.URL+"/api/"+route, nil))
+		request.Header.Set("Authorization", "Token "+env.NetBird.Token)
+		reply := testenv.Must(http.DefaultClient.Do(request))
+		var rows []struct {
+			ID      string
+			Records []struct{ ID string }
+		}
+		Expect(json.NewDecoder(reply.Body).Decode(&rows)).To(Succeed(), route)
+		Expect(reply.Body.Close()).To(Succeed())
+		for _, row := range rows {
+			kinds[row.ID] = kind
+			for _, record := range row.Records {
+				kinds[record.ID] = "record"
+			}
+		}
+	}
+	return kinds
+}
+
+// netWrites has one entry for each object: its create or its deletion, or else that it was written.
+func netWrites(env *testenv.Env, before map[string]string) (writes []string) {
+	after, written := idsIn(env), map[string]bool{}
+	for _, request := range env.Proxy.Requests().Writes() {
+		written[path.Base(request.Path)] = written[path.Base(request.Path)] || request.Status == http.StatusOK
+	}
+	for _, id := range slices.Sorted(maps.Keys(before)) {
+		if after[id] == "" {
+			writes = append(writes, "delete "+before[id]+" "+id)
+		} else if written[id] {
+			writes = append(writes, "update "+before[id]+" "+id)
+		}
+	}
+	for id, kind := range after {
+		if before[id] == "" {
+			writes = append(writes, "create "+kind)
+		}
+	}
+	return writes
+}

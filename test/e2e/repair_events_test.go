@@ -1,0 +1,42 @@
+package e2e_test
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/netbird-operator/netbird-operator/test/testenv"
+	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+)
+
+var _ = Describe("A repair", func() {
+	It("says what was put back and who had changed it, and reads the audit log only then", func() {
+		env := testenv.NewWithRouter(testenv.Options{})
+		env.DeclareService("web")
+		env.DeclareResource("web", "serviceRef: {name: web}, access: [{from: [{name: devs}]}]").WaitReady()
+		auditReads := func() faultproxy.Requests {
+			return env.Proxy.Requests().Matching(faultproxy.Match{Path: "/api/events/audit"})
+		}
+		revoking := func() float64 { return env.Metric("netbird_operator_revoking_repairs_total", nil) }
+		events := env.Policy("networkresource-web").Events
+		env.WaitPolls(2)
+		Expect(auditReads()).To(BeEmpty())
+
+		edit := func(change func(*netbirdserver.Policy)) {
+			testenv.Must(env.NetBird.Policies().Edit(env.Ctx, env.RemotePolicies("networkresource-web")[0].ID, change))
+		}
+		repaired := func(text string) OmegaMatcher {
+			return ContainElement(And(HaveField("Reason", "Repaired"), HaveField("Message", MatchRegexp(`after a change in NetBird by "[^"]+": put back `+text))))
+		}
+		edit(func(p *netbirdserver.Policy) { p.Enabled = false })
+		Eventually(events).Should(repaired("enabled from false to true"))
+		Expect(revoking()).To(BeZero())
+		Expect(auditReads()).To(HaveLen(1))
+
+		edit(func(p *netbirdserver.Policy) { p.Rules[0].Sources = append(p.Rules[0].Sources, env.GroupID("guests")) })
+		Eventually(events).Should(repaired(`sources from \[devs, guests\] to \[devs\]`))
+		Expect(revoking()).To(Equal(1.0))
+		env.WaitPolls(7)
+		Expect(auditReads()).To(HaveLen(2))
+	})
+})
