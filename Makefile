@@ -109,11 +109,11 @@ fuzz: ## Run each fuzz test (FUZZTIME=300000x)
 	done
 
 demo: tools test-binaries ## Apply examples/ to a local cluster and a simulated NetBird, show the result, clean up
-	@go build -o bin/ ./test/cmd/demo
+	@go build -o bin/ ./test/cmd/demo ./cmd/kubectl-netbird
 	@$(TEST_ENV) bin/demo
 
 dev: tools test-binaries ## Like demo, but keep running until Ctrl-C
-	@go build -o bin/ ./test/cmd/demo
+	@go build -o bin/ ./test/cmd/demo ./cmd/kubectl-netbird
 	@$(TEST_ENV) exec bin/demo -dev
 
 -include hack/release.mk

@@ -6,6 +6,7 @@
 #   hack/fetch-tools.sh helm3 DIR HELM_VERSION            the older Helm, as helm3
 #   hack/fetch-tools.sh nodes DIR KUBERNETES_VERSION      kube-scheduler, kubelet, kube-proxy, coredns
 #   hack/fetch-tools.sh linter DIR GOLANGCI_LINT_VERSION  golangci-lint
+#   hack/fetch-tools.sh syft DIR SYFT_VERSION             syft, which writes the SBOMs
 set -euo pipefail
 
 readonly etcd_version=v3.6.4 helm_version=v4.2.0 coredns_version=1.12.1
@@ -89,7 +90,12 @@ linter_from_makers() {
   unpack "$url/$name-$os-$arch.tar.gz" "$url/$name-checksums.txt" "$name-$os-$arch/golangci-lint"
 }
 
-[[ $# == 3 && $1 =~ ^(cluster|helm3|nodes|linter)$ ]] || die "usage: $0 cluster|helm3|nodes|linter DIR VERSION"
+syft_from_makers() {
+  local url=https://github.com/anchore/syft/releases/download/v$version/syft_$version
+  unpack "${url}_${os}_$arch.tar.gz" "${url}_checksums.txt" syft
+}
+
+[[ $# == 3 && $1 =~ ^(cluster|helm3|nodes|linter|syft)$ ]] || die "usage: $0 cluster|helm3|nodes|linter|syft DIR VERSION"
 mkdir -p "$2/bin"
 what=$1 dir=$(cd "$2" && pwd) version=${3#v}
 
@@ -105,6 +111,8 @@ elif [[ $what == helm3 ]]; then
   ln -sf ../helm3/bin/helm "$dir/bin/helm3"
 elif [[ $what == nodes ]]; then
   from_conda_forge nodes "kube-scheduler kubelet kube-proxy coredns" "kubernetes-server=$version" coredns
+elif [[ $what == syft ]]; then
+  from_conda_forge syft syft "syft=$version"
 else
   from_conda_forge linter golangci-lint "golangci-lint=$version"
 fi

@@ -2,7 +2,7 @@ CHART := helm/netbird-operator
 VERSION ?= $(shell sed -n 's/^appVersion: //p' $(CHART)/Chart.yaml)
 IMAGE ?= netbird-operator
 ARCHS ?= amd64 arm64
-PLUGIN_PLATFORMS ?= $(ARCHS:%=linux_%) darwin_arm64 windows_amd64
+PLUGIN_PLATFORMS ?= $(ARCHS:%=linux_%) darwin_amd64 darwin_arm64 windows_amd64
 DIST := dist
 
 RELEASE_TOOLS := $(or $(NETBIRD_TEST_TOOLS),$(TOOLS)/bin)
@@ -31,3 +31,22 @@ dist: tools $(OPERATOR_BINARIES) $(PLUGIN_BINARIES) ## Build the chart, install 
 	rm -r $(DIST)/chart
 	$(RELEASE_TOOLS)/kubectl kustomize config/default | sed 's|image: netbird-operator:.*|image: "$(IMAGE):$(VERSION)"|' >$(DIST)/install.yaml
 	cd $(DIST) && $$(command -v sha256sum || echo shasum -a 256) $(notdir $(DIST_FILES)) >checksums.txt
+
+CHART_REPOSITORY ?=
+DOWNLOAD_URL ?= https://github.com/netbird-operator/netbird-operator/releases/download/v$(VERSION)
+SYFT_STAMP := .tools/syft-1.44.0.fetched
+
+.PHONY: release
+
+$(SYFT_STAMP):
+	hack/fetch-tools.sh syft .tools $(patsubst syft-%.fetched,%,$(@F))
+	@touch $@
+
+# Nothing is pushed until every file has been built.
+release: $(SYFT_STAMP) ## Fill dist/release, and push the image and the chart (VERSION, IMAGE, CHART_REPOSITORY=oci://...)
+	@[[ '$(VERSION)' =~ ^[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z.-]+)?$$ ]] || { echo "VERSION must be like 1.2.3 or 1.2.3-rc.1" >&2; exit 1; }
+	@[[ '$(CHART_REPOSITORY)' == oci://* && '$(IMAGE)' == */* ]] || { echo "Give IMAGE=HOST/PATH and CHART_REPOSITORY=oci://HOST/PATH" >&2; exit 1; }
+	$(MAKE) dist
+	hack/release-files.sh $(DIST) '$(VERSION)' '$(DOWNLOAD_URL)' $(PLUGIN_PLATFORMS)
+	$(MAKE) image PUSH=1
+	$(RELEASE_TOOLS)/helm push $(HELM_PUSH_FLAGS) $(DIST)/netbird-operator-$(VERSION).tgz '$(CHART_REPOSITORY)'

@@ -74,7 +74,7 @@ func (f *operatorFlags) fillFrom(ctx context.Context, cluster client.Reader, nam
 	})
 	// Of several, one may be a tenant's imitation.
 	if len(operators) != 1 {
-		return []string{fmt.Sprintf("%d Deployments that you may read run the operator of %s, so its flags are taken to be the defaults and those given", len(operators), name)}, nil
+		return []string{fmt.Sprintf("no one Deployment that you may read runs the operator of %q, so the flags that you did not give have their defaults", name)}, nil
 	}
 	return nil, operators[0].Fill(f.set)
 }
@@ -94,7 +94,7 @@ func (f *operatorFlags) live(ctx context.Context, reader client.Reader, options 
 		return nil, err
 	}
 	if len(cluster.Unread) > 0 {
-		notes = append(notes, "you may not list every "+strings.Join(cluster.Unread, ", ")+", so those of other namespaces are not counted")
+		notes = append(notes, "you may not list objects in the whole cluster, so those of other namespaces are not counted")
 	}
 	if !options.HasToken() {
 		p, err = preview.Declaring(cluster, chosen, time.Now())

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -60,13 +61,15 @@ func diffFiles(cmd *cobra.Command, operator *operatorFlags, from, to []string, n
 	}
 	// A side may be an empty folder, before the first commit or after the last deletion.
 	var sides [2]input.Input
+	var reading sync.WaitGroup
 	for i, paths := range [][]string{from, to} {
 		files, err := manifests.ReadTrees(paths, cmd.InOrStdin())
 		if err != nil {
 			return diff.Report{}, err
 		}
-		sides[i] = input.Read(files, namespace)
+		reading.Go(func() { sides[i] = input.Read(files, namespace) })
 	}
+	reading.Wait()
 	if sides[0].Documents+sides[1].Documents == 0 && sides[1].Err() == nil {
 		return diff.Report{}, errors.New("there is no Kubernetes object on either side")
 	}

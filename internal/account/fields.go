@@ -43,10 +43,18 @@ func (c Change) Fields(name func(id string) string) (changes []FieldChange) {
 		return listed(texts)
 	}
 	after := fieldsOf(c.After, names)
+	var ofMarkers []FieldChange
 	for i, before := range fieldsOf(c.Before, names) {
-		if before.value != after[i].value {
-			changes = append(changes, FieldChange{before.name, before.value, after[i].value})
+		change := FieldChange{before.name, before.value, after[i].value}
+		if change.From != change.To && differsInMarkerOnly(change) {
+			ofMarkers = append(ofMarkers, change)
+		} else if change.From != change.To {
+			changes = append(changes, change)
 		}
+	}
+	// A marker changes along with the fields that it sums up.
+	if len(changes) == 0 {
+		changes = ofMarkers
 	}
 	if c.MoveTo != "" && c.MoveTo != c.NetworkID {
 		changes = append(changes, FieldChange{"network", names([]string{c.NetworkID}), names([]string{c.MoveTo})})
@@ -55,6 +63,14 @@ func (c Change) Fields(name func(id string) string) (changes []FieldChange) {
 		changes = append(changes, FieldChange{"peers", "without " + names(c.AddPeers), "with them"})
 	}
 	return changes
+}
+
+func differsInMarkerOnly(change FieldChange) bool {
+	from, _ := strconv.Unquote(change.From)
+	to, _ := strconv.Unquote(change.To)
+	from, fromMarker := SplitMarker(from)
+	to, toMarker := SplitMarker(to)
+	return from == to && !fromMarker.IsZero() && fromMarker.Owner == toMarker.Owner
 }
 
 // NameOf returns the name of the group, resource, network, peer or posture check with an id. It does not make anything be listed.

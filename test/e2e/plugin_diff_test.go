@@ -44,7 +44,7 @@ func annotatedService(annotations string) string {
 
 func publishedRoute(annotations, host string) string {
 	return "---\n{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: site, annotations: {" + annotations + "}}, spec: {parentRefs: [{name: internet}], " +
-		"hostnames: [" + host + "." + testenv.ProxyDomain + "], rules: [{backendRefs: [{name: web, port: 443}]}]}}\n"
+		"hostnames: [" + host + "." + testenv.ProxyDomain + "], rules: [{backendRefs: [{name: site, port: 80}]}]}}\n"
 }
 
 const (
@@ -60,6 +60,7 @@ var predictedObjects = [][]string{
 	variantsOf("Service", "web", "ports: [{name: https, port: 443}]", "ports: [{name: https, port: 443}, {name: dns, port: 53, protocol: UDP}]"),
 	variantsOf("NetworkResource", "web", testenv.ViaProd+", serviceRef: {name: web}, access: [{from: [{name: devs}]}]", testenv.ViaProd+", serviceRef: {name: web}, dnsAliases: [www]",
 		testenv.ViaProd+", serviceRef: {name: web}, groups: [{localRef: {name: team}}], access: [{from: [{name: ops}], ports: [{port: 443}]}]", ""),
+	variantsOf("Service", "site", "ports: [{port: 80}]"),
 	variantsOf("NetworkResource", "db", testenv.ViaProd+", address: 192.0.2.1", testenv.ViaProd+", address: 192.0.2.0/24", testenv.ViaProd+", address: db.example.com", ""),
 	variantsOf("AccessPolicy", "oncall", "rules: [{from: [{name: ops}]"+toDatabase+"[{port: 5432}]}]", "rules: [{from: [{name: ops}, {name: guests}]"+toDatabase+"[{port: 22}, {protocol: ICMP}]}]",
 		"expiresAt: '2020-01-01T00:00:00Z', rules: [{from: [{name: ops}]"+toDatabase+"[{port: 5432}]}]", "rules: [{from: [{name: absent}]"+toDatabase+"[{port: 5432}]}]", ""),

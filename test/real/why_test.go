@@ -3,9 +3,9 @@
 package real_test
 
 import (
-	"time"
 	"fmt"
 	"net"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -87,6 +87,6 @@ var _ = Describe("The plugin, in an account of declared and hand-made access", O
 
 	It("a repair's Event names who made the change", func() {
 		testenv.Must(s.NetBird.Policies().Edit(s.Ctx, s.RemotePolicies("networkresource-headless")[0].ID, func(p *netbirdserver.Policy) { p.Rules[0].Ports = []string{"22"} }))
-		Eventually(s.Policy("networkresource-headless").Events).WithTimeout(7*time.Minute).Should(ContainElement(HaveField("Message", MatchRegexp(`in NetBird by ".+": put back ports from .*22`))))
+		Eventually(s.Policy("networkresource-headless").Events).WithTimeout(7 * time.Minute).Should(ContainElement(HaveField("Message", MatchRegexp(`in NetBird by ".+": put back ports from .*22`))))
 	})
 })

@@ -117,7 +117,7 @@ func (l *lister) targetOf(resource account.Resource) Entry {
 	if parsed, err := address.Parse(routed); err == nil {
 		routed = parsed.String()
 	}
-	target := Entry{TargetKind: ToResource, Target: resource.Name, Addresses: append([]string{routed}, resource.Marker.DNSNames...), aliases: []string{resource.Name}}
+	target := Entry{TargetKind: ToResource, Target: resource.Name, Addresses: []string{routed}, aliases: []string{resource.Name}}
 	object, declared := l.objects[resource.Marker.Owner].(*v1alpha1.NetworkResource)
 	if declared {
 		target.Namespace, target.Target = object.Namespace, kube.Key(object)

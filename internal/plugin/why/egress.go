@@ -54,11 +54,11 @@ func (t *egressTarget) asker() asker {
 		peers := t.account.Peers().Find(account.UsingGroup(t.egress.Status.GroupID))
 		for _, peer := range slices.Concat(usable(peers, nil), peers) {
 			found := t.askerOf(peer)
-			found.name = "the egress pods"
+			found.name = "an egress pod"
 			return found
 		}
 	}
-	return asker{name: "the egress pods", groups: []access.Group{{Name: t.egress.Status.GroupName, ID: t.egress.Status.GroupID}}}
+	return asker{name: "an egress pod", groups: []access.Group{{Name: t.egress.Status.GroupName, ID: t.egress.Status.GroupID}}}
 }
 
 func (t *egressTarget) chain() ([]Link, []Path) {

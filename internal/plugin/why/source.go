@@ -179,7 +179,7 @@ func (s *survey) membersLink(groups ...access.Group) Link {
 	case len(able) == 0:
 		return Source.is(Broken, "every peer in %s is shut out: %s %s", called, peers[0].Name, obstacle(peers[0])).fixedBy("look at the peers in the dashboard")
 	default:
-		return Source.is(OK, "%d of the %d peers in %s are connected", countConnected(able), len(peers), called)
+		return Source.is(OK, "%s has peers: %d of %d connected", called, countConnected(able), len(peers))
 	}
 }
 

@@ -85,7 +85,21 @@ func (s *survey) readAccess(ctx context.Context) (err error) {
 	return err
 }
 
-func (s *survey) judge() access.Account { return access.Of(s.account) }
+func (s *survey) judge() access.Account {
+	view := access.View{Snapshot: s.account}
+	return access.Account{Policies: view, Names: plainNames{view}}
+}
+
+// plainNames leaves out the markers.
+type plainNames struct{ access.View }
+
+func (n plainNames) GroupName(id string) string {
+	// All is known by its name, which no other group may seem to have.
+	if plain, _ := account.SplitMarker(n.View.GroupName(id)); plain != netbird.AllGroup {
+		return plain
+	}
+	return n.View.GroupName(id)
+}
 
 // isHeld allows twice the lease's length, since the clocks may differ.
 func (s *survey) isHeld(lease *coordinationv1.Lease) bool {
@@ -104,7 +118,7 @@ func (s *survey) operatorDown() string {
 func (s *survey) operatorLink() Link {
 	switch down := s.operatorDown(); {
 	case s.account != nil:
-		return Operator.is(Skipped, "NetBird itself was read").noting(down)
+		return Operator.is(Skipped, "NetBird itself was read, so status is not relied on").noting(down)
 	case down != "":
 		return Operator.is(Unchecked, "%s", down).noting("look at the operator's pods, or delete the Lease if its operator was uninstalled")
 	case len(s.leases.Items) == 0:

@@ -61,6 +61,9 @@ func (s *stage) play(ctx context.Context, dev bool) error {
 	if err := s.show(ctx); err != nil {
 		return err
 	}
+	if err := s.showPlugin(ctx); err != nil {
+		return err
+	}
 	if dev {
 		return s.keepRunning(ctx)
 	}

@@ -1,0 +1,74 @@
+package e2e_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/netbird-operator/netbird-operator/test/testenv"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
+	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
+)
+
+var (
+	savedFile    = regexp.MustCompile("(?s)```yaml\n(# (\\S+)\n.*?)```")
+	consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
+	prompt       = regexp.MustCompile(`(?m)^\$ `)
+	// varying are addresses, times, what only a newer kubectl says, and padding.
+	varying = regexp.MustCompile(`\d+(\.\d+){3}|\d{4}-\d\d-\d\d[ T][\d:]+| from \w+ namespace| +`)
+)
+
+// follow saves a guide's files, runs its commands and expects the output that it shows. One that only reads is repeated until then.
+func follow(shell testenv.Shell, guide string) {
+	page := string(testenv.Must(os.ReadFile(testenv.Must(cluster.RepositoryPath("docs", "guides", guide)))))
+	for _, file := range savedFile.FindAllStringSubmatch(page, -1) {
+		Expect(os.WriteFile(filepath.Join(shell.Dir, file[2]), []byte(file[1]), 0o600)).To(Succeed())
+	}
+	blocks := consoleBlock.FindAllStringSubmatch(page, -1)
+	Expect(blocks).NotTo(BeEmpty())
+	for _, block := range blocks {
+		for _, step := range prompt.Split(block[1], -1)[1:] {
+			command, shown, _ := strings.Cut(step, "\n")
+			printed := func() string {
+				output, _ := shell.Try(command)
+				return varying.ReplaceAllString(output, "")
+			}
+			if want := Equal(varying.ReplaceAllString(shown, "")); strings.HasPrefix(command, "kubectl netbird") || strings.Contains(command, " get ") {
+				Eventually(printed).Should(want, command)
+			} else {
+				Expect(printed()).To(want, command)
+			}
+		}
+	}
+}
+
+var _ = Describe("The guides", func() {
+	It("work command by command, one after the other", func() {
+		// They name namespaces, and look at the whole cluster.
+		own := testenv.Must(cluster.Start(context.Background(), cluster.Options{}))
+		DeferCleanup(own.Stop)
+		env := testenv.NewWithGroups(testenv.Options{
+			Cluster: own, NamespaceNames: []string{"vpn", "shop", "kube-access", "lab"}, Operator: func(o *operator.Options) { o.ClusterName = "prod-eu" },
+		})
+		env.Kubectl("apply", "-f", testenv.Must(cluster.RepositoryPath("config", "rbac", "user-roles.yaml")))
+		// The plugin reads the operator's flags from its Deployment.
+		env.Kubectl("create", "deployment", "operator", "--replicas=0", "--image=netbird-operator", "--", "--cluster-name=prod-eu")
+		env.DeleteDefaultPolicy()
+		env.AddLaptop("laptop", env.GroupID("devs"))
+		env.AddLaptop("db", env.AddGroup("databases").ID)
+		before, shell := env.Outcome(), env.Shell()
+
+		guides := []string{"expose-a-service", "temporary-access", "review-in-ci", "kubectl-access", "onboard-a-tenant", "reach-the-vpn-from-a-pod", "uninstall"}
+		Expect(os.ReadDir(testenv.Must(cluster.RepositoryPath("docs", "guides")))).To(HaveLen(len(guides)))
+		for _, guide := range guides {
+			By(guide)
+			follow(shell, guide+".md")
+		}
+		Expect(env.Outcome()).To(BeComparableTo(before))
+	})
+})
