@@ -108,8 +108,8 @@ func (p *Pass) concludeSuspended(problems []*problem.Problem) *problem.Problem {
 func Conclude(object v1alpha1.Object, suspended bool, success problem.Problem, problems, warnings []*problem.Problem) {
 	p := &Pass{object: object, success: success, warnings: warnings}
 	if suspended {
-		p.concludeSuspended(problems)
+		_ = p.concludeSuspended(problems)
 	} else {
-		p.conclude(problems)
+		_ = p.conclude(problems)
 	}
 }

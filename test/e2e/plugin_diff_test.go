@@ -126,7 +126,8 @@ func idsIn(env *testenv.Env) map[string]string {
 	} {
 		request := testenv.Must(http.NewRequestWithContext(env.Ctx, http.MethodGet, env.NetBird.URL+"/api/"+route, nil))
 		request.Header.Set("Authorization", "Token "+env.NetBird.Token)
-		reply := testenv.Must(http.DefaultClient.Do(request))
+		reply, err := http.DefaultClient.Do(request)
+		Expect(err).NotTo(HaveOccurred())
 		var rows []struct {
 			ID      string
 			Records []struct{ ID string }

@@ -131,7 +131,8 @@ func decode(source manifests.Object, namespace string) (plan.Object, []Mistake) 
 		mistakes = append(mistakes, Refusal(source, refusal))
 	}
 	if source.Repeated != nil {
-		mistakes = append(mistakes, Mistake{Line: source.Mistake(source.Repeated).(manifests.Mistake).Line, Message: source.Repeated.Error(), Fix: "write each key once"})
+		placed, _ := errors.AsType[manifests.Mistake](source.Mistake(source.Repeated))
+		mistakes = append(mistakes, Mistake{Line: placed.Line, Message: source.Repeated.Error(), Fix: "write each key once"})
 	}
 	fields.Object["metadata"], _ = runtime.DefaultUnstructuredConverter.ToUnstructured(&metadata)
 	if err := fill(blank, fields); err != nil && len(mistakes) == 0 {

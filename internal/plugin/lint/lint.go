@@ -86,6 +86,7 @@ var advice = map[string]struct{ field, fix string }{
 	unknownAnnotation:                 {"", "correct it, or remove it"},
 	v1alpha1.ReasonRouterNotFound:     {"spec.networkRouterRef", "correct the name and the namespace, or add the router's manifest with another -f"},
 	v1alpha1.ReasonServiceNotFound:    {"spec.serviceRef", "correct the name, or add the Service's manifest with another -f"},
+	"BackendNotFound":                 {"", "correct the backendRef, or add the Service's manifest with another -f"},
 	v1alpha1.ReasonSetupKeyNotFound:   {"spec.setupKeyRef", "correct the name, or declare the SetupKey"},
 	v1alpha1.ReasonResourceNotFound:   {"", "correct the resourceRef, or declare the NetworkResource in this namespace"},
 	v1alpha1.ReasonGroupNotFound:      {"", "correct the localRef, or declare the Group in this namespace"},
@@ -105,7 +106,7 @@ func (r *Report) add(source manifests.Object, found preview.Finding) {
 	}
 	// The operator's messages say what is wrong, and then what to do.
 	finding.Message, finding.Fix, _ = strings.Cut(found.Message, ". ")
-	if finding.Fix == "" || found.Reason == unknownAnnotation {
+	if finding.Fix == "" || found.Reason == unknownAnnotation || plan.KindOf(found.Object) == "Gateway" && strings.Contains(found.Message, v1alpha1.NetworkRouterKind) {
 		finding.Message, finding.Fix = found.Message, cmp.Or(advice[found.Reason].fix, "correct what the message names")
 	}
 	r.Findings = append(r.Findings, finding)
