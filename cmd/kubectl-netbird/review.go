@@ -70,6 +70,11 @@ func diffFiles(cmd *cobra.Command, operator *operatorFlags, from, to []string, n
 		reading.Go(func() { sides[i] = input.Read(files, namespace) })
 	}
 	reading.Wait()
+	for i, paths := range [][]string{from, to} {
+		if slices.Contains(paths, "-") && sides[i].Documents+len(sides[i].Mistakes) == 0 {
+			return diff.Report{}, errors.New("there is no Kubernetes object in standard input: did the command before it fail?")
+		}
+	}
 	if sides[0].Documents+sides[1].Documents == 0 && sides[1].Err() == nil {
 		return diff.Report{}, errors.New("there is no Kubernetes object on either side")
 	}

@@ -28,6 +28,27 @@ var _ = Describe("The plugin, without a kubeconfig", func() {
 			testenv.PluginResult{Status: 2, Stderr: "error: standard input: document 1: unknown field \"spec.replicas\"\n"}))
 	})
 
+	It("lints, compares and grants, with the exit status that scripts go by", func() {
+		user, examples, empty := testenv.PluginUser{}, testenv.Must(cluster.RepositoryPath("examples")), GinkgoT().TempDir()
+		Expect(user.Run("lint", "-f", examples)).To(HaveField("Status", 0))
+		Expect(user.Run("diff", "--from", examples, "-f", examples)).To(Equal(testenv.PluginResult{Stdout: "No changes.\n"}))
+		Expect(user.Run("diff", "--from", examples, "-f", empty, "-o", "markdown")).To(And(HaveField("Status", 1), HaveField("Stdout", ContainSubstring("- `devs` loses shop/web"))))
+
+		policy := user.Run("grant", "shop/web", "--group", "=1+1", "--for", "1d", "--port", "443").Stdout
+		Expect(user.Pipe(policy, "diff", "--from", examples, "-f", examples, "-f", "-").Stdout).To(ContainSubstring("`=1+1` gains shop/web on 443/TCP until"))
+		Expect(user.Pipe(policy, "lint", "-f", "-")).To(And(HaveField("Status", 1), HaveField("Stdout", HavePrefix("standard input:"))))
+
+		for cause, args := range map[string][]string{
+			"did the command before it fail": {"diff", "--from", examples, "-f", "-"},
+			"no Kubernetes object":           {"lint", "-f", empty},
+			"give --from":                    {"diff", "-f", examples},
+			"--tenancy must be":              {"lint", "-f", examples, "--tenancy", "off"},
+			"--for":                          {"grant", "web", "--group", "devs"},
+		} {
+			Expect(user.Run(args...)).To(And(HaveField("Status", 2), HaveField("Stderr", ContainSubstring(cause))))
+		}
+	})
+
 	It("tells its version", func() {
 		flag := testenv.PluginUser{}.Run("--version")
 		Expect(flag.Stdout).To(MatchRegexp(`^kubectl-netbird \S+\n$`))

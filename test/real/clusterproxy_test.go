@@ -74,6 +74,7 @@ var _ = Describe("ClusterProxy", Ordered, ContinueOnFailure, func() {
 
 	It("runs get under the person's RBAC and their groups', whoever they claim to be", func() {
 		Expect(kubectl(laptop, "get", "pods")()).To(ContainSubstring("web"))
+		s.expectWhy(0, "clusterproxy/prod", "--person", "ada@example.com")
 		Expect(refusalOf(kubectl(laptop, "get", "services"))).To(Succeed())
 		Expect(refusalOf(kubectl(laptop, "get", "secrets"))).To(MatchError(ContainSubstring(`User %q cannot list resource "secrets"`, ada.ID)))
 		Expect(kubectl(laptop, "auth", "whoami", "--as=admin", "--as-group=system:masters", "--output=jsonpath={.status.userInfo}")()).

@@ -57,6 +57,8 @@ var _ = Describe("An HTTPRoute", Ordered, ContinueOnFailure, func() {
 		Eventually(visit(member, "shop", "/")).Should(servePage)
 		_, refusal := signIn("dan@example.com", "guests")
 		Expect(refusal).To(Equal("403 Forbidden"))
+		s.expectWhy(0, "httproute/shop", "--person", "carol@example.com")
+		s.expectWhy(1, "httproute/shop", "--person", "dan@example.com")
 
 		route.DeleteAndWait()
 		Eventually(visit(member, "shop", "/")).Should(notFound)

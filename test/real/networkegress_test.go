@@ -69,6 +69,7 @@ var _ = Describe("A NetworkEgress", Ordered, ContinueOnFailure, func() {
 			Eventually(app.Echo).WithArguments("tcp", at(service, 7000)).Should(Succeed())
 			Eventually(app.Echo).WithArguments("udp", at(service, 7000)).Should(Succeed())
 		}
+		s.expectWhy(0, "by-name", "--port", "7000/udp")
 		Eventually(s.Egress("by-name").Status).Should(HaveField("Conditions", Not(ContainElement(HaveField("Type", v1alpha1.WarningCondition)))))
 	})
 

@@ -51,7 +51,7 @@ var _ = Describe("A router's only pod", Ordered, ContinueOnFailure, func() {
 	})
 
 	It("stops counting once its node is lost, in status and in why", func() {
-		user := testenv.PluginUser{}.With("KUBECONFIG="+s.Cluster.Kubeconfig, "NB_MANAGEMENT_URL="+s.NetBird.URL, "NB_API_KEY="+s.NetBird.Token)
+		user := s.plugin()
 		why := func() testenv.PluginResult { return user.Run("why", "web", "-n", s.Namespace, "--group", "devs") }
 		Eventually(why).Should(HaveField("Status", 0))
 

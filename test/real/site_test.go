@@ -176,3 +176,16 @@ func (s site) waitForOldPods() {
 	GinkgoHelper()
 	Eventually(s.Pods).ShouldNot(ContainElement(HaveField("DeletionTimestamp", Not(BeNil()))))
 }
+
+// plugin has the cluster and the account.
+func (s site) plugin() testenv.PluginUser {
+	return testenv.PluginUser{}.With("KUBECONFIG="+s.Cluster.Kubeconfig, "NB_MANAGEMENT_URL="+s.NetBird.URL, "NB_API_KEY="+s.NetBird.Token)
+}
+
+// expectWhy takes the exit status that the packets have shown to be right.
+func (s site) expectWhy(status int, args ...string) {
+	GinkgoHelper()
+	Eventually(func() testenv.PluginResult {
+		return s.plugin().Run(append([]string{"why", "-n", s.Namespace}, args...)...)
+	}).Should(HaveField("Status", status))
+}

@@ -33,7 +33,7 @@ var _ = Describe("The plugin, in an account of declared and hand-made access", O
 	}
 	BeforeAll(func() {
 		s = newSite(v1alpha1.RouterModePrivileged, 1)
-		user = testenv.PluginUser{}.With("KUBECONFIG="+s.Cluster.Kubeconfig, "NB_MANAGEMENT_URL="+s.NetBird.URL, "NB_API_KEY="+s.NetBird.Token)
+		user = s.plugin()
 		qa := testenv.Must(s.NetBird.Groups().Create(s.Ctx, netbirdserver.Group{Name: "qa"})).ID
 		s.Allow(v1alpha1.AllowedAddressesAnnotation, "*")
 		s.Zone("prod").Patch("spec: {distributionGroups: [{name: devs}]}")

@@ -114,8 +114,7 @@ func TestNamesStayTextInMarkdown(t *testing.T) {
 func services(count int, group string) string {
 	var text strings.Builder
 	for i := range count {
-		fmt.Fprintf(&text, "apiVersion: v1, kind: Service, metadata: {name: s%d}, spec: {ports: [{port: 80}]}\n", i)
-		fmt.Fprintf(&text, "kind: NetworkResource, metadata: {name: s%[1]d}, spec: {networkRouterRef: {name: prod}, serviceRef: {name: s%[1]d}, access: [{from: [{name: %s}]}]}\n", i, group)
+		fmt.Fprintf(&text, "apiVersion: v1, kind: Service, metadata: {name: s%d, annotations: {netbird.io/network-router: prod, netbird.io/access-from: %s}}, spec: {ports: [{port: 80}]}\n", i, group)
 	}
 	return router + text.String()
 }

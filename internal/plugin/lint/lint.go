@@ -62,16 +62,17 @@ func Run(p *preview.Preview, in input.Input) (Report, error) {
 	findings := p.Findings()
 	failing := map[string]bool{}
 	for _, found := range findings {
-		failing[input.Describe(found.Object)] = failing[input.Describe(found.Object)] || !found.Warning
+		if !found.Warning {
+			failing[found.Of] = true
+		}
 	}
 	for _, refused := range in.Refused {
 		failing[input.Describe(refused.Object)] = true
 	}
 	for _, found := range findings {
 		// What fails seems missing to those that name it.
-		own := input.Describe(found.Object)
-		follows := strings.HasSuffix(found.Reason, "NotFound") && slices.ContainsFunc(objectInMessage.FindAllString(found.Message, -1), func(named string) bool { return named != own && failing[named] })
-		if source, declared := sources[own]; declared && !follows {
+		follows := strings.HasSuffix(found.Reason, "NotFound") && slices.ContainsFunc(objectInMessage.FindAllString(found.Message, -1), func(named string) bool { return named != found.Of && failing[named] })
+		if source, declared := sources[input.Describe(found.Object)]; declared && !follows {
 			report.add(source, found)
 		}
 	}
@@ -105,7 +106,7 @@ func (r *Report) add(source manifests.Object, found preview.Finding) {
 		finding.Severity = Warning
 	}
 	// The operator's messages say what is wrong, and then what to do.
-	finding.Message, finding.Fix, _ = strings.Cut(found.Message, ". ")
+	finding.Message, finding.Fix, _ = strings.Cut(strings.Replace(found.Message, "; an administrator", ". An administrator", 1), ". ")
 	if finding.Fix == "" || found.Reason == unknownAnnotation || plan.KindOf(found.Object) == "Gateway" && strings.Contains(found.Message, v1alpha1.NetworkRouterKind) {
 		finding.Message, finding.Fix = found.Message, cmp.Or(advice[found.Reason].fix, "correct what the message names")
 	}

@@ -14,7 +14,9 @@ import (
 // Finding is something that the operator would report.
 type Finding struct {
 	// Object is the declared one, also for a problem of something that was made for it.
-	Object          plan.Object
+	Object plan.Object
+	// Of names the object that has the problem.
+	Of              string
 	Reason, Message string
 	// Warning says that the object works all the same.
 	Warning bool
@@ -31,7 +33,7 @@ func (p *Preview) Findings() (findings []Finding) {
 				continue
 			}
 			origin := p.Origin(p.store.get(key))
-			byOrigin[keyOf(origin)] = append(byOrigin[keyOf(origin)], Finding{origin, found.Reason, Plain(found.Message), i >= len(known.problems)})
+			byOrigin[keyOf(origin)] = append(byOrigin[keyOf(origin)], Finding{origin, key.kind + " " + key.NamespacedName.String(), found.Reason, Plain(found.Message), i >= len(known.problems)})
 		}
 	}
 	for _, key := range inOrder(maps.Keys(byOrigin)) {

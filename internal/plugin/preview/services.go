@@ -19,7 +19,7 @@ import (
 var madeUpAddress = regexp.MustCompile(`\b240\.\d+\.\d+\.\d+(/32)?|\b100::[0-9a-f:]+(/128)?`)
 
 // Plain rewords the addresses that a preview made up.
-func Plain(text string) string { return madeUpAddress.ReplaceAllString(text, "a new address") }
+func Plain(text string) string { return madeUpAddress.ReplaceAllString(text, "<unassigned>") }
 
 func (p *Preview) nextAddress(family corev1.IPFamily) string {
 	p.serial++

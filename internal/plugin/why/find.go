@@ -45,6 +45,10 @@ func (s *survey) named(ctx context.Context) (destination, error) {
 			break
 		}
 	}
+	if other := s.Target.otherwise; other != nil {
+		s.Target, s.namespaces = *other, []string{other.Key.Namespace}
+		return s.named(ctx)
+	}
 	if kinds[0] != serviceKind {
 		return nil, fmt.Errorf("there is no %s that you may read and the operator serves", s.Target)
 	}

@@ -31,6 +31,8 @@ type Target struct {
 	Key  types.NamespacedName
 	// Host is an address or a DNS name.
 	Host address.Address
+	// otherwise reads a namespace/name that nothing has as kubectl's kind/name.
+	otherwise *Target
 }
 
 func (t Target) isHost() bool { return t.Host != address.Address{} }
@@ -60,6 +62,10 @@ func ParseTarget(text, defaultNamespace string) (Target, error) {
 	target := Target{Key: types.NamespacedName{Namespace: defaultNamespace, Name: parts[len(parts)-1]}}
 	if len(parts) > 1 {
 		target.Key.Namespace = parts[len(parts)-2]
+	}
+	if kind := kindCalled(parts[0]); len(parts) == 2 && kind != "" {
+		target.otherwise = &Target{Kind: kind, Key: types.NamespacedName{Namespace: defaultNamespace, Name: parts[1]}}
+		target.Key.Namespace = strings.ToLower(parts[0])
 	}
 	if len(parts) == 3 {
 		target.Kind = kindCalled(parts[0])

@@ -168,6 +168,7 @@ var chains = map[string]struct {
 	"an address that nothing routes": {target: "10.9.9.9", verdict: Unknown, says: "Not checked: resource"},
 	"a resource by its name":         {target: "a", more: second + "address: 10.1.0.0/16}", edits: edits{"ROUTED", "10.1.0.0/16"}, verdict: ProbablyUnreachable, says: "spec.access of NetworkResource shop/a"},
 	"a resource by its kind":         {target: "networkresource/shop/web", verdict: Reachable},
+	"as kubectl names it":            {target: "NetworkResource/web", verdict: Reachable, says: "to NetworkResource shop/web"},
 	"a name that nothing has":        {target: "nope", verdict: Unreachable, says: "Service shop/nope does not exist"},
 
 	"a proxy":                   {target: "api", more: proxy, edits: edits{"TO", "{group: {id: id-proxy}}"}, group: "devs", verdict: Reachable, says: "up to RBAC"},
