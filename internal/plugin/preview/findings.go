@@ -33,7 +33,7 @@ func (p *Preview) Findings() (findings []Finding) {
 				continue
 			}
 			origin := p.Origin(p.store.get(key))
-			byOrigin[keyOf(origin)] = append(byOrigin[keyOf(origin)], Finding{origin, key.kind + " " + key.NamespacedName.String(), found.Reason, Plain(found.Message), i >= len(known.problems)})
+			byOrigin[keyOf(origin)] = append(byOrigin[keyOf(origin)], Finding{origin, key.kind + " " + key.String(), found.Reason, Plain(found.Message), i >= len(known.problems)})
 		}
 	}
 	for _, key := range inOrder(maps.Keys(byOrigin)) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/access"
+	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
@@ -31,6 +33,13 @@ type publishedTarget struct {
 
 // readPublished takes the first hostname if none is given.
 func (s *survey) readPublished(ctx context.Context, published *v1alpha1.PublishedRoute, hostname string) (destination, error) {
+	// Only a route needs them, and not every token may read them.
+	if s.account != nil {
+		if err := s.session.Refresh(ctx, account.ProxyServices, time.Time{}); err != nil {
+			return nil, err
+		}
+		s.account = s.session.Snapshot()
+	}
 	t := &publishedTarget{survey: s, published: published}
 	if i := slices.IndexFunc(published.Status.Services, func(each v1alpha1.PublishedService) bool {
 		return strings.EqualFold(cmp.Or(hostname, each.Hostname), each.Hostname)

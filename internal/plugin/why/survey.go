@@ -43,8 +43,9 @@ type survey struct {
 	now     time.Time
 	// namespaces are where to look if the whole cluster may not be listed.
 	namespaces []string
-	// account is nil unless NetBird was read.
+	// account and session are nil unless NetBird was read.
 	account *account.Snapshot
+	session *account.Session
 	// asker is the source that is being judged.
 	asker asker
 
@@ -56,14 +57,15 @@ type survey struct {
 }
 
 func (s *survey) readAccount(ctx context.Context, api *netbird.Client) error {
-	collections := []account.Collection{account.Groups, account.Networks, account.Routers, account.Resources, account.Peers, account.Policies, account.PostureChecks, account.Zones, account.ProxyServices}
+	collections := []account.Collection{account.Groups, account.Networks, account.Routers, account.Resources, account.Peers, account.Policies, account.PostureChecks, account.Zones}
 	if s.Person != "" {
 		collections = append(collections, account.Users)
 	}
 	read, err := remote.Read(ctx, api, account.Options{}, collections...)
 	if err == nil {
 		read.ReadSettings(ctx)
-		s.account = read.Open(nil, nil).Snapshot()
+		s.session = read.Open(nil, nil)
+		s.account = s.session.Snapshot()
 	}
 	return err
 }
