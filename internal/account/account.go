@@ -122,7 +122,7 @@ func New(client *netbird.Client, options Options) *Account {
 	a.followRename()
 	// What others refer to comes first, so that a poll's repairs see current ids.
 	a.listings = []*listing{
-		newListing(Groups, fetchInto(a.groups, client.Groups, newGroup)),
+		newListing(Groups, fetchInto(a.groups, a.listGroups, newGroup)),
 		newListing(PostureChecks, fetchInto(a.postureChecks, client.PostureChecks, newPostureCheck)),
 		newListing(Networks, fetchWith(client.Networks, a.storeNetworks)),
 		newListing(Routers, fetchInto(a.routers, client.Routers, newRouter)),
@@ -170,6 +170,23 @@ func storeInto[Wire netbird.Identified, T Row](into *table[T], items []Wire, con
 		rows[i] = convert(item)
 	}
 	return func(startedAt time.Time) []wake.Topic { return into.replace(rows, startedAt) }
+}
+
+// listGroups stores which groups have peers ahead of the rest, because a laptop that enrols is no drift.
+func (a *Account) listGroups(ctx context.Context) ([]netbird.Group, error) {
+	listed, err := a.client.Groups(ctx)
+	var changed []wake.Topic
+	a.mu.Lock()
+	for _, group := range listed {
+		if known := a.groups.rows[group.ID]; known != nil && known.HasPeers != group.HasPeers {
+			next := *known
+			next.HasPeers = group.HasPeers
+			changed = append(changed, a.groups.set(group.ID, &next)...)
+		}
+	}
+	a.mu.Unlock()
+	a.options.Hub.Publish(wake.Routine, nil, changed...)
+	return listed, err
 }
 
 func (a *Account) fetchGroupsInUse(ctx context.Context) (storer, error) {

@@ -72,7 +72,7 @@ groups:
           summary: The operator has lost its Role in the watched namespace {{ $labels.namespace }}.
           description: While the state is Unreadable, access that expires there stays open. helm upgrade restores the Role.
       - alert: NetBirdUndeclaredAccess
-        expr: sum by (namespace, kind) (increase(netbird_operator_revoking_repairs_total{job="netbird-operator-metrics"}[15m])) > 0
+        expr: sum by (kind) (increase(netbird_operator_revoking_repairs_total{job="netbird-operator-metrics"}[15m])) > 0
         labels: {severity: warning}
         annotations:
           summary: Access that no {{ $labels.kind }} declares was given in NetBird, and the operator took it away.
