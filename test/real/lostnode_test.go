@@ -80,6 +80,8 @@ var _ = Describe("With a routing pod on each worker", Ordered, ContinueOnFailure
 	It("a lost node's peer is deleted, the laptop moves on, and the pod enrols again once the node is back", func() {
 		pod := s.activePod(dev, webIP)
 		node := bed.Nodes[pod.Spec.NodeName]
+		// The spec above restarts the operator, which judges only what has answered it.
+		Eventually(node.Count("--source", bed.OperatorIP(), "--destination", pod.Status.PodIP)).Should(BeNumerically(">=", 2))
 		node.Unplug()
 		Eventually(s.Router("prod").Events).Should(testenv.HaveEvent("Warning", v1alpha1.ReasonNodeLost))
 		// NetBird by itself would keep the peer for over ten minutes.

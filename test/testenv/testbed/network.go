@@ -81,11 +81,16 @@ func (h *Host) PlugIn() {
 }
 
 // Drop discards the IPv4 packets that reach the host and match these iptables options, until the spec ends.
-func (h *Host) Drop(match ...string) (count func() int) {
+func (h *Host) Drop(match ...string) (count func() int) { return h.addRule("DROP", match) }
+
+// Count is Drop, but lets the packets pass.
+func (h *Host) Count(match ...string) (count func() int) { return h.addRule("RETURN", match) }
+
+func (h *Host) addRule(target string, match []string) (count func() int) {
 	GinkgoHelper()
-	chain := "DROP-" + rand.String(8)
-	h.Shell(`chain=$1; shift; iptables -t mangle -N "$chain"; iptables -t mangle -A "$chain" -j DROP; iptables -t mangle -A PREROUTING "$@" -j "$chain"`,
-		append([]string{chain}, match...)...)
+	chain := target + "-" + rand.String(8)
+	h.Shell(`chain=$1 target=$2; shift 2; iptables -t mangle -N "$chain"; iptables -t mangle -A "$chain" -j "$target"; iptables -t mangle -A PREROUTING "$@" -j "$chain"`,
+		append([]string{chain, target}, match...)...)
 	DeferCleanup(func() { h.Run("iptables", "-t", "mangle", "-F", chain) })
 	return func() (packets int) {
 		_, rule, _ := strings.Cut(h.Run("iptables", "-t", "mangle", "-v", "-S", chain), " -c ")
