@@ -115,7 +115,8 @@ func (s site) expectConverged(examples string) {
 			g.Expect(got.flux == kstatus.CurrentStatus && got.argo == "Healthy").To(BeTrue(), "%s %s: %+v", object.GetKind(), object.GetName(), got)
 		}
 	}).Should(Succeed())
-	s.Expect(s.kubectl("diff", "--server-side", "-f", examples)).To(BeEmpty())
+	// kubectl reads each object twice, so a status that changes in between shows as a difference.
+	s.Eventually(s.Kubectl).WithArguments(s.t.Context(), "diff", "--server-side", "-f", examples).Should(BeEmpty())
 
 	var children unstructured.UnstructuredList
 	s.Expect(children.UnmarshalJSON([]byte(s.kubectl("get", "netbird,deployments,pods,pdb,secrets", "--all-namespaces", "-o=json")))).To(Succeed())
