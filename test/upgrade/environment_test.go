@@ -15,6 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/webhook"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
@@ -47,11 +49,14 @@ func newEnvironment(t *testing.T) *environment {
 	e.Expect(e.cluster.CreateNamespace(t.Context(), runtimeNamespace)).To(Succeed())
 	kubeconfig, err := e.cluster.AuthorizeOperator(t.Context(), runtimeNamespace)
 	e.Expect(err).NotTo(HaveOccurred())
+	e.Expect(e.cluster.AuthorizeWebhook(t.Context(), runtimeNamespace, webhook.DefaultConfiguration)).Error().NotTo(HaveOccurred())
+	webhookAddress, err := operator.FreeAddress()
+	e.Expect(err).NotTo(HaveOccurred())
 	// The recordings were made with this name, CA and label.
 	e.operator = operator.New(operator.Options{
 		Kubeconfig: kubeconfig, ManagementURL: e.proxy.URL, APIKey: e.netbird.Token, SyncInterval: time.Second,
-		RateLimit: 6000, ClusterName: "prod-eu", CAFile: "testdata/scenario/ca.crt",
-		ExtraArgs: []string{"--default-labels=team=platform"},
+		RateLimit: 6000, ClusterName: "prod-eu", CAFile: "testdata/scenario/ca.crt", RuntimeNamespace: runtimeNamespace,
+		ExtraArgs: append(operator.WebhookArgs(webhook.DefaultConfiguration, webhookAddress), "--default-labels=team=platform", "--gateway-api-enabled"),
 	})
 	t.Cleanup(func() {
 		if t.Failed() {
@@ -71,6 +76,8 @@ func (e *environment) startNetBird() {
 	e.Expect(err).NotTo(HaveOccurred())
 	e.t.Cleanup(e.translator.Close)
 	e.netbird = &netbirdserver.Server{Dashboard: netbirdserver.NewDashboard(e.translator.URL), URL: e.translator.URL, Token: server.Token}
+
+	e.Expect(e.netbird.SetProxy(e.t.Context(), netbirdserver.Proxy{Address: "proxy.example.internal", Connected: true})).To(Succeed())
 
 	e.proxy, err = faultproxy.Start(e.translator.URL, faultproxy.Options{})
 	e.Expect(err).NotTo(HaveOccurred())
@@ -112,11 +119,11 @@ func (e *environment) customResources() []unstructured.Unstructured {
 }
 
 // list leaves out what the control plane and the test keep for themselves.
-func (e *environment) list(apiVersion, kind string) []unstructured.Unstructured {
+func (e *environment) list(apiVersion, kind string, options ...client.ListOption) []unstructured.Unstructured {
 	var list unstructured.UnstructuredList
 	list.SetAPIVersion(apiVersion)
 	list.SetKind(kind + "List")
-	e.Expect(e.cluster.Client.List(e.t.Context(), &list)).To(Succeed())
+	e.Expect(e.cluster.Client.List(e.t.Context(), &list, options...)).To(Succeed())
 	system := []string{metav1.NamespaceDefault, metav1.NamespaceSystem, metav1.NamespacePublic, corev1.NamespaceNodeLease, runtimeNamespace}
 	return slices.DeleteFunc(list.Items, func(object unstructured.Unstructured) bool {
 		return slices.Contains(system, object.GetNamespace()) || kind == "Namespace" && slices.Contains(system, object.GetName())
@@ -125,8 +132,30 @@ func (e *environment) list(apiVersion, kind string) []unstructured.Unstructured 
 
 // objects are those that users and the operator write, each after its namespace.
 func (e *environment) objects() []unstructured.Unstructured {
-	return slices.Concat(e.list("v1", "Namespace"), e.list("v1", "Service"), e.customResources(),
-		e.list("v1", "Secret"), e.list("apps/v1", "Deployment"), e.list("policy/v1", "PodDisruptionBudget"))
+	const rbac = "rbac.authorization.k8s.io/v1"
+	return slices.Concat(e.list("v1", "Namespace"), e.declarable(),
+		e.list("v1", "Secret"), e.list("apps/v1", "Deployment"), e.list("policy/v1", "PodDisruptionBudget"), e.list(rbac, "Role"), e.list(rbac, "RoleBinding"),
+		e.list("networking.k8s.io/v1", "NetworkPolicy"), e.list("discovery.k8s.io/v1", "EndpointSlice", client.MatchingLabels{names.ManagedByLabel: names.Operator}))
+}
+
+// declarable are the objects of the kinds that the scenario has.
+func (e *environment) declarable() []unstructured.Unstructured {
+	const gatewayAPI = "gateway.networking.k8s.io/v1"
+	return slices.Concat(e.list("v1", "Service"), e.list(gatewayAPI, "GatewayClass"), e.list(gatewayAPI, "Gateway"), e.list(gatewayAPI, "HTTPRoute"), e.customResources())
+}
+
+func (e *environment) proxyServices() []netbirdserver.ProxyService {
+	services, err := e.netbird.ProxyServices().List(e.t.Context())
+	e.Expect(err).NotTo(HaveOccurred())
+	return services
+}
+
+// egressRules returns the distinct annotations from which the egress pods read what to forward.
+func (e *environment) egressRules() (rules []string) {
+	for _, pod := range e.list("v1", "Pod", client.MatchingLabels{names.NameLabel: names.EgressApp}) {
+		rules = append(rules, pod.GetAnnotations()["netbird.io/egress-rules"])
+	}
+	return slices.Compact(slices.Sorted(slices.Values(rules)))
 }
 
 func describe(object *unstructured.Unstructured) string {

@@ -24,6 +24,9 @@ func crdNames(t *testing.T) (names []string) {
 	objects, err := cluster.Decode(outputOf(t, helm, "template", chart, "--set=cluster.name=prod-eu", "--show-only=templates/crds.yaml"))
 	g.Expect(err).NotTo(HaveOccurred())
 	for _, object := range objects {
+		if object.GetKind() != "CustomResourceDefinition" {
+			continue
+		}
 		var crd apiextensionsv1.CustomResourceDefinition
 		g.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &crd)).To(Succeed())
 		kind := crd.Spec.Names

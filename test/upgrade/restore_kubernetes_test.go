@@ -49,6 +49,11 @@ func (e *environment) restoreObject(recorded *unstructured.Unstructured) types.U
 		e.Expect(kube.Status().Update(ctx, object)).To(Succeed(), describe(recorded))
 	}
 
+	if object.GetKind() == "Service" {
+		object.Object["status"] = recorded.Object["status"]
+		e.Expect(kube.Status().Update(ctx, object)).To(Succeed(), describe(recorded))
+	}
+
 	// The writes above made the test the manager of every field.
 	managers, err := json.Marshal(recorded.GetManagedFields())
 	e.Expect(err).NotTo(HaveOccurred())

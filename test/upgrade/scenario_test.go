@@ -21,6 +21,7 @@ func (e *environment) runScenario() {
 	e.Expect(err).NotTo(HaveOccurred())
 	e.Expect(e.cluster.Apply(e.t.Context(), "", string(manifest))).Error().NotTo(HaveOccurred())
 	e.Expect(e.operator.Start(e.t.Context())).To(Succeed())
+	e.Eventually(e.proxyServices).ShouldNot(BeEmpty())
 	e.awaitReady()
 
 	e.renewKey()
@@ -32,11 +33,14 @@ func (e *environment) runScenario() {
 func (e *environment) prepareAccount() {
 	ctx := e.t.Context()
 	var groups netbirdserver.IDs
-	for _, name := range []string{"devs", "support", "shop-admins"} {
+	for _, name := range []string{"devs", "support", "shop-admins", "servers"} {
 		group, err := e.netbird.Groups().Create(ctx, netbirdserver.Group{Name: name})
 		e.Expect(err).NotTo(HaveOccurred())
 		groups = append(groups, group.ID)
 	}
+	ada, err := e.netbird.AddPerson(ctx, "ada@example.com", groups[0])
+	e.Expect(err).NotTo(HaveOccurred())
+	e.Expect(e.netbird.SignIn(ctx, ada, "laptop")).Error().NotTo(HaveOccurred())
 	e.Expect(e.netbird.PostureChecks().Create(ctx, netbirdserver.PostureCheck{
 		Name: "managed-laptops", Checks: netbirdserver.Checks{NetBirdVersion: netbirdserver.VersionCheck{MinVersion: "0.60.0"}},
 	})).Error().NotTo(HaveOccurred())
@@ -83,7 +87,7 @@ func (e *environment) settle() {
 // deleteEverything deletes what users wrote, and leaves the children to their owners.
 func (e *environment) deleteEverything() {
 	e.t.Helper()
-	for _, object := range append(e.customResources(), e.list("v1", "Service")...) {
+	for _, object := range e.declarable() {
 		if len(object.GetOwnerReferences()) == 0 {
 			e.Expect(e.cluster.Client.Delete(e.t.Context(), &object)).To(Succeed())
 		}
@@ -96,4 +100,5 @@ func (e *environment) deleteEverything() {
 		}
 		return left
 	}).Should(BeEmpty())
+	e.Expect(e.proxyServices()).To(BeEmpty())
 }

@@ -24,6 +24,9 @@ type state struct {
 	ClusterUID types.UID                   `json:"clusterUID"`
 	Kubernetes []unstructured.Unstructured `json:"kubernetes"`
 	NetBird    netbirdserver.Account       `json:"netbird"`
+	// ProxyServices are in NetBird too, and EgressRules on the egress pods.
+	ProxyServices []netbirdserver.ProxyService `json:"proxyServices,omitempty"`
+	EgressRules   []string                     `json:"egressRules,omitempty"`
 	// NetBirdAfterDeletion is what the release left when every object was deleted.
 	NetBirdAfterDeletion netbirdserver.Account `json:"netbirdAfterDeletion"`
 }
@@ -31,6 +34,7 @@ type state struct {
 func (e *environment) recordState(dir string) {
 	e.runScenario()
 	recorded := state{ManagementURL: e.proxy.URL, ClusterUID: e.clusterUID(), Kubernetes: e.objects(), NetBird: e.account()}
+	recorded.ProxyServices, recorded.EgressRules = e.proxyServices(), e.egressRules()
 	e.deleteEverything()
 	recorded.NetBirdAfterDeletion = e.account()
 	content, err := yaml.Marshal(recorded)

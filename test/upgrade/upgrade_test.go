@@ -27,6 +27,9 @@ func TestUpgradeKeepsWhatAReleaseWrote(t *testing.T) {
 		keys := e.keysIn(recorded.Kubernetes)
 		e.Expect(keys).NotTo(BeEmpty())
 		e.restoreAccount(recorded.NetBird, slices.Collect(maps.Values(keys)))
+		for _, service := range recorded.ProxyServices {
+			e.translator.show(service.ID, create(e, e.netbird.ProxyServices(), service).ID)
+		}
 		e.restoreObjects(recorded.Kubernetes)
 		e.awaitRollouts()
 		before := uidsOf(e.objects())
@@ -38,6 +41,7 @@ func TestUpgradeKeepsWhatAReleaseWrote(t *testing.T) {
 		e.Expect(e.keysIn(e.objects())).To(Equal(keys), "no key is replaced")
 		e.Expect(uidsOf(e.objects())).To(ContainElements(before), "no object is deleted or made again")
 		e.Expect(e.rolloutCounts()).To(HaveEach(BeNumerically("<=", 1)), "pods roll at most once")
+		e.Eventually(e.egressRules).Should(Equal(recorded.EgressRules), "the egress pods get the rules that they had")
 
 		// Only a deletion shows that the finalizers, and what is owned or borrowed, are still understood.
 		e.deleteEverything()

@@ -190,3 +190,107 @@ spec:
     - from: [{name: support}]
       to: [{resourceRef: {name: db}}]
       ports: [{port: 5432}]
+---
+apiVersion: netbird.io/v1alpha1
+kind: NetworkRouter
+metadata: {name: virtual, namespace: vpn}
+spec:
+  addressRanges: [10.250.0.0/24]
+  workloadOverride: {replicas: 1}
+  egress:
+    workloadOverride: {replicas: 1}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: cache, namespace: shop}
+spec:
+  selector: {app: cache}
+  ports: [{port: 6379}]
+---
+apiVersion: netbird.io/v1alpha1
+kind: NetworkResource
+metadata: {name: cache, namespace: shop}
+spec:
+  networkRouterRef: {name: virtual, namespace: vpn}
+  serviceRef: {name: cache}
+---
+apiVersion: netbird.io/v1alpha1
+kind: ClusterProxy
+metadata: {name: api, namespace: vpn}
+spec:
+  clusterName: prod
+  serviceAccountName: default
+  identity: {user: Email}
+  access:
+    - from: [{name: devs}]
+  workloadOverride: {replicas: 1}
+---
+apiVersion: netbird.io/v1alpha1
+kind: SidecarProfile
+metadata: {name: runners, namespace: shop}
+spec:
+  setupKeyRef: {name: limited}
+  podSelector: {matchLabels: {app: runner}}
+  extraDNSLabels: [runners]
+---
+apiVersion: netbird.io/v1alpha1
+kind: NetworkEgress
+metadata: {name: ledger, namespace: shop}
+spec:
+  networkRouterRef: {name: virtual, namespace: vpn}
+  target: {fqdn: {hostname: ledger.netbird.cloud}}
+  ports: [{name: sql, port: 5432}, {name: syslog, port: 514, protocol: UDP}]
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: GatewayClass
+metadata: {name: netbird-public}
+spec: {controllerName: gateway.netbird.io/controller}
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: Gateway
+metadata: {name: internet, namespace: vpn}
+spec:
+  gatewayClassName: netbird-public
+  listeners:
+    - {name: prod, protocol: gateway.netbird.io/NetworkRouter, port: 1, allowedRoutes: {namespaces: {from: All}}}
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata:
+  name: shop
+  namespace: shop
+  annotations: {netbird.io/access-from: devs}
+spec:
+  parentRefs: [{name: internet, namespace: vpn}]
+  hostnames: [shop.proxy.example.internal]
+  rules:
+    - backendRefs: [{name: grafana, port: 80}]
+---
+# A namespace that nobody has annotated.
+apiVersion: v1
+kind: Namespace
+metadata: {name: blog}
+---
+apiVersion: netbird.io/v1alpha1
+kind: SetupKey
+metadata: {name: hosts, namespace: blog}
+spec:
+  name: hosts
+  autoGroups: [{name: servers}]
+---
+apiVersion: netbird.io/v1alpha1
+kind: AccessPolicy
+metadata: {name: ssh, namespace: blog}
+spec:
+  rules:
+    - from: [{name: support}]
+      to: [{group: {name: servers}}]
+      ports: [{port: 22}]
+---
+apiVersion: netbird.io/v1alpha1
+kind: NetworkEgress
+metadata: {name: mail, namespace: blog}
+spec:
+  networkRouterRef: {name: virtual, namespace: vpn}
+  target: {ip: {address: 100.64.0.25}}
+  ports: [{name: smtp, port: 25}]
