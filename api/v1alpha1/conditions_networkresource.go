@@ -12,6 +12,8 @@ const (
 	ReasonServiceHasNoAddress = "ServiceHasNoAddress"
 	// ReasonPortsLeftOut warns that some of the Service's ports cannot be a default for access. If none can yet, the resource waits.
 	ReasonPortsLeftOut = "PortsLeftOut"
+	// ReasonNodePortsOpen warns that a Service of our class has node ports, which are open without NetBird.
+	ReasonNodePortsOpen = "NodePortsOpen"
 	// ReasonPolicyFound means, on Reachable, that an enabled policy reaches the resource.
 	ReasonPolicyFound = "PolicyFound"
 	// ReasonNoPolicy means, on Reachable, that no enabled policy reaches the resource.

@@ -17,6 +17,15 @@ type GroupSpec struct {
 	Ownership Ownership `json:"ownership,omitempty"`
 }
 
+// GroupOrigin says whether a Group's namespace made the group.
+type GroupOrigin string
+
+// The origins of a group.
+const (
+	GroupCreated GroupOrigin = "Created"
+	GroupFound   GroupOrigin = "Found"
+)
+
 // GroupStatus is the observed state of a Group.
 type GroupStatus struct {
 	Progress `json:",inline"`
@@ -32,6 +41,10 @@ type GroupStatus struct {
 	// Ownership is Owned or Borrowed.
 	// +optional
 	Ownership Holding `json:"ownership,omitempty"`
+
+	// Origin is Created for a group that this namespace made, and Found for any other. Only with a permission may it open up or own the latter.
+	// +optional
+	Origin GroupOrigin `json:"origin,omitempty"`
 
 	// Issued says who made the group: api, jwt or integration. An identity provider's sync never fills an api group.
 	// +optional

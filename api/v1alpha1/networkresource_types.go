@@ -93,6 +93,10 @@ type NetworkResourceStatus struct {
 	// +optional
 	NetworkID string `json:"networkID,omitempty"`
 
+	// PermittedAddresses are those that the namespace was last allowed to reach through another namespace's router. They stay routed if its annotation is lost.
+	// +optional
+	PermittedAddresses []string `json:"permittedAddresses,omitempty"`
+
 	// KeptRouterRef is the router that still carries the traffic, while the one in the spec cannot.
 	// +optional
 	KeptRouterRef *RouterReference `json:"keptRouterRef,omitempty"`

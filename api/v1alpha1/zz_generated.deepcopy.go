@@ -939,6 +939,11 @@ func (in *NetworkResourceSpec) DeepCopy() *NetworkResourceSpec {
 func (in *NetworkResourceStatus) DeepCopyInto(out *NetworkResourceStatus) {
 	*out = *in
 	in.Progress.DeepCopyInto(&out.Progress)
+	if in.PermittedAddresses != nil {
+		in, out := &in.PermittedAddresses, &out.PermittedAddresses
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
 	if in.KeptRouterRef != nil {
 		in, out := &in.KeptRouterRef, &out.KeptRouterRef
 		*out = new(RouterReference)

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
@@ -16,6 +18,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/settings"
 	"github.com/netbird-operator/netbird-operator/internal/webhook"
+	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
 const tokenVariable = "NB_API_KEY"
@@ -67,7 +70,7 @@ func (o *options) bind(flags *flag.FlagSet) {
 	flags.Func("webhook-pod-selector", "Give a sidecar only to the pods that this `selector` matches too", selectorInto(&o.webhook.Limits.Pods))
 	flags.Func("webhook-failure-policy", "Ignore lets pods start without a sidecar while the operator is down. With the default `policy`, Fail, each profile decides", o.setFailurePolicy)
 
-	flags.StringVar(&o.runtimeNamespace, "runtime-namespace", "", "Namespace of the leader's lease (default the pod's own)")
+	flags.StringVar(&o.runtimeNamespace, "runtime-namespace", "", "The operator's own namespace, which has the leader's lease and is trusted (default the pod's)")
 	flags.BoolVar(&o.leaderElect, "leader-elect", true, "Elect one leader among the replicas")
 	flags.DurationVar(&o.leaseDuration, "leader-elect-lease-duration", 15*time.Second, "How long a standby waits for a silent leader")
 	flags.StringVar(&o.metricsAddress, "metrics-bind-address", ":8080", "Address of /metrics; 0 turns it off")
@@ -114,7 +117,12 @@ func (o *options) validate() error {
 	check("netbird-timeout", o.timeout > 0, "must be longer than 0s")
 	check("sync-interval", o.syncInterval > 0, "must be longer than 0s")
 	check("leader-elect-lease-duration", o.leaseDuration >= time.Second, "must be at least 1s")
-	o.webhook.Namespace = o.runtimeNamespace
+	if o.runtimeNamespace == "" {
+		// Outside a pod there is none.
+		namespace, _ := os.ReadFile(filepath.Join(workload.ServiceAccountDir, corev1.ServiceAccountNamespaceKey))
+		o.runtimeNamespace = string(namespace)
+	}
+	o.webhook.Namespace, o.settings.TrustedNamespaces = o.runtimeNamespace, append(o.settings.TrustedNamespaces, o.runtimeNamespace)
 	o.settings.TakeOver, o.settings.ProbeRouters, o.settings.WebhookLimits, o.settings.Workload.ManagementURL = o.takeOver, o.probeRouters, o.webhook.Limits, o.managementURL
 	return errors.Join(append(mistakes, o.webhook.Validate())...)
 }

@@ -18,6 +18,8 @@ type Marked struct {
 	Owner Owner
 	// HasPreviousName says that NetBird has the marker under the name that the cluster had before a rename.
 	HasPreviousName bool
+	// ExpiresAt is a policy's deadline in Unix seconds, or zero.
+	ExpiresAt int64
 }
 
 // Marked returns this cluster's objects in the collections that have been read.
@@ -25,7 +27,7 @@ func (a *Account) Marked() []Marked {
 	var all []Marked
 	add := func(collection Collection, id, name string, marker Marker) {
 		name, _ = SplitMarker(name)
-		all = append(all, Marked{Collection: collection, ID: id, Name: name, Owner: marker.Owner, HasPreviousName: marker.HasPreviousName()})
+		all = append(all, Marked{Collection: collection, ID: id, Name: name, Owner: marker.Owner, HasPreviousName: marker.HasPreviousName(), ExpiresAt: marker.ExpiresAt})
 	}
 	ours := MarkedBy(a.cluster)
 	a.mu.RLock()

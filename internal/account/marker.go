@@ -86,6 +86,10 @@ type Marker struct {
 	IssuedAt int64
 	// Renews, on a key, is the id of the key that it replaced by plan.
 	Renews string
+	// ExpiresAt, on a policy, is when it must be gone, in Unix seconds.
+	ExpiresAt int64
+	// Paused, on a policy, says that the operator has disabled it while an object that it names is missing.
+	Paused bool
 }
 
 func (m Marker) String() string {
@@ -112,6 +116,12 @@ func (m Marker) String() string {
 		add("at", strconv.FormatInt(m.IssuedAt, 10))
 	}
 	add("renews", m.Renews)
+	if m.ExpiresAt != 0 {
+		add("expires", strconv.FormatInt(m.ExpiresAt, 10))
+	}
+	if m.Paused {
+		add("paused", "true")
+	}
 	return strings.Join(fields, " ") + "]"
 }
 
@@ -172,6 +182,10 @@ func (m *Marker) readAttribute(field string) {
 		m.IssuedAt, _ = strconv.ParseInt(value, 10, 64)
 	case "renews":
 		m.Renews = unescape(value)
+	case "expires":
+		m.ExpiresAt, _ = strconv.ParseInt(value, 10, 64)
+	case "paused":
+		m.Paused = value == "true"
 	}
 }
 

@@ -10,16 +10,39 @@ import (
 
 // keepsAccess says whether after lets through all that before does.
 func keepsAccess(before, after Policy) bool {
-	if !after.Grants() || len(before.Rules) != 1 || len(after.Rules) != 1 || !after.PostureChecks.Within(before.PostureChecks) {
+	if !after.Grants() || before.endsAfter(after.Marker.ExpiresAt) || len(before.Rules) != 1 || len(after.Rules) != 1 || !after.PostureChecks.Within(before.PostureChecks) {
 		return false
 	}
 	common, overlap := commonRule(before.Rules[0], after.Rules[0])
 	return overlap && common.Equal(before.Rules[0])
 }
 
-// narrowPolicy keeps the name and the marker, so that the policy is paired as before.
+// endsAfter takes a deadline in Unix seconds, where zero is never.
+func (p Policy) endsAfter(deadline int64) bool {
+	return deadline != 0 && (p.Marker.ExpiresAt == 0 || deadline < p.Marker.ExpiresAt)
+}
+
+// EndingBy returns the policy with the earlier of its own deadline and this one. Without a marker it has no room for any.
+func (p Policy) EndingBy(deadline int64) Policy {
+	if p.Marker.IsZero() || !p.endsAfter(deadline) {
+		return p
+	}
+	p.Marker.ExpiresAt = deadline
+	p.Description = p.Marker.replaceIn(p.Description)
+	return p
+}
+
+// Pause disables a policy in a way that tells it from one that a person has disabled, or enables it again.
+func (p Policy) Pause(paused bool) Policy {
+	if p.Enabled, p.Marker.Paused = !paused, paused; !p.Marker.IsZero() {
+		p.Description = p.Marker.replaceIn(p.Description)
+	}
+	return p
+}
+
+// narrowPolicy keeps the name and the marker's part, so that the policy is paired as before.
 func narrowPolicy(before, after Policy) Policy {
-	settings := before.PolicySettings
+	settings := before.EndingBy(after.Marker.ExpiresAt).PolicySettings
 	settings.Enabled = false
 	if before.Grants() && after.Grants() {
 		if common, overlap := commonRule(before.Rules[0], after.Rules[0]); overlap {
@@ -92,7 +115,7 @@ func mergeSpans(sorted []netbird.PortRange) (merged []netbird.PortRange) {
 func (p Policy) NarrowedTo(allowed []netbird.PolicySettings) (kept Policy, overlap bool) {
 	var parts []netbird.PolicySettings
 	for _, settings := range allowed {
-		part := narrowPolicy(p, Policy{Policy: netbird.Policy{PolicySettings: settings}}).PolicySettings
+		part := narrowPolicy(p, p.With(settings)).PolicySettings
 		if !part.Enabled {
 			continue
 		}

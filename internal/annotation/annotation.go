@@ -1,4 +1,4 @@
-// Package annotation finds the netbird.io/ annotations that have no effect where they stand.
+// Package annotation finds the netbird.io/ annotations that are misspelt or misplaced.
 package annotation
 
 import (
@@ -67,24 +67,31 @@ var written = []string{
 	v1alpha1.ConvertedFromAnnotation,
 }
 
-// IsOurs says whether an annotation is meant for this operator: it has its prefix, or a real name after a misspelt one.
+// IsOurs says whether an annotation is meant for this operator: it has its prefix, or is a slip for one of its own.
 func IsOurs(name string) bool {
-	domain, rest, _ := strings.Cut(strings.ToLower(name), "/")
-	if domain+"/" == prefix {
+	if strings.HasPrefix(strings.ToLower(name), prefix) {
 		return true
 	}
-	return readOn[prefix+rest] != nil && (strings.Contains(domain, "netbird") || distance(domain+"/", prefix) <= typoEdits)
+	rest, ours := cutPrefix(name)
+	return ours && readOn[prefix+rest] != nil || len(meantBy(name)) > 0
 }
 
-// Mistakes returns a message for each annotation of an object that does nothing, and for each that was written as a label.
+// Mistakes returns a message for each annotation of an object that is not read as it stands, and for each that was written as a label.
 func Mistakes(kind string, annotations, labels map[string]string) (messages []string) {
+	misses := NearMisses(kind, annotations, labels)
+	for _, miss := range misses {
+		messages = append(messages, miss.String())
+	}
+	isMiss := func(name string, label bool) bool {
+		return slices.ContainsFunc(misses, func(miss NearMiss) bool { return miss.Written == name && miss.IsLabel == label })
+	}
 	for _, name := range slices.Sorted(maps.Keys(labels)) {
-		if _, annotated := annotations[name]; isReadOn(kind, name) && !annotated {
+		if _, annotated := annotations[name]; isReadOn(kind, name) && !annotated && !isMiss(name, true) {
 			messages = append(messages, fmt.Sprintf("label %s has no effect: write it as an annotation", name))
 		}
 	}
 	mistaken := slices.DeleteFunc(slices.Sorted(maps.Keys(annotations)), func(name string) bool {
-		return !IsOurs(name) || isReadOn(kind, name) || slices.Contains(written, name)
+		return !IsOurs(name) || isReadOn(kind, name) || slices.Contains(written, name) || isMiss(name, false)
 	})
 	for _, name := range mistaken[:min(len(mistaken), maxMistakes)] {
 		messages = append(messages, explain(kind, name))
@@ -109,7 +116,7 @@ func explain(kind, name string) string {
 
 // nearest prefers the kind's own annotations, unless the name is a plain typo of another.
 func nearest(kind, name string) string {
-	_, name, _ = strings.Cut(strings.ToLower(name), "/")
+	name, _ = cutPrefix(name)
 	cost := func(candidate string) int {
 		edits := distance(prefix+name, candidate)
 		switch own := isReadOn(kind, candidate); {

@@ -52,7 +52,7 @@ func trim(object client.Object) {
 		// Left whole, because Secrets are written back.
 	case *corev1.Service:
 		if object.Annotations = ownAnnotations(object.Annotations); object.Labels[plan.EgressRouterLabel] == "" && object.Labels[names.ManagedByLabel] != names.Operator {
-			object.Labels = nil
+			object.Labels = ownAnnotations(object.Labels)
 		}
 	case *corev1.Namespace:
 		object.Annotations = ownAnnotations(object.Annotations)
@@ -67,6 +67,7 @@ func trim(object client.Object) {
 	}
 }
 
+// ownAnnotations is for labels too, where one of ours is a mistake that may narrow.
 func ownAnnotations(annotations map[string]string) map[string]string {
 	maps.DeleteFunc(annotations, func(name, _ string) bool { return !annotation.IsOurs(name) })
 	if len(annotations) == 0 {

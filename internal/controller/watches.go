@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -55,7 +56,8 @@ func routerMatters(before, after *v1alpha1.NetworkRouter) bool {
 
 // resourceMatters includes its having acted on an edit, from when its child follows that even if it could not be updated.
 func resourceMatters(before, after *v1alpha1.NetworkResource) bool {
-	return specChanged(before, after) || after.Generation > 1 && before.Status.ObservedGeneration != after.Status.ObservedGeneration
+	return specChanged(before, after) || !slices.Equal(before.Status.PermittedAddresses, after.Status.PermittedAddresses) ||
+		after.Generation > 1 && before.Status.ObservedGeneration != after.Status.ObservedGeneration
 }
 
 func connectWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
@@ -100,6 +102,7 @@ func connectWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
 
 		connectIndex[*corev1.Pod](ctx, c, hub, plan.PodsBySet, nil),
 		connectIndex[*v1alpha1.Group](ctx, c, hub, plan.GroupsByName, nil),
+		connectPermissionWatches(ctx, c, hub),
 		connectIndex[*v1alpha1.Group](ctx, c, hub, plan.GroupsByService, nil),
 		connectIndex(ctx, c, hub, plan.RoutersByNamespace, routerMatters),
 		connectIndex(ctx, c, hub, plan.RoutersByNetwork, routerMatters),
@@ -113,4 +116,16 @@ func connectWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
 // connectKind publishes every change to each object of a kind.
 func connectKind[T client.Object](ctx context.Context, c cache.Cache, hub *wake.Hub, blank T) error {
 	return lifecycle.Feed[T]{Object: blank, Topics: objectTopics[T]}.Connect(ctx, c, hub)
+}
+
+// connectPermissionWatches adds the indexes that say whether a namespace is trusted, which groups it created, and what it uses.
+func connectPermissionWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
+	err := errors.Join(
+		connectIndex[*v1alpha1.Group](ctx, c, hub, plan.GroupsByID, nil),
+		connectIndex(ctx, c, hub, plan.ProxiesByNamespace, specChanged[client.Object]),
+	)
+	for _, index := range plan.UsersByNamespace {
+		err = errors.Join(err, connectIndex(ctx, c, hub, index, specChanged[client.Object]))
+	}
+	return err
 }

@@ -19,7 +19,7 @@ import (
 // connectGatewayWatches adds the kinds of Gateway API. A change to any of them can unpublish.
 func connectGatewayWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
 	edited := func(before, after client.Object) bool {
-		return specChanged(before, after) || !maps.Equal(before.GetAnnotations(), after.GetAnnotations())
+		return specChanged(before, after) || !maps.Equal(before.GetAnnotations(), after.GetAnnotations()) || !maps.Equal(before.GetLabels(), after.GetLabels())
 	}
 	err := errors.Join(
 		connectKind(ctx, c, hub, &v1alpha1.PublishedRoute{}),

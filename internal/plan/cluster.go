@@ -47,8 +47,8 @@ func newIndex[T Object](name string, blank T, values func(T) []string) *Index {
 	}}
 }
 
-// allNamespaces is a value of RoutersByNamespace that no namespace can have.
-const allNamespaces = "*"
+// AllNamespaces stands for every namespace, in RoutersByNamespace and in TrustedNamespaces.
+const AllNamespaces = "*"
 
 // The indexes.
 var (
@@ -59,8 +59,12 @@ var (
 	GroupsByName = newIndex("groupName", &v1alpha1.Group{}, func(group *v1alpha1.Group) []string {
 		return []string{group.Spec.Name}
 	})
+	GroupsByID = newIndex("groupID", &v1alpha1.Group{}, func(group *v1alpha1.Group) []string {
+		return []string{group.Status.GroupID}
+	})
+	ProxiesByNamespace = namespaceIndex(&v1alpha1.ClusterProxy{})
 	RoutersByNamespace = newIndex("routerNamespace", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
-		return []string{router.Namespace, allNamespaces}
+		return []string{router.Namespace, AllNamespaces}
 	})
 	RoutersByNetwork = newIndex("networkID", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
 		return []string{router.Status.NetworkID}
@@ -113,6 +117,10 @@ var (
 		return []string{domainOf(zone)}
 	})
 )
+
+func namespaceIndex(blank Object) *Index {
+	return newIndex("namespaceOf"+KindOf(blank), blank, func(object Object) []string { return []string{object.GetNamespace()} })
+}
 
 // PeerSetKey is a set's value in PodsBySet.
 func PeerSetKey(namespace string, set names.PeerSet) string {

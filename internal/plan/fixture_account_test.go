@@ -80,7 +80,7 @@ func (f *fixture) send(subject ref, change account.Change) {
 			peer.Groups = append(peer.Groups, id)
 		}
 		if group, isGroup := f.find(subject).(*v1alpha1.Group); isGroup && change.Before == nil {
-			group.Status.GroupID, group.Status.Ownership = id, v1alpha1.Owned
+			plan.RecordCreated(&group.Status, id)
 		}
 	case account.Network:
 		if change.Before == nil {

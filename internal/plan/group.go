@@ -10,6 +10,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/tenancy"
 )
 
 // Group plans a Group. KeptByRouter says that it is the child of a live router, which would put it back.
@@ -41,77 +42,115 @@ func (p *planner) groupsClaiming(name string) []*v1alpha1.Group {
 	return findOthers[*v1alpha1.Group](p, GroupsByName, name)
 }
 
+// heldGroup is a group in NetBird, with what it is to the object.
+type heldGroup struct {
+	account.Group
+	holding v1alpha1.Holding
+	origin  v1alpha1.GroupOrigin
+}
+
+// RecordCreated notes in a Group's status that it has made its group.
+func RecordCreated(status *v1alpha1.GroupStatus, id string) {
+	status.GroupID, status.Ownership, status.Origin = id, v1alpha1.Owned, v1alpha1.GroupCreated
+}
+
+// originOf also reads a status without an origin, where only Own can have come to own a group that it found.
+func originOf(group *v1alpha1.Group) v1alpha1.GroupOrigin {
+	switch {
+	case group.Status.Origin != "":
+		return group.Status.Origin
+	case group.Status.Ownership == v1alpha1.Borrowed, group.Spec.Ownership == v1alpha1.OwnershipOwn:
+		return v1alpha1.GroupFound
+	default:
+		return v1alpha1.GroupCreated
+	}
+}
+
 func (g groupPlanner) reconcile() error {
-	remote, holding, err := g.locate()
+	remote, err := g.locate()
 	if problem.Is(err, v1alpha1.ReasonGroupNotFound) {
-		g.record(account.Group{}, "")
+		g.record(heldGroup{})
 		return g.create()
 	}
 	if err != nil {
 		return err
 	}
-	g.record(remote, holding)
+	g.record(remote)
 	if namesakes := g.p.view.Groups().Find(account.Named(remote.Name)); len(namesakes) > 1 {
 		keepInUse(g.p, "groups", remote.Name, namesakes, remote.ID)
 	}
-	if holding == v1alpha1.Borrowed {
+	if remote.holding == v1alpha1.Borrowed {
 		return nil
 	}
-	if err := g.checkName(remote); err != nil {
+	if err := g.checkOwning(remote); err != nil {
 		return err
 	}
-	return g.rename(remote)
+	return g.rename(remote.Group)
 }
 
 // locate finds the group by the id in status, and else by name.
-func (g groupPlanner) locate() (account.Group, v1alpha1.Holding, error) {
+func (g groupPlanner) locate() (heldGroup, error) {
 	spec, status := g.group.Spec, g.group.Status
 	remote, known := g.p.view.Groups().Get(status.GroupID)
 	// An id without an ownership is from NetBird's own operator, which created the group.
-	owned := known && status.Ownership != v1alpha1.Borrowed
+	owned, origin := known && status.Ownership != v1alpha1.Borrowed, originOf(g.group)
 	if !owned && status.Creating != "" {
 		if created, err := g.p.onlyGroupNamed(status.Creating); err == nil {
-			remote, owned = created, true
+			remote, owned, origin = created, true, v1alpha1.GroupCreated
 		}
 	}
 	owned = owned && spec.Ownership != v1alpha1.OwnershipBorrow
 	if !owned && remote.Name != spec.Name {
 		var err error
 		if remote, err = g.p.onlyGroupNamed(spec.Name); err != nil {
-			return remote, "", err
+			return heldGroup{}, err
 		}
+		origin = v1alpha1.GroupFound
 	}
 	if remote.Name == netbird.AllGroup && (!owned || spec.Name == netbird.AllGroup) {
-		return remote, v1alpha1.Borrowed, nil
+		return heldGroup{remote, v1alpha1.Borrowed, v1alpha1.GroupFound}, nil
 	}
 	if owned {
-		return remote, v1alpha1.Owned, nil
+		return heldGroup{remote, v1alpha1.Owned, origin}, nil
 	}
-	holding, err := g.holdingOfFound(remote)
-	return remote, holding, err
+	return g.holdFound(heldGroup{remote, v1alpha1.Borrowed, origin})
 }
 
-// holdingOfFound decides about a group that this object did not create.
-func (g groupPlanner) holdingOfFound(remote account.Group) (v1alpha1.Holding, error) {
+// holdFound decides about a group that this object does not own yet.
+func (g groupPlanner) holdFound(borrowed heldGroup) (heldGroup, error) {
 	var owner *v1alpha1.Group
-	if i := slices.IndexFunc(g.namesakes, func(other *v1alpha1.Group) bool { return ownsGroup(other, remote.ID) }); i >= 0 {
-		owner = g.namesakes[i]
+	owned := heldGroup{borrowed.Group, v1alpha1.Owned, borrowed.origin}
+	if i := slices.IndexFunc(g.namesakes, func(other *v1alpha1.Group) bool { return ownsGroup(other, borrowed.ID) }); i >= 0 {
+		if owner = g.namesakes[i]; owner.Namespace == g.group.Namespace {
+			owned.origin = originOf(owner)
+		}
 	}
 	switch g.group.Spec.Ownership {
 	case v1alpha1.OwnershipOwn:
 		if owner != nil && !IsDeleting(owner) {
-			return "", problem.Stalled(v1alpha1.ReasonOwnedByAnother,
-				"group %q is owned by %s. Use ownership Auto or Borrow to share it", remote.Name, Describe(owner))
+			return heldGroup{}, problem.Stalled(v1alpha1.ReasonOwnedByAnother,
+				"group %q is owned by %s. Use ownership Auto or Borrow to share it", borrowed.Name, Describe(owner))
 		}
-		return v1alpha1.Owned, g.checkName(remote)
+		return owned, g.checkOwning(owned)
 	case v1alpha1.OwnershipAuto:
 		// An object that is renamed in Git is a new object, which inherits the group from the old one.
-		if owner != nil && isLeaving(owner) && g.checkName(remote) == nil {
-			return v1alpha1.Owned, nil
+		if owner != nil && isLeaving(owner) && g.checkOwning(owned) == nil {
+			return owned, nil
 		}
 	case v1alpha1.OwnershipBorrow:
 	}
-	return v1alpha1.Borrowed, nil
+	return borrowed, nil
+}
+
+// checkOwning checks that the namespace may own the group, and under the spec's name.
+func (g groupPlanner) checkOwning(remote heldGroup) error {
+	if refusal := g.checkName(remote.Group); refusal != nil || remote.origin == v1alpha1.GroupCreated {
+		return refusal
+	}
+	if exceeded := g.p.allowed.limits.CheckOthersGroup(remote.Name); tenancy.IsAbsent(exceeded) {
+		return g.p.allowed.limitUnlessTrusted(exceeded)
+	}
+	return nil
 }
 
 func ownsGroup(object *v1alpha1.Group, id string) bool {
@@ -142,7 +181,7 @@ func (g groupPlanner) create() error {
 			return problem.Waiting(v1alpha1.ReasonGroupNotFound, "waiting for %s to give its group the name %q", Describe(other), name)
 		}
 	}
-	if err := g.checkName(account.Group{}); err != nil {
+	if err := cmp.Or(g.checkName(account.Group{}), g.p.allowed.checkNotOthersGroupName(name)); err != nil {
 		return err
 	}
 	wanted := account.GroupNamed(name)
@@ -160,7 +199,7 @@ func (g groupPlanner) rename(remote account.Group) error {
 		return nil
 	}
 	// Otherwise a new name would win back a group whose permission was withdrawn.
-	if err := cmp.Or(checkNameSize(name), g.p.allowed.checkMember(remote.Renamed(cmp.Or(g.group.Status.Name, remote.Name)))); err != nil {
+	if err := cmp.Or(checkNameSize(name), g.p.allowed.checkNotOthersGroupName(name), g.p.allowed.checkMember(remote.Renamed(cmp.Or(g.group.Status.Name, remote.Name)))); err != nil {
 		return err
 	}
 	// While the cluster is being renamed, a router's group is found under its next name too.
@@ -179,12 +218,12 @@ func (g groupPlanner) rename(remote account.Group) error {
 	return nil
 }
 
-func (g groupPlanner) record(remote account.Group, holding v1alpha1.Holding) {
+func (g groupPlanner) record(remote heldGroup) {
 	if !g.p.view.IsComplete() {
 		return
 	}
 	status := &g.group.Status
-	status.GroupID, status.Ownership, status.Issued = remote.ID, holding, remote.Issued
+	status.GroupID, status.Ownership, status.Origin, status.Issued = remote.ID, remote.holding, remote.origin, remote.Issued
 	if remote.ID == "" || remote.Name == g.group.Spec.Name {
 		status.Name = remote.Name
 	}
@@ -192,7 +231,7 @@ func (g groupPlanner) record(remote account.Group, holding v1alpha1.Holding) {
 		return
 	}
 	status.Creating = ""
-	message := fmt.Sprintf("%s group, issued by %s", holding, remote.Issued)
+	message := fmt.Sprintf("%s group, issued by %s", remote.holding, remote.Issued)
 	if remote.Issued == "api" && remote.Name != netbird.AllGroup {
 		message += ": an identity provider's sync does not fill it"
 	}

@@ -14,23 +14,37 @@ import (
 
 func (g groupPlanner) finalize(keptByRouter bool) error {
 	// A group that cannot be found, or is not ours, leaves nothing to delete.
-	if remote, holding, err := g.locate(); err == nil && holding == v1alpha1.Owned {
-		g.record(remote, holding)
-		if keptByRouter {
-			return nil
-		}
-		if err := g.awaitNewOwner(remote); err != nil {
-			return err
-		}
-		if g.isKeptForOthers(remote) {
-			g.p.notify("Kept", fmt.Sprintf("Group %q stays in NetBird, because something else uses it", remote.Name))
-			return nil
-		}
-		if !g.p.mayBeClaimedUnseen(remote) {
-			return g.p.deleteGroup(remote)
-		}
+	remote, err := g.locate()
+	if err != nil || remote.holding != v1alpha1.Owned {
+		return nil
 	}
-	return nil
+	if g.record(remote); keptByRouter {
+		return nil
+	}
+	if err := g.awaitNewOwner(remote); err != nil {
+		return err
+	}
+	if cause := g.whyKept(remote); cause != "" {
+		g.p.notify("Kept", fmt.Sprintf("Group %q stays in NetBird, because %s", remote.Name, cause))
+		return nil
+	}
+	return g.p.deleteGroup(remote.Group)
+}
+
+// whyKept is empty for a group that goes with its object.
+func (g groupPlanner) whyKept(remote heldGroup) string {
+	switch {
+	case g.isKeptForOthers(remote.Group):
+		return "something else uses it"
+	case !g.p.routerBehind(remote.Group).IsZero():
+		return ""
+	case bool(remote.HasPeers):
+		return "it has peers, which a new group would not get back. Delete it in the dashboard if it is not needed"
+	case remote.origin == v1alpha1.GroupFound && g.p.allowed.checkOwning(remote.Group) != nil:
+		return "namespace " + g.group.Namespace + " did not create it, and may not delete it"
+	default:
+		return ""
+	}
 }
 
 // isKeptForOthers lets go of an exposed Service's Group that only others use. Nobody declared it, so nobody would look for it to unblock it.
@@ -45,7 +59,7 @@ func (g groupPlanner) isKeptForOthers(remote account.Group) bool {
 }
 
 // awaitNewOwner keeps this object until those that will inherit the group have seen that it was owned.
-func (g groupPlanner) awaitNewOwner(remote account.Group) error {
+func (g groupPlanner) awaitNewOwner(remote heldGroup) error {
 	if slices.ContainsFunc(g.namesakes, func(other *v1alpha1.Group) bool { return !IsDeleting(other) && ownsGroup(other, remote.ID) }) {
 		return nil
 	}
@@ -58,7 +72,11 @@ func (g groupPlanner) awaitNewOwner(remote account.Group) error {
 		if err != nil {
 			return err
 		}
-		if allowed.checkMember(remote) == nil {
+		check := allowed.checkOwning
+		if next.Namespace == g.group.Namespace && remote.origin == v1alpha1.GroupCreated {
+			check = allowed.checkMember
+		}
+		if check(remote.Group) == nil {
 			return problem.Progressing(v1alpha1.ReasonDeleting, "handing group %q over to %s", remote.Name, Describe(next))
 		}
 	}
@@ -77,6 +95,10 @@ func (p *planner) deleteGroup(remote account.Group) error {
 		return blockedBy(fmt.Sprintf("group %q", remote.Name), users)
 	}
 	deletion := account.Delete(remote)
+	if p.routerBehind(remote).IsZero() {
+		// Someone may have put a peer in it since the last poll.
+		deletion.Confirm = account.Groups
+	}
 	p.write(deletion)
 
 	// Any write of a group that overlaps a resource's deletion, ours or the dashboard's, leaves that

@@ -131,7 +131,7 @@ func (o orphanPlanner) limitZone(id string) {
 		return
 	}
 	z := &zonePlanner{p: o.p, zone: &v1alpha1.DNSZone{ObjectMeta: o.standIn.ObjectMeta}, domain: strings.ToLower(zone.Domain)}
-	refusal := cmp.Or(o.gone, o.p.allowed.checkDNSName("domain", zone.Domain, true), z.checkNotOthersDomain())
+	refusal := cmp.Or(o.gone, o.p.allowed.checkDNSName("domain", zone.Domain, true), withdrawing(z.checkNotOthersDomain()))
 	if !problem.Is(refusal, v1alpha1.ReasonNotPermitted) {
 		return
 	}

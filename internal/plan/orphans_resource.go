@@ -112,8 +112,11 @@ func (o orphanPlanner) checkRecordName(record account.Record, router *v1alpha1.N
 	labels := strings.Split(nameIn(zone, record.Name).relative, ".")
 	plain := !slices.Contains([]string{"", "*"}, labels[0])
 	ofService := len(labels) == 2 && labels[1] == o.standIn.Namespace
-	if plain && (inRoutersZone && (ofService || len(labels) == 1) || !exists(router) && ofService) {
+	switch {
+	case plain && ofService && (inRoutersZone || !exists(router)):
 		return nil
+	case plain && inRoutersZone && len(labels) == 1:
+		return withdrawing(o.p.allowed.checkLabelAlias("alias", nameIn(zone, record.Name), router.Namespace == o.standIn.Namespace))
 	}
 	return cmp.Or(o.p.allowed.checkDNSName("alias", record.Name, router.Namespace == o.standIn.Namespace), o.p.allowed.checkNotOthersDNSName(record.Name))
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +25,8 @@ const (
 	asAudience groupUse = 0
 	asSource   groupUse = 1 << iota
 	asMember
+	// asOpened gives others access to the group's members. It goes with asMember.
+	asOpened
 )
 
 // permissions answers what one namespace may do.
@@ -31,6 +34,8 @@ type permissions struct {
 	p      *planner
 	limits tenancy.Limits
 	labels labels.Set
+	// assumesGranted lets pass what lacks only an absent permission.
+	assumesGranted bool
 }
 
 func (p *planner) permissionsOf(name string) (permissions, error) {
@@ -39,13 +44,50 @@ func (p *planner) permissionsOf(name string) (permissions, error) {
 		// Going on without its annotations would allow everything.
 		return permissions{}, problem.Raced("Namespace %s has not been seen yet", name)
 	}
-	limits := tenancy.Limits{Namespace: name, Annotations: namespace.Annotations, Restricted: p.settings.RestrictNamespaces}
-	return permissions{p: p, limits: limits, labels: namespace.Labels}, nil
+	return permissions{
+		p: p, limits: tenancy.LimitsOf(namespace, p.settings.RestrictNamespaces), labels: namespace.Labels,
+		assumesGranted: p.in.WasGranted != nil && p.in.WasGranted(p.object),
+	}, nil
+}
+
+// isTrusted says that the namespace is an administrator's. Whoever can create a router or a proxy there can do all that trust allows.
+func (n permissions) isTrusted() bool {
+	name, listed, cluster := n.limits.Namespace, n.p.settings.TrustedNamespaces, n.p.in.Cluster
+	return !n.limits.Restricted && (slices.Contains(listed, name) || slices.Contains(listed, AllNamespaces) ||
+		len(cluster.Find(RoutersByNamespace, name)) > 0 || len(cluster.Find(ProxiesByNamespace, name)) > 0)
+}
+
+// limitUnlessTrusted is for what a trusted namespace may do without an annotation.
+func (n permissions) limitUnlessTrusted(exceeded error) error {
+	if tenancy.IsAbsent(exceeded) && n.isTrusted() {
+		return nil
+	}
+	return n.limit(exceeded)
+}
+
+// withdrawing returns a refusal if it takes away what is in force, and nil for an absent permission.
+func withdrawing(refusal error) error {
+	if tenancy.IsAbsent(refusal) {
+		return nil
+	}
+	return refusal
+}
+
+// hold reports an absent permission. What the object has stays, loses what the spec drops, and gains nothing.
+func (p *planner) hold(refusal error) {
+	p.report(refusal)
+	p.in.RevokeOnly = true
 }
 
 // limit turns what one of the namespace's limits says into a refusal, or with WarnOnly into a warning.
 // Every such limit goes through it. What protects a router does not, and so holds in both modes.
 func (n permissions) limit(exceeded error) (refusal error) {
+	switch absent, isAbsent := errors.AsType[*tenancy.AbsentError](exceeded); {
+	case isAbsent && n.assumesGranted:
+		return nil
+	case isAbsent && absent.Annotation != "":
+		exceeded = fmt.Errorf("%w; an administrator can allow it with: %s", exceeded, n.commandToAllow(absent.Annotation))
+	}
 	if exceeded == nil || !n.p.settings.WarnOnly {
 		return notPermitted(exceeded)
 	}
@@ -61,8 +103,42 @@ func (n permissions) check(group account.Group, use groupUse) error {
 			return refusal
 		}
 	}
-	if use&asMember != 0 {
-		return n.checkMember(group)
+	if use&asMember == 0 {
+		return nil
+	}
+	if refusal := n.checkMember(group); refusal != nil || use&asOpened == 0 || group.ID == "" {
+		return refusal
+	}
+	return n.checkOpening(group)
+}
+
+// checkOpening lets any namespace open up the groups that it created.
+func (n permissions) checkOpening(group account.Group) error {
+	exceeded := n.limits.CheckOthersGroup(group.Name)
+	if !tenancy.IsAbsent(exceeded) || n.isTrusted() || slices.ContainsFunc(Find[*v1alpha1.Group](n.p.in.Cluster, GroupsByID, group.ID), func(object *v1alpha1.Group) bool {
+		return object.Namespace == n.limits.Namespace && originOf(object) == v1alpha1.GroupCreated
+	}) {
+		return nil
+	}
+	for _, object := range Find[*v1alpha1.Group](n.p.in.Cluster, GroupsByName, group.Name) {
+		// Its status, which says who made the group, can be behind NetBird. That is no reason to call for a person.
+		behind := !hasReported(object) || object.Status.GroupID != group.ID && !isTrue(object, v1alpha1.StalledCondition)
+		if behind && object.Namespace == n.limits.Namespace && !n.assumesGranted {
+			waiting := problem.Progressing(v1alpha1.ReasonGroupNotFound, "waiting for %s", Describe(object))
+			waiting.Cause = exceeded
+			return waiting
+		}
+	}
+	return n.limit(exceeded)
+}
+
+// checkOwning is for a group that the namespace did not create.
+func (n permissions) checkOwning(group account.Group) error {
+	if refusal := n.checkMember(group); refusal != nil {
+		return refusal
+	}
+	if exceeded := n.limits.CheckOthersGroup(group.Name); tenancy.IsAbsent(exceeded) {
+		return n.limitUnlessTrusted(exceeded)
 	}
 	return nil
 }

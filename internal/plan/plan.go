@@ -28,6 +28,8 @@ type Settings struct {
 	Workload           workload.Settings
 	WatchNamespaces    []string
 	RestrictNamespaces bool
+	// TrustedNamespaces has the operator's own too. AllNamespaces stands for every one.
+	TrustedNamespaces []string
 	// WarnOnly reports what the namespaces' limits would refuse, and refuses nothing.
 	WarnOnly bool
 	TakeOver bool
@@ -75,6 +77,9 @@ type Input struct {
 	// IsClaimed says whether another object's pass has something in its Claims just now. It may be nil.
 	IsClaimed func(claim string) bool
 
+	// WasGranted is for a caller without the account: it says that what an object asks for is in force, and so needs
+	// no permission that is merely absent. It may be nil.
+	WasGranted func(Object) bool
 	// History has the object's earlier writes and their failures.
 	History problem.History
 	// ChildErrors has the API server's answer to each write to a child in this pass.
@@ -128,7 +133,9 @@ type planner struct {
 	owner account.Owner
 	// allowed is what the object's namespace may do.
 	allowed permissions
-	result  Result
+	// commands has, by annotation, how to give the namespace all that it uses.
+	commands map[string]string
+	result   Result
 }
 
 // run makes sure that nothing is planned without its namespace's limits.

@@ -68,18 +68,47 @@ func (a *policyPlanner) reconcile() {
 	case slices.ContainsFunc(rules, func(rule resolvedRule) bool { return rule.resourcesUnknown }):
 		a.keepOnlySourcesOf(rules)
 	default:
-		a.converge(fanOut(a.p.owner, a.p.settings.ClusterName+"/"+a.policy.Namespace+"/"+a.policy.Name, rules))
+		a.converge(a.keepInForce(a.fanOut(rules)))
 	}
 }
 
-func (a *policyPlanner) converge(planned []plannedPolicy) {
+// deadline is in Unix seconds, or zero. It goes in the markers, so that a policy ends without its object too.
+func (a *policyPlanner) deadline() int64 {
+	if a.policy.Spec.ExpiresAt == nil {
+		return 0
+	}
+	return a.policy.Spec.ExpiresAt.Unix()
+}
+
+func (a *policyPlanner) fanOut(rules []resolvedRule) []plannedPolicy {
+	return fanOut(account.Marker{Owner: a.p.owner, ExpiresAt: a.deadline()}, a.p.settings.ClusterName+"/"+a.policy.Namespace+"/"+a.policy.Name, rules)
+}
+
+// endsByMarker is for a policy whose deadline the spec cannot move. It says whether that has passed.
+func (a *policyPlanner) endsByMarker(policy account.Policy) (ended bool) {
+	if policy.Marker.ExpiresAt == 0 {
+		return false
+	}
+	at := time.Unix(policy.Marker.ExpiresAt, 0)
+	if !a.p.in.Now.Before(at) {
+		a.p.write(account.Delete(policy))
+		return true
+	}
+	if a.p.result.RevokeAt.IsZero() || at.Before(a.p.result.RevokeAt) {
+		a.p.result.RevokeAt = at
+	}
+	return false
+}
+
+// converge makes the existing policies the planned ones.
+func (a *policyPlanner) converge(planned []plannedPolicy, existing []account.Policy) {
 	parts, byDestination := make([]string, len(planned)), map[string][]plannedPolicy{"": planned}
 	for i, wanted := range planned {
 		to := sameDestination(wanted.part)
 		parts[i], byDestination[to] = wanted.part, append(byDestination[to], wanted)
 	}
 	// The empty likeness is for a policy whose marker was removed in the dashboard.
-	paired, leftover := pairUp(parts, a.own, func(policy account.Policy) string { return policy.Marker.Part }, sameTarget, func(string) string { return "" })
+	paired, leftover := pairUp(parts, existing, func(policy account.Policy) string { return policy.Marker.Part }, sameTarget, func(string) string { return "" })
 	reserved := a.reserveForAdoption(planned, paired)
 	for _, policy := range leftover {
 		if !a.narrow(policy, byDestination) {
@@ -123,7 +152,7 @@ func (a *policyPlanner) narrow(existing account.Policy, byDestination map[string
 func (a *policyPlanner) update(existing account.Policy, want netbird.PolicySettings) {
 	if rule := &want.Rules[0]; rule.DestinationResource == nil && len(rule.Destinations) == 0 {
 		// The policy is disabled until its groups are back. After an edit, the old ones may not be named any more.
-		if existing.Marker.String() != want.Description || len(existing.Rules) == 0 || len(existing.Rules[0].Destinations) == 0 {
+		if wanted := existing.With(want).Marker; existing.Marker.Owner != wanted.Owner || existing.Marker.Part != wanted.Part || len(existing.Rules) == 0 || len(existing.Rules[0].Destinations) == 0 {
 			a.p.write(account.Delete(existing))
 			return
 		}
@@ -234,18 +263,24 @@ func (a *policyPlanner) expire(at time.Time) {
 	a.p.succeed(v1alpha1.ReasonExpired, "expiresAt has passed, and the policies are gone from NetBird")
 }
 
-// enforce takes from a suspended object's policies the groups that its namespace may no longer use.
+// enforce takes from a suspended object's policies the groups that its namespace may no longer use. Their deadline can only come closer.
 func (a *policyPlanner) enforce() {
 	if a.p.wroteInThisPass() {
 		a.record()
 	}
 	for _, policy := range a.own {
+		if a.endsByMarker(policy) {
+			a.p.report(problem.Stalled(v1alpha1.ReasonSuspended, "access has ended at the expiresAt from before the suspension. Resume the object to apply the new one"))
+			continue
+		}
 		if !policy.Grants() {
 			continue
 		}
 		rule, refusals := a.p.permittedPartOf(policy.Rules[0])
 		a.p.report(refusals)
-		switch {
+		switch ending := policy.EndingBy(a.deadline()); {
+		case refusals == nil && ending.Description != policy.Description:
+			a.p.write(account.Save(policy, ending))
 		case refusals == nil:
 		case rule.DestinationResource == nil && len(rule.Destinations) == 0:
 			a.p.write(account.Delete(policy))
@@ -258,7 +293,7 @@ func (a *policyPlanner) enforce() {
 // permittedPartOf returns a rule without the groups that the namespace may no longer use.
 func (p *planner) permittedPartOf(rule netbird.Rule) (_ netbird.Rule, refusals error) {
 	var refusedSources, refusedDestinations error
-	rule.Sources, refusedSources = p.keepPermitted(rule.Sources, sourceUse(rule.Bidirectional))
+	rule.Sources, refusedSources = p.keepPermitted(rule.Sources, sourceUse(rule.Bidirectional)&^asOpened)
 	rule.Destinations, refusedDestinations = p.keepPermitted(rule.Destinations, asMember)
 	return rule, errors.Join(refusedSources, refusedDestinations)
 }

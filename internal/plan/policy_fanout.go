@@ -54,7 +54,7 @@ func (p plannedPolicy) settingsFor(existing account.Policy) netbird.PolicySettin
 }
 
 // fanOut makes a policy for each rule, destination and protocol. NetBird keeps one rule a policy, with one protocol.
-func fanOut(owner account.Owner, title string, rules []resolvedRule) []plannedPolicy {
+func fanOut(marker account.Marker, title string, rules []resolvedRule) []plannedPolicy {
 	var planned []plannedPolicy
 	seen := map[string]bool{}
 	for _, rule := range rules {
@@ -65,13 +65,13 @@ func fanOut(owner account.Owner, title string, rules []resolvedRule) []plannedPo
 				if seen[part] {
 					continue
 				}
-				seen[part] = true
+				seen[part], marker.Part = true, part
 				name := fmt.Sprintf("%s: %s %s", title, to.title, opened.Protocol)
 				opened.Name, opened.Enabled, opened.Action, opened.Bidirectional = name, true, netbird.ActionAccept, rule.spec.Bidirectional
 				opened.Sources, opened.Destinations, opened.DestinationResource = rule.sources, to.groups, to.resource
 				planned = append(planned, plannedPolicy{part: part, unknownChecks: rule.unknownChecks, settings: netbird.PolicySettings{
 					Name:          name,
-					Description:   account.Marker{Owner: owner, Part: part}.String(),
+					Description:   marker.String(),
 					Enabled:       len(rule.sources) > 0 && !rule.lacksCheck && !to.pending,
 					PostureChecks: rule.checks,
 					Rules:         []netbird.Rule{opened},

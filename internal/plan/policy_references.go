@@ -10,6 +10,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/tenancy"
 )
 
 // resolveRules notes a problem for each reference that it leaves out.
@@ -51,7 +52,7 @@ func namesSource(resource *v1alpha1.NetworkResource, source v1alpha1.Source) boo
 // sourceUse is the permission that a rule's sources take. A bidirectional rule opens them up too.
 func sourceUse(bidirectional bool) groupUse {
 	if bidirectional {
-		return asSource | asMember
+		return asSource | asMember | asOpened
 	}
 	return asSource
 }
@@ -65,7 +66,7 @@ func (a *policyPlanner) resolveSources(rule *resolvedRule, parent *v1alpha1.Netw
 		switch group, err := a.p.resolveGroup(source.GroupReference, sourceUse(rule.spec.Bidirectional), inUse); {
 		case err == nil:
 			rule.sources, rule.groupBytes = append(rule.sources, group.ID), rule.groupBytes+listedSize(group)
-		case source.Optional && problem.Is(err, v1alpha1.ReasonGroupNotFound):
+		case source.Optional && problem.Is(err, v1alpha1.ReasonGroupNotFound) && !tenancy.IsAbsent(err):
 			a.p.warn(v1alpha1.ReasonOptionalGroupMissing, "%v; it gets access once it exists", err)
 		default:
 			a.unresolved = append(a.unresolved, err)
@@ -112,12 +113,12 @@ func (a *policyPlanner) resolveGroupDestinations(rule *resolvedRule) {
 		if wanted.Group == nil {
 			continue
 		}
-		group, err := a.p.resolveGroup(*wanted.Group, asMember, inUse)
+		group, err := a.p.resolveGroup(*wanted.Group, asMember|asOpened, inUse)
 		if err == nil {
 			to.groups, to.groupBytes = append(to.groups, group.ID), to.groupBytes+listedSize(group)
 			continue
 		}
-		to.pending = to.pending || problem.Is(err, v1alpha1.ReasonGroupNotFound) && !errors.Is(err, errGroupLeaving)
+		to.pending = to.pending || problem.Is(err, v1alpha1.ReasonGroupNotFound) && !errors.Is(err, errGroupLeaving) && !tenancy.IsAbsent(err)
 		a.unresolved = append(a.unresolved, err)
 	}
 	to.groups, to.pending = sorted(to.groups), to.pending && len(to.groups) == 0
@@ -136,6 +137,10 @@ func (a *policyPlanner) resolveResource(rule *resolvedRule, name string) {
 	}
 	own, _ := a.p.resourcesOf(a.p.settings.owner(v1alpha1.NetworkResourceKind, a.policy.Namespace, name), object.Status)
 	rule.resourcesUnknown = !a.p.view.IsKnown(account.Resources)
+	if refusal := a.checkRouted(object, own); refusal != nil {
+		a.unresolved = append(a.unresolved, refusal)
+		return
+	}
 	for i, part := range partsOfResources(own) {
 		rule.destinations = append(rule.destinations, destination{
 			key:      "resource " + name + " " + part,
@@ -150,7 +155,7 @@ func (a *policyPlanner) resolveResource(rule *resolvedRule, name string) {
 	}
 	switch {
 	case !found:
-		a.unresolved = append(a.unresolved, problem.Waiting(v1alpha1.ReasonResourceNotFound, "NetworkResource %s does not exist", a.p.local(name)))
+		a.unresolved = append(a.unresolved, problem.Waiting(v1alpha1.ReasonResourceNotFound, "NetworkResource %s %w", a.p.local(name), errNoObject))
 	case len(own) == 0:
 		a.unresolved = append(a.unresolved, problem.Progressing(v1alpha1.ReasonResourceNotFound, "%s is not in NetBird yet", Describe(object)))
 	}

@@ -74,6 +74,9 @@ func (p *planner) findGroup(ref v1alpha1.GroupReference, inUse idsInUse) (accoun
 	}
 }
 
+// errNoObject is in the problem of a reference to an object that may be still to come, as in a rebuild.
+var errNoObject = errors.New("does not exist")
+
 // errGroupLeaving tells a localRef whose Group is being deleted from one whose Group is not there yet.
 var errGroupLeaving = errors.New("is being deleted")
 
@@ -81,7 +84,7 @@ func (p *planner) findLocalGroup(name string, inUse idsInUse) (account.Group, er
 	object := &v1alpha1.Group{}
 	switch found := p.in.Cluster.Get(p.local(name), object); {
 	case !found:
-		return account.Group{}, problem.Waiting(v1alpha1.ReasonGroupNotFound, "Group %s does not exist", p.local(name))
+		return account.Group{}, problem.Waiting(v1alpha1.ReasonGroupNotFound, "Group %s %w", p.local(name), errNoObject)
 	case isLeaving(object):
 		// Letting go is what allows NetBird to delete the group.
 		return account.Group{}, problem.Waiting(v1alpha1.ReasonGroupNotFound, "%s %w", Describe(object), errGroupLeaving)

@@ -47,6 +47,10 @@ func (r *resourcePlanner) reconcile() {
 	found, refusal := r.resolveTarget(r.resource)
 	if found.service != nil {
 		r.recordTargetPorts(found.service)
+		r.warnOfClosedPorts(found.service)
+		if HasNodePorts(found.service) {
+			r.p.warn(v1alpha1.ReasonNodePortsOpen, nodePortsWarning)
+		}
 	}
 	if r.foreign == nil && r.adopt(found, refusal) {
 		return

@@ -3,16 +3,14 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/address"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/tenancy"
 )
 
@@ -33,70 +31,84 @@ func (n permissions) checkAddresses(found target) error {
 	return n.limit(exceeded)
 }
 
-// CheckService returns the addresses that a namespace lacks the permission for, to route one of its Services,
-// and why. Any namespace may route its own pods.
-func CheckService(limits tenancy.Limits, service *corev1.Service, via v1alpha1.Via, clusterDNS string, ownRouter bool) (refused []address.Address, exceeded error) {
-	counted, _ := serviceAddresses(service, via, clusterDNS)
-	why := Describe(service) + " can point anywhere, so it counts as an address"
+// checkAddresses lets what is routed stay so while the permission for it is merely absent.
+func (r *resourcePlanner) checkAddresses(found target) error {
+	refusal := r.p.allowed.checkAddresses(found)
+	if refusal != nil && (!tenancy.IsAbsent(refusal) || !r.isInForce(found)) {
+		return refusal
+	}
+	if refusal != nil {
+		r.p.hold(refusal)
+	}
+	if r.resource.Status.PermittedAddresses = nil; found.router.Namespace != r.resource.Namespace {
+		r.resource.Status.PermittedAddresses = r.p.addressesToPermit(found)
+	}
+	return nil
+}
+
+func (p *planner) addressesToPermit(found target) []string {
+	if found.service == nil {
+		return found.texts()
+	}
+	counted, _ := countedAddresses(found.service, found.via, p.settings.ClusterDNS)
+	return textsOf(counted.addresses)
+}
+
+// isInForce goes by status too: a Service that loses its selector keeps its address in NetBird, and can then lead anywhere.
+func (r *resourcePlanner) isInForce(found target) bool {
+	if len(r.own) == 0 || r.retargets(r.atHeldAddresses(found)) {
+		return false
+	}
+	if network, _ := r.p.view.Networks().Get(r.networkOf(r.own[0])); network.ID != "" && network.Marker.Owner != r.p.settings.OwnerOf(found.router) && exists(found.router) {
+		return false
+	}
+	rebuilt := r.resource.Status.ResourceID == "" && found.service == nil
+	return rebuilt || netbird.IDs(r.p.addressesToPermit(found)).Within(r.resource.Status.PermittedAddresses)
+}
+
+// serviceAsAddress is what a Service that does not simply lead to its own pods counts as.
+type serviceAsAddress struct {
+	addresses []address.Address
+	why       string
+	// anyRouter says that the namespace cannot choose where it leads, so the router need not be its own.
+	anyRouter bool
+}
+
+func countedAddresses(service *corev1.Service, via v1alpha1.Via, clusterDNS string) (counted serviceAsAddress, err error) {
+	counted.addresses, _ = serviceAddresses(service, via, clusterDNS)
+	counted.why = Describe(service) + " can point anywhere, so it counts as an address"
 	switch {
 	case service.Spec.Type == corev1.ServiceTypeExternalName:
 		// The target counts, and not the Service's own name, which says nothing of where it leads.
-		if target, err := address.Parse(service.Spec.ExternalName); err == nil {
-			counted = []address.Address{target}
-		} else if limits.LimitsAddresses() {
-			return nil, fmt.Errorf("%s, and its externalName is not one: %w", why, err)
+		target, err := address.Parse(service.Spec.ExternalName)
+		if err != nil {
+			return counted, fmt.Errorf("%s, and its externalName is not one: %w", counted.why, err)
 		}
+		counted.addresses = []address.Address{target}
 	case KeyOf(service) == apiServer && via != v1alpha1.ViaLoadBalancer:
-		why, ownRouter = Describe(service)+" has no selector, so it counts as an address", true
+		counted.why, counted.anyRouter = Describe(service)+" has no selector, so it counts as an address", true
 	case len(service.Spec.Selector) == 0:
 	case via == v1alpha1.ViaLoadBalancer:
-		why, ownRouter = "the load balancer of "+Describe(service)+" counts as an address", true
+		counted.why, counted.anyRouter = "the load balancer of "+Describe(service)+" counts as an address", true
 	default:
-		return nil, nil
+		counted.addresses = nil
 	}
-	for _, routed := range counted {
-		if err := limits.CheckAddress(ownRouter, routed); err != nil {
+	return counted, nil
+}
+
+// CheckService returns the addresses that a namespace lacks the permission for, to route one of its Services,
+// and why. Any namespace may route its own pods.
+func CheckService(limits tenancy.Limits, service *corev1.Service, via v1alpha1.Via, clusterDNS string, ownRouter bool) (refused []address.Address, exceeded error) {
+	counted, err := countedAddresses(service, via, clusterDNS)
+	if err != nil && limits.LimitsAddresses() {
+		return nil, err
+	}
+	for _, routed := range counted.addresses {
+		if err := limits.CheckAddress(ownRouter || counted.anyRouter, routed); err != nil {
 			if refused = append(refused, routed); exceeded == nil {
-				exceeded = fmt.Errorf("%s: %w", why, err)
+				exceeded = fmt.Errorf("%s: %w", counted.why, err)
 			}
 		}
 	}
 	return refused, exceeded
-}
-
-// checkResourceName keeps a limited namespace from the names <cluster>/<namespace>/... of other
-// namespaces, here and in the other clusters of the account.
-func (n permissions) checkResourceName(name string) error {
-	// A cluster's name may hold a slash, and those of a namespace and an object may not.
-	parts := strings.Split(name, "/")
-	if !n.limits.IsSet() || len(parts) < 3 {
-		return nil
-	}
-	cluster, namespace := strings.Join(parts[:len(parts)-2], "/"), parts[len(parts)-2]
-	here := cluster == n.p.settings.ClusterName || cluster != "" && cluster == n.p.settings.PreviousClusterName
-	switch {
-	case len(validation.IsDNS1123Label(namespace)) > 0, here && namespace == n.limits.Namespace:
-		return nil
-	case !here && len(n.p.view.Networks().Find(account.MarkedBy(account.NewOwner(cluster, "", "", "")))) == 0:
-		return nil
-	}
-	return n.limit(fmt.Errorf("namespace %s is limited, so it may not take the resource name %q, which by default belongs to namespace %s of cluster %s. Choose another name",
-		n.limits.Namespace, name, namespace, cluster))
-}
-
-// checkNotOthersDNSName keeps a limited namespace from <name>.<namespace>.<a router's zone> of another namespace that exists.
-func (n permissions) checkNotOthersDNSName(name string) error {
-	labels := strings.SplitN(strings.ToLower(name), ".", 3)
-	if !n.limits.IsSet() || len(labels) < 3 || !n.isOthersDomain(labels[1], labels[2]) {
-		return nil
-	}
-	return n.limit(fmt.Errorf("namespace %s is limited, so it may not take the DNS name %s, which by default belongs to a Service of namespace %s. Choose another name",
-		n.limits.Namespace, name, labels[1]))
-}
-
-// isOthersDomain says whether <namespace>.<zone> is where another namespace's Services get their names.
-func (n permissions) isOthersDomain(namespace, zone string) bool {
-	cluster := n.p.in.Cluster
-	return namespace != n.limits.Namespace && n.p.settings.Watches(namespace) && len(cluster.Find(RoutersByDomain, zone)) > 0 &&
-		cluster.Get(types.NamespacedName{Name: namespace}, &corev1.Namespace{})
 }

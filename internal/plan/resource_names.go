@@ -11,6 +11,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/address"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/tenancy"
 )
 
 const resourceTTL = 300
@@ -97,6 +98,12 @@ func (r *resourcePlanner) resolveAlias(field, text string, found target, zone ro
 	} else if alias == "*" {
 		// It would catch every unused name in the zone, so it needs the permission of a full name.
 		err = r.checkFullName(field, name.String(), found.router)
+	} else {
+		err = r.p.allowed.checkLabelAlias(field, name, found.router.Namespace == r.resource.Namespace)
+	}
+	if tenancy.IsAbsent(err) && r.ownClaimant(name).ID != "" {
+		// The name is in force, so it stays.
+		zoneErr, err = errors.Join(zoneErr, err), nil
 	}
 	if err == nil {
 		err = r.checkNoServiceHas(name)
@@ -108,7 +115,8 @@ func (r *resourcePlanner) resolveAlias(field, text string, found target, zone ro
 }
 
 func (r *resourcePlanner) checkFullName(field, name string, router *v1alpha1.NetworkRouter) error {
-	return cmp.Or(r.p.allowed.checkDNSName(field, name, router.Namespace == r.resource.Namespace), r.p.allowed.checkNotOthersDNSName(name))
+	listed, others := r.p.allowed.checkDNSName(field, name, router.Namespace == r.resource.Namespace), r.p.allowed.checkNotOthersDNSName(name)
+	return cmp.Or(withdrawing(listed), others, listed)
 }
 
 func (r *resourcePlanner) warnOfDisabledZones(wanted []dnsName) {
@@ -121,16 +129,21 @@ func (r *resourcePlanner) warnOfDisabledZones(wanted []dnsName) {
 	}
 }
 
+// placeFullName returns the name too if the permission for it is merely absent.
 func (r *resourcePlanner) placeFullName(field, alias string, router *v1alpha1.NetworkRouter) (dnsName, error) {
-	if err := r.checkFullName(field, alias, router); err != nil {
-		return dnsName{}, err
+	refusal := r.checkFullName(field, alias, router)
+	if withdrawing(refusal) != nil {
+		return dnsName{}, refusal
 	}
 	zone, found := r.p.view.Zones().Holding(alias)
-	if !found {
-		r.p.rereadForMissing(account.Zones)
-		return dnsName{}, problem.Waiting(v1alpha1.ReasonZoneNotFound, "no zone in NetBird holds the alias %s. Declare a DNSZone for it", alias)
+	switch {
+	case found:
+		return nameIn(zone, alias), refusal
+	case refusal != nil:
+		return dnsName{}, refusal
 	}
-	return nameIn(zone, alias), nil
+	r.p.rereadForMissing(account.Zones)
+	return dnsName{}, problem.Waiting(v1alpha1.ReasonZoneNotFound, "no zone in NetBird holds the alias %s. Declare a DNSZone for it", alias)
 }
 
 // checkNoServiceHas makes an alias give way to a Service's own name, even if it was there first.

@@ -32,6 +32,7 @@ func (r *resourcePlanner) recordWithdrawn() {
 	}
 	status := &r.resource.Status
 	status.ResourceID, status.ResourceIDs, status.GroupIDs = "", idsOf(r.own), nil
+	status.PermittedAddresses = nil
 	status.Addresses, status.ServiceDNSName, status.VirtualAddresses, status.LoadBalancerName = nil, "", nil, ""
 	if len(r.own) > 0 {
 		status.ResourceID, status.GroupIDs = r.own[0].ID, sorted(r.own[0].Groups)

@@ -110,10 +110,15 @@ func (r *resourcePlanner) withdrawForbiddenAliases(found target) {
 		relative := nameIn(zone, record.Name).relative
 		isLabel := relative != "" && !strings.ContainsAny(relative, ".*")
 		placed, _ := routers.place(relative)
-		if record.Name == r.resource.Status.ServiceDNSName || (zone.ID == placed.zone.ID && (isLabel || relative == service+"."+r.resource.Namespace)) {
-			continue
+		var refusal error
+		switch inRoutersZone := zone.ID == placed.zone.ID; {
+		case record.Name == r.resource.Status.ServiceDNSName, inRoutersZone && relative == service+"."+r.resource.Namespace:
+		case inRoutersZone && isLabel:
+			refusal = r.p.allowed.checkLabelAlias("spec.dnsAliases", placed, found.router.Namespace == r.resource.Namespace)
+		default:
+			refusal = r.checkFullName("spec.dnsAliases", record.Name, found.router)
 		}
-		if refusal := r.checkFullName("spec.dnsAliases", record.Name, found.router); refusal != nil {
+		if withdrawing(refusal) != nil {
 			r.p.report(refusal)
 			r.p.write(account.Delete(record))
 		}

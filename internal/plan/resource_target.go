@@ -69,7 +69,7 @@ func (r *resourcePlanner) findNetwork(key types.NamespacedName, found *target) e
 	case isLeaving(found.router):
 		return routerLeaving(key)
 	}
-	if err := cmp.Or(r.p.allowed.checkRouter(found.router), r.p.allowed.checkAddresses(*found)); err != nil {
+	if err := cmp.Or(r.p.allowed.checkRouter(found.router), r.checkAddresses(*found)); err != nil {
 		return err
 	}
 	switch networks, err := r.p.networksOf(found.router); {

@@ -232,9 +232,11 @@ func (r route) listed(annotation string) []string {
 func (r route) checkAuthentication(parent attachment) *verdict {
 	const reason = gatewayv1.RouteReasonUnsupportedValue
 	_, namesGroups := r.object.GetAnnotations()[v1alpha1.AccessFromAnnotation]
-	switch asked := r.authentication(); {
+	switch asked, misses := r.authentication(), nearMissesOf(r.object); {
 	case !r.isHTTP():
 		return nil
+	case len(misses) > 0:
+		return verdictf(reason, "%s", misses[0])
 	case namesGroups && len(r.listed(v1alpha1.AccessFromAnnotation)) == 0:
 		return verdictf(reason, "the annotation %s is empty: list the groups that may enter, or remove it to let every user sign in", v1alpha1.AccessFromAnnotation)
 	case asked == "":

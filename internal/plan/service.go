@@ -30,6 +30,9 @@ func IsAnnotated(service Object) bool {
 func Service(in Input, service *corev1.Service, resource *v1alpha1.NetworkResource) Result {
 	p := newPlanner(in, service)
 	p.followAnnotations(service, resource)
+	if HasNodePorts(service) && !isTwin(service) {
+		p.notify(v1alpha1.ReasonNodePortsOpen, nodePortsWarning)
+	}
 	return p.result
 }
 
@@ -108,7 +111,7 @@ func (p *planner) exposedSpec(asked exposure, service *corev1.Service, resource 
 	for _, mistake := range mistakes {
 		p.notify(invalidAnnotation, fmt.Sprintf("annotation %s: %v", v1alpha1.AccessPortsAnnotation, mistake))
 	}
-	if len(asked.groups) > 0 && (len(ports) > 0 || len(asked.ports) == 0) {
+	if len(asked.groups) > 0 && (len(ports) > 0 || !asked.listsPorts) {
 		access := acv1alpha1.Access().WithPorts(portConfigurations(ports)...)
 		for _, group := range asked.groups {
 			access.WithFrom(acv1alpha1.Source().WithName(group))
@@ -137,7 +140,7 @@ func (p *planner) expose(asked exposure, service *corev1.Service, resource *v1al
 	if current && hasReported(resource) && ready.Status != metav1.ConditionTrue && !slices.Contains(passing, ready.Reason) {
 		p.notify(ready.Reason, Describe(resource)+": "+ready.Message)
 	}
-	if warning := conditionOf(resource, v1alpha1.WarningCondition); current && warning.Reason != "" {
+	if warning := conditionOf(resource, v1alpha1.WarningCondition); current && warning.Reason != "" && warning.Message != nodePortsWarning {
 		p.notify(warning.Reason, Describe(resource)+": "+warning.Message)
 	}
 }

@@ -10,9 +10,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/utils/ptr"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/address"
+	"github.com/netbird-operator/netbird-operator/internal/annotation"
 	"github.com/netbird-operator/netbird-operator/internal/tenancy"
 )
 
@@ -47,8 +49,10 @@ type exposure struct {
 	router   v1alpha1.RouterReference
 	// groups get access to the ports, and the resource joins memberOf.
 	groups, ports, memberOf, aliases []string
-	name                             string
-	mistakes                         []string
+	// listsPorts says that only ports is opened, even if it is empty.
+	listsPorts bool
+	name       string
+	mistakes   []string
 }
 
 func (e *exposure) mistake(annotation string, cause error) {
@@ -84,7 +88,7 @@ func (e *exposure) checkExpose(service *corev1.Service, settings *Settings) {
 }
 
 func parseExposure(service *corev1.Service, settings *Settings, resource *v1alpha1.NetworkResource) exposure {
-	annotations, wanted := service.Annotations, settings.asksToBeExposed(service, resource)
+	annotations, wanted := annotationsOf(service), settings.asksToBeExposed(service, resource)
 	asked := exposure{wanted: wanted, byExpose: usesExpose(service)}
 	mistake := asked.mistake
 	if asked.checkExpose(service, settings); !wanted && !asked.byExpose {
@@ -105,6 +109,7 @@ func parseExposure(service *corev1.Service, settings *Settings, resource *v1alph
 		mistake(v1alpha1.NetworkRouterAnnotation, err)
 	}
 	asked.groups, asked.memberOf = entries(v1alpha1.AccessFromAnnotation), entries(v1alpha1.GroupsAnnotation)
+	_, asked.listsPorts = annotations[v1alpha1.AccessPortsAnnotation]
 	if asked.ports = tenancy.SplitList(annotations[v1alpha1.AccessPortsAnnotation]); wanted && len(asked.ports) > 0 && len(asked.groups) == 0 {
 		mistake(v1alpha1.AccessPortsAnnotation, fmt.Errorf("it has no effect without %s", v1alpha1.AccessFromAnnotation))
 	}
@@ -149,3 +154,35 @@ func ParseRouterReference(text string) (v1alpha1.RouterReference, error) {
 	}
 	return ref, nil
 }
+
+// nearMissesOf returns the slips for annotations that would narrow what the object gives.
+func nearMissesOf(object Object) []annotation.NearMiss {
+	return annotation.NearMisses(KindOf(object), object.GetAnnotations(), object.GetLabels())
+}
+
+// annotationsOf has an empty annotation for each near miss.
+func annotationsOf(object Object) map[string]string {
+	return annotation.WithEmpty(object.GetAnnotations(), nearMissesOf(object))
+}
+
+// warnOfClosedPorts puts in status why a Service's annotations open no port, since the Service has only Events.
+func (r *resourcePlanner) warnOfClosedPorts(service *corev1.Service) {
+	if !IsFromService(r.resource) {
+		return
+	}
+	for _, miss := range nearMissesOf(service) {
+		r.p.warn(v1alpha1.ReasonPortsLeftOut, "on the Service, %s", miss)
+	}
+	if list, annotated := service.Annotations[v1alpha1.AccessPortsAnnotation]; annotated && len(tenancy.SplitList(list)) == 0 {
+		r.p.warn(v1alpha1.ReasonPortsLeftOut, "the Service's annotation %s is empty, which opens no port. List the ports, or remove it to open the Service's own", v1alpha1.AccessPortsAnnotation)
+	}
+}
+
+// HasNodePorts says that a Service of our class is also open on every node, where no NetBird policy applies.
+func HasNodePorts(service *corev1.Service) bool {
+	return HasOurClass(service) && (ptr.Deref(service.Spec.AllocateLoadBalancerNodePorts, true) ||
+		slices.ContainsFunc(service.Spec.Ports, func(port corev1.ServicePort) bool { return port.NodePort != 0 }))
+}
+
+const nodePortsWarning = "the Service has node ports, so whoever reaches a node reaches it without NetBird. " +
+	"Set spec.allocateLoadBalancerNodePorts to false, and remove each nodePort that it has been given"

@@ -62,11 +62,12 @@ func ExposedGroups(service *corev1.Service, clusterName string) []string {
 
 // PolicyPorts returns the Service's ports that its annotations let policies open. With a mistake there are none.
 func PolicyPorts(service *corev1.Service) (ports []v1alpha1.Port, mistake error) {
-	protocol, oneProtocol := service.Annotations[v1alpha1.PolicyProtocolAnnotation]
+	annotations := annotationsOf(service)
+	protocol, oneProtocol := annotations[v1alpha1.PolicyProtocolAnnotation]
 	if protocol = strings.ToUpper(strings.TrimSpace(protocol)); oneProtocol && protocol != string(corev1.ProtocolTCP) && protocol != string(corev1.ProtocolUDP) {
 		return nil, fmt.Errorf("annotation %s: %q opens nothing. Write tcp or udp", v1alpha1.PolicyProtocolAnnotation, service.Annotations[v1alpha1.PolicyProtocolAnnotation])
 	}
-	list, somePorts := service.Annotations[v1alpha1.PolicyPortsAnnotation]
+	list, somePorts := annotations[v1alpha1.PolicyPortsAnnotation]
 	var numbers []int32
 	for _, entry := range tenancy.SplitList(list) {
 		number, err := strconv.ParseUint(entry, 10, 16)

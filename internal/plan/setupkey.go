@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -68,6 +69,10 @@ func (k *keyPlanner) reconcile() {
 	}
 	// Groups come first: a removed one is withdrawn whatever else is wrong.
 	groups, unresolved := k.resolveGroups()
+	ungranted := k.checkEnrolment()
+	if ungranted != nil {
+		groups = k.groupsInForce(groups)
+	}
 	k.setGroups(groups)
 	terms, err := parseKeyTerms(k.key.Spec)
 	if err != nil {
@@ -80,12 +85,10 @@ func (k *keyPlanner) reconcile() {
 		return
 	}
 	k.p.reportIfSeen(unresolved)
-	refusal := k.p.allowed.checkDNSLabels(terms.AllowExtraDNSLabels)
-	held := keyIn(k.secret.Object, k.own, k.key.Status.SetupKeyID)
-	if refusal != nil && predatesLabelLimit(held) && terms.judge(held, k.key.Status, k.p.in.Now) == keepKey {
-		k.p.warn(v1alpha1.ReasonNotPermitted, "the key is older than the limit on extra DNS labels, so it stays, but it will not be renewed or replaced: %v", refusal)
-	} else {
-		k.p.report(refusal)
+	refusal := errors.Join(k.p.allowed.checkDNSLabels(terms.AllowExtraDNSLabels), ungranted)
+	// After a rebuild the Secret is gone, and machines outside the cluster may still use the key, which could not be replaced.
+	if k.p.report(refusal); ungranted != nil && k.key.Status.SetupKeyID == "" && !exists(k.secret.Object) {
+		return
 	}
 	k.keepCurrent(terms, groups, unresolved == nil && refusal == nil)
 }
@@ -143,16 +146,10 @@ func (k *keyPlanner) checkEnded(terms keyTerms) error {
 	return problem.Stalled(v1alpha1.ReasonKeyExpired, "the key has expired, and renewal is Never. Change renewal, duration or name to get a new key")
 }
 
-// labelsSuffix follows the generation in the marker of a key whose extra DNS labels were subject to the limits.
-const labelsSuffix = "-labels"
-
-// predatesLabelLimit recognises a key of an earlier release. A revocation cannot be undone, so an upgrade makes none.
-func predatesLabelLimit(key account.SetupKey) bool {
-	return key.AllowExtraDNSLabels && !strings.HasSuffix(key.Marker.Part, labelsSuffix)
-}
-
+// keyGeneration is the number that begins the marker's part. Stored keys can have a word after it.
 func keyGeneration(key account.SetupKey) int {
-	generation, _ := strconv.Atoi(strings.TrimSuffix(key.Marker.Part, labelsSuffix))
+	number, _, _ := strings.Cut(key.Marker.Part, "-")
+	generation, _ := strconv.Atoi(number)
 	return generation
 }
 
@@ -162,9 +159,6 @@ func (k *keyPlanner) issue(terms keyTerms, groups []string, old account.SetupKey
 		return
 	}
 	marker := account.Marker{Owner: k.p.owner, Part: strconv.Itoa(keyGeneration(old) + 1), IssuedFor: terms.fixed}
-	if terms.AllowExtraDNSLabels {
-		marker.Part += labelsSuffix
-	}
 	if terms.lifetime > 0 {
 		marker.IssuedAt = k.p.in.Now.Round(time.Second).Unix()
 	}

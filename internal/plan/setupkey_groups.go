@@ -3,6 +3,8 @@ package plan
 import (
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
@@ -37,6 +39,24 @@ func (k *keyPlanner) resolveGroups() (ids []string, unresolved error) {
 	return k.p.keepUnlisted(sorted(ids), inUse, unresolved), unresolved
 }
 
+// checkEnrolment lets the key of a router's or a proxy's own pods pass, also under --restrict-namespaces.
+func (k *keyPlanner) checkEnrolment() error {
+	exceeded := k.p.allowed.limits.CheckEnrolment()
+	if owner := metav1.GetControllerOfNoCopy(k.key); exceeded != nil && owner != nil &&
+		slices.Contains([]string{v1alpha1.NetworkRouterKind, v1alpha1.ClusterProxyKind}, owner.Kind) && k.p.in.Cluster.Declares(k.p.settings.owner(owner.Kind, k.key.Namespace, owner.Name)) {
+		return nil
+	}
+	return k.p.allowed.limitUnlessTrusted(exceeded)
+}
+
+// groupsInForce returns those of the wanted groups that every key has already.
+func (k *keyPlanner) groupsInForce(wanted netbird.IDs) []string {
+	for _, key := range k.own {
+		wanted = wanted.Common(key.AutoGroups)
+	}
+	return wanted
+}
+
 func (k *keyPlanner) setGroups(groups []string) {
 	for _, key := range k.own {
 		k.update(key, groups)
@@ -49,7 +69,7 @@ func (k *keyPlanner) setGroups(groups []string) {
 // update gives a key the groups. NetBird cannot take extra DNS labels from a key, so one that may not have them is revoked.
 func (k *keyPlanner) update(key account.SetupKey, groups []string) {
 	wanted := key.WithGroups(groups)
-	refusal := k.p.allowed.checkDNSLabels(key.AllowExtraDNSLabels && !predatesLabelLimit(key))
+	refusal := k.p.allowed.checkDNSLabels(key.AllowExtraDNSLabels)
 	if wanted.Revoked = key.Revoked || refusal != nil; k.p.in.Suspended {
 		k.p.report(refusal)
 	}

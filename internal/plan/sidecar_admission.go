@@ -79,7 +79,7 @@ func inject(settings *Settings, namespace *corev1.Namespace, profile *v1alpha1.S
 		return workload.Injection{}, fmt.Errorf("%s: %w", field, err)
 	}
 	var warnings []string
-	limits := tenancy.Limits{Namespace: namespace.Name, Annotations: namespace.Annotations, Restricted: settings.RestrictNamespaces}
+	limits := tenancy.LimitsOf(namespace, settings.RestrictNamespaces)
 	switch exceeded := exceedsLabelLimit(limits); {
 	case exceeded == nil, len(dnsLabels) == 0 && !hidden:
 	case settings.WarnOnly:

@@ -2,19 +2,21 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 )
 
 func (p *planner) isUnreadable(namespace string) bool {
 	return slices.Contains(p.in.Unreadable, namespace)
+}
+
+func (p *planner) isReadable(namespace string) bool {
+	return p.settings.Watches(namespace) && !p.isUnreadable(namespace)
 }
 
 // isRouterUnknown says that the router's namespace cannot be read, and that the router was not seen before either.
@@ -38,16 +40,5 @@ func (r *resourcePlanner) mayStayRouted(found target, refusal error, groups []st
 	network, _ := r.p.view.Networks().Get(r.networkOf(r.own[0]))
 	found.router = &v1alpha1.NetworkRouter{ObjectMeta: metav1.ObjectMeta{Namespace: cmp.Or(network.Marker.Namespace, r.resource.RouterKey().Namespace)}}
 	leavesGroup := slices.ContainsFunc(r.own[0].Groups, func(id string) bool { return !slices.Contains(groups, id) })
-	return r.p.isUnreadable(found.router.Namespace) && !r.retargets(found) && !leavesGroup && r.p.allowed.checkAddresses(found) == nil
-}
-
-// mayBeClaimedUnseen says whether to keep a group for the sake of a Group that cannot be read. Only members would be
-// lost: an empty group can be made again. A router's group is nobody else's.
-func (p *planner) mayBeClaimedUnseen(group account.Group) bool {
-	if len(p.in.Unreadable) == 0 || !group.Marker.IsZero() || len(p.view.Peers().Find(account.UsingGroup(group.ID))) == 0 {
-		return false
-	}
-	p.notify("Kept", fmt.Sprintf("Group %q stays in NetBird with its members, because a Group that claims it may be in a namespace that cannot be read: %s",
-		group.Name, problem.Summarize(p.in.Unreadable, ", ")))
-	return true
+	return r.p.isUnreadable(found.router.Namespace) && !r.retargets(found) && !leavesGroup && r.checkAddresses(found) == nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/address"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/tenancy"
 )
 
 // DNSZone plans a DNSZone.
@@ -215,6 +216,10 @@ func (z *zonePlanner) enforce() (refusal error) {
 	refusal = cmp.Or(z.p.allowed.checkDNSName("spec.domain", z.zone.Spec.Domain, true), z.checkNotOthersDomain())
 	if refusal == nil && strings.HasPrefix(z.domain, "*") {
 		return invalid("spec.domain", errors.New("a zone cannot be a wildcard; put the wildcard in a record"))
+	}
+	if tenancy.IsAbsent(refusal) && z.remote.ID != "" {
+		z.p.hold(refusal)
+		return nil
 	}
 	if refusal != nil && z.remote.ID != "" {
 		z.disable()

@@ -57,7 +57,7 @@ func (z *zonePlanner) checkUnused(records *ownRecords) error {
 			users = append(users, Describe(other))
 		}
 	}
-	for _, router := range Find[*v1alpha1.NetworkRouter](z.p.in.Cluster, RoutersByNamespace, allNamespaces) {
+	for _, router := range Find[*v1alpha1.NetworkRouter](z.p.in.Cluster, RoutersByNamespace, AllNamespaces) {
 		if zone, _ := z.p.zoneOf(router); zone.ID == z.remote.ID && !IsDeleting(router) {
 			users = append(users, Describe(router))
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/tenancy"
 )
 
 // checkNotOthersDomain refuses a zone that would hide the names of another namespace's Services.
@@ -15,7 +16,7 @@ import (
 func (z *zonePlanner) checkNotOthersDomain() error {
 	check := func(name string) error {
 		labels := strings.SplitN(name, ".", 3)
-		if len(labels) < 3 || !z.p.allowed.limits.IsSet() {
+		if len(labels) < 3 {
 			return nil
 		}
 		routers := Find[*v1alpha1.NetworkRouter](z.p.in.Cluster, RoutersByDomain, labels[2])
@@ -30,13 +31,19 @@ func (z *zonePlanner) checkNotOthersDomain() error {
 // permittedRecords leaves out the sets at names that are another namespace's by default.
 func (z *zonePlanner) permittedRecords(wanted []recordSet) []recordSet {
 	var refusals error
-	wanted = slices.DeleteFunc(wanted, func(set recordSet) bool {
+	var permitted []recordSet
+	for _, set := range wanted {
 		refusal := z.checkRecordName(set.name.String())
-		refusals = errors.Join(refusals, refusal)
-		return refusal != nil
-	})
+		if refusals = errors.Join(refusals, refusal); tenancy.IsAbsent(refusal) {
+			// An empty set keeps what is there.
+			set.records = nil
+		}
+		if withdrawing(refusal) == nil {
+			permitted = append(permitted, set)
+		}
+	}
 	z.p.report(refusals)
-	return wanted
+	return permitted
 }
 
 // checkRecordName leaves the names that the zone's own domain decides on to checkNotOthersDomain.
@@ -50,7 +57,7 @@ func (z *zonePlanner) checkRecordName(name string) error {
 // withdrawForbiddenRecords is for a suspended zone, whose spec is not applied.
 func (z *zonePlanner) withdrawForbiddenRecords() {
 	for _, record := range z.p.recordsIn(z.zone.Status.Records).heldInOrder() {
-		if refusal := z.checkRecordName(record.Name); refusal != nil {
+		if refusal := withdrawing(z.checkRecordName(record.Name)); refusal != nil {
 			z.p.report(refusal)
 			z.p.write(account.Delete(record))
 		}

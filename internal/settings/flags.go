@@ -34,6 +34,7 @@ func (f *Flags) Bind(flags *flag.FlagSet) {
 	flags.StringVar(&f.given.ClusterDNS, "cluster-dns", "svc.cluster.local", "Suffix of the Services' DNS names. svc. is put before one that lacks it")
 	flags.BoolVar(&f.verbatimDNS, "cluster-dns-verbatim", false, "Take --cluster-dns as it is, for a DNS server that serves Services under a suffix without svc.")
 	flags.Func("watch-namespaces", "Comma-separated `namespaces` to limit the operator to (default all)", f.setWatchNamespaces)
+	flags.Func("trusted-namespaces", "Comma-separated `namespaces`, or *, that may enrol machines and open up or own any group without an annotation", f.setTrustedNamespaces)
 	flags.BoolVar(&f.given.RestrictNamespaces, "restrict-namespaces", false, "Make an absent netbird.io/allowed-* annotation allow nothing")
 	flags.StringVar(&f.tenancy, "tenancy", "enforce", "enforce, or warn to report what the namespaces' limits would refuse and refuse nothing")
 
@@ -56,6 +57,16 @@ func (f *Flags) setWatchNamespaces(list string) error {
 		if !slices.Contains(f.given.WatchNamespaces, namespace) {
 			f.given.WatchNamespaces = append(f.given.WatchNamespaces, namespace)
 		}
+	}
+	return nil
+}
+
+func (f *Flags) setTrustedNamespaces(list string) error {
+	for _, namespace := range tenancy.SplitList(list) {
+		if namespace != plan.AllNamespaces && len(validation.IsDNS1123Label(namespace)) > 0 {
+			return fmt.Errorf("%q is neither a namespace's name nor *", namespace)
+		}
+		f.given.TrustedNamespaces = append(f.given.TrustedNamespaces, namespace)
 	}
 	return nil
 }

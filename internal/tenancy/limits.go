@@ -2,12 +2,16 @@
 package tenancy
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/address"
+	"github.com/netbird-operator/netbird-operator/internal/annotation"
 )
 
 // Limits are one namespace's permissions. Each check returns nil, or an error that says how to allow it.
@@ -16,6 +20,30 @@ type Limits struct {
 	Annotations map[string]string
 	// Restricted makes an absent annotation allow nothing.
 	Restricted bool
+
+	nearMisses []annotation.NearMiss
+}
+
+// LimitsOf reads a Namespace. A near miss of an annotation counts as that annotation, empty.
+func LimitsOf(namespace metav1.Object, restricted bool) Limits {
+	misses := annotation.NearMisses("Namespace", namespace.GetAnnotations(), namespace.GetLabels())
+	return Limits{Namespace: namespace.GetName(), Annotations: annotation.WithEmpty(namespace.GetAnnotations(), misses), Restricted: restricted, nearMisses: misses}
+}
+
+// AbsentError is a permission that nobody has given, and that nobody has taken back either. It refuses
+// what is new or wider, and leaves what is in force. Any other error of a check withdraws.
+type AbsentError struct {
+	Namespace, What string
+	// Annotation would give the permission. It is empty if none can.
+	Annotation string
+}
+
+func (e *AbsentError) Error() string { return "namespace " + e.Namespace + " may not " + e.What }
+
+// IsAbsent says whether a refusal is an AbsentError.
+func IsAbsent(refusal error) bool {
+	_, absent := errors.AsType[*AbsentError](refusal)
+	return absent
 }
 
 // SplitList returns the entries of a comma-separated annotation, without spaces around them or empty ones.
@@ -54,6 +82,23 @@ func (l Limits) CheckMember(group string) error {
 		func(pattern string) bool { return matches(pattern, group) })
 }
 
+// CheckOthersGroup checks that the namespace may open up, own, rename or delete a group that it did not create.
+func (l Limits) CheckOthersGroup(group string) error {
+	if l.has(v1alpha1.AllowedMemberGroupsAnnotation) {
+		return l.CheckMember(group)
+	}
+	return &AbsentError{l.Namespace, fmt.Sprintf("open up or own group %q, which it did not create", group), v1alpha1.AllowedMemberGroupsAnnotation}
+}
+
+// CheckEnrolment checks that the namespace may have a key. Even one without groups puts machines in All.
+// A revoked key cannot be brought back, so no answer withdraws.
+func (l Limits) CheckEnrolment() error {
+	if len(SplitList(l.Annotations[v1alpha1.AllowedMemberGroupsAnnotation])) > 0 {
+		return nil
+	}
+	return &AbsentError{l.Namespace, "enrol machines" + l.explainNearMiss(v1alpha1.AllowedMemberGroupsAnnotation), v1alpha1.AllowedMemberGroupsAnnotation}
+}
+
 // CheckAddress checks that the namespace may route or name an address, which may be known by several
 // names. Without the annotation, it may do so through its own routers only.
 func (l Limits) CheckAddress(ownRouter bool, forms ...address.Address) error {
@@ -66,8 +111,10 @@ func (l Limits) CheckAddress(ownRouter bool, forms ...address.Address) error {
 	})
 }
 
-// everyPeerName are the entries that allow extra DNS labels. A key cannot limit which labels its peers take.
-var everyPeerName = []string{"*.netbird.cloud", "*.netbird.selfhosted", "*"}
+// EveryPeerName is an entry that allows extra DNS labels. A key cannot limit which labels its peers take.
+const EveryPeerName = "*.netbird.cloud"
+
+var everyPeerName = []string{EveryPeerName, "*.netbird.selfhosted", "*"}
 
 // CheckDNSLabels checks that the namespace may have a key whose peers choose their own DNS names.
 func (l Limits) CheckDNSLabels() error {
@@ -77,12 +124,28 @@ func (l Limits) CheckDNSLabels() error {
 	})
 }
 
-func (l Limits) check(annotation, what string, allowedWhenAbsent bool, allows func(pattern string) bool) error {
-	list, present := l.Annotations[annotation]
-	if (!present && allowedWhenAbsent && !l.Restricted) || slices.ContainsFunc(SplitList(list), allows) {
+func (l Limits) check(name, what string, allowedWhenAbsent bool, allows func(pattern string) bool) error {
+	switch {
+	case !l.has(name) && allowedWhenAbsent, slices.ContainsFunc(SplitList(l.Annotations[name]), allows):
 		return nil
+	case !l.has(name):
+		return &AbsentError{l.Namespace, what, name}
+	default:
+		return fmt.Errorf("namespace %s may not %s%s; an administrator can allow it in the Namespace's annotation %s", l.Namespace, what, l.explainNearMiss(name), name)
 	}
-	return fmt.Errorf("namespace %s may not %s; an administrator can allow it in the Namespace's annotation %s", l.Namespace, what, annotation)
+}
+
+func (l Limits) explainNearMiss(name string) string {
+	for _, miss := range l.nearMisses {
+		switch {
+		case miss.Meant != name:
+		case miss.IsLabel:
+			return fmt.Sprintf(", because its label %s counts as an empty annotation %s", miss.Written, name)
+		default:
+			return fmt.Sprintf(", because its annotation %s counts as an empty %s", miss.Written, name)
+		}
+	}
+	return ""
 }
 
 // covers never lets a domain pattern match an IP: 10.* would match the domain 10.example.com as well.

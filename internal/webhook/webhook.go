@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
 	"reflect"
 	"sync/atomic"
 	"time"
@@ -36,8 +35,6 @@ const (
 	syncTimeout   = 30 * time.Second
 	// The Service goes on sending requests for a moment after the pod is told to stop.
 	drainTime = 2 * time.Second
-
-	podNamespaceFile = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
 )
 
 // Webhook is a runnable of the manager.
@@ -61,11 +58,6 @@ func New(mgr manager.Manager, options Options, settings *plan.Settings, stateCha
 	kube, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	if err != nil {
 		return nil, fmt.Errorf("creating the webhook's client: %w", err)
-	}
-	if options.Namespace == "" {
-		// Outside a pod it stays empty, which a profile's status then reports.
-		namespace, _ := os.ReadFile(podNamespaceFile)
-		options.Namespace = string(namespace)
 	}
 	w := &Webhook{
 		options: options, manager: mgr, stateChanged: stateChanged, wakeUp: make(chan struct{}, 1),

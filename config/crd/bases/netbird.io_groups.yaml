@@ -189,6 +189,11 @@ spec:
                   describe.
                 format: int64
                 type: integer
+              origin:
+                description: Origin is Created for a group that this namespace made,
+                  and Found for any other. Only with a permission may it open up or
+                  own the latter.
+                type: string
               ownership:
                 description: Ownership is Owned or Borrowed.
                 type: string

@@ -424,6 +424,13 @@ spec:
                   describe.
                 format: int64
                 type: integer
+              permittedAddresses:
+                description: PermittedAddresses are those that the namespace was last
+                  allowed to reach through another namespace's router. They stay routed
+                  if its annotation is lost.
+                items:
+                  type: string
+                type: array
               records:
                 description: Records are all its DNS records.
                 items:

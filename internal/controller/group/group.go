@@ -66,7 +66,7 @@ func create(ctx context.Context, s *scope.Scope, group *v1alpha1.Group, send sco
 	outcome, err := send()
 	switch class := netbird.ClassOf(err); {
 	case err == nil:
-		status.GroupID, status.Ownership = outcome.Row.Identity(), v1alpha1.Owned
+		plan.RecordCreated(status, outcome.Row.Identity())
 	case class == netbird.Unavailable, class == netbird.Unclassified:
 		// It may have been created all the same.
 	case class == netbird.Conflict:

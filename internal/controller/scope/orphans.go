@@ -29,7 +29,7 @@ func ServicesTopic(namespace string) wake.Topic {
 	return wake.Topic{Source: "services", Key: namespace}
 }
 
-// OrphanLimiter holds what namespaces left behind to their limits. Orphans have no object for the loop to run on.
+// OrphanLimiter holds what namespaces left behind to their limits and their deadlines. Orphans have no object for the loop to run on.
 type OrphanLimiter struct {
 	Operator *Operator
 	Watcher  *wake.Watcher
@@ -58,8 +58,10 @@ func (l *OrphanLimiter) Pass(ctx context.Context) (againAt time.Time) {
 	o, now := l.Operator, time.Now()
 	s := &Scope{operator: o, pass: &lifecycle.Pass{Watcher: l.Watcher, StartedAt: now}, session: o.Account.Open(l.Watcher, nil)}
 	p := &orphanPass{limiter: l, scope: s, planned: map[string]bool{}, warned: map[string]bool{}, againAt: now.Add(o.Resync)}
-	untended, err := p.findUntended(ctx)
+	marked, objects, err := p.survey(ctx)
 	p.retryAfter(ctx, err)
+	p.retryAfter(ctx, p.endOverdue(ctx, marked, objects))
+	untended := plan.Untended(o.Settings, marked, objects)
 	for _, namespace := range slices.Sorted(maps.Keys(untended)) {
 		p.retryAfter(ctx, p.limitNamespace(ctx, namespace, untended[namespace]))
 	}
@@ -83,7 +85,7 @@ func (p *orphanPass) retryAfter(ctx context.Context, err error) {
 	}
 }
 
-func (p *orphanPass) findUntended(ctx context.Context) (map[string][]account.Marked, error) {
+func (p *orphanPass) survey(ctx context.Context) ([]account.Marked, []plan.Object, error) {
 	o := p.scope.operator
 	p.scope.session.WatchMarked()
 	p.limiter.Watcher.Watch(ReleasesTopic)
@@ -93,11 +95,33 @@ func (p *orphanPass) findUntended(ctx context.Context) (map[string][]account.Mar
 	for _, kind := range Kinds {
 		ofKind, err := o.Cached(ctx, v1alpha1.GroupVersion.WithKind(kind))
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		objects = append(objects, ofKind...)
 	}
-	return plan.Untended(o.Settings, marked, objects), nil
+	return marked, objects, nil
+}
+
+func (p *orphanPass) endOverdue(ctx context.Context, marked []account.Marked, objects []plan.Object) error {
+	o, now := p.scope.operator, time.Now()
+	overdue, next := plan.Overdue(plan.Input{Settings: o.Settings, Unreadable: o.Namespaces.Unreadable(ctx), Now: now}, marked, objects)
+	if next.After(now) {
+		p.runAgainAt(next)
+	} else if !next.IsZero() {
+		// Its object is ending it, and may be lost from sight before it has.
+		p.runAgainAt(now.Add(firstRetryOfRefusal))
+	}
+	var writes int
+	for _, orphan := range overdue {
+		// The stand-in has ids, so that a listing of the networks that fails holds up no expiry.
+		standIn := &v1alpha1.AccessPolicy{Status: v1alpha1.AccessPolicyStatus{PolicyIDs: []string{orphan.ID}}}
+		result, err := p.plan(ctx, standIn, func(in plan.Input) plan.Result { return plan.EndOverdue(in, orphan) })
+		if err != nil {
+			return err
+		}
+		writes = p.sendSlice(ctx, orphan, result, writes)
+	}
+	return nil
 }
 
 func (p *orphanPass) limitNamespace(ctx context.Context, namespace string, orphans []account.Marked) error {
@@ -110,7 +134,7 @@ func (p *orphanPass) limitNamespace(ctx context.Context, namespace string, orpha
 	}
 	addresses, writes := plan.AddressesOfServices(o.Settings, services), 0
 	for _, orphan := range orphans {
-		result, err := p.plan(ctx, orphan, addresses)
+		result, err := p.plan(ctx, &v1alpha1.Group{}, func(in plan.Input) plan.Result { return plan.Orphan(in, orphan, addresses) })
 		if err != nil {
 			return err
 		}
@@ -119,32 +143,38 @@ func (p *orphanPass) limitNamespace(ctx context.Context, namespace string, orpha
 				p.announce(ctx, orphan, warning.Reason, "is "+warning.Message)
 			}
 		}
-		for _, change := range result.Changes {
-			p.planned[change.Key()] = true
-			switch failure := p.limiter.history.Failure(change.Key()); {
-			case time.Now().Before(failure.RetryAt):
-				p.runAgainAt(failure.RetryAt)
-			case writes == fairqueue.SliceWrites:
-				p.runAgainAt(time.Now())
-			default:
-				writes++
-				p.send(ctx, orphan, change, result.Problems)
-			}
-		}
+		writes = p.sendSlice(ctx, orphan, result, writes)
 	}
 	return nil
 }
 
+// sendSlice sends what is due until there have been a slice of writes, and returns their number.
+func (p *orphanPass) sendSlice(ctx context.Context, orphan account.Marked, result plan.Result, writes int) int {
+	for _, change := range result.Changes {
+		p.planned[change.Key()] = true
+		switch failure := p.limiter.history.Failure(change.Key()); {
+		case time.Now().Before(failure.RetryAt):
+			p.runAgainAt(failure.RetryAt)
+		case writes == fairqueue.SliceWrites:
+			p.runAgainAt(time.Now())
+		default:
+			writes++
+			p.send(ctx, orphan, change, result.Problems)
+		}
+	}
+	return writes
+}
+
 // plan gives no change while what carries our name may be another cluster's.
-func (p *orphanPass) plan(ctx context.Context, orphan account.Marked, services plan.ServiceAddresses) (plan.Result, error) {
+func (p *orphanPass) plan(ctx context.Context, standIn v1alpha1.Object, planner func(plan.Input) plan.Result) (plan.Result, error) {
 	s := p.scope
 	for loads := 0; ; loads++ {
 		cluster, view, twinView := &cachedCluster{ctx: ctx, scope: s}, s.session.Snapshot(), s.session.Snapshot()
-		in := plan.Input{Settings: s.operator.Settings, Account: view, Cluster: cluster, Now: time.Now(), StartedAt: s.pass.StartedAt}
-		result, standing := plan.Orphan(in, orphan, services), plan.Sole
+		in := plan.Input{Settings: s.operator.Settings, Account: view, Cluster: cluster, Unreadable: s.operator.Namespaces.Unreadable(ctx), Now: time.Now(), StartedAt: s.pass.StartedAt}
+		result, standing := planner(in), plan.Sole
 		var twinErr error
 		if in.Account = twinView; len(result.Changes)+len(result.Warnings) > 0 {
-			standing, twinErr = plan.CheckTwin(in, &v1alpha1.Group{})
+			standing, twinErr = plan.CheckTwin(in, standIn)
 		}
 		if loads < maxLoads && s.session.Load(ctx, twinView, view) {
 			continue
@@ -175,10 +205,12 @@ func (p *orphanPass) send(ctx context.Context, orphan account.Marked, change acc
 	p.runAgainAt(history.Failure(change.Key()).RetryAt)
 	why := problem.Messages(problem.List(refusals, problem.Unexplained))
 	switch {
+	case err == nil && problem.Is(refusals, v1alpha1.ReasonExpired):
+		p.announce(ctx, orphan, "OrphanExpired", fmt.Sprintf("has ended (%s): %s", change, why))
 	case err == nil:
 		p.announce(ctx, orphan, "OrphanLimited", fmt.Sprintf("was held to the limits (%s): %s", change, why))
 	case ctx.Err() == nil:
-		log.FromContext(ctx).Error(err, "An orphan exceeds its namespace's limits, and could not be changed yet", "change", change.String(), "cause", why)
+		log.FromContext(ctx).Error(err, "An orphan exceeds its namespace's limits or its deadline, and could not be changed yet", "change", change.String(), "cause", why)
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
+	"github.com/netbird-operator/netbird-operator/internal/shell"
 	"github.com/netbird-operator/netbird-operator/internal/tenancy"
 )
 
@@ -93,7 +93,7 @@ func (c *converter) convertResource(old *nbResource) error {
 	}
 	if router == nil {
 		c.out.Notef("%s is in a network that no NBRoutingPeer has, and stays in NetBird as it is. To take that network over, run: %s",
-			old, terminal.Command("kubectl", "netbird", "export", "--network", old.Spec.NetworkID))
+			old, shell.Command("kubectl", "netbird", "export", "--network", old.Spec.NetworkID))
 		return nil
 	}
 	resource := &v1alpha1.NetworkResource{Spec: v1alpha1.NetworkResourceSpec{

@@ -15,7 +15,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/digest"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
+	"github.com/netbird-operator/netbird-operator/internal/shell"
 )
 
 // DescriptionAnnotation keeps a name or a description that a marker will replace in NetBird.
@@ -99,7 +99,7 @@ func (d *Draft) Notes() []string {
 	}
 	slices.Sort(namespaces)
 	command := slices.Concat([]string{"kubectl", "annotate", "--overwrite", "namespace"}, slices.Compact(namespaces), []string{v1alpha1.AllowAdoptionAnnotation + "=true"})
-	return append(slices.Clip(d.notes), "nothing is adopted until you run: "+terminal.Command(command...))
+	return append(slices.Clip(d.notes), "nothing is adopted until you run: "+shell.Command(command...))
 }
 
 // The schema's limits on an AccessPolicy.

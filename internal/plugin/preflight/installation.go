@@ -13,7 +13,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
+	"github.com/netbird-operator/netbird-operator/internal/shell"
 )
 
 const (
@@ -91,7 +91,7 @@ func (c *checker) checkWebhooks(kind string, configuration client.Object, hooks 
 		detail += ", which fails closed: left in place, it blocks new pods"
 	}
 	c.add(Stops, kind, configuration, detail,
-		"remove it with the old operator, and if it is left: "+terminal.Command("kubectl", "delete", strings.ToLower(kind), configuration.GetName()))
+		"remove it with the old operator, and if it is left: "+shell.Command("kubectl", "delete", strings.ToLower(kind), configuration.GetName()))
 }
 
 func (w webhook) blocksPods() bool {

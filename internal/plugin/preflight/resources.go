@@ -14,7 +14,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
+	"github.com/netbird-operator/netbird-operator/internal/shell"
 	"github.com/netbird-operator/netbird-operator/internal/tenancy"
 )
 
@@ -153,7 +153,7 @@ func (c *checker) checkAddresses(ctx context.Context, resource *v1alpha1.Network
 	for _, each := range refused {
 		allowed = append(allowed, each.String())
 	}
-	fix := terminal.Command("kubectl", "annotate", "--overwrite", "namespace", resource.Namespace, v1alpha1.AllowedAddressesAnnotation+"="+strings.Join(allowed, ","))
+	fix := shell.Command("kubectl", "annotate", "--overwrite", "namespace", resource.Namespace, v1alpha1.AllowedAddressesAnnotation+"="+strings.Join(allowed, ","))
 	if len(refused) == 0 {
 		fix = "correct the Service"
 	}

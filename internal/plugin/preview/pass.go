@@ -102,7 +102,7 @@ func (p *Preview) keepOutcome(object v1alpha1.Object, change account.Change, sav
 	}
 	switch object := object.(type) {
 	case *v1alpha1.Group:
-		object.Status.GroupID, object.Status.Ownership = saved.Identity(), v1alpha1.Owned
+		plan.RecordCreated(&object.Status, saved.Identity())
 	case *v1alpha1.SetupKey:
 		p.holdKey(object, saved.(account.SetupKey))
 	case *v1alpha1.NetworkRouter:

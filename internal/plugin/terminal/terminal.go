@@ -1,4 +1,4 @@
-// Package terminal prints text that others chose without letting it act on a terminal or a shell.
+// Package terminal prints text that others chose without letting it act on a terminal.
 package terminal
 
 import (
@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -59,17 +58,4 @@ func WriteJSON(out io.Writer, value any) error {
 	}
 	_, err := escaped.WriteTo(out)
 	return err
-}
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// Command joins words into a line that a POSIX shell splits into the same words.
-func Command(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		if quoted[i] = word; !plainWord.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

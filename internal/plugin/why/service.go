@@ -12,7 +12,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/access"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
+	"github.com/netbird-operator/netbird-operator/internal/shell"
 )
 
 func isHeadless(service *corev1.Service) bool { return service.Spec.ClusterIP == corev1.ClusterIPNone }
@@ -133,5 +133,5 @@ func (e *evidence) readyEndpoints() int {
 func (e *evidence) kubectl(args ...string) string { return kubectlIn(e.Service.Namespace, args...) }
 
 func kubectlIn(namespace string, args ...string) string {
-	return terminal.Command(append([]string{"kubectl", "-n", namespace}, args...)...)
+	return shell.Command(append([]string{"kubectl", "-n", namespace}, args...)...)
 }

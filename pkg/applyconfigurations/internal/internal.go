@@ -475,6 +475,8 @@ var schemaYAML = typed.YAMLObject(`types:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.GroupStatus
       default:
         observedGeneration: -1
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.GroupOrigin
+  scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.GroupReference
   map:
     fields:
@@ -533,6 +535,9 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: observedGeneration
       type:
         scalar: numeric
+    - name: origin
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.GroupOrigin
     - name: ownership
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Holding
@@ -745,6 +750,12 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: observedGeneration
       type:
         scalar: numeric
+    - name: permittedAddresses
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
     - name: records
       type:
         list:

@@ -19,6 +19,8 @@ type GroupStatusApplyConfiguration struct {
 	Name *string `json:"name,omitempty"`
 	// Ownership is Owned or Borrowed.
 	Ownership *apiv1alpha1.Holding `json:"ownership,omitempty"`
+	// Origin is Created for a group that this namespace made, and Found for any other. Only with a permission may it open up or own the latter.
+	Origin *apiv1alpha1.GroupOrigin `json:"origin,omitempty"`
 	// Issued says who made the group: api, jwt or integration. An identity provider's sync never fills an api group.
 	Issued *string `json:"issued,omitempty"`
 	// Creating is the name of a group whose creation has begun, so that it counts as owned after a crash.
@@ -81,6 +83,14 @@ func (b *GroupStatusApplyConfiguration) WithName(value string) *GroupStatusApply
 // If called multiple times, the Ownership field is set to the value of the last call.
 func (b *GroupStatusApplyConfiguration) WithOwnership(value apiv1alpha1.Holding) *GroupStatusApplyConfiguration {
 	b.Ownership = &value
+	return b
+}
+
+// WithOrigin sets the Origin field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Origin field is set to the value of the last call.
+func (b *GroupStatusApplyConfiguration) WithOrigin(value apiv1alpha1.GroupOrigin) *GroupStatusApplyConfiguration {
+	b.Origin = &value
 	return b
 }
 

@@ -14,6 +14,8 @@ type NetworkResourceStatusApplyConfiguration struct {
 	ProgressApplyConfiguration `json:""`
 	// NetworkID is the id of the router's network in NetBird.
 	NetworkID *string `json:"networkID,omitempty"`
+	// PermittedAddresses are those that the namespace was last allowed to reach through another namespace's router. They stay routed if its annotation is lost.
+	PermittedAddresses []string `json:"permittedAddresses,omitempty"`
 	// KeptRouterRef is the router that still carries the traffic, while the one in the spec cannot.
 	KeptRouterRef *RouterReferenceApplyConfiguration `json:"keptRouterRef,omitempty"`
 	// ResourceID is the id of the first resource in NetBird.
@@ -86,6 +88,16 @@ func (b *NetworkResourceStatusApplyConfiguration) WithLastHandledReconcileAt(val
 // If called multiple times, the NetworkID field is set to the value of the last call.
 func (b *NetworkResourceStatusApplyConfiguration) WithNetworkID(value string) *NetworkResourceStatusApplyConfiguration {
 	b.NetworkID = &value
+	return b
+}
+
+// WithPermittedAddresses adds the given value to the PermittedAddresses field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the PermittedAddresses field.
+func (b *NetworkResourceStatusApplyConfiguration) WithPermittedAddresses(values ...string) *NetworkResourceStatusApplyConfiguration {
+	for i := range values {
+		b.PermittedAddresses = append(b.PermittedAddresses, values[i])
+	}
 	return b
 }
 
