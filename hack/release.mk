@@ -11,7 +11,7 @@ PLUGIN_BINARIES := $(foreach p,$(PLUGIN_PLATFORMS),$(DIST)/kubectl-netbird_$(p)$
 DIST_FILES = $(OPERATOR_BINARIES) $(PLUGIN_BINARIES) $(DIST)/netbird-operator-$(VERSION).tgz $(DIST)/install.yaml
 
 # Go knows better than make when a binary is out of date.
-.PHONY: image dist $(OPERATOR_BINARIES) $(PLUGIN_BINARIES)
+.PHONY: image dist dist-manifests $(OPERATOR_BINARIES) $(PLUGIN_BINARIES)
 
 # A binary's name is COMMAND_OS_ARCH.
 name-part = $(word $(1),$(subst _, ,$(basename $(@F))))
@@ -24,13 +24,15 @@ image: $(OPERATOR_BINARIES) ## Write the image to dist/ as an OCI archive (IMAGE
 	go run ./hack/image -name '$(IMAGE):$(VERSION)' -archive $(DIST)/netbird-operator.oci.tar $(if $(filter 1,$(PUSH)),-push) \
 		$(join $(ARCHS:%=%=),$(OPERATOR_BINARIES))
 
-dist: tools $(OPERATOR_BINARIES) $(PLUGIN_BINARIES) ## Build the chart, install manifest, binaries and checksums into dist/ (IMAGE, VERSION)
-	rm -rf $(DIST)/chart && cp -R $(CHART) $(DIST)/chart
+dist: dist-manifests $(OPERATOR_BINARIES) $(PLUGIN_BINARIES) ## Build the chart, install manifest, binaries and checksums into dist/ (IMAGE, VERSION)
+	cd $(DIST) && $$(command -v sha256sum || echo shasum -a 256) $(notdir $(DIST_FILES)) >checksums.txt
+
+dist-manifests: tools
+	mkdir -p $(DIST) && rm -rf $(DIST)/chart && cp -R $(CHART) $(DIST)/chart
 	sed 's|repository: netbird-operator$$|repository: "$(IMAGE)"|' $(CHART)/values.yaml >$(DIST)/chart/values.yaml
 	$(RELEASE_TOOLS)/helm package $(DIST)/chart --version '$(VERSION)' --app-version '$(VERSION)' --destination $(DIST)
 	rm -r $(DIST)/chart
-	$(RELEASE_TOOLS)/kubectl kustomize config/default | sed 's|image: netbird-operator:.*|image: "$(IMAGE):$(VERSION)"|' >$(DIST)/install.yaml
-	cd $(DIST) && $$(command -v sha256sum || echo shasum -a 256) $(notdir $(DIST_FILES)) >checksums.txt
+	$(RELEASE_TOOLS)/kubectl kustomize config/default | sed -E 's#(image|value): netbird-operator:[0-9].*#\1: "$(IMAGE):$(VERSION)"#' >$(DIST)/install.yaml
 
 CHART_REPOSITORY ?=
 DOWNLOAD_URL ?= https://github.com/netbird-operator/netbird-operator/releases/download/v$(VERSION)

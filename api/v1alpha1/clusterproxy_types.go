@@ -1,6 +1,10 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"encoding/json"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // DefaultAPIServer stands for the cluster's own API server, whatever the cluster's domain.
 const DefaultAPIServer = "https://kubernetes.default.svc.cluster.local/"
@@ -29,7 +33,7 @@ type ClusterProxySpec struct {
 	// +optional
 	Groups []GroupReference `json:"groups,omitempty"`
 
-	// Access says who may reach the proxy. It is shorthand for an AccessPolicy to TCP 443. What they may do there is up to RBAC.
+	// Access says who may use the proxy. It gives an AccessPolicy to TCP 443, and only these and the sources of policies on groups are passed on. What they may do there is up to RBAC.
 	// +kubebuilder:validation:MaxItems=64
 	// +optional
 	Access []ProxyAccess `json:"access,omitempty"`
@@ -73,12 +77,63 @@ type ProxyIdentity struct {
 	// +optional
 	User UserNaming `json:"user,omitempty"`
 
-	// GroupPrefix goes before the name of each of the peer's groups, such as netbird: for netbird:sre. Without one, whoever may create a group in NetBird can match any group in a RoleBinding.
+	// GroupPrefix goes before the name of each of the peer's groups, and is netbird: unless it is set. With "", whoever may create a group in NetBird can match any group in a RoleBinding.
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:XValidation:rule="self.matches('^[!-~]*$')",message="must be printable ASCII without spaces, such as netbird:"
 	// +kubebuilder:validation:XValidation:rule="!self.lowerAscii().startsWith('system:')",message="names that start with system: are Kubernetes' own, so use another prefix, such as netbird:"
 	// +optional
 	GroupPrefix string `json:"groupPrefix,omitempty"`
+
+	// NoGroupPrefix stands for groupPrefix: "", which an empty GroupPrefix does not.
+	NoGroupPrefix bool `json:"-"`
+
+	// Machines are the groups whose peers may call though they enrolled with a key. They are passed on with these groups only.
+	// +kubebuilder:validation:MaxItems=64
+	// +optional
+	Machines []GroupReference `json:"machines,omitempty"`
+}
+
+// DefaultGroupPrefix keeps NetBird's groups apart from those that the cluster already trusts.
+const DefaultGroupPrefix = "netbird:"
+
+// HasGroupPrefix says whether groupPrefix is set, be it to "".
+func (in ProxyIdentity) HasGroupPrefix() bool { return in.GroupPrefix != "" || in.NoGroupPrefix }
+
+// EffectiveGroupPrefix is the default unless groupPrefix is set.
+func (in ProxyIdentity) EffectiveGroupPrefix() string {
+	if in.HasGroupPrefix() {
+		return in.GroupPrefix
+	}
+	return DefaultGroupPrefix
+}
+
+// proxyIdentityJSON tells an empty prefix from none.
+type proxyIdentityJSON struct {
+	User        UserNaming       `json:"user,omitempty"`
+	GroupPrefix *string          `json:"groupPrefix,omitempty"`
+	Machines    []GroupReference `json:"machines,omitempty"`
+}
+
+// MarshalJSON writes NoGroupPrefix as an empty groupPrefix.
+func (in ProxyIdentity) MarshalJSON() ([]byte, error) {
+	encoded := proxyIdentityJSON{User: in.User, Machines: in.Machines}
+	if in.HasGroupPrefix() {
+		encoded.GroupPrefix = &in.GroupPrefix
+	}
+	return json.Marshal(encoded)
+}
+
+// UnmarshalJSON is the reverse of MarshalJSON.
+func (in *ProxyIdentity) UnmarshalJSON(data []byte) error {
+	var decoded proxyIdentityJSON
+	if err := json.Unmarshal(data, &decoded); err != nil {
+		return err
+	}
+	*in = ProxyIdentity{User: decoded.User, Machines: decoded.Machines}
+	if prefix := decoded.GroupPrefix; prefix != nil {
+		in.GroupPrefix, in.NoGroupPrefix = *prefix, *prefix == ""
+	}
+	return nil
 }
 
 // ClusterProxyStatus is the observed state of a ClusterProxy.
@@ -89,6 +144,10 @@ type ClusterProxyStatus struct {
 	// Identity is the naming in effect, which stays while the object is suspended.
 	// +optional
 	Identity *ProxyIdentity `json:"identity,omitempty"`
+
+	// MachineGroupIDs are the ids of the groups in identity.machines.
+	// +optional
+	MachineGroupIDs []string `json:"machineGroupIDs,omitempty"`
 }
 
 // ClusterProxy lets NetBird's users run kubectl over the VPN, each under their own RBAC.

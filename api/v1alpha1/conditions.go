@@ -40,6 +40,8 @@ const (
 	ReasonTokenBlocked = "TokenBlocked"
 	// ReasonTokenLacksRole means that the token's user does not have the Admin role.
 	ReasonTokenLacksRole = "TokenLacksRole"
+	// ReasonAccountMismatch means that the token is of another NetBird account than before, so nothing is read or written. Correct the token, or give --previous-account.
+	ReasonAccountMismatch = "AccountMismatch"
 	// ReasonRejectedByNetBird means that NetBird refused a request. The message has its words.
 	ReasonRejectedByNetBird = "RejectedByNetBird"
 	// ReasonTwinCluster means that another live cluster has this cluster's name, so nothing is written to NetBird.

@@ -14,6 +14,18 @@ const (
 	ReasonPeerApprovalRequired = "PeerApprovalRequired"
 )
 
+// Reasons that NetBird's policies give a SetupKey, a SidecarProfile, a NetworkEgress and a ClusterProxy.
+const (
+	// ReasonAllToAllPolicy warns that an enabled policy, such as NetBird's Default, lets every peer reach every other. The operator never changes it.
+	ReasonAllToAllPolicy = "AllToAllPolicy"
+)
+
+// Reasons that the token gives a NetworkRouter, a ClusterProxy and an AccessPolicy.
+const (
+	// ReasonTokenExpiring warns that the operator's token ends within 30 days, or before the policy's expiresAt. After that, no access ends.
+	ReasonTokenExpiring = "TokenExpiring"
+)
+
 // Reasons that NetBird's version gives a DNSZone, a NetworkRouter and a NetworkResource.
 const (
 	// ReasonServerTooOld warns that the management server is older than 0.63, and so has no DNS zones.

@@ -16,6 +16,10 @@ const (
 	ReasonHostnameConflict = "HostnameConflict"
 	// ReasonServiceNotActive means that the reverse proxy does not serve the hostname yet, as while it gets a certificate.
 	ReasonServiceNotActive = "ServiceNotActive"
+	// ReasonEndingSessions means that someone has lost entry, and that the service is still to be made anew, which ends every session.
+	ReasonEndingSessions = "EndingSessions"
+	// ReasonSessionsKept warns that someone who has lost entry may stay signed in for 24 hours. The message says why.
+	ReasonSessionsKept = "SessionsKept"
 	// ReasonUnauthenticated warns that a service which was taken over is open to the internet with no login.
 	ReasonUnauthenticated = "Unauthenticated"
 )

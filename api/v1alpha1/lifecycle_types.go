@@ -60,6 +60,10 @@ type Progress struct {
 	// +optional
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 
+	// AccountID is the NetBird account that the object was last compared with. Nothing is written to another.
+	// +optional
+	AccountID string `json:"accountID,omitempty"`
+
 	// LastHandledReconcileAt is the last value of the annotation reconcile.fluxcd.io/requestedAt that was acted on.
 	// +optional
 	LastHandledReconcileAt string `json:"lastHandledReconcileAt,omitempty"`

@@ -3,6 +3,7 @@ package v1alpha1
 import (
 	"cmp"
 
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 )
@@ -22,6 +23,11 @@ type NetworkEgressSpec struct {
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=2000
 	Ports []EgressPort `json:"ports"`
+
+	// AllowFrom are the NetworkPolicy peers that may use it. The default is every pod of its own namespace, and a podSelector alone selects there.
+	// +kubebuilder:validation:MaxItems=32
+	// +optional
+	AllowFrom []networkingv1.NetworkPolicyPeer `json:"allowFrom,omitempty"`
 }
 
 // EgressTarget is an address or a name in the VPN.
@@ -92,7 +98,7 @@ type ForwardedPort struct {
 	// Protocol is TCP or UDP.
 	Protocol EgressProtocol `json:"protocol"`
 
-	// LocalPort is the port on the egress pods, which a NetworkPolicy can name.
+	// LocalPort is the port on the egress pods, which their NetworkPolicy names.
 	LocalPort int32 `json:"localPort"`
 }
 

@@ -41,6 +41,21 @@ type PublishedService struct {
 	// GroupIDs are the groups that may sign in, or that reach a private service.
 	// +optional
 	GroupIDs []string `json:"groupIDs,omitempty"`
+
+	// EntryLostAt is when someone last lost entry whose session may still be open.
+	// +optional
+	EntryLostAt *metav1.Time `json:"entryLostAt,omitempty"`
+}
+
+// RouteVisitors records who may sign in, so that it is noticed when one of them no longer may.
+type RouteVisitors struct {
+	// GroupIDs are the groups that may sign in. None stands for every user.
+	// +optional
+	GroupIDs []string `json:"groupIDs,omitempty"`
+
+	// People has four bytes of a digest of each one's id.
+	// +optional
+	People []byte `json:"people,omitempty"`
 }
 
 // PublishedRouteStatus is the observed state of a PublishedRoute.
@@ -50,6 +65,14 @@ type PublishedRouteStatus struct {
 	// Services has one for each hostname.
 	// +optional
 	Services []PublishedService `json:"services,omitempty"`
+
+	// Visitors has an entry for each set of groups that a service lets sign in.
+	// +optional
+	Visitors []RouteVisitors `json:"visitors,omitempty"`
+
+	// SessionsEndedAt is when a service was last made anew to end its sessions.
+	// +optional
+	SessionsEndedAt *metav1.Time `json:"sessionsEndedAt,omitempty"`
 }
 
 // PublishedRoute keeps NetBird's reverse-proxy services for the HTTPRoute with its name. The operator makes it.

@@ -111,13 +111,14 @@ func newOrphans(global *globalFlags) *cobra.Command {
 
 func newPreflight(global *globalFlags) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "preflight", Short: "List what would stop or change on moving from NetBird's operator (in every namespace, unless -n)", Args: cobra.NoArgs,
+		Use: "preflight", Short: "List what would stop or change on upgrading, or on moving from NetBird's operator (in every namespace, unless -n)", Args: cobra.NoArgs,
 	}
 	var plan preflight.Plan
 	cmd.Flags().StringVar(&plan.ClusterName, "cluster-name", "", "The name that the cluster will have (default: the running operator's)")
 	cmd.Flags().StringVar(&plan.ClusterDNS, "cluster-dns", "svc.cluster.local", "Suffix of the Services' DNS names. svc. is put before one that lacks it")
 	verbatim := cmd.Flags().Bool("cluster-dns-verbatim", false, "Take --cluster-dns as it is, as the operator's flag of this name does")
 	cmd.Flags().BoolVar(&plan.RestrictNamespaces, "restrict-namespaces", false, "Judge addresses as the operator's flag of this name does")
+	cmd.Flags().StringSliceVar(&plan.TrustedNamespaces, "trusted-namespaces", nil, "The operator's flag of this name, if you will set it")
 	cmd.Flags().StringVar(&plan.DefaultRouter, "default-router", "", "The operator's flag of this name, if you will set it")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		plan.ClusterName = strings.TrimSpace(plan.ClusterName)

@@ -47,6 +47,8 @@ func bindOperatorFlags(cmd *cobra.Command) *operatorFlags {
 func (f *operatorFlags) offline() (*preview.Preview, error) {
 	chosen, err := f.settings()
 	chosen.ClusterName = cmp.Or(chosen.ClusterName, "cluster")
+	// Where the docs install the operator, whose own namespace is trusted.
+	chosen.TrustedNamespaces = append(chosen.TrustedNamespaces, "netbird")
 	return preview.Offline(chosen, time.Now()), err
 }
 
@@ -76,7 +78,7 @@ func (f *operatorFlags) fillFrom(ctx context.Context, cluster client.Reader, nam
 	if len(operators) != 1 {
 		return []string{fmt.Sprintf("no one Deployment that you may read runs the operator of %q, so the flags that you did not give have their defaults", name)}, nil
 	}
-	return nil, operators[0].Fill(f.set)
+	return nil, cmp.Or(operators[0].Fill(f.set), f.set.Set("trusted-namespaces", operators[0].Deployment.Namespace))
 }
 
 // live reads the cluster and, with a token, the account. Without one, the account is what the cluster declares.

@@ -17,6 +17,7 @@ import (
 	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/netbird-operator/netbird-operator/internal/controller"
+	"github.com/netbird-operator/netbird-operator/internal/leader"
 	"github.com/netbird-operator/netbird-operator/internal/metrics"
 	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
@@ -53,7 +54,8 @@ func main() {
 }
 
 func run(ctx context.Context, o options) error {
-	config, err := configure(&o)
+	lease := &leader.Lock{}
+	config, err := configure(&o, lease)
 	if err != nil {
 		return err
 	}
@@ -65,7 +67,7 @@ func run(ctx context.Context, o options) error {
 	klog.SetLogger(logger)
 	logger.Info("Starting", "version", version.String(), "cluster", o.settings.ClusterName, "clusterDNS", o.settings.ClusterDNS, "managementURL", o.managementURL)
 
-	mgr, err := newManager(o, config.Metrics)
+	mgr, err := newManager(o, config.Metrics, lease)
 	if err != nil {
 		return err
 	}
@@ -82,17 +84,21 @@ func run(ctx context.Context, o options) error {
 }
 
 // configure checks all that can be checked without a cluster.
-func configure(o *options) (controller.Config, error) {
+func configure(o *options, lease *leader.Lock) (controller.Config, error) {
 	token, tokenErr := o.token()
 	ca, caErr := o.readCA()
 	if err := errors.Join(o.validate(), tokenErr, caErr); err != nil {
 		return controller.Config{}, err
 	}
 	counters := metrics.New(ctrlmetrics.Registry)
+	var fence func() error
+	if o.leaderElect {
+		fence = lease.Check
+	}
 	client, err := netbird.New(netbird.Options{
 		URL: o.managementURL, Token: token, Account: o.account, CA: ca,
 		UserAgent: names.Operator + "/" + version.String(),
-		Timeout:   o.timeout, RateLimit: o.rateLimit, RateBurst: o.rateBurst, Observer: counters,
+		Timeout:   o.timeout, RateLimit: o.rateLimit, RateBurst: o.rateBurst, Observer: counters, Fence: fence,
 	})
 	o.settings.Workload.CA = ca
 	return controller.Config{

@@ -22,15 +22,18 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/leaderelection"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 	gatewayv1alpha2 "sigs.k8s.io/gateway-api/apis/v1alpha2"
+	gatewayv1alpha3 "sigs.k8s.io/gateway-api/apis/v1alpha3"
 	gatewayv1beta1 "sigs.k8s.io/gateway-api/apis/v1beta1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/controller"
 	"github.com/netbird-operator/netbird-operator/internal/jsondepth"
+	"github.com/netbird-operator/netbird-operator/internal/leader"
 	"github.com/netbird-operator/netbird-operator/internal/metrics"
 	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/namespaces"
@@ -38,7 +41,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/version"
 )
 
-func newManager(o options, counters *metrics.Metrics) (manager.Manager, error) {
+func newManager(o options, counters *metrics.Metrics, lease *leader.Lock) (manager.Manager, error) {
 	cluster, err := config.GetConfig()
 	if err != nil {
 		return nil, fmt.Errorf("finding the cluster: %w", err)
@@ -46,12 +49,14 @@ func newManager(o options, counters *metrics.Metrics) (manager.Manager, error) {
 	cluster.UserAgent = names.Operator + "/" + version.String()
 	// Pod Security warns of every privileged Deployment, and status says it better.
 	cluster.WarningHandlerWithContext = rest.NoWarnings{}
+	unfenced := rest.CopyConfig(cluster)
 	cluster.Wrap(jsondepth.Truncate)
+	cluster.Wrap(lease.FenceWrites)
 
 	scheme := runtime.NewScheme()
 	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, discoveryv1.AddToScheme, policyv1.AddToScheme,
 		rbacv1.AddToScheme, authenticationv1.AddToScheme, networkingv1.AddToScheme, v1alpha1.AddToScheme,
-		gatewayv1.Install, gatewayv1beta1.Install, gatewayv1alpha2.Install)
+		gatewayv1.Install, gatewayv1beta1.Install, gatewayv1alpha2.Install, gatewayv1alpha3.Install)
 	if err := builder.AddToScheme(scheme); err != nil {
 		return nil, err
 	}
@@ -64,14 +69,19 @@ func newManager(o options, counters *metrics.Metrics) (manager.Manager, error) {
 		Metrics:                metricsserver.Options{BindAddress: o.metricsAddress},
 		HealthProbeBindAddress: o.healthAddress,
 
-		LeaderElection:                o.leaderElect,
-		LeaderElectionID:              names.Lease,
-		LeaderElectionNamespace:       o.runtimeNamespace,
-		LeaderElectionReleaseOnCancel: true,
-		LeaseDuration:                 &o.leaseDuration,
-		RenewDeadline:                 new(o.leaseDuration * 2 / 3),
-		RetryPeriod:                   new(o.leaseDuration * 2 / 15),
+		LeaderElection:                      o.leaderElect,
+		LeaderElectionID:                    names.Lease,
+		LeaderElectionResourceLockInterface: lease,
+		LeaderElectionReleaseOnCancel:       true,
+		LeaseDuration:                       &o.leaseDuration,
+		RenewDeadline:                       new(o.leaseDuration * 2 / 3),
+		RetryPeriod:                         new(o.leaseDuration * 2 / 15),
 	})
+	if err == nil && o.leaderElect {
+		lease.Interface, err = leaderelection.NewResourceLock(unfenced, mgr, leaderelection.Options{
+			LeaderElection: true, LeaderElectionID: names.Lease, LeaderElectionNamespace: o.runtimeNamespace, RenewDeadline: o.leaseDuration * 2 / 3,
+		})
+	}
 	if err != nil && o.leaderElect && o.runtimeNamespace == "" {
 		return nil, fmt.Errorf("starting (outside a pod, leader election needs --runtime-namespace): %w", err)
 	}

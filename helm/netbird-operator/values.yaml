@@ -11,8 +11,8 @@ cluster:
   # -- Take `dns` as it is, for a DNS server that serves Services under a suffix without `svc.`.
   dnsVerbatim: false
 
-# -- The URL of the NetBird management server.
-managementURL: https://api.netbird.io
+# -- The URL of the NetBird management server. Empty means NetBird Cloud, `https://api.netbird.io`, and is refused in an upgrade from another.
+managementURL: ""
 
 netbirdAPI:
   keyFromSecret:
@@ -34,6 +34,8 @@ netbirdAPI:
     key: ca.crt
   # -- The id of the tenant to act on, for the token of a managed service provider.
   account: ""
+  # -- The id of the account that the objects are in, to confirm a move to the token's.
+  previousAccount: ""
   # -- Requests a minute. Keep it below the server's limit for the token.
   # @schema {minimum: 1}
   rateLimit: 100
@@ -75,6 +77,9 @@ gatewayAPI:
 # -- Serve only these namespaces, with a Role in each one that exists. Empty means all, with a ClusterRole.
 # @schema {items: {type: string}}
 watchNamespaces: []
+# -- Namespaces that may enrol machines and open up or own any group without an annotation, or `*` for a cluster with one team.
+# @schema {items: {type: string}}
+trustedNamespaces: []
 # -- Let a namespace do only what its `netbird.io/allowed-*` annotations allow.
 restrictNamespaces: false
 # -- `enforce`, or `warn` to report what the namespaces' limits would refuse and refuse nothing.

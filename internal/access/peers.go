@@ -3,6 +3,7 @@ package access
 import (
 	"slices"
 
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 )
@@ -66,4 +67,19 @@ func destinationsOf(rule netbird.Rule) []string {
 		return rule.Destinations
 	}
 	return append([]string{rule.DestinationResource.ID}, rule.Destinations...)
+}
+
+// SourcesOnPort returns the ids of the groups and the peers that a policy lets reach a port on a group's peers. Rules that drop are not weighed.
+func SourcesOnPort(policy netbird.Policy, groupID string, port v1alpha1.Port) (ids []string) {
+	for _, rule := range directionsOf(policy) {
+		if rule.Action != netbird.ActionAccept || !slices.Contains(rule.Destinations, groupID) || !PortsOf(rule).Open(port) {
+			continue
+		}
+		if peer := sourcePeer(rule); peer != "" {
+			ids = append(ids, peer)
+		} else {
+			ids = append(ids, rule.Sources...)
+		}
+	}
+	return ids
 }

@@ -3,6 +3,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -50,6 +51,8 @@ type Options struct {
 	Log          logr.Logger
 	// Synced is called whenever a poll has read every collection in use.
 	Synced func()
+	// TokenExpires, if set, is told when the token ends, or a zero time once that is not known any more.
+	TokenExpires func(time.Time)
 }
 
 // Account is the view. It is safe for concurrent use.
@@ -88,6 +91,7 @@ type Account struct {
 
 	settings *advisory[netbird.AccountSettings]
 	version  *advisory[netbird.ServerVersion]
+	token    *advisory[time.Time]
 }
 
 // New returns an empty view. Each collection is read when it is first needed.
@@ -118,7 +122,9 @@ func New(client *netbird.Client, options Options) *Account {
 
 		settings: newAdvisory("settings", pollsPerSettings, client.AccountSettings),
 		version:  newAdvisory("version", pollsPerVersion, client.ServerVersion),
+		token:    newAdvisory("token's expiry", int(tokenPeriod/cmp.Or(options.SyncInterval, tokenPeriod)), client.TokenExpiry),
 	}
+	a.token.changed = options.TokenExpires
 	a.followRename()
 	// What others refer to comes first, so that a poll's repairs see current ids.
 	a.listings = []*listing{
@@ -142,6 +148,16 @@ func New(client *netbird.Client, options Options) *Account {
 // Owner returns the owner that stands for an object of this cluster.
 func (a *Account) Owner(kind, namespace, name string) Owner {
 	return NewOwner(a.options.ClusterName, kind, namespace, name)
+}
+
+// ID returns the id of the account that the view shows, or none while that is not known.
+func (a *Account) ID() string { return a.client.AccountID() }
+
+// Moved has everything read again, since the view is of another account.
+func (a *Account) Moved() {
+	for _, l := range a.listings {
+		a.invalidate(l.collection)
+	}
 }
 
 // IsOurs says whether a marker is of this cluster.

@@ -15,6 +15,7 @@ import (
 const (
 	pollsPerSettings = 4
 	pollsPerVersion  = 10
+	tokenPeriod      = time.Hour
 	// After this many failures in a row the last value is dropped, or its warning could never end.
 	failuresToForget = 3
 )
@@ -26,8 +27,10 @@ type advisory[T any] struct {
 	fetch func(context.Context) (T, error)
 	// period is in polls.
 	period int
-	due    chan struct{}
-	early  *rate.Limiter
+	// changed, if set, has the value read even if no plan asks for it, and gets each new one.
+	changed func(T)
+	due     chan struct{}
+	early   *rate.Limiter
 
 	mu    sync.Mutex
 	value T
@@ -71,7 +74,8 @@ func (v *advisory[T]) countPoll(hub *wake.Hub) (due bool) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.polls++
-	return (v.polls >= v.period || v.askedAt.IsZero()) && hub.Watched(v.topic())
+	retry := v.failures > 0 && v.polls >= pollsPerVersion
+	return (v.polls >= v.period || v.askedAt.IsZero() || retry) && (v.changed != nil || hub.Watched(v.topic()))
 }
 
 // run reads the value each time that it is asked for. A failure waits for the next time.
@@ -96,6 +100,9 @@ func (v *advisory[T]) run(ctx context.Context, options Options) {
 		}
 		if changed {
 			options.Hub.Publish(wake.Routine, nil, v.topic())
+		}
+		if changed && v.changed != nil {
+			v.changed(v.value)
 		}
 	}
 }
@@ -126,10 +133,12 @@ func (v *advisory[T]) end(value T, err error) (changed bool, failures int) {
 	return changed, v.failures
 }
 
-// pollAdvisories adds at most one request to a poll.
+// pollAdvisories adds at most one of them to a poll.
 func (a *Account) pollAdvisories() {
-	switch version, settings := a.version.countPoll(a.options.Hub), a.settings.countPoll(a.options.Hub); {
+	switch token, version, settings := a.token.countPoll(a.options.Hub), a.version.countPoll(a.options.Hub), a.settings.countPoll(a.options.Hub); {
 	case !a.isReachable():
+	case token:
+		a.token.ask()
 	case version:
 		a.version.ask()
 	case settings:
@@ -158,6 +167,11 @@ func (s *Snapshot) Settings() (settings netbird.AccountSettings, pending bool) {
 // ServerVersion is to the server's version what Settings is to the settings.
 func (s *Snapshot) ServerVersion() (version netbird.ServerVersion, pending bool) {
 	return s.session.account.version.get(s.session, time.Time{})
+}
+
+// TokenExpiry is to the end of the operator's token what Settings is to the settings.
+func (s *Snapshot) TokenExpiry() (end time.Time, pending bool) {
+	return s.session.account.token.get(s.session, time.Time{})
 }
 
 // Aside returns a snapshot for warnings: what is read from it has no bearing on this one's IsComplete.

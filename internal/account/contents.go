@@ -22,8 +22,9 @@ type Contents struct {
 	ProxyServices []netbird.ProxyService
 	ProxyDomains  []netbird.ProxyDomain
 	// Settings and Version are nil while their first request is under way.
-	Settings *netbird.AccountSettings
-	Version  *netbird.ServerVersion
+	Settings    *netbird.AccountSettings
+	Version     *netbird.ServerVersion
+	TokenExpiry time.Time
 
 	// ReadAt is when they were listed.
 	ReadAt time.Time
@@ -60,6 +61,7 @@ func (c Contents) Snapshot(options Options) *Snapshot {
 	if c.Settings != nil {
 		a.settings.end(*c.Settings, nil)
 	}
+	a.token.end(c.TokenExpiry, nil)
 	if c.Version != nil {
 		a.version.end(*c.Version, nil)
 	}

@@ -114,7 +114,7 @@ func (a *Account) knownFailure(l *listing) error {
 
 func refusesToken(err error) bool {
 	class := netbird.ClassOf(err)
-	return class == netbird.TokenInvalid || class == netbird.TokenBlocked
+	return class == netbird.TokenInvalid || class == netbird.TokenBlocked || class == netbird.OtherAccount
 }
 
 // ensure makes sure that the collection has been read after since and after its last invalidation.

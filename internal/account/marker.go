@@ -84,7 +84,7 @@ type Marker struct {
 	IssuedFor string
 	// IssuedAt, on a key, is when it was made, in Unix seconds. NetBird does not tell.
 	IssuedAt int64
-	// Renews, on a key, is the id of the key that it replaced by plan.
+	// Renews, on a key, is the id of the key that it replaced by plan. On a reverse-proxy service, it is the id of the one whose settings it keeps.
 	Renews string
 	// ExpiresAt, on a policy, is when it must be gone, in Unix seconds.
 	ExpiresAt int64

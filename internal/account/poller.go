@@ -15,6 +15,10 @@ var tokenTopic = wake.Topic{Source: "token"}
 func (a *Account) Run(ctx context.Context) {
 	go a.settings.run(ctx, a.options)
 	go a.version.run(ctx, a.options)
+	go a.token.run(ctx, a.options)
+	if a.token.changed != nil {
+		a.token.ask()
+	}
 	startedAt := time.Now()
 	a.mu.Lock()
 	for _, collection := range a.MarkedCollections() {
@@ -37,17 +41,20 @@ func (a *Account) Run(ctx context.Context) {
 	}
 }
 
-// TokenChanged retries at once whatever the old token could not do.
+// TokenChanged retries at once whatever the old token could not do, and finds out what the new one is.
 func (a *Account) TokenChanged() {
 	a.mu.Lock()
 	a.recoveredAt = time.Now()
 	for _, l := range a.listings {
-		if l.failures > 0 {
+		if l.failures > 0 || l == a.groupListing() {
 			l.dueAt = time.Now()
 		}
 	}
 	a.mu.Unlock()
 	a.reschedule()
+	if a.token.changed != nil {
+		a.token.ask()
+	}
 	a.options.Hub.Publish(wake.Routine, nil, tokenTopic)
 }
 

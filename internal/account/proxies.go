@@ -71,6 +71,17 @@ func keepsPublished(before, after ProxyService) bool {
 		len(keptTargets(before, after)) == len(before.Settings.Targets)
 }
 
+// misleads says that with only the kept targets, a path that had a backend of its own, and is to have one, would go to another's.
+func misleads(kept []netbird.ProxyTarget, before, after ProxyService) bool {
+	has := func(targets []netbird.ProxyTarget, path string) bool {
+		return slices.ContainsFunc(targets, func(target netbird.ProxyTarget) bool { return target.PathOrRoot() == path })
+	}
+	return slices.ContainsFunc(before.Settings.Targets, func(dropped netbird.ProxyTarget) bool {
+		path := dropped.PathOrRoot()
+		return !has(kept, path) && has(after.Settings.Targets, path) && slices.ContainsFunc(kept, func(target netbird.ProxyTarget) bool { return target.Catches(path) })
+	})
+}
+
 // narrowProxyService disables a service that would have no target or no group left: NetBird takes no groups for everyone.
 func narrowProxyService(before, after ProxyService) ProxyService {
 	settings, targets := before.Settings, keptTargets(before, after)
@@ -79,7 +90,7 @@ func narrowProxyService(before, after ProxyService) ProxyService {
 		common = after.Groups()
 	}
 	switch {
-	case !after.Settings.Enabled, len(targets) == 0, settings.Domain != after.Settings.Domain:
+	case !after.Settings.Enabled, len(targets) == 0, settings.Domain != after.Settings.Domain, misleads(targets, before, after):
 		settings.Enabled = false
 	case keepsVisitors(before, after):
 	case before.IsOpen():

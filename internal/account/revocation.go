@@ -26,7 +26,7 @@ func (c Change) Revokes() bool {
 		// Clients route through a connected peer, and move on only when it goes.
 		return before.Connected
 	default:
-		return false
+		return c.Replaces
 	}
 }
 

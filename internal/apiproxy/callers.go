@@ -1,10 +1,14 @@
 package apiproxy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -20,10 +24,30 @@ const (
 )
 
 var (
-	errUnknown = errors.New("NetBird has no active user or peer at your address: the login has expired, the user is blocked, or the peer is too new")
+	errUnknown = errors.New("the proxy knows no NetBird peer at your address: the peer is too new, or in no group that the proxy's namespace may grant access to")
 	errStale   = errors.New("the proxy has not heard from the NetBird operator for an hour, or ever, so it cannot tell who you are")
 	errRevoked = errors.New("your NetBird user or groups have changed")
 )
+
+// refusedError is the operator's reason for turning a peer away.
+type refusedError identity.Refusal
+
+var refusalMessages = map[identity.Refusal]string{
+	identity.LoginExpired: "your NetBird login has expired: run netbird up",
+	identity.Blocked:      "your NetBird user is blocked",
+	identity.NotApproved:  "your NetBird user or peer is waiting for approval",
+	identity.NoAccess:     "your peer is in none of the groups that have access to this proxy: see the ClusterProxy's spec.access",
+	identity.Machine:      "your peer enrolled with a setup key, and is in no group of the ClusterProxy's spec.identity.machines",
+	identity.NoName:       "your NetBird user is unknown, or has no id or e-mail address that can be a Kubernetes user's name",
+	identity.SharedEmail:  "another NetBird user has your e-mail address, so it does not say who you are",
+}
+
+func (e refusedError) Error() string {
+	return cmp.Or(refusalMessages[identity.Refusal(e)], "the NetBird operator refuses your peer")
+}
+
+// Is makes it an unknown address too, since its cause may have ended since the last listing.
+func (refusedError) Is(target error) bool { return target == errUnknown }
 
 // Callers knows who is behind each address, and ends their requests when that stops being true.
 type Callers struct {
@@ -31,7 +55,7 @@ type Callers struct {
 	asks chan struct{}
 
 	mu        sync.Mutex
-	byAddress map[netip.Addr]*identity.Identity
+	directory identity.Directory
 	expiresAt time.Time
 	expiry    *time.Timer
 	// updated is closed and replaced with each directory.
@@ -61,7 +85,7 @@ func (c *Callers) Update(directory identity.Directory) {
 	left := min(time.Until(directory.ListedAt.Add(identity.MaxAge)), identity.MaxAge)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.byAddress, c.expiresAt = directory.ByAddress, time.Now().Add(max(left, 0))
+	c.directory, c.expiresAt = directory, time.Now().Add(max(left, 0))
 	if c.expiry != nil {
 		c.expiry.Stop()
 	}
@@ -82,11 +106,24 @@ func (c *Callers) IsFresh() bool {
 	return time.Now().Before(c.expiresAt)
 }
 
+// checkHost refuses a name that is not the proxy's own. A web page could point its own name here, and be same-origin.
+func (c *Callers) checkHost(hostPort string) error {
+	host := strings.ToLower(strings.TrimSuffix((&url.URL{Host: hostPort}).Hostname(), "."))
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if _, err := netip.ParseAddr(host); err == nil || slices.Contains(c.directory.Hosts, host) {
+		return nil
+	}
+	return errHost
+}
+
 // lookUp needs c.mu.
 func (c *Callers) lookUp(address netip.Addr) (identity.Identity, error) {
-	switch who := c.byAddress[address]; {
+	switch who := c.directory.ByAddress[address]; {
 	case !time.Now().Before(c.expiresAt):
 		return identity.Identity{}, errStale
+	case c.directory.Refusals[address] != "":
+		return identity.Identity{}, refusedError(c.directory.Refusals[address])
 	case who == nil:
 		return identity.Identity{}, errUnknown
 	default:

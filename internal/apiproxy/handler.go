@@ -15,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	authenticationv1 "k8s.io/api/authentication/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/internal/identity"
@@ -30,7 +31,9 @@ type Handler struct {
 
 // exchange is one request's state, in its context.
 type exchange struct {
-	who    identity.Identity
+	who identity.Identity
+	// as is who the API server is to see: the caller, unless that has asked to be another and may.
+	as     impersonation
 	token  string
 	status int
 	err    error
@@ -48,10 +51,13 @@ func NewHandler(callers *Callers, upstream *Upstream, log *slog.Logger) *Handler
 		Rewrite: func(r *httputil.ProxyRequest) {
 			state := exchangeOf(r.In)
 			r.SetURL(upstream.url)
-			r.Out.Header, r.Out.Trailer = upstreamHeader(r.Out.Header, state.who, state.token), nil
+			r.Out.Header, r.Out.Trailer = upstreamHeader(r.Out.Header, state.as, state.token), nil
 		},
 		ModifyResponse: func(reply *http.Response) error {
 			exchangeOf(reply.Request).status = reply.StatusCode
+			// Pods and nodes serve pages through /proxy/. In a sandbox they have no origin, so they cannot call the API as their visitor.
+			reply.Header.Add("Content-Security-Policy", "sandbox")
+			reply.Header.Set("X-Content-Type-Options", "nosniff")
 			return nil
 		},
 		ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) {
@@ -71,6 +77,9 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			slog.String("user", state.who.User), slog.String("address", caller.String()), slog.String("verb", r.Method),
 			slog.String("path", r.URL.Path), slog.Int("status", state.status), slog.Float64("seconds", time.Since(startedAt).Seconds()),
 		}
+		if asked := r.Header.Get(authenticationv1.ImpersonateUserHeader); asked != "" {
+			attributes = append(attributes, slog.String("as", asked))
+		}
 		if cause := cmp.Or(state.err, context.Cause(ctx)); cause != nil && !errors.Is(cause, context.Canceled) {
 			attributes = append(attributes, slog.String("error", cause.Error()))
 		}
@@ -81,7 +90,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		var release func()
 		if state.who, release, err = h.callers.admit(ctx, caller, end); err == nil {
 			defer release()
-			state.token, err = h.upstream.token()
+			err = h.authorize(ctx, r, state)
 		}
 	}
 	if err != nil {
@@ -89,6 +98,18 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	h.proxy.ServeHTTP(closingWriter{w, func(closeConnection func()) { context.AfterFunc(ctx, closeConnection) }}, r.WithContext(ctx))
+}
+
+// authorize completes the exchange of a caller who is known.
+func (h *Handler) authorize(ctx context.Context, r *http.Request, state *exchange) (err error) {
+	if err := h.callers.checkHost(r.Host); err != nil {
+		return err
+	}
+	if state.token, err = h.upstream.token(); err != nil {
+		return err
+	}
+	state.as, err = h.upstream.impersonationFor(ctx, state.who, state.token, r.Header)
+	return err
 }
 
 // closingWriter closes an upgraded connection when its request is ended. ReverseProxy closes only the
@@ -118,7 +139,7 @@ func refuse(w http.ResponseWriter, state *exchange, cause error) {
 		status.Code, status.Reason = http.StatusServiceUnavailable, metav1.StatusReasonServiceUnavailable
 	case errors.Is(cause, errPath):
 		status.Code, status.Reason = http.StatusNotFound, metav1.StatusReasonNotFound
-	case errors.Is(cause, errUpgrade), errors.Is(cause, errCrossSite):
+	case errors.Is(cause, errUpgrade), errors.Is(cause, errCrossSite), errors.Is(cause, errHost), errors.Is(cause, errImpersonation):
 		status.Code, status.Reason = http.StatusForbidden, metav1.StatusReasonForbidden
 	default:
 		status.Code, status.Message = http.StatusBadGateway, "the proxy cannot reach the API server: see its log"

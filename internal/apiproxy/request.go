@@ -8,10 +8,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-
-	authenticationv1 "k8s.io/api/authentication/v1"
-
-	"github.com/netbird-operator/netbird-operator/internal/identity"
 )
 
 var (
@@ -35,6 +31,7 @@ var (
 	errOwnAddress = errors.New("the proxy does not serve its own pod")
 	errPath       = errors.New("the proxy serves only /api, /apis, /version and /openapi")
 	errUpgrade    = errors.New("the proxy upgrades only to SPDY/3.1 and websocket")
+	errHost       = errors.New("the proxy answers only to its own NetBird names and addresses: use the one that netbird kubernetes write-kubeconfig writes")
 	errCrossSite  = errors.New("the proxy does not serve other sites' web pages")
 )
 
@@ -76,12 +73,9 @@ func isCrossSite(r *http.Request) bool {
 }
 
 // upstreamHeader is made anew, from a header that has already lost what Connection listed.
-func upstreamHeader(from http.Header, who identity.Identity, token string) http.Header {
-	header := http.Header{
-		"Authorization":                         {"Bearer " + token},
-		authenticationv1.ImpersonateUserHeader:  {who.User},
-		authenticationv1.ImpersonateGroupHeader: who.Groups,
-	}
+func upstreamHeader(from http.Header, as impersonation, token string) http.Header {
+	header := as.header()
+	header.Set("Authorization", "Bearer "+token)
 	for name, values := range from {
 		if slices.Contains(passedHeaders, name) || strings.HasPrefix(name, "Kubectl-") {
 			header[name] = values

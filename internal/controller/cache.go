@@ -6,6 +6,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -37,6 +38,7 @@ func CacheOptions() cache.Options {
 			&corev1.Secret{}:                managed,
 			&rbacv1.Role{}:                  managed,
 			&rbacv1.RoleBinding{}:           managed,
+			&networkingv1.NetworkPolicy{}:   managed,
 			&corev1.Pod{}:                   peerSets,
 			&appsv1.Deployment{}:            peerSets,
 			&policyv1.PodDisruptionBudget{}: peerSets,

@@ -22,13 +22,14 @@ package controller
 // +kubebuilder:rbac:groups=netbird.io,resources=clusterproxies/finalizers,verbs=update
 // +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;list;watch;create;patch;delete
 //
-// An egress has a Service and EndpointSlices, and its rules reach the egress pods as an annotation.
+// An egress has a Service, EndpointSlices and a NetworkPolicy, and its rules reach the egress pods as an annotation.
 // +kubebuilder:rbac:groups=netbird.io,resources=networkegresses,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=netbird.io,resources=networkegresses/status,verbs=patch
 // +kubebuilder:rbac:groups=netbird.io,resources=networkegresses/finalizers,verbs=update
 // +kubebuilder:rbac:groups="",resources=services,verbs=create;patch;delete
 // +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices,verbs=create;update;delete
 // +kubebuilder:rbac:groups="",resources=pods,verbs=patch
+// +kubebuilder:rbac:groups=networking.k8s.io,resources=networkpolicies,verbs=get;list;watch;create;patch;delete
 //
 // A Service of our class gets its address in status, and addressRanges are compared with the cluster's own.
 // +kubebuilder:rbac:groups="",resources=services/status,verbs=patch
@@ -40,7 +41,7 @@ package controller
 // +kubebuilder:rbac:groups=netbird.io,resources=publishedroutes/status,verbs=patch
 // +kubebuilder:rbac:groups=gateway.networking.k8s.io,resources=gatewayclasses;gateways;httproutes;tcproutes,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=gateway.networking.k8s.io,resources=gatewayclasses/status;gateways/status;httproutes/status;tcproutes/status,verbs=patch
-// +kubebuilder:rbac:groups=gateway.networking.k8s.io,resources=referencegrants,verbs=get;list;watch
+// +kubebuilder:rbac:groups=gateway.networking.k8s.io,resources=referencegrants;backendtlspolicies,verbs=get;list;watch
 //
 // What NetBird's own operator made for the forwarder in a router's pods is removed.
 // +kubebuilder:rbac:groups="",resources=serviceaccounts,verbs=get;delete

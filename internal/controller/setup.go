@@ -79,11 +79,17 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 		ClusterName: o.Settings.ClusterName, PreviousClusterName: o.Settings.PreviousClusterName,
 		Installation: o.Settings.Installation, SyncInterval: config.SyncInterval, Publishes: o.Settings.GatewayAPI,
 		Hub: hub, Log: mgr.GetLogger().WithName("poller"),
+		TokenExpires: func(end time.Time) {
+			if config.Metrics.TokenExpires(end); !end.IsZero() {
+				mgr.GetLogger().Info("The token must be replaced before it ends, or no access will expire", "ends", end)
+			}
+		},
 		Synced: func() {
 			config.Metrics.Synced()
 			orphans = logNewOrphans(ctx, o, orphans)
 		},
 	})
+	config.NetBird.Guard(o.AccountGuard(ctx))
 	if err := connectWatches(ctx, mgr.GetCache(), hub); err != nil {
 		return err
 	}

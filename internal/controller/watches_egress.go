@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	networkingv1 "k8s.io/api/networking/v1"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
@@ -16,6 +17,7 @@ import (
 // connectEgressWatches adds the indexes by which routers and their egresses hear of each other.
 func connectEgressWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) error {
 	return errors.Join(
+		connectKind(ctx, c, hub, &networkingv1.NetworkPolicy{}),
 		connectIndex(ctx, c, hub, plan.EgressesByRouter, func(before, after *v1alpha1.NetworkEgress) bool {
 			return specChanged(before, after) || !slices.Equal(before.Status.Ports, after.Status.Ports)
 		}),

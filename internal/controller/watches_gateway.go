@@ -28,6 +28,9 @@ func connectGatewayWatches(ctx context.Context, c cache.Cache, hub *wake.Hub) er
 			return specChanged(before, after) || !maps.Equal(before.Labels, after.Labels) || !reflect.DeepEqual(before.Status, after.Status)
 		}),
 	)
+	for _, index := range plan.TLSPoliciesByService {
+		err = errors.Join(err, connectIndex(ctx, c, hub, index, edited))
+	}
 	kinds := []client.Object{&gatewayv1.GatewayClass{}, &gatewayv1.Gateway{}}
 	for _, index := range plan.RoutesByReference {
 		kinds, err = append(kinds, index.Blank), errors.Join(err, connectIndex(ctx, c, hub, index, edited))

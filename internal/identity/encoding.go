@@ -25,19 +25,25 @@ const RequestAnnotation = "netbird.io/peers-requested-at"
 // maxDecodedSize is far above what peers that fit in a Secret can expand to.
 const maxDecodedSize = 32 << 20
 
-// columns keeps values of one sort together, where they compress best. All but Groups have an entry for each peer.
+// columns keeps values of one sort together, where they compress best. Users, MemberOf and Addresses have an entry for each peer that is let in.
 type columns struct {
-	Groups    []string       `json:"groups"`
-	Users     []string       `json:"users"`
-	MemberOf  [][]int        `json:"memberOf"`
-	Addresses [][]netip.Addr `json:"addresses"`
+	Groups    []string                 `json:"groups"`
+	Users     []string                 `json:"users"`
+	MemberOf  [][]int                  `json:"memberOf"`
+	Addresses [][]netip.Addr           `json:"addresses"`
+	Refused   map[Refusal][]netip.Addr `json:"refused,omitempty"`
+	Hosts     []string                 `json:"hosts,omitempty"`
 }
 
-// Encode returns the value of PeersKey. The same peers give the same bytes.
-func Encode(peers []Peer) []byte {
-	var table columns
+// Encode returns the value of PeersKey. The same peers give the same bytes. Hosts are the proxy's own names.
+func Encode(peers []Peer, hosts ...string) []byte {
+	table := columns{Refused: map[Refusal][]netip.Addr{}, Hosts: hosts}
 	places := map[string]int{}
 	for _, peer := range peers {
+		if peer.Refusal != "" {
+			table.Refused[peer.Refusal] = append(table.Refused[peer.Refusal], peer.Addresses...)
+			continue
+		}
 		memberOf := make([]int, len(peer.Groups))
 		for i, group := range peer.Groups {
 			place, seen := places[group]
@@ -61,6 +67,10 @@ func Encode(peers []Peer) []byte {
 type Directory struct {
 	ListedAt  time.Time
 	ByAddress map[netip.Addr]*Identity
+	// Refusals say why some of the other addresses are not there.
+	Refusals map[netip.Addr]Refusal
+	// Hosts are the names by which the proxy may be called, in lower case.
+	Hosts []string
 }
 
 // Decode reads the Secret's data. It leaves out names that are not safe, whoever wrote them, and addresses that two peers have.
@@ -91,6 +101,12 @@ func Decode(data map[string][]byte) (Directory, error) {
 				refused = append(refused, address)
 			}
 			directory.ByAddress[address] = who
+		}
+	}
+	directory.Hosts, directory.Refusals = table.Hosts, map[netip.Addr]Refusal{}
+	for refusal, addresses := range table.Refused {
+		for _, address := range addresses {
+			directory.Refusals[address], refused = refusal, append(refused, address)
 		}
 	}
 	for _, address := range refused {

@@ -30,7 +30,23 @@ type Identity struct {
 type Peer struct {
 	Addresses []netip.Addr
 	Identity
+	// Refusal is set, and Identity is not, for a peer that is turned away.
+	Refusal Refusal
 }
+
+// Refusal is why a peer is turned away. The values are stored in the Secret.
+type Refusal string
+
+// The refusals.
+const (
+	LoginExpired Refusal = "login-expired"
+	Blocked      Refusal = "blocked"
+	NotApproved  Refusal = "not-approved"
+	NoAccess     Refusal = "no-access"
+	Machine      Refusal = "machine"
+	NoName       Refusal = "no-name"
+	SharedEmail  Refusal = "shared-email"
+)
 
 // Includes says whether the identity is the other one, with no group fewer.
 func (i Identity) Includes(other Identity) bool {

@@ -21,10 +21,10 @@ type Metrics struct {
 	// lastSync has no labels. It is a vector so that a standby, which never syncs, reports nothing.
 	lastSync                 *prometheus.GaugeVec
 	repairs, revokingRepairs *prometheus.CounterVec
-	// renameLeft is a vector for the same reason.
-	renameLeft *prometheus.GaugeVec
-	namespaces *prometheus.GaugeVec
-	registry   prometheus.Registerer
+	// These are vectors for the same reason.
+	renameLeft, tokenExpiry *prometheus.GaugeVec
+	namespaces              *prometheus.GaugeVec
+	registry                prometheus.Registerer
 }
 
 // New registers the metrics.
@@ -44,6 +44,10 @@ func New(registry prometheus.Registerer) *Metrics {
 		lastSync: factory.NewGaugeVec(prometheus.GaugeOpts{
 			Name: prefix + "last_sync_timestamp_seconds",
 			Help: "When a poll last read every collection in use, or 0 if none has yet. Only the leader reports it.",
+		}, nil),
+		tokenExpiry: factory.NewGaugeVec(prometheus.GaugeOpts{
+			Name: prefix + "token_expiry_timestamp_seconds",
+			Help: "When the operator's NetBird token ends. Only the leader reports it, and only if NetBird tells.",
 		}, nil),
 		lostPeers: factory.NewCounter(prometheus.CounterOpts{
 			Name: prefix + "lost_peers_deleted_total",
@@ -93,6 +97,15 @@ func (m *Metrics) Leading(kinds []string) {
 
 // Synced records a good poll.
 func (m *Metrics) Synced() { m.lastSync.WithLabelValues().SetToCurrentTime() }
+
+// TokenExpires records when the token ends. A zero time says that this is not known.
+func (m *Metrics) TokenExpires(end time.Time) {
+	if end.IsZero() {
+		m.tokenExpiry.Reset()
+		return
+	}
+	m.tokenExpiry.WithLabelValues().Set(float64(end.Unix()))
+}
 
 // LostPeerDeleted counts a peer that was deleted for its lost node.
 func (m *Metrics) LostPeerDeleted() { m.lostPeers.Inc() }

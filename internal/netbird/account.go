@@ -40,6 +40,9 @@ func (a accountReply) Identity() string { return a.ID }
 
 // AccountSettings reads the settings of the token's account.
 func (c *Client) AccountSettings(ctx context.Context) (AccountSettings, error) {
+	if err := c.guarded.recentRefusal(); err != nil {
+		return AccountSettings{}, err
+	}
 	accounts, err := list[accountReply](ctx, c, accountsRoute)
 	if err != nil {
 		return AccountSettings{}, err

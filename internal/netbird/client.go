@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -57,6 +58,8 @@ type Options struct {
 	RateLimit int
 	RateBurst int
 	Observer  Observer
+	// Fence, if set, keeps anything from being sent while it returns an error.
+	Fence func() error
 }
 
 // Client calls NetBird. It is safe for concurrent use.
@@ -65,6 +68,8 @@ type Client struct {
 	base    *url.URL
 	http    *http.Client
 	limiter *limiter
+	// guarded is nil unless Guard was called.
+	guarded *guardedAccount
 }
 
 // New checks the options and returns a client. It makes no request.
@@ -76,6 +81,9 @@ func New(options Options) (*Client, error) {
 	transport, err := newTransport(options.CA)
 	if err != nil {
 		return nil, err
+	}
+	if options.Fence != nil {
+		transport.DialContext = fencedDialer(options.Fence)
 	}
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	return &Client{
@@ -140,6 +148,9 @@ type call struct {
 	route  string
 	ids    []string
 	body   []byte
+	query  url.Values
+	// token, if set, is sent in place of the current one, and without asking the AccountGuard.
+	token string
 }
 
 func (c call) String() string { return c.method + " " + c.route }
@@ -160,8 +171,13 @@ func (c *Client) url(op call) (string, error) {
 		}
 		path = strings.Replace(path, "{id}", url.PathEscape(id), 1)
 	}
+	query := url.Values{}
+	maps.Copy(query, op.query)
 	if c.options.Account != "" {
-		path += "?account=" + url.QueryEscape(c.options.Account)
+		query.Set("account", c.options.Account)
+	}
+	if len(query) > 0 {
+		path += "?" + query.Encode()
 	}
 	return c.base.String() + "/api" + path, nil
 }
@@ -170,6 +186,12 @@ func (c *Client) do(ctx context.Context, op call, decode func(*json.Decoder) err
 	target, err := c.url(op)
 	if err != nil {
 		return err
+	}
+	if op.token == "" {
+		op.token = c.options.Token.current()
+		if err := c.admit(ctx, op.token); err != nil {
+			return err
+		}
 	}
 	priority := PriorityOf(ctx)
 	for attempt := 1; ; attempt++ {
@@ -201,8 +223,12 @@ func (c *Client) send(ctx context.Context, op call, target string, decode func(*
 	if err != nil {
 		return fmt.Errorf("building %s: %w", op, err)
 	}
-	token := c.options.Token.current()
-	request.Header.Set("Authorization", "Token "+token)
+	if c.options.Fence != nil {
+		if err := c.options.Fence(); err != nil {
+			return &Error{Class: Unavailable, Call: op.String(), Message: err.Error(), Cause: err}
+		}
+	}
+	request.Header.Set("Authorization", "Token "+op.token)
 	request.Header.Set("Accept", "application/json")
 	request.Header.Set("User-Agent", cmp.Or(c.options.UserAgent, "netbird-operator"))
 	if op.body != nil {
@@ -217,7 +243,7 @@ func (c *Client) send(ctx context.Context, op call, target string, decode func(*
 	defer func() { _ = response.Body.Close() }()
 	c.observe(op, response.StatusCode)
 	if response.StatusCode != http.StatusOK {
-		return classify(op, response, token)
+		return classify(op, response, op.token)
 	}
 
 	limit := int64(maxReply)

@@ -18,8 +18,13 @@ var errOddReply = errors.New("not what NetBird's API sends")
 // list decodes one item at a time, so that only the fields that T has stay in memory. Anything but
 // a whole array of objects with ids is an error: an odd reply must never pass for an empty account.
 func list[T Identified](ctx context.Context, c *Client, route string) ([]T, error) {
+	return listWith[T](ctx, c, call{route: route})
+}
+
+func listWith[T Identified](ctx context.Context, c *Client, op call) ([]T, error) {
 	var items []T
-	err := c.do(ctx, call{method: http.MethodGet, route: route}, func(decoder *json.Decoder) error {
+	op.method = http.MethodGet
+	err := c.do(ctx, op, func(decoder *json.Decoder) error {
 		opening, err := decoder.Token()
 		if err != nil {
 			return err

@@ -30,6 +30,8 @@ const (
 	TokenInvalid
 	// TokenBlocked is the token of a blocked user.
 	TokenBlocked
+	// OtherAccount is a token that the AccountGuard refuses. The request was not sent.
+	OtherAccount
 	// Forbidden is a role that does not allow the call.
 	Forbidden
 	// NotFound is NetBird's own word that the very object of the call does not exist.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 )
 
 const proxyServicesRoute = "/reverse-proxies/services"
@@ -121,6 +122,9 @@ func (a ProxyAuth) HasSecret() bool {
 	})
 }
 
+// WithoutSecrets leaves SSO alone. A secret cannot be read, so a copy of a service cannot have it.
+func (a ProxyAuth) WithoutSecrets() ProxyAuth { return ProxyAuth{SSO: a.SSO} }
+
 // ProxyTarget is where the requests under a path go.
 type ProxyTarget struct {
 	// ID and Type are those of a resource, or of a peer.
@@ -149,7 +153,12 @@ func (t ProxyTarget) KeepingPath() ProxyTarget {
 
 // LeadsAs says whether two targets take the same requests to the same place.
 func (t ProxyTarget) LeadsAs(other ProxyTarget) bool {
-	return t.ID == other.ID && t.PathOrRoot() == other.PathOrRoot() && t.Port == other.Port && t.Enabled == other.Enabled
+	return t.ID == other.ID && t.PathOrRoot() == other.PathOrRoot() && t.Port == other.Port && t.Protocol == other.Protocol && t.Enabled == other.Enabled
+}
+
+// Catches says whether the target gets a path's requests unless one with a longer path does.
+func (t ProxyTarget) Catches(path string) bool {
+	return t.Enabled && strings.HasPrefix(path, t.PathOrRoot())
 }
 
 // PathOrRoot returns / for a target without a path.

@@ -1,6 +1,13 @@
 package netbird
 
-import "context"
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+)
 
 // User is a person or a service user.
 type User struct {
@@ -10,7 +17,8 @@ type User struct {
 	Blocked         bool   `json:"is_blocked"`
 	PendingApproval bool   `json:"pending_approval"`
 	// AutoGroups are the person's own groups, which their peers need not have.
-	AutoGroups IDs `json:"auto_groups"`
+	AutoGroups IDs  `json:"auto_groups"`
+	IsService  bool `json:"is_service_user"`
 	// IsCurrent marks the token's user.
 	IsCurrent bool `json:"is_current"`
 }
@@ -20,3 +28,38 @@ func (u User) Identity() string { return u.ID }
 
 // Users lists the account's users.
 func (c *Client) Users(ctx context.Context) ([]User, error) { return list[User](ctx, c, "/users") }
+
+type accessToken struct {
+	ID       string    `json:"id"`
+	Expires  time.Time `json:"expiration_date"`
+	LastUsed time.Time `json:"last_used"`
+}
+
+func (t accessToken) Identity() string { return t.ID }
+
+// TokenExpiry returns when the client's token ends. NetBird does not say which of a user's tokens a request has, so it is taken to be the one that was used last.
+func (c *Client) TokenExpiry(ctx context.Context) (time.Time, error) {
+	user, err := c.currentUser(ctx)
+	if err != nil {
+		return time.Time{}, err
+	}
+	tokens, err := listWith[accessToken](ctx, c, call{route: "/users/{id}/tokens", ids: []string{user.ID}})
+	if err != nil || len(tokens) == 0 {
+		return time.Time{}, err
+	}
+	return slices.MaxFunc(tokens, func(a, b accessToken) int {
+		return cmp.Or(a.LastUsed.Compare(b.LastUsed), b.Expires.Compare(a.Expires))
+	}).Expires, nil
+}
+
+// currentUser looks among the service users first, to whom NetBird refuses /users/current.
+func (c *Client) currentUser(ctx context.Context) (User, error) {
+	users, err := listWith[User](ctx, c, call{route: "/users", query: url.Values{"service_user": {"true"}}})
+	if err != nil {
+		return User{}, err
+	}
+	if i := slices.IndexFunc(users, func(user User) bool { return user.IsCurrent }); i >= 0 {
+		return users[i], nil
+	}
+	return fetch[User](ctx, c, call{method: http.MethodGet, route: "/users/current"})
+}

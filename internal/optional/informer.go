@@ -33,8 +33,8 @@ func Informers(cluster dynamic.Interface) InformerFunc {
 			from = &source{from: toolscache.ToListerWatcherWithContext(from), kind: kind, crds: cluster}
 		case gatewayResources[kind] != "":
 			from = &source{from: toolscache.ToListerWatcherWithContext(from), kind: kind, needsRights: true}
-		case kind == "Role", kind == "RoleBinding":
-			// Only a ClusterProxy has such children.
+		case kind == "Role", kind == "RoleBinding", kind == "NetworkPolicy":
+			// Only a ClusterProxy and a router with egresses have such children.
 			from = &source{from: toolscache.ToListerWatcherWithContext(from), kind: kind}
 		}
 		return toolscache.NewSharedIndexInformer(from, blank, resync, indexers)

@@ -32,6 +32,7 @@ var resources = map[string]string{
 
 var gatewayResources = map[string]string{
 	"GatewayClass": "gatewayclasses", "Gateway": "gateways", "HTTPRoute": "httproutes", "TCPRoute": "tcproutes", "ReferenceGrant": "referencegrants",
+	"BackendTLSPolicy": "backendtlspolicies",
 }
 
 // IsKind says whether the operator runs without a kind's CRD.

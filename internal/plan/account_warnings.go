@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/version"
 
@@ -23,6 +24,8 @@ const (
 	RoutingPeerDNSSetting = "routing_peer_dns_resolution_enabled"
 	peerApprovalSetting   = "peer_approval_enabled"
 	zonesNeed             = "DNS zones need NetBird 0.63"
+	joinsAllToAll         = "joins All to All"
+	tokenEnds             = "the operator's token ends"
 )
 
 // warnOfAccount warns of what stops a resource's traffic although NetBird has all that the spec asks for.
@@ -48,6 +51,59 @@ func (r *routerPlanner) warnOfAccount() {
 		r.p.warnOfOldServer()
 	}
 	r.p.warnOfPeerApproval(r.router.Status.GroupID)
+	r.p.warnOfTokenExpiry()
+}
+
+// tokenNotice is how long before the token's end the warnings begin.
+const tokenNotice = 30 * 24 * time.Hour
+
+func (p *planner) warnOfTokenExpiry() {
+	switch end, pending := p.view.TokenExpiry(); {
+	case pending:
+		p.keepWarning(v1alpha1.ReasonTokenExpiring, tokenEnds)
+	case end.IsZero():
+	case p.in.Now.Before(end.Add(-tokenNotice)):
+		p.runAgainAt(end.Add(-tokenNotice))
+	default:
+		p.warn(v1alpha1.ReasonTokenExpiring, tokenEnds+" on %s, and from then on no access expires or is withdrawn. Put a new token in its Secret", end.UTC().Format(time.DateOnly))
+	}
+}
+
+func (p *planner) warnIfOutlastsToken(deadline time.Time) {
+	switch end, pending := p.view.TokenExpiry(); {
+	case pending:
+		p.keepWarning(v1alpha1.ReasonTokenExpiring, tokenEnds)
+	case !end.IsZero() && !deadline.Before(end):
+		p.warn(v1alpha1.ReasonTokenExpiring, tokenEnds+" on %s, before expiresAt. Unless it is replaced by then, this access will not end", end.UTC().Format(time.DateOnly))
+	}
+}
+
+// listedAside returns a view on which no write depends, and has the collection listed soon if nobody else keeps it current.
+func (p *planner) listedAside(collection account.Collection) *account.Snapshot {
+	view := p.view.Aside()
+	if !view.IsCurrent(collection) && !view.Fails(collection) && !p.in.RevokeOnly {
+		p.result.Rereads = append(p.result.Rereads, Reread{Collection: collection, Since: p.in.StartedAt, Awaited: true})
+	}
+	return view
+}
+
+// warnOfAllToAll is for an object that enrols peers, which all join All.
+func (p *planner) warnOfAllToAll(peers string) {
+	view := p.listedAside(account.Policies)
+	if !view.IsKnown(account.Policies) || !view.IsKnown(account.Groups) {
+		p.keepWarning(v1alpha1.ReasonAllToAllPolicy, joinsAllToAll)
+		return
+	}
+	for _, all := range view.Groups().Find(account.Named(netbird.AllGroup)) {
+		for _, policy := range view.Policies().Find(account.Reaching(all.ID)) {
+			if policy.Enabled && slices.ContainsFunc(policy.Rules, func(rule netbird.Rule) bool {
+				return rule.Enabled && rule.Action == netbird.ActionAccept && slices.Contains(rule.Sources, all.ID) && slices.Contains(rule.Destinations, all.ID)
+			}) {
+				p.warn(v1alpha1.ReasonAllToAllPolicy, "the NetBird policy %q "+joinsAllToAll+", so %s and every other peer can reach each other. "+
+					"Remove that policy once others give the access that is needed", policy.Name, peers)
+			}
+		}
+	}
 }
 
 // keepWarning repeats a warning until its cause has been read again, so that a restart does not clear it for a moment.

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
@@ -53,7 +54,7 @@ type proxyPlanner struct {
 // reconcile publishes the identities last, because a listing of the users that fails must not hold back the peer set's writes.
 func (c *proxyPlanner) reconcile() {
 	set, spec := c.observed.PeerSet, c.proxy.Spec
-	c.proxy.Status.Identity = spec.Identity
+	c.recordIdentity(ptr.Deref(spec.Identity, v1alpha1.ProxyIdentity{}))
 	if err := cmp.Or(CheckChild(set.Deployment, c.proxy), CheckChild(set.Group, c.proxy)); err != nil {
 		c.p.report(err)
 	} else {
@@ -65,11 +66,25 @@ func (c *proxyPlanner) reconcile() {
 	if strings.Contains(spec.ClusterName, ".") {
 		c.p.warn(v1alpha1.ReasonNotListed, "netbird kubernetes does not find a clusterName with a dot. Write the kubeconfig by hand, or make a ClusterProxy with a one-label name")
 	}
+	c.p.warnOfTokenExpiry()
+	c.p.warnOfAllToAll("the proxy's pods")
+}
+
+// recordIdentity spells the prefix out, so that status says what RBAC sees.
+func (c *proxyPlanner) recordIdentity(naming v1alpha1.ProxyIdentity) {
+	naming.GroupPrefix = naming.EffectiveGroupPrefix()
+	c.proxy.Status.Identity = &naming
 }
 
 // keepRefusing is what goes on during a suspension: whoever loses access in NetBird loses it here.
 func (c *proxyPlanner) keepRefusing() {
 	c.p.report(c.peers.leaveForbiddenGroups(), c.stopForbiddenUpstream())
+	if held := ptr.Deref(c.proxy.Status.Identity, v1alpha1.ProxyIdentity{}); !held.HasGroupPrefix() {
+		// A status without a prefix says nothing of it, or of machines.
+		naming := ptr.Deref(c.proxy.Spec.Identity, v1alpha1.ProxyIdentity{})
+		naming.User = held.User
+		c.recordIdentity(naming)
+	}
 	if c.observed.Identities.Data[identity.ListedAtKey] != nil || c.observed.PeerSet.Deployment.Annotations[AppliedAnnotation] != "" {
 		c.p.report(c.publishIdentities())
 	}

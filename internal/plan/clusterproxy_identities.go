@@ -2,21 +2,19 @@ package plan
 
 import (
 	"bytes"
-	"cmp"
-	"net/netip"
 	"slices"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/identity"
 	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
 const (
@@ -46,113 +44,43 @@ func (c *proxyPlanner) publishIdentities() error {
 	if listedAt.IsZero() {
 		return c.dropOldToken()
 	}
-	peers := c.listCallers()
-	encoded, kept := encodeWithin(peers, maxIdentitiesSize)
-	if err := c.saveIdentities(encoded, listedAt); err != nil || kept == len(peers) {
+	admitted, refused := c.listCallers()
+	encoded, kept := encodeWithin(append(admitted, refused...), c.hostnames(), maxIdentitiesSize)
+	if err := c.saveIdentities(encoded, listedAt); err != nil || kept >= len(admitted) {
 		return err
 	}
 	return problem.Stalled(v1alpha1.ReasonTooManyIdentities,
 		"not all peers fit in the 1 MiB of Secret %s, so some are refused: those without a user first, then the newest. "+
-			"Publish fewer, by naming the groups that need the proxy in the Namespace's annotation %s",
+			"Publish fewer, by naming the groups that need the proxy in spec.access, or in the Namespace's annotation %s",
 		names.ProxyIdentities(c.proxy.Name), v1alpha1.AllowedSourceGroupsAnnotation)
 }
 
 // encodeWithin leaves out as many of the last peers as it must.
-func encodeWithin(peers []identity.Peer, limit int) (encoded []byte, kept int) {
+func encodeWithin(peers []identity.Peer, hosts []string, limit int) (encoded []byte, kept int) {
 	for kept = len(peers); ; kept = min(kept*limit/len(encoded), kept*99/100) {
-		if encoded = identity.Encode(peers[:kept]); len(encoded) <= limit {
+		if encoded = identity.Encode(peers[:kept], hosts...); len(encoded) <= limit {
 			return encoded, kept
 		}
 	}
 }
 
-// listCallers returns people before machines, and each by age.
-func (c *proxyPlanner) listCallers() []identity.Peer {
-	naming := ptr.Deref(c.proxy.Status.Identity, v1alpha1.ProxyIdentity{})
-	groups := c.visibleGroups(naming.GroupPrefix)
-	users := map[string]account.User{}
-	for _, user := range c.p.view.Users().All() {
-		users[user.ID] = user
-	}
-	var people, machines []identity.Peer
-	c.rereadIfAsked(account.Peers)
+// hostnames returns the names of the proxy's peers. Any other name that leads to them may be an attacker's, whose page would then be same-origin.
+func (c *proxyPlanner) hostnames() []string {
+	label := c.proxy.Spec.ClusterName + workload.ProxyLabelSuffix
+	hosts := []string{label}
+	// Any peer shows the account's domain, so a new pod need not be listed first.
 	for _, peer := range c.p.view.Peers().All() {
-		if peer.LoginExpired || peer.ApprovalRequired || slices.Contains(peer.Groups, c.proxy.Status.GroupID) {
-			continue
-		}
-		caller, visible := identity.Peer{Addresses: addressesOf(peer)}, false
-		for _, id := range peer.Groups {
-			group, listed := groups[id]
-			if !listed {
-				c.rereadIfAsked(account.Groups)
-			}
-			if visible = visible || group.admits; group.name != "" {
-				caller.Groups = append(caller.Groups, group.name)
-			}
-		}
-		// NetBird lists them in any order.
-		slices.Sort(caller.Groups)
-		caller.Groups = slices.Compact(caller.Groups)
-		switch caller.User = userName(users[peer.UserID], naming.User); {
-		case !visible:
-		case peer.UserID == "":
-			caller.User = identity.MachinePrefix + peer.ID
-			machines = append(machines, caller)
-		case caller.User == "":
-			c.rereadIfAsked(account.Users)
-		default:
-			people = append(people, caller)
+		if _, domain, found := strings.Cut(peer.DNSLabel, "."); found && len(hosts) == 1 {
+			hosts = append(hosts, label+"."+domain)
 		}
 	}
-	return append(people, machines...)
-}
-
-func addressesOf(peer account.Peer) (addresses []netip.Addr) {
-	for _, text := range []string{peer.IP, peer.IPv6} {
-		if parsed, err := netip.ParseAddr(text); err == nil {
-			addresses = append(addresses, parsed)
-		}
+	for _, peer := range c.p.view.Peers().Find(account.UsingGroup(c.proxy.Status.GroupID)) {
+		hosts = append(append(hosts, peer.DNSLabel), peer.ExtraDNSLabels...)
 	}
-	return addresses
-}
-
-// userName is empty for a person who is to be refused.
-func userName(user account.User, naming v1alpha1.UserNaming) string {
-	name := user.ID
-	if naming == v1alpha1.UserByEmail {
-		name = user.Email
+	for i, host := range hosts {
+		hosts[i] = strings.ToLower(strings.TrimSuffix(host, "."))
 	}
-	if user.Blocked || user.PendingApproval || !identity.IsSafeName(name) || strings.HasPrefix(name, identity.MachinePrefix) {
-		return ""
-	}
-	return name
-}
-
-// visibleGroup is what a namespace learns through a group.
-type visibleGroup struct {
-	// name is empty if the group is not passed on.
-	name string
-	// admits says that its peers are published.
-	admits bool
-}
-
-// visibleGroups keeps a limited namespace from reading the account's directory: it learns only of
-// the groups that it may grant access to, and of their peers.
-func (c *proxyPlanner) visibleGroups(prefix string) map[string]visibleGroup {
-	groups := map[string]visibleGroup{}
-	var firstExceeded error
-	for _, group := range c.p.view.Groups().All() {
-		exceeded := c.p.allowed.limits.CheckSource(group.Name)
-		visible := visibleGroup{admits: exceeded == nil || c.p.settings.WarnOnly}
-		if name := prefix + group.Name; visible.admits && identity.IsSafeName(group.Name) && identity.IsSafeName(name) {
-			visible.name = name
-		}
-		groups[group.ID], firstExceeded = visible, cmp.Or(firstExceeded, exceeded)
-	}
-	if firstExceeded != nil && c.p.settings.WarnOnly {
-		c.p.warn(v1alpha1.ReasonWouldBeRefused, "every peer and group is passed on only because of --tenancy=warn: %v", firstExceeded)
-	}
-	return groups
+	return sorted(slices.DeleteFunc(hosts, func(host string) bool { return host == "" }))
 }
 
 // rereadIfAsked serves a pod's request for a listing, once its turn has come.

@@ -62,24 +62,38 @@ func (e *egressPlanner) reconcile() {
 	if e.p.in.Suspended && given.Host != "" {
 		requested, specErr = given, nil
 	}
-	if err := cmp.Or(routerErr, e.p.allowed.checkEgress(e.router, requested.Host), e.checkService()); err != nil || requested.Host == "" {
+	var refusal error
+	if routerErr == nil {
+		refusal = e.p.allowed.checkEgress(e.router, requested.Host)
+	}
+	if err := cmp.Or(routerErr, withdrawing(refusal), e.checkService()); err != nil || requested.Host == "" {
 		e.p.report(err, specErr)
 		e.withdraw()
 		return
 	}
 	given = narrowedTo(given, requested)
-	pods := e.podsWith(given)
-	if e.p.in.Suspended {
-		// Endpoints that stood still would lead to whichever pods get those addresses next.
-		if e.usesOldForwarder() {
-			e.p.report(e.followOldPods())
-		} else if !isOldServiceOf(e.service, e.egress) {
-			e.p.report(e.applySlices(given, pods))
-		}
+	if e.p.report(refusal); refusal != nil || e.p.in.Suspended {
+		e.followPods(given)
 		return
 	}
+	e.forward(requested, given, specErr)
+}
 
-	notReady := e.judge(requested, given, pods)
+// followPods is all that happens to an egress that may gain nothing. Endpoints that stood still would lead to whichever pods get those addresses next.
+func (e *egressPlanner) followPods(given v1alpha1.EgressRule) {
+	if e.usesOldForwarder() {
+		e.p.report(e.followOldPods())
+	} else if !isOldServiceOf(e.service, e.egress) {
+		e.p.report(e.applySlices(given, e.podsWith(given)))
+	}
+}
+
+func (e *egressPlanner) forward(requested, given v1alpha1.EgressRule, specErr error) {
+	defer e.p.warnOfAllToAll("the egress pods")
+	pods := e.podsWith(given)
+	callers, mistakes := callersOf(e.egress)
+	specErr = errors.Join(specErr, mistakes)
+	notReady := cmp.Or(e.judge(requested, given, pods), e.awaitNetworkPolicy(given, callers))
 	reach := e.judgeReach(requested)
 	if e.p.report(specErr); e.usesOldForwarder() && (notReady != nil || !e.isCovered(reach)) {
 		e.p.report(e.followOldPods(), notReady, e.explainOldForwarder(reach))
@@ -140,7 +154,7 @@ func (e *egressPlanner) judge(requested, given v1alpha1.EgressRule, pods []*core
 	switch incomplete := len(given.Ports) < len(requested.Ports); {
 	case slices.Contains(shared.Unfitted, requested.Egress):
 		return problem.Stalled(v1alpha1.ReasonTooManyRules,
-			"the egress pods of %s have no room for these ports. They hold %d at most, and fewer with long names. Use another router", router, maxHeldPorts)
+			"the egress pods of %s have no room for these ports. They hold %d at most, and fewer with long names or a long allowFrom. Use another router", router, maxHeldPorts)
 	case e.router.Spec.Suspend && incomplete:
 		return problem.Stalled(v1alpha1.ReasonSuspended, "%s is suspended, so its egress pods get no new rules. Resume it", router)
 	case shared.Reason != "" && (shared.ConnectedPeers == 0 || len(pods) == 0):

@@ -30,12 +30,14 @@ type egressPods struct {
 	router *v1alpha1.NetworkRouter
 	peers  *peerSet
 	status v1alpha1.RouterEgressStatus
+	// callers has, by <namespace>/<name>, who is to use each wanted egress.
+	callers map[string]egressCallers
 }
 
 // WithEgressPods adds the egress pods to a router's plan. What is wrong with them goes in status.egress
 // and in a warning, since the router routes all the same.
 func WithEgressPods(in Input, router v1alpha1.NetworkRouter, observed PeerSet, result Result) (Result, *v1alpha1.RouterEgressStatus) {
-	s := &egressPods{router: &router, status: ptr.Deref(router.Status.Egress.DeepCopy(), v1alpha1.RouterEgressStatus{})}
+	s := &egressPods{router: &router, callers: map[string]egressCallers{}, status: ptr.Deref(router.Status.Egress.DeepCopy(), v1alpha1.RouterEgressStatus{})}
 	own := run(in, &router, func(p *planner) {
 		s.p = p
 		s.peers = newPeerSet(p, observed, s.status.PeerSetStatus)
@@ -65,8 +67,14 @@ func (s *egressPods) plan() {
 	for _, freed := range s.status.FreedPorts {
 		s.p.runAgainAt(freed.FreedAt.Add(portQuarantine))
 	}
+	rules := s.status.Rules
+	if guarded, err := s.applyNetworkPolicy(); err != nil {
+		if s.p.report(err); !guarded {
+			rules = s.alreadyOnPods(rules)
+		}
+	}
 	// Whatever else is wrong, the rules arrive: they are how access is taken away.
-	s.p.report(s.giveRules())
+	s.p.report(s.giveRules(encodeRules(rules...)))
 	switch {
 	case s.p.in.Suspended:
 		s.p.report(s.peers.leaveForbiddenGroups())
@@ -86,8 +94,9 @@ func (s *egressPods) wantedRules() (wanted, inUse []v1alpha1.EgressRule) {
 	for _, egress := range s.egresses() {
 		published := v1alpha1.EgressRule{Egress: KeyOf(egress).String(), Host: egress.Status.Target, Ports: egress.Status.Ports}
 		inUse = append(inUse, published)
-		if rule := s.wantedRule(egress, ruleFor(given, published.Egress)); len(rule.Ports) > 0 && !IsDeleting(s.router) {
-			wanted = append(wanted, rule)
+		if rule, mayGain := s.wantedRule(egress, ruleFor(given, published.Egress)); len(rule.Ports) > 0 && !IsDeleting(s.router) {
+			peers, _ := callersOf(egress)
+			wanted, s.callers[rule.Egress] = append(wanted, rule), egressCallers{peers: peers, mayGain: mayGain, frozen: egress.Spec.Suspend}
 		}
 	}
 	return wanted, inUse
@@ -107,8 +116,8 @@ func (s *egressPods) egresses() []*v1alpha1.NetworkEgress {
 }
 
 // wantedRule has no ports for an egress that gets none. The egress's own plan says why.
-func (s *egressPods) wantedRule(egress *v1alpha1.NetworkEgress, given v1alpha1.EgressRule) v1alpha1.EgressRule {
-	rule, _ := requestedRule(egress)
+func (s *egressPods) wantedRule(egress *v1alpha1.NetworkEgress, given v1alpha1.EgressRule) (rule v1alpha1.EgressRule, mayGain bool) {
+	rule, _ = requestedRule(egress)
 	switch {
 	case egress.Spec.Suspend:
 		rule = given
@@ -116,18 +125,35 @@ func (s *egressPods) wantedRule(egress *v1alpha1.NetworkEgress, given v1alpha1.E
 		rule = narrowedTo(given, rule)
 	}
 	switch refusal := s.p.refusalOf(egress, s.router, rule.Host); {
-	case IsDeleting(egress), problem.Is(refusal, v1alpha1.ReasonNotPermitted):
-		return v1alpha1.EgressRule{}
+	case IsDeleting(egress), problem.Is(withdrawing(refusal), v1alpha1.ReasonNotPermitted):
+		return v1alpha1.EgressRule{}, false
 	case refusal != nil:
-		return narrowedTo(given, rule)
+		return narrowedTo(given, rule), false
 	default:
-		return rule
+		return rule, !s.p.in.Suspended
 	}
+}
+
+// alreadyOnPods leaves out the ports that no pod has yet.
+func (s *egressPods) alreadyOnPods(rules []v1alpha1.EgressRule) (kept []v1alpha1.EgressRule) {
+	var onPods []v1alpha1.EgressRule
+	for _, pod := range s.peers.observed.Pods {
+		onPods = append(onPods, decodeRules(pod.Annotations[workload.EgressRulesAnnotation])...)
+	}
+	for _, rule := range rules {
+		if rule = narrowedTo(rule, ruleFor(onPods, rule.Egress)); len(rule.Ports) > 0 {
+			kept = append(kept, rule)
+		}
+	}
+	return kept
 }
 
 // refusalOf checks an egress from its router's plan, which gets none of that namespace's warnings.
 func (p *planner) refusalOf(egress *v1alpha1.NetworkEgress, router *v1alpha1.NetworkRouter, host string) error {
-	allowed, err := newPlanner(p.in, egress).permissionsOf(egress.Namespace)
+	in := p.in
+	// Without the account, the refusal comes without its command, which would have the router read that whole namespace.
+	in.Account = nil
+	allowed, err := newPlanner(in, egress).permissionsOf(egress.Namespace)
 	if err != nil {
 		return err
 	}
@@ -136,8 +162,7 @@ func (p *planner) refusalOf(egress *v1alpha1.NetworkEgress, router *v1alpha1.Net
 
 // giveRules annotates each pod, also one that is stopping. The kubelet then rewrites the forwarder's
 // file at once, which it would not do for a ConfigMap, and the pods need no rights in the API.
-func (s *egressPods) giveRules() (failures error) {
-	rules := encodeRules(s.status.Rules...)
+func (s *egressPods) giveRules(rules string) (failures error) {
 	for i := range s.peers.observed.Pods {
 		live := &s.peers.observed.Pods[i]
 		if live.Annotations[workload.EgressRulesAnnotation] == rules || !isOwnPod(live) {
@@ -182,6 +207,10 @@ func (s *egressPods) remove() {
 		return
 	}
 	s.status.Peers, s.status.FormerPeerIDs = nil, nil
+	if !IsDeleting(s.router) {
+		_, err := s.p.deleteChild(s.p.egressPolicyOf(s.router))
+		s.p.report(err)
+	}
 	if s.p.reportIfSeen(s.peers.removeKey()); s.p.hasWorkLeft() {
 		return
 	}

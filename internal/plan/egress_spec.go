@@ -73,8 +73,7 @@ func hostOf(target v1alpha1.EgressTarget) (string, error) {
 	return ip.Unmap().String(), nil
 }
 
-// checkEgress needs no list of addresses for another namespace's router: an egress routes and grants
-// nothing, and reaches only what a policy opens to the router's egress pods.
+// checkEgress holds a target to what an address needs: it reaches all that a policy opens to the router's egress pods.
 func (n permissions) checkEgress(router *v1alpha1.NetworkRouter, host string) error {
 	if err := n.checkRouter(router); err != nil || host == "" {
 		return err
@@ -83,7 +82,7 @@ func (n permissions) checkEgress(router *v1alpha1.NetworkRouter, host string) er
 	if err != nil {
 		return invalid("spec.target", err)
 	}
-	return n.limit(n.limits.CheckAddress(true, target))
+	return n.limitUnlessTrusted(n.limits.CheckAddress(router.Namespace == n.limits.Namespace, target))
 }
 
 // ruleFor returns the rule that a router's pods were last given for an egress. It has no host if there is none.

@@ -76,6 +76,7 @@ func blankOf(kind string) plan.Object {
 		&v1alpha1.AccessPolicy{}, &v1alpha1.DNSZone{}, &v1alpha1.Group{}, &v1alpha1.NetworkResource{}, &v1alpha1.NetworkRouter{}, &v1alpha1.SetupKey{},
 		&appsv1.Deployment{}, &corev1.Pod{}, &corev1.Secret{}, &corev1.Service{}, &policyv1.PodDisruptionBudget{}, &discoveryv1.EndpointSlice{},
 		&v1alpha1.PublishedRoute{}, &gatewayv1.GatewayClass{}, &gatewayv1.Gateway{}, &gatewayv1.HTTPRoute{}, &gatewayv1.TCPRoute{}, &gatewayv1beta1.ReferenceGrant{},
+		&networkingv1.NetworkPolicy{}, &gatewayv1.BackendTLSPolicy{},
 	}
 	return blanks[slices.IndexFunc(blanks, func(blank plan.Object) bool { return plan.KindOf(blank) == kind })]
 }

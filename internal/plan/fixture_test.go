@@ -60,7 +60,7 @@ func newFixture(t *testing.T, given ...func(*fixture)) *fixture {
 		t: t, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), specAge: time.Minute, created: map[string]int{},
 		refuse: func(account.Change) error { return nil },
 		settings: plan.Settings{
-			ClusterName: clusterName, Installation: "first", ClusterDNS: "svc.east.local",
+			ClusterName: clusterName, Installation: "first", ClusterDNS: "svc.east.local", TrustedNamespaces: []string{namespace},
 			Workload: workload.Settings{ManagementURL: "http://127.0.0.1", Image: "example.com/netbird:1", Mode: v1alpha1.RouterModeRootless},
 		},
 	}

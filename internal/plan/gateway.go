@@ -94,6 +94,8 @@ func (p *planner) checkGateway(gateway *gatewayv1.Gateway) (ours bool, refusal *
 		return true, verdictf(gatewayv1.GatewayReasonInvalid, "%s", checkClass(class).message)
 	case len(gateway.Spec.Addresses) > 0:
 		return true, verdictf(gatewayv1.GatewayReasonUnsupportedAddress, "a Gateway of NetBird has no address of its own: remove spec.addresses")
+	case gateway.Spec.TLS != nil:
+		return true, verdictf(gatewayv1.GatewayReasonInvalid, "NetBird's reverse proxy neither checks nor presents client certificates: remove spec.tls")
 	case gateway.Spec.Infrastructure != nil && gateway.Spec.Infrastructure.ParametersRef != nil:
 		return true, verdictf(gatewayv1.GatewayReasonInvalidParameters, "a Gateway of NetBird takes no parameters: remove spec.infrastructure.parametersRef")
 	default:

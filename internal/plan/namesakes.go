@@ -6,6 +6,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 )
 
@@ -54,6 +55,13 @@ func (p *planner) groupsInUse(refs []v1alpha1.GroupReference) idsInUse {
 		case *v1alpha1.PublishedRoute:
 			for _, service := range p.view.ProxyServices().Find(account.OwnedBy(p.owner)) {
 				written = append(written, service.Groups()...)
+			}
+		case *v1alpha1.ClusterProxy:
+			recorded = object.Status.MachineGroupIDs
+			for _, policy := range p.view.Policies().Find(account.OwnedBy(p.settings.owner(v1alpha1.AccessPolicyKind, object.Namespace, names.Proxy(object.Name).Child()))) {
+				for _, rule := range policy.Rules {
+					written = append(written, rule.Sources...)
+				}
 			}
 		case *v1alpha1.DNSZone:
 			zone, _ := p.view.Zones().WithDomain(domainOf(object))

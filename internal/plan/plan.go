@@ -21,6 +21,8 @@ type Settings struct {
 	ClusterName string
 	// PreviousClusterName is in markers that are still this cluster's, and are to be written anew.
 	PreviousClusterName string
+	// PreviousAccount is the id of a NetBird account that the objects may leave for the token's.
+	PreviousAccount string
 	// Installation tells this cluster from another with the same name.
 	Installation string
 	// ClusterDNS is the suffix of Services' names, such as svc.cluster.local.
@@ -121,7 +123,11 @@ type Reread struct {
 }
 
 // Notice is an Event.
-type Notice struct{ Reason, Message string }
+type Notice struct {
+	Reason, Message string
+	// OfChange, if set, is the key of a change. The Event comes once that has been made.
+	OfChange string
+}
 
 // planner builds one Result.
 type planner struct {
@@ -162,7 +168,7 @@ func (p *planner) write(changes ...account.Change) {
 			p.view.IsCurrent(change.Confirm)
 		}
 		keep := true
-		if p.mayOnlyRevoke() {
+		if p.mayOnlyRevoke() && !change.Replaces {
 			if keep = change.Revokes(); keep && change.After != nil {
 				change, keep = change.Narrowed()
 			}

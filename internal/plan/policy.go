@@ -26,6 +26,7 @@ func AccessPolicy(in Input, policy v1alpha1.AccessPolicy) (Result, v1alpha1.Acce
 			return
 		case expiry != nil:
 			p.result.RevokeAt = expiry.Time
+			defer p.warnIfOutlastsToken(expiry.Time)
 		}
 		switch {
 		case a.foreign != nil:

@@ -40,6 +40,7 @@ func PublishedRoute(in Input, published v1alpha1.PublishedRoute) (Result, v1alph
 		// Every route reports an outage, and the groups are what stands for one.
 		p.view.Groups()
 		s.own, _ = ownedRows(p.view.ProxyServices(), p.owner, ids, func(service account.ProxyService) account.Marker { return service.Marker })
+		s.setBackupsAside()
 		s.reconcile()
 	})
 	return result, published.Status
@@ -50,8 +51,11 @@ type publisher struct {
 	published *v1alpha1.PublishedRoute
 	route     route
 	own       []account.ProxyService
-	// services is the next status.
+	// backups are those of services that are still there.
+	backups []account.ProxyService
+	// services and visitors are the next status.
 	services []v1alpha1.PublishedService
+	visitors []v1alpha1.RouteVisitors
 }
 
 // site is a hostname that a Gateway accepts.
@@ -94,9 +98,10 @@ func (s *publisher) reconcile() {
 	for i, accepted := range sites {
 		s.publish(accepted, paired[i])
 	}
+	s.finishReplacing(paired)
 	if s.p.view.IsKnown(account.ProxyServices) {
 		slices.SortStableFunc(s.services, func(a, b v1alpha1.PublishedService) int { return cmp.Compare(a.Hostname, b.Hostname) })
-		s.published.Status.Services = s.services
+		s.published.Status.Services, s.published.Status.Visitors = s.services, s.visitors
 	}
 	if len(sites) > 0 && !s.p.in.Suspended {
 		s.p.succeed(v1alpha1.ReasonReconciled, "published at %s", problem.Summarize(hostnames, ", "))
@@ -129,14 +134,18 @@ func (s *publisher) hostnameOf(service account.ProxyService) string {
 			return entry.Hostname
 		}
 	}
-	return strings.ToLower(service.Settings.Domain)
+	hostname := strings.ToLower(service.Settings.Domain)
+	if isBackup(service) {
+		_, hostname, _ = strings.Cut(hostname, ".")
+	}
+	return hostname
 }
 
-func (s *publisher) record(service account.ProxyService) {
+func (s *publisher) record(service account.ProxyService) (entry v1alpha1.PublishedService) {
 	if service.ID == "" {
-		return
+		return entry
 	}
-	entry := v1alpha1.PublishedService{Hostname: s.hostnameOf(service), ID: service.ID, Enabled: service.Settings.Enabled, GroupIDs: service.Groups(), Access: v1alpha1.RouteAccessNone}
+	entry = v1alpha1.PublishedService{Hostname: s.hostnameOf(service), ID: service.ID, Enabled: service.Settings.Enabled, GroupIDs: service.Groups(), Access: v1alpha1.RouteAccessNone}
 	switch {
 	case s.keepsAuthentication(service):
 		entry.Access = v1alpha1.RouteAccessUnchanged
@@ -145,7 +154,9 @@ func (s *publisher) record(service account.ProxyService) {
 	case service.Settings.Auth.SSO.Enabled:
 		entry.Access = v1alpha1.RouteAccessSSO
 	}
+	entry.EntryLostAt = s.entryLostAt(service)
 	s.services = append(s.services, entry)
+	return entry
 }
 
 // publish keeps the service of one hostname. Existing is blank if there is none of ours.
@@ -165,13 +176,19 @@ func (s *publisher) publish(at site, existing account.ProxyService) {
 		return
 	}
 	s.p.reportIfSeen(unserved)
-	s.record(existing)
+	entry := s.record(existing)
 	switch {
-	case existing.ID == "" && unserved != nil:
+	case (existing.ID == "" || isBackup(existing)) && unserved != nil:
+	case isBackup(existing):
+		s.restore(existing, settings)
+		return
 	case !reflect.DeepEqual(settings, existing.Settings):
 		s.save(existing, settings)
 	case unserved == nil:
 		s.awaitActive(existing)
+	}
+	if entry.EntryLostAt != nil && existing.Settings.Enabled {
+		s.endSessions(existing, entry.EntryLostAt.Time)
 	}
 }
 
@@ -182,6 +199,7 @@ func (s *publisher) save(existing account.ProxyService, settings netbird.ProxySe
 		change.Confirm = account.ProxyServices
 	}
 	s.p.write(change)
+	s.replaceIfRefused(change)
 }
 
 func (s *publisher) wantedSettings(at site, existing account.ProxyService) (settings netbird.ProxyServiceSettings, refusal error) {

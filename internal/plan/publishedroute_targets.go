@@ -12,15 +12,23 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 )
 
+// MisroutedPath is in the problem of a hostname that is withheld for the sake of one path.
+const MisroutedPath = "is not published meanwhile, because the requests"
+
 // wantedTargets returns a target for each path whose backend is routed, and a problem for each of the others. The first rule with a path has it.
+// It returns none if the requests of a path without a backend would go to another's: NetBird has no way to answer a path with an error.
 func (s *publisher) wantedTargets(at site, existing account.ProxyService) (targets []netbird.ProxyTarget, unrouted error) {
-	var seen []string
+	var seen, missing []string
 	for i, rule := range s.route.rules {
 		target, err := s.targetOf(at, i, rule)
 		unrouted = errors.Join(unrouted, err)
 		for _, path := range rule.paths {
-			if err == nil && !slices.Contains(seen, path) {
+			switch {
+			case slices.Contains(seen, path):
+			case err == nil:
 				targets = append(targets, atPath(target, path, existing.Settings.Targets))
+			case !isBeingAdded(path, err, existing):
+				missing = append(missing, path)
 			}
 			seen = append(seen, path)
 		}
@@ -28,7 +36,20 @@ func (s *publisher) wantedTargets(at site, existing account.ProxyService) (targe
 	if len(s.route.rules) == 0 {
 		return nil, problem.Stalled(v1alpha1.ReasonWaitingForBackend, "the route has no rule")
 	}
+	for _, path := range missing {
+		if i := slices.IndexFunc(targets, func(target netbird.ProxyTarget) bool { return target.Catches(path) }); i >= 0 {
+			withheld := problem.Waiting(v1alpha1.ReasonWaitingForBackend, "%s "+MisroutedPath+" for %s would go to the backend of %s", at.hostname, path, targets[i].PathOrRoot())
+			withheld.Expected = problem.List(unrouted, problem.Unexplained)[0].Expected
+			return nil, errors.Join(unrouted, withheld)
+		}
+	}
 	return targets, unrouted
+}
+
+// isBeingAdded says that a path is new to a published service, and that its backend is on its way. Its requests go where they went before the edit until then.
+func isBeingAdded(path string, unrouted error, existing account.ProxyService) bool {
+	return existing.Settings.Enabled && problem.List(unrouted, problem.Unexplained)[0].Expected &&
+		!slices.ContainsFunc(existing.Settings.Targets, func(target netbird.ProxyTarget) bool { return target.PathOrRoot() == path })
 }
 
 // atPath keeps the options that the path has in the dashboard, such as a header for the backend.
@@ -54,6 +75,9 @@ func (s *publisher) targetOf(at site, place int, rule routeRule) (netbird.ProxyT
 	if unresolved != nil {
 		return netbird.ProxyTarget{}, problem.Waiting(v1alpha1.ReasonWaitingForBackend, "%s", unresolved.message)
 	}
+	if refusal := s.p.checkTLSPolicy(s.route, found); refusal != nil {
+		return netbird.ProxyTarget{}, problem.Waiting(v1alpha1.ReasonWaitingForBackend, "%s", refusal.message)
+	}
 	resource := s.p.resourceFor(found.service, at.router)
 	if resource == nil {
 		return netbird.ProxyTarget{}, problem.Progressing(v1alpha1.ReasonWaitingForBackend, "waiting for a NetworkResource for %s", Describe(found.service))
@@ -62,7 +86,9 @@ func (s *publisher) targetOf(at site, place int, rule routeRule) (netbird.ProxyT
 	ports, err := dialledPorts(found.service, found.port, resource.Status.TargetPorts)
 	switch {
 	case routed.ID == "":
-		return netbird.ProxyTarget{}, problem.Progressing(v1alpha1.ReasonWaitingForBackend, "%s is not routed: %s", Describe(resource), conditionOf(resource, v1alpha1.ReadyCondition).Message)
+		waiting := problem.Waiting(v1alpha1.ReasonWaitingForBackend, "%s is not routed: %s", Describe(resource), conditionOf(resource, v1alpha1.ReadyCondition).Message)
+		waiting.Expected = !isTrue(resource, v1alpha1.StalledCondition)
+		return netbird.ProxyTarget{}, waiting
 	case err != nil:
 		return netbird.ProxyTarget{}, problem.Waiting(v1alpha1.ReasonWaitingForBackend, "%s cannot be reached at %v", Describe(found.service), err)
 	}

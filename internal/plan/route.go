@@ -3,12 +3,14 @@ package plan
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 	gatewayv1alpha2 "sigs.k8s.io/gateway-api/apis/v1alpha2"
+	gatewayv1alpha3 "sigs.k8s.io/gateway-api/apis/v1alpha3"
 	gatewayv1beta1 "sigs.k8s.io/gateway-api/apis/v1beta1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
@@ -24,7 +26,9 @@ var (
 	// RoutesByReference has an index for each type of route. It finds those that name a Gateway or a Service, by Describe's text.
 	// A cluster may serve either version of TCPRoute, or both.
 	RoutesByReference = []*Index{routeIndex(&gatewayv1.HTTPRoute{}), routeIndex(&gatewayv1.TCPRoute{}), routeIndex(&gatewayv1alpha2.TCPRoute{})}
-	GrantsByNamespace = newIndex("grantNamespace", &gatewayv1beta1.ReferenceGrant{}, func(grant *gatewayv1beta1.ReferenceGrant) []string {
+	// TLSPoliciesByService has an index for each version of BackendTLSPolicy. It finds those that name a Service, by <namespace>/<name>.
+	TLSPoliciesByService = []*Index{tlsPolicyIndex(&gatewayv1.BackendTLSPolicy{}), tlsPolicyIndex(&gatewayv1alpha3.BackendTLSPolicy{})}
+	GrantsByNamespace    = newIndex("grantNamespace", &gatewayv1beta1.ReferenceGrant{}, func(grant *gatewayv1beta1.ReferenceGrant) []string {
 		return []string{grant.Namespace}
 	})
 	// ResourcesByService finds the resources of a Service by <namespace>/<name>.
@@ -181,7 +185,7 @@ type backend struct {
 
 // protocol is what the reverse proxy speaks to it.
 func (b backend) protocol() string {
-	if slices.Contains([]string{"https", "kubernetes.io/wss"}, ptr.Deref(b.port.AppProtocol, "")) {
+	if slices.Contains([]string{"https", "wss", "kubernetes.io/wss", "tls", "h2", "grpcs"}, strings.ToLower(ptr.Deref(b.port.AppProtocol, ""))) {
 		return "https"
 	}
 	return "http"

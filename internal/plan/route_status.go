@@ -143,6 +143,7 @@ func (p *planner) checkBackends(r route, parent attachment) (unresolved, unroute
 			if unresolved = cmp.Or(unresolved, missing); missing != nil {
 				continue
 			}
+			unresolved = cmp.Or(unresolved, p.checkTLSPolicy(r, found))
 			for _, listener := range parent.listeners {
 				unrouted = cmp.Or(unrouted, checkRouted(found, p.resourceFor(found.service, listener.router), asked))
 			}

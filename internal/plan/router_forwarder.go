@@ -22,7 +22,7 @@ func (r *routerPlanner) checkOldForwarder() error {
 		rule, _ := requestedRule(egress)
 		service := &corev1.Service{}
 		r.p.in.Cluster.Get(KeyOf(egress), service)
-		if !IsDeleting(egress) && rule.Host != "" && isOldServiceOf(service, egress) && !problem.Is(r.p.refusalOf(egress, r.router, rule.Host), v1alpha1.ReasonNotPermitted) {
+		if !IsDeleting(egress) && rule.Host != "" && isOldServiceOf(service, egress) && !problem.Is(withdrawing(r.p.refusalOf(egress, r.router, rule.Host)), v1alpha1.ReasonNotPermitted) {
 			waiting = append(waiting, KeyOf(egress).String())
 		}
 	}

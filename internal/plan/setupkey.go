@@ -38,6 +38,9 @@ func SetupKey(in Input, key v1alpha1.SetupKey, secret KeySecret) (Result, v1alph
 			k.enforce()
 		default:
 			k.reconcile()
+			if !k.isOfPeerSet() {
+				p.warnOfAllToAll("this key's peers")
+			}
 		}
 	})
 	return result, key.Status

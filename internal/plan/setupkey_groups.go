@@ -41,12 +41,16 @@ func (k *keyPlanner) resolveGroups() (ids []string, unresolved error) {
 
 // checkEnrolment lets the key of a router's or a proxy's own pods pass, also under --restrict-namespaces.
 func (k *keyPlanner) checkEnrolment() error {
-	exceeded := k.p.allowed.limits.CheckEnrolment()
-	if owner := metav1.GetControllerOfNoCopy(k.key); exceeded != nil && owner != nil &&
-		slices.Contains([]string{v1alpha1.NetworkRouterKind, v1alpha1.ClusterProxyKind}, owner.Kind) && k.p.in.Cluster.Declares(k.p.settings.owner(owner.Kind, k.key.Namespace, owner.Name)) {
+	if k.isOfPeerSet() {
 		return nil
 	}
-	return k.p.allowed.limitUnlessTrusted(exceeded)
+	return k.p.allowed.limitUnlessTrusted(k.p.allowed.limits.CheckEnrolment())
+}
+
+func (k *keyPlanner) isOfPeerSet() bool {
+	owner := metav1.GetControllerOfNoCopy(k.key)
+	return owner != nil && slices.Contains([]string{v1alpha1.NetworkRouterKind, v1alpha1.ClusterProxyKind}, owner.Kind) &&
+		k.p.in.Cluster.Declares(k.p.settings.owner(owner.Kind, k.key.Namespace, owner.Name))
 }
 
 // groupsInForce returns those of the wanted groups that every key has already.

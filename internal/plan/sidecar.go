@@ -85,6 +85,7 @@ func (s *sidecarPlanner) reconcile() {
 		s.p.report(problem.Stalled(v1alpha1.ReasonPodSecurityRefused,
 			"Pod Security level %s refuses the client's rights in either mode, and so the selected pods. Label the namespace %s=privileged, or use a NetworkEgress", level, podSecurityLabel))
 	}
+	s.p.warnOfAllToAll("the selected pods")
 	s.p.succeed(v1alpha1.ReasonReconciled, "new pods get the client, with the key in Secret %s", s.profile.Status.SecretName)
 }
 

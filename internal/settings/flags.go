@@ -31,6 +31,7 @@ type Flags struct {
 func (f *Flags) Bind(flags *flag.FlagSet) {
 	flags.StringVar(&f.given.ClusterName, "cluster-name", "", "Name of this cluster: required, and unique in the NetBird account. To change it, give --previous-cluster-name too")
 	flags.StringVar(&f.given.PreviousClusterName, "previous-cluster-name", "", "Name that this cluster had before: what is marked with it in NetBird is marked anew")
+	flags.StringVar(&f.given.PreviousAccount, "previous-account", "", "Confirms a move from the NetBird account with this `id` to the token's, where everything is then made anew")
 	flags.StringVar(&f.given.ClusterDNS, "cluster-dns", "svc.cluster.local", "Suffix of the Services' DNS names. svc. is put before one that lacks it")
 	flags.BoolVar(&f.verbatimDNS, "cluster-dns-verbatim", false, "Take --cluster-dns as it is, for a DNS server that serves Services under a suffix without svc.")
 	flags.Func("watch-namespaces", "Comma-separated `namespaces` to limit the operator to (default all)", f.setWatchNamespaces)
@@ -103,6 +104,7 @@ func (f *Flags) Settings() (plan.Settings, error) {
 	}
 	s := f.given
 	s.ClusterName, s.PreviousClusterName = strings.TrimSpace(s.ClusterName), strings.TrimSpace(s.PreviousClusterName)
+	s.PreviousAccount = strings.TrimSpace(s.PreviousAccount)
 	check("cluster-name", s.ClusterName != "kubernetes", `cannot be "kubernetes", which other clusters are likely to have too: choose a unique name`)
 	check("previous-cluster-name", s.PreviousClusterName == "" || s.PreviousClusterName != s.ClusterName, "is the same as --cluster-name: give the new name there, and the old one here")
 	s.WarnOnly = f.tenancy == "warn"

@@ -34,6 +34,15 @@ const (
 	// The client's own check can pass before it has rewritten resolv.conf, and a lookup made then would fail.
 	sidecarConnected = "netbird status --check startup"
 	sidecarResolves  = sidecarConnected + " && grep -q NetBird " + resolvConfPath
+
+	// clientEntrypoint is that of NetBird's image.
+	clientEntrypoint = "/usr/local/bin/netbird-entrypoint.sh"
+	// deregisterOnStop runs its arguments. The kubelet runs a sidecar's preStop hook as soon as the pod begins to stop,
+	// and sends it SIGTERM only after the app has ended. A signal interrupts the first wait.
+	deregisterOnStop = `trap 'netbird deregister; kill -TERM $client; wait $client; exit' TERM INT; "$@" & client=$!; wait $client`
+	// outlastApp is for a plain container, which gets SIGTERM together with the app, and cannot see it end. The kubelet ends
+	// the hook with the grace period. It runs after a failed liveness probe too, and must not delay that restart.
+	outlastApp = "while netbird status --check ready; do sleep 2; done"
 )
 
 // Sidecar is the client of one SidecarProfile, with its override merged in.
@@ -172,8 +181,6 @@ func (s Sidecar) baseClient(settings Settings) *corev1ac.ContainerApplyConfigura
 			WithPeriodSeconds(1).WithTimeoutSeconds(10).WithFailureThreshold(180)).
 		WithReadinessProbe(probe("ready").WithPeriodSeconds(10).WithTimeoutSeconds(5).WithFailureThreshold(3)).
 		WithLivenessProbe(probe("ready").WithPeriodSeconds(20).WithTimeoutSeconds(10).WithFailureThreshold(3)).
-		WithLifecycle(corev1ac.Lifecycle().WithPreStop(
-			corev1ac.LifecycleHandler().WithExec(corev1ac.ExecAction().WithCommand("netbird", "deregister")))).
 		WithTerminationMessagePolicy(corev1.TerminationMessageFallbackToLogsOnError)
 }
 

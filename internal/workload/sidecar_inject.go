@@ -61,6 +61,7 @@ func (s Sidecar) Inject(pod *corev1.Pod, mode v1alpha1.InjectionMode) (injection
 	ends := pod.Spec.RestartPolicy == corev1.RestartPolicyNever || pod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure
 	if mode == v1alpha1.InjectionModeContainer && !ends && len(pod.Spec.Containers) > 0 {
 		s.holdNextContainers(client)
+		stayUntilGraceEnds(client)
 		injection.add("/spec/containers/0", client)
 		if pod.Annotations[defaultContainerAnnotation] == "" {
 			annotations[defaultContainerAnnotation] = pod.Spec.Containers[0].Name
@@ -108,6 +109,10 @@ func (s Sidecar) clientFor(pod *corev1.Pod) *corev1ac.ContainerApplyConfiguratio
 		client.Resources = sidecarRequests()
 	}
 	setMemoryLimitEnv(&client, nil)
+	if len(client.Command) == 0 {
+		client.Command = []string{clientEntrypoint}
+	}
+	client.Command = append([]string{"sh", "-c", deregisterOnStop, ClientContainer}, client.Command...)
 	return &client
 }
 
@@ -118,6 +123,12 @@ func (s Sidecar) holdNextContainers(client *corev1ac.ContainerApplyConfiguration
 	if lifecycle.PostStart == nil {
 		wait := "end=$(($(date +%s) + 60)); until " + s.startupCheck() + " || [ $(date +%s) -ge $end ]; do sleep 1; done"
 		client.WithLifecycle(lifecycle.WithPostStart(corev1ac.LifecycleHandler().WithExec(corev1ac.ExecAction().WithCommand("sh", "-c", wait))))
+	}
+}
+
+func stayUntilGraceEnds(client *corev1ac.ContainerApplyConfiguration) {
+	if lifecycle := ptr.Deref(client.Lifecycle, corev1ac.LifecycleApplyConfiguration{}); lifecycle.PreStop == nil {
+		client.WithLifecycle(lifecycle.WithPreStop(corev1ac.LifecycleHandler().WithExec(corev1ac.ExecAction().WithCommand("sh", "-c", outlastApp))))
 	}
 }
 

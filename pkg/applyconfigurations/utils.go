@@ -120,6 +120,8 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.RouterEgressStatusApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RouterReference"):
 		return &apiv1alpha1.RouterReferenceApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("RouteVisitors"):
+		return &apiv1alpha1.RouteVisitorsApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RoutingPeer"):
 		return &apiv1alpha1.RoutingPeerApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("SecretKeyReference"):

@@ -68,9 +68,9 @@ spec:
             description: Spec is the desired state.
             properties:
               access:
-                description: Access says who may reach the proxy. It is shorthand
-                  for an AccessPolicy to TCP 443. What they may do there is up to
-                  RBAC.
+                description: Access says who may use the proxy. It gives an AccessPolicy
+                  to TCP 443, and only these and the sources of policies on groups
+                  are passed on. What they may do there is up to RBAC.
                 items:
                   description: ProxyAccess lets some groups reach a ClusterProxy.
                   properties:
@@ -199,9 +199,8 @@ spec:
                 properties:
                   groupPrefix:
                     description: 'GroupPrefix goes before the name of each of the
-                      peer''s groups, such as netbird: for netbird:sre. Without one,
-                      whoever may create a group in NetBird can match any group in
-                      a RoleBinding.'
+                      peer''s groups, and is netbird: unless it is set. With "", whoever
+                      may create a group in NetBird can match any group in a RoleBinding.'
                     maxLength: 63
                     type: string
                     x-kubernetes-validations:
@@ -210,6 +209,41 @@ spec:
                     - message: 'names that start with system: are Kubernetes'' own,
                         so use another prefix, such as netbird:'
                       rule: '!self.lowerAscii().startsWith(''system:'')'
+                  machines:
+                    description: Machines are the groups whose peers may call though
+                      they enrolled with a key. They are passed on with these groups
+                      only.
+                    items:
+                      description: GroupReference names a NetBird group in exactly
+                        one way.
+                      properties:
+                        id:
+                          description: ID is the group's id in NetBird.
+                          minLength: 1
+                          type: string
+                        localRef:
+                          description: LocalRef names a Group in the same namespace.
+                          properties:
+                            name:
+                              description: Name is the object's name.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                          required:
+                          - name
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        name:
+                          description: Name is the group's name in NetBird. Case matters.
+                          minLength: 1
+                          type: string
+                      type: object
+                      x-kubernetes-validations:
+                      - message: give exactly one of name, id and localRef
+                        rule: '[has(self.name), has(self.id), has(self.localRef)].exists_one(set,
+                          set)'
+                    maxItems: 64
+                    type: array
                   user:
                     description: User is ID, the default, for the person's user id
                       in NetBird, or Email for their e-mail address.
@@ -317,6 +351,10 @@ spec:
               observedGeneration: -1
             description: Status is what the operator last saw.
             properties:
+              accountID:
+                description: AccountID is the NetBird account that the object was
+                  last compared with. Nothing is written to another.
+                type: string
               conditions:
                 description: Conditions are Ready and Synced, and Reconciling, Stalled
                   or Warning while they are true.
@@ -398,9 +436,8 @@ spec:
                 properties:
                   groupPrefix:
                     description: 'GroupPrefix goes before the name of each of the
-                      peer''s groups, such as netbird: for netbird:sre. Without one,
-                      whoever may create a group in NetBird can match any group in
-                      a RoleBinding.'
+                      peer''s groups, and is netbird: unless it is set. With "", whoever
+                      may create a group in NetBird can match any group in a RoleBinding.'
                     maxLength: 63
                     type: string
                     x-kubernetes-validations:
@@ -409,6 +446,41 @@ spec:
                     - message: 'names that start with system: are Kubernetes'' own,
                         so use another prefix, such as netbird:'
                       rule: '!self.lowerAscii().startsWith(''system:'')'
+                  machines:
+                    description: Machines are the groups whose peers may call though
+                      they enrolled with a key. They are passed on with these groups
+                      only.
+                    items:
+                      description: GroupReference names a NetBird group in exactly
+                        one way.
+                      properties:
+                        id:
+                          description: ID is the group's id in NetBird.
+                          minLength: 1
+                          type: string
+                        localRef:
+                          description: LocalRef names a Group in the same namespace.
+                          properties:
+                            name:
+                              description: Name is the object's name.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                          required:
+                          - name
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        name:
+                          description: Name is the group's name in NetBird. Case matters.
+                          minLength: 1
+                          type: string
+                      type: object
+                      x-kubernetes-validations:
+                      - message: give exactly one of name, id and localRef
+                        rule: '[has(self.name), has(self.id), has(self.localRef)].exists_one(set,
+                          set)'
+                    maxItems: 64
+                    type: array
                   user:
                     description: User is ID, the default, for the person's user id
                       in NetBird, or Email for their e-mail address.
@@ -421,6 +493,11 @@ spec:
                 description: LastHandledReconcileAt is the last value of the annotation
                   reconcile.fluxcd.io/requestedAt that was acted on.
                 type: string
+              machineGroupIDs:
+                description: MachineGroupIDs are the ids of the groups in identity.machines.
+                items:
+                  type: string
+                type: array
               observedGeneration:
                 description: ObservedGeneration is the generation that the conditions
                   describe.

@@ -104,6 +104,10 @@ spec:
               observedGeneration: -1
             description: Status is what the operator last saw.
             properties:
+              accountID:
+                description: AccountID is the NetBird account that the object was
+                  last compared with. Nothing is written to another.
+                type: string
               conditions:
                 description: Conditions are Ready and Synced, and Reconciling, Stalled
                   or Warning while they are true.

@@ -302,6 +302,10 @@ spec:
               observedGeneration: -1
             description: Status is what the operator last saw.
             properties:
+              accountID:
+                description: AccountID is the NetBird account that the object was
+                  last compared with. Nothing is written to another.
+                type: string
               addresses:
                 description: Addresses are the addresses that are routed. A withdrawn
                   resource has none.

@@ -88,6 +88,10 @@ spec:
               observedGeneration: -1
             description: Status is what the operator last saw.
             properties:
+              accountID:
+                description: AccountID is the NetBird account that the object was
+                  last compared with. Nothing is written to another.
+                type: string
               conditions:
                 description: Conditions are Ready and Synced, and Reconciling, Stalled
                   or Warning while they are true.
@@ -170,6 +174,11 @@ spec:
                     enabled:
                       description: Enabled is false while it is withdrawn.
                       type: boolean
+                    entryLostAt:
+                      description: EntryLostAt is when someone last lost entry whose
+                        session may still be open.
+                      format: date-time
+                      type: string
                     groupIDs:
                       description: GroupIDs are the groups that may sign in, or that
                         reach a private service.
@@ -186,6 +195,31 @@ spec:
                   - enabled
                   - hostname
                   - id
+                  type: object
+                type: array
+              sessionsEndedAt:
+                description: SessionsEndedAt is when a service was last made anew
+                  to end its sessions.
+                format: date-time
+                type: string
+              visitors:
+                description: Visitors has an entry for each set of groups that a service
+                  lets sign in.
+                items:
+                  description: RouteVisitors records who may sign in, so that it is
+                    noticed when one of them no longer may.
+                  properties:
+                    groupIDs:
+                      description: GroupIDs are the groups that may sign in. None
+                        stands for every user.
+                      items:
+                        type: string
+                      type: array
+                    people:
+                      description: People has four bytes of a digest of each one's
+                        id.
+                      format: byte
+                      type: string
                   type: object
                 type: array
             type: object

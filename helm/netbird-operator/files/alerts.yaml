@@ -18,6 +18,12 @@ groups:
         annotations:
           summary: The operator has not read NetBird for ten minutes.
           description: The Synced condition of any of its objects gives the cause.
+      - alert: NetBirdTokenExpiring
+        expr: min(netbird_operator_token_expiry_timestamp_seconds{job="netbird-operator-metrics"}) - time() < 30 * 86400
+        labels: {severity: warning}
+        annotations:
+          summary: The operator's NetBird token ends within 30 days.
+          description: From then on, no access expires or is withdrawn. Put a new token in its Secret.
       - alert: NetBirdRequestsFailing
         expr: |-
           sum(rate(netbird_operator_api_requests_total{job="netbird-operator-metrics", status=~"error|401|403|429|5.."}[10m]))

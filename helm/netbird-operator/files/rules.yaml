@@ -48,6 +48,15 @@ cleanup:
 - apiGroups:
   - gateway.networking.k8s.io
   resources:
+  - backendtlspolicies
+  - referencegrants
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - gateway.networking.k8s.io
+  resources:
   - gateways
   - httproutes
   - tcproutes
@@ -64,14 +73,6 @@ cleanup:
   - tcproutes/status
   verbs:
   - patch
-- apiGroups:
-  - gateway.networking.k8s.io
-  resources:
-  - referencegrants
-  verbs:
-  - get
-  - list
-  - watch
 - apiGroups:
   - netbird.io
   resources:
@@ -112,6 +113,14 @@ cleanup:
   - get
   - list
   - patch
+  - watch
+- apiGroups:
+  - networking.k8s.io
+  resources:
+  - networkpolicies
+  verbs:
+  - get
+  - list
   - watch
 - apiGroups:
   - policy
@@ -278,6 +287,15 @@ namespaced:
 - apiGroups:
   - gateway.networking.k8s.io
   resources:
+  - backendtlspolicies
+  - referencegrants
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - gateway.networking.k8s.io
+  resources:
   - gateways
   - httproutes
   - tcproutes
@@ -294,14 +312,6 @@ namespaced:
   - tcproutes/status
   verbs:
   - patch
-- apiGroups:
-  - gateway.networking.k8s.io
-  resources:
-  - referencegrants
-  verbs:
-  - get
-  - list
-  - watch
 - apiGroups:
   - netbird.io
   resources:
@@ -366,6 +376,17 @@ namespaced:
   - nbsetupkeys
   verbs:
   - list
+- apiGroups:
+  - networking.k8s.io
+  resources:
+  - networkpolicies
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
 - apiGroups:
   - policy
   resources:

@@ -51,3 +51,23 @@ is installed, or that left it as this chart has it. An outdated one is rendered,
 {{- if $leave }}true{{ end }}
 {{- end }}
 {{- end }}
+
+{{/* The management URL in a list of arguments, or nothing. The last one counts. */}}
+{{- define "netbird-operator.managementURLIn" -}}
+{{- regexFindAll "-netbird-management-url[= ][^ ]+" (join " " .) -1 | last | default "" | trimPrefix "-netbird-management-url" | trimAll "= " }}
+{{- end }}
+
+{{/* The management URL that this release runs with, or nothing. It goes by the release, since an upgrade may rename the Deployment too. */}}
+{{- define "netbird-operator.liveManagementURL" -}}
+{{- $arguments := list }}
+{{- if .Release.IsUpgrade }}
+{{- range (lookup "apps/v1" "Deployment" .Release.Namespace "").items }}
+{{- if eq (include "netbird-operator.releaseOf" .) (printf "%s/%s" $.Release.Namespace $.Release.Name) }}
+{{- range .spec.template.spec.containers }}
+{{- $arguments = concat $arguments (.args | default list) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- include "netbird-operator.managementURLIn" $arguments }}
+{{- end }}

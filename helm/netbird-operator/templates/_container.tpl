@@ -4,6 +4,10 @@
 {{- end }}
 {{- end }}
 
+{{- define "netbird-operator.managementURL" -}}
+{{ .Values.managementURL | default "https://api.netbird.io" }}
+{{- end }}
+
 {{/* The kubelet would otherwise expand $(NAME) and $$ in an argument or variable. */}}
 {{- define "netbird-operator.literal" -}}
 {{ toString . | replace "$" "$$" | quote }}
@@ -54,10 +58,11 @@
   "netbird-api-key-file" "/etc/netbird-operator/api-key/token"
   "netbird-ca-file" (and (or $api.caFromSecret.name $api.caFromConfigMap.name) "/etc/netbird-operator/ca/ca.crt")
   "netbird-client-image" .Values.routingClientImage
-  "netbird-management-url" .Values.managementURL
+  "netbird-management-url" (include "netbird-operator.managementURL" .)
   "netbird-rate-burst" (int $api.rateBurst)
   "netbird-rate-limit" (int $api.rateLimit)
   "netbird-timeout" $api.timeout
+  "previous-account" $api.previousAccount
   "previous-cluster-name" .Values.cluster.previousName
   "probe-routers" (eq (toString .Values.probeRouters) "false" | ternary "false" "")
   "restrict-namespaces" .Values.restrictNamespaces
@@ -66,6 +71,7 @@
   "sync-interval" $api.syncInterval
   "take-over" .Values.takeOver
   "tenancy" (eq (toString .Values.tenancy) "warn" | ternary "warn" "")
+  "trusted-namespaces" (.Values.trustedNamespaces | default list | uniq | join ",")
   "webhook-configuration" (include "netbird-operator.webhookConfiguration" .)
   "webhook-failure-policy" (.Values.webhook).failurePolicy
   "webhook-namespace-selector" (include "netbird-operator.selectorText" (dict "matchExpressions" (.Values.webhook).namespaceSelectors))

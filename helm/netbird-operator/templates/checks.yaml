@@ -18,8 +18,19 @@
 {{- end }}
 
 {{- /* The schema could check these too, and would answer with a regular expression. */}}
-{{- if and (hasKey .Values "managementURL") (not (regexMatch "^https?://" .Values.managementURL)) }}
+{{- if and .Values.managementURL (not (regexMatch "^https?://" (toString .Values.managementURL))) }}
 {{- fail (printf "managementURL is %q: start it with https:// or http://, as in https://netbird.example.com" .Values.managementURL) }}
+{{- end }}
+{{- if not (or .Values.managementURL (include "netbird-operator.managementURLIn" (.Values.operator.extraArgs | default list))) }}
+{{- $live := include "netbird-operator.liveManagementURL" . }}
+{{- if and $live (not (regexMatch "^https://api[.]netbird[.]io(:443)?(/api)?/*$" $live)) }}
+{{- fail (printf "managementURL is not set, so this upgrade would send the token of %s to NetBird Cloud: set managementURL=%s, or give NetBird Cloud's URL if you mean to move" $live $live) }}
+{{- end }}
+{{- end }}
+{{- range .Values.trustedNamespaces }}
+{{- if not (regexMatch "^([*]|[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)$" .) }}
+{{- fail (printf "trustedNamespaces has %q: give each namespace's exact name as an item of its own, as in {vpn,ci}, or {*} for all" .) }}
+{{- end }}
 {{- end }}
 {{- range $key, $length := pick .Values.netbirdAPI "timeout" "syncInterval" }}
 {{- if not (and (regexMatch "^(([0-9]+[.]?[0-9]*|[.][0-9]+)(ms|s|m|h))+$" $length) (regexMatch "[1-9]" $length)) }}

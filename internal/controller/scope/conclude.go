@@ -32,7 +32,7 @@ func (c *convergence) conclude(ctx context.Context) error {
 			s.pass.RunAgainAt(time.Now())
 		}
 	}
-	for _, notice := range result.Notices {
+	for _, notice := range append(c.notices, slices.DeleteFunc(result.Notices, func(notice plan.Notice) bool { return notice.OfChange != "" })...) {
 		s.operator.Recorder.Event(s.object, corev1.EventTypeNormal, notice.Reason, notice.Message)
 	}
 

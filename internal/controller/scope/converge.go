@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -41,6 +42,11 @@ func Converge[Status any](ctx context.Context, s *Scope, status *Status, planner
 		if progress, err := c.apply(ctx); !progress || err != nil {
 			return errors.Join(c.conclude(ctx), err)
 		}
+		for _, notice := range c.result.Notices {
+			if notice.OfChange != "" && c.sent[notice.OfChange] && !slices.Contains(c.notices, notice) {
+				c.notices = append(c.notices, notice)
+			}
+		}
 		if s.pass.Suspended && c.result.Problems != nil {
 			// Its spec is not looked at, so once something is withdrawn no plan would say why.
 			c.enforced = c.result.Problems
@@ -63,6 +69,8 @@ type convergence struct {
 	lockedClaims []string
 	lockErr      error
 	enforced     error
+	// notices are those of earlier plans, about writes that have been made.
+	notices []plan.Notice
 	// sent has the keys of the changes that succeeded, and childErrors each child that was written.
 	sent        map[string]bool
 	childErrors map[plan.ChildKey]error
@@ -91,7 +99,13 @@ func (c *convergence) plan(ctx context.Context) error {
 		if loads < maxLoads && c.scope.session.Load(ctx, needed...) || c.lockClaims() {
 			continue
 		}
+		// An object can be of another account than the rest, as from an old backup.
+		progress, accountID := c.scope.object.GetProgress(), c.scope.operator.Account.ID()
+		if err := c.scope.operator.Settings.CheckAccount(accountID, progress.AccountID); err != nil {
+			return err
+		}
 		commit()
+		progress.AccountID = cmp.Or(accountID, progress.AccountID)
 		return nil
 	}
 }

@@ -47,6 +47,8 @@ func explainClass(err error) *problem.Problem {
 		stall(v1alpha1.ReasonTokenInvalid, "; give the operator a new token")
 	case netbird.TokenBlocked:
 		stall(v1alpha1.ReasonTokenBlocked, "; unblock the token's user in NetBird, or give the operator another token")
+	case netbird.OtherAccount:
+		stall(v1alpha1.ReasonAccountMismatch, "")
 	case netbird.Forbidden:
 		stall(v1alpha1.ReasonTokenLacksRole, "; the token's service user needs the Admin role")
 	case netbird.NotFound, netbird.MissingReference, netbird.Conflict:

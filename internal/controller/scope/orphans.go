@@ -91,13 +91,9 @@ func (p *orphanPass) survey(ctx context.Context) ([]account.Marked, []plan.Objec
 	p.limiter.Watcher.Watch(ReleasesTopic)
 	// NetBird first: an object is in Kubernetes before it is in NetBird.
 	marked, _ := o.Marked(ctx)
-	var objects []plan.Object
-	for _, kind := range Kinds {
-		ofKind, err := o.Cached(ctx, v1alpha1.GroupVersion.WithKind(kind))
-		if err != nil {
-			return nil, nil, err
-		}
-		objects = append(objects, ofKind...)
+	objects, err := o.Objects(ctx)
+	if err != nil {
+		return nil, nil, err
 	}
 	return marked, objects, nil
 }

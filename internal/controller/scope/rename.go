@@ -9,7 +9,6 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
@@ -68,13 +67,9 @@ func (o *Operator) progressOfRename(ctx context.Context) (plan.RenameProgress, e
 	}
 	// NetBird first: an object is in Kubernetes before it is in NetBird.
 	marked, unserved := o.Marked(ctx)
-	var objects []plan.Object
-	for _, kind := range Kinds {
-		ofKind, err := o.Cached(ctx, v1alpha1.GroupVersion.WithKind(kind))
-		if err != nil {
-			return plan.RenameProgress{}, err
-		}
-		objects = append(objects, ofKind...)
+	objects, err := o.Objects(ctx)
+	if err != nil {
+		return plan.RenameProgress{}, err
 	}
 	progress := plan.ProgressOfRename(o.Settings, marked, objects)
 	for _, row := range unserved {

@@ -17,7 +17,7 @@ func DeclaredKinds() []plan.Object {
 	return []plan.Object{
 		&corev1.Namespace{}, &v1alpha1.Group{}, &v1alpha1.DNSZone{}, &v1alpha1.SetupKey{}, &v1alpha1.NetworkRouter{}, &v1alpha1.ClusterProxy{},
 		&v1alpha1.SidecarProfile{}, &gatewayv1.GatewayClass{}, &gatewayv1.Gateway{}, &gatewayv1beta1.ReferenceGrant{}, &gatewayv1.HTTPRoute{}, &gatewayv1.TCPRoute{},
-		&corev1.Service{}, &v1alpha1.NetworkResource{}, &v1alpha1.AccessPolicy{}, &v1alpha1.NetworkEgress{}, &v1alpha1.PublishedRoute{},
+		&gatewayv1.BackendTLSPolicy{}, &corev1.Service{}, &v1alpha1.NetworkResource{}, &v1alpha1.AccessPolicy{}, &v1alpha1.NetworkEgress{}, &v1alpha1.PublishedRoute{},
 	}
 }
 

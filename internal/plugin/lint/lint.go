@@ -93,6 +93,7 @@ var advice = map[string]struct{ field, fix string }{
 	v1alpha1.ReasonGroupNotFound:      {"", "correct the localRef, or declare the Group in this namespace"},
 	v1alpha1.ReasonExpired:            {"spec.expiresAt", "delete the object, or move spec.expiresAt"},
 	v1alpha1.ReasonAddressOverlap:     {"spec.address", "route the address through one router only"},
+	v1alpha1.ReasonNodePortsOpen:      {"spec.type", "set spec.allocateLoadBalancerNodePorts to false"},
 	v1alpha1.ReasonNotPermitted:       {"", "take it out, or have an administrator widen the limit"},
 	v1alpha1.ReasonWouldBeRefused:     {"", "take it out, or have an administrator widen the limit"},
 	v1alpha1.ReasonInvalidOverride:    {"spec.workloadOverride", "correct the override"},

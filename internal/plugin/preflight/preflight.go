@@ -1,4 +1,4 @@
-// Package preflight lists what would stop or change if this operator replaced NetBird's own.
+// Package preflight lists what would stop or change if this operator replaced an earlier release, or NetBird's own.
 package preflight
 
 import (
@@ -67,6 +67,7 @@ type Plan struct {
 	ClusterDNS         string
 	RestrictNamespaces bool
 	DefaultRouter      string
+	TrustedNamespaces  []string
 }
 
 type checker struct {
@@ -115,6 +116,7 @@ func Run(ctx context.Context, cluster client.Reader, namespace string, plan Plan
 		{"routers", c.checkRouters},
 		{"resources", c.checkResources},
 		{"cluster proxies", c.checkProxies},
+		{"permissions and defaults", c.checkDeclared},
 	} {
 		if err := c.reportForbidden(check.subject, check.run(ctx)); err != nil {
 			return Report{}, fmt.Errorf("checking %s: %w", check.subject, err)

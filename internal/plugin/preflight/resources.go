@@ -31,11 +31,13 @@ func (c *checker) checkResources(ctx context.Context) error {
 	return nil
 }
 
+const withdrawn = "it will be withdrawn: "
+
 func (c *checker) addWithdrawn(resource *v1alpha1.NetworkResource, cause, fix string) {
 	if isRouted(resource) {
-		c.addAccess(Lost, v1alpha1.NetworkResourceKind, resource, "it will be withdrawn: "+cause, fix)
+		c.addAccess(Lost, v1alpha1.NetworkResourceKind, resource, withdrawn+cause, fix)
 	} else {
-		c.add(Stops, v1alpha1.NetworkResourceKind, resource, "it will be withdrawn: "+cause, fix)
+		c.add(Stops, v1alpha1.NetworkResourceKind, resource, withdrawn+cause, fix)
 	}
 }
 
@@ -134,7 +136,7 @@ func (c *checker) limitsOf(ctx context.Context, name string) (tenancy.Limits, er
 	namespace, err := kube.Get[*corev1.Namespace](ctx, c.cluster, client.ObjectKey{Name: name})
 	limits := tenancy.Limits{Namespace: name, Restricted: c.RestrictNamespaces}
 	if namespace != nil {
-		limits.Annotations = namespace.Annotations
+		limits = tenancy.LimitsOf(namespace, c.RestrictNamespaces)
 	}
 	return limits, err
 }
@@ -146,7 +148,7 @@ func (c *checker) checkAddresses(ctx context.Context, resource *v1alpha1.Network
 		return err
 	}
 	refused, exceeded := plan.CheckService(limits, service, resource.Spec.Via, c.ClusterDNS, resource.RouterKey().Namespace == resource.Namespace)
-	if exceeded == nil {
+	if exceeded == nil || tenancy.IsAbsent(exceeded) && len(resource.Status.PermittedAddresses) > 0 {
 		return nil
 	}
 	allowed := tenancy.SplitList(limits.Annotations[v1alpha1.AllowedAddressesAnnotation])

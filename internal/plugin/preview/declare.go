@@ -35,6 +35,7 @@ func (p *Preview) Declare(objects []input.Object) (refusals error) {
 		}
 		if namespace, isNamespace := object.(*corev1.Namespace); isNamespace {
 			metav1.SetMetaDataLabel(&namespace.ObjectMeta, corev1.LabelMetadataName, namespace.Name)
+			p.madeUpNamespaces = slices.DeleteFunc(p.madeUpNamespaces, func(name string) bool { return name == namespace.Name })
 		}
 		p.apply(object)
 	}
@@ -103,7 +104,7 @@ func keepHandEdits(object, live plan.Object) error {
 	return errors.Join(nextErr, oldErr, runtime.DefaultUnstructuredConverter.FromUnstructured(next.Object, object))
 }
 
-// assumeNamespaces makes those that are missing, without limits. Offline, they get the labels that routers select by.
+// assumeNamespaces makes those that are missing, trusted and without limits. Offline, they get the labels that routers select by.
 func (p *Preview) assumeNamespaces() {
 	labels := map[string]string{}
 	for _, router := range Objects[*v1alpha1.NetworkRouter](p) {
@@ -114,7 +115,7 @@ func (p *Preview) assumeNamespaces() {
 	for _, blank := range kube.DeclaredKinds() {
 		for key := range p.store.kinds[plan.KindOf(blank)] {
 			if key.Namespace != "" && p.Get("Namespace", "", key.Namespace) == nil {
-				labels[corev1.LabelMetadataName] = key.Namespace
+				labels[corev1.LabelMetadataName], p.madeUpNamespaces = key.Namespace, append(p.madeUpNamespaces, key.Namespace)
 				p.apply(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: key.Namespace, Labels: maps.Clone(labels)}})
 			}
 		}

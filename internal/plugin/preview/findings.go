@@ -20,6 +20,8 @@ type Finding struct {
 	Reason, Message string
 	// Warning says that the object works all the same.
 	Warning bool
+	// Cause is the error behind it, if there is one.
+	Cause error
 }
 
 // Findings has each once, though a parent repeats those of its children.
@@ -33,7 +35,7 @@ func (p *Preview) Findings() (findings []Finding) {
 				continue
 			}
 			origin := p.Origin(p.store.get(key))
-			byOrigin[keyOf(origin)] = append(byOrigin[keyOf(origin)], Finding{origin, key.kind + " " + key.String(), found.Reason, Plain(found.Message), i >= len(known.problems)})
+			byOrigin[keyOf(origin)] = append(byOrigin[keyOf(origin)], Finding{origin, key.kind + " " + key.String(), found.Reason, Plain(found.Message), i >= len(known.problems), found.Cause})
 		}
 	}
 	for _, key := range inOrder(maps.Keys(byOrigin)) {

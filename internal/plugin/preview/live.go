@@ -83,7 +83,7 @@ func readEach(ctx context.Context, reader client.Reader, blank plan.Object, name
 func listAnyVersion(ctx context.Context, reader client.Reader, blank plan.Object, options ...client.ListOption) (objects []plan.Object, err error) {
 	kinds, _, _ := kube.Scheme.ObjectKinds(blank)
 	if len(kinds) == 0 {
-		for _, version := range []string{"v1", "v1beta1", "v1alpha2"} {
+		for _, version := range []string{"v1", "v1beta1", "v1alpha3", "v1alpha2"} {
 			kinds = append(kinds, schema.GroupVersionKind{Group: gatewayv1.GroupName, Version: version, Kind: plan.KindOf(blank)})
 		}
 	}
@@ -128,6 +128,7 @@ func Live(ctx context.Context, cluster Cluster, api *netbird.Client, settings pl
 	if system := p.Get("Namespace", "", "kube-system"); system != nil {
 		p.Settings.Installation = digest.Of(system.GetUID())
 	}
+	api.Guard(accountGuard{&p.Settings, cluster.Objects})
 	if p.Account, err = remote.Read(ctx, api, p.accountOptions(), collections...); err != nil {
 		return nil, err
 	}
@@ -155,3 +156,24 @@ func (p *Preview) CatchUp() error {
 	defer func() { p.keepPods = false }()
 	return p.Settle()
 }
+
+// accountGuard refuses a token of another account than the cluster's, in which everything would seem to be missing.
+type accountGuard struct {
+	settings *plan.Settings
+	objects  []plan.Object
+}
+
+func (g accountGuard) Remembers() bool { return len(plan.RememberedAccounts(g.objects)) > 0 }
+
+func (g accountGuard) Recognize(groups []netbird.Group) string {
+	return plan.AccountWithGroups(g.objects, groups)
+}
+
+func (g accountGuard) Check(id string) error {
+	if remembered := plan.RememberedAccounts(g.objects); g.settings.CheckAccount(id, remembered...) != nil {
+		return fmt.Errorf("your token is of NetBird account %s, and the cluster's objects are in account %s", id, remembered[0])
+	}
+	return nil
+}
+
+func (accountGuard) Moved() {}

@@ -36,27 +36,67 @@ func Offline(settings plan.Settings, now time.Time) *Preview {
 	return p
 }
 
+// UnnamedGroup goes before the id of a group whose name only NetBird knows.
+const UnnamedGroup = "id "
+
 // NetBirdUnread is what any answer without the account assumes.
 const NetBirdUnread = "NetBird was not read, so the dashboard's policies are not counted"
 
-// Declaring is Offline with what a cluster declares.
+// Declaring is Offline with what a cluster declares. What its status shows to be in force needs no permission that is merely absent.
 func Declaring(cluster Cluster, settings plan.Settings, now time.Time) (*Preview, error) {
 	p := Offline(settings, now)
+	p.granted = map[objectKey]bool{}
+	for _, object := range cluster.Objects {
+		p.granted[keyOf(object)] = isInForce(object)
+	}
+	return p, p.declareCluster(cluster)
+}
+
+// Anew is Offline with what a cluster declares, as if none of it were in force yet.
+func Anew(cluster Cluster, settings plan.Settings, now time.Time) (*Preview, error) {
+	p := Offline(settings, now)
+	return p, p.declareCluster(cluster)
+}
+
+func isInForce(object plan.Object) bool {
+	switch object := object.(type) {
+	case *v1alpha1.AccessPolicy:
+		return object.Status.EnabledPolicies > 0
+	case *v1alpha1.SetupKey:
+		return object.Status.SetupKeyID != ""
+	case *v1alpha1.NetworkResource:
+		return len(object.Status.PermittedAddresses) > 0
+	case *v1alpha1.NetworkEgress:
+		return object.Status.Target != ""
+	default:
+		return false
+	}
+}
+
+func (p *Preview) declareCluster(cluster Cluster) error {
 	var declared []input.Object
 	for _, object := range cluster.Objects {
-		if rank[plan.KindOf(object)] > 0 && !plan.IsDeleting(object) && !isMadeByOperator(object) {
-			if status := part(object, "Status"); status.IsValid() && p.Serves(object) {
-				status.SetZero()
-			}
-			declared = append(declared, input.Object{Object: object})
-		} else if plan.KindOf(object) == "EndpointSlice" {
+		if plan.KindOf(object) == "EndpointSlice" {
 			p.put(object)
 		}
+		if rank[plan.KindOf(object)] == 0 || plan.IsDeleting(object) || isMadeByOperator(object) {
+			continue
+		}
+		object = object.DeepCopyObject().(plan.Object)
+		if group, isGroup := object.(*v1alpha1.Group); isGroup && group.Status.GroupID != "" {
+			// Its status says whether the namespace created the group, which decides what it may do with it.
+			row := account.Group{Group: netbird.Group{ID: group.Status.GroupID, Name: cmp.Or(group.Status.Name, group.Spec.Name)}}
+			p.assumeRow(account.Save(row, row))
+			group.Status.Progress = v1alpha1.Progress{}
+		} else if status := part(object, "Status"); status.IsValid() && p.Serves(object) {
+			status.SetZero()
+		}
+		declared = append(declared, input.Object{Object: object})
 	}
 	p.AssumeRouters(declared)
 	err := cmp.Or(p.Declare(declared), p.Settle())
 	p.Assumptions = []string{NetBirdUnread}
-	return p, err
+	return err
 }
 
 func isMadeByOperator(object plan.Object) bool {
@@ -112,7 +152,7 @@ func (p *Preview) assumeNamed(value reflect.Value) {
 	switch ref := value.Interface().(type) {
 	case v1alpha1.GroupReference:
 		if _, known := p.View().Groups().Get(ref.ID); ref.ID != "" && !known {
-			group := account.Group{Group: netbird.Group{ID: ref.ID, Name: "id " + ref.ID}}
+			group := account.Group{Group: netbird.Group{ID: ref.ID, Name: UnnamedGroup + ref.ID}}
 			p.assumeRow(account.Save(group, group))
 		}
 		p.assumeGroup(ref.Name)

@@ -3,7 +3,6 @@ package preview
 import (
 	"errors"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -29,7 +28,7 @@ func (p *Preview) pass(key objectKey) error {
 		p.states[key] = known
 	}
 	defer known.watcher.EndRun()
-	in := plan.Input{Settings: &p.Settings, Cluster: reader{&p.store, &p.Settings, known.watcher}, Now: p.Now, StartedAt: p.Now.Add(-time.Second)}
+	in := p.input(known.watcher)
 	if ours, isOurs := object.DeepCopyObject().(v1alpha1.Object); isOurs {
 		return p.converge(known, in, ours)
 	}

@@ -45,6 +45,10 @@ type Preview struct {
 	routersIn map[string]bool
 	// assumed are made-up objects, of which nothing is reported.
 	assumed map[objectKey]bool
+	// madeUpNamespaces are trusted, since their annotations are not known.
+	madeUpNamespaces []string
+	// granted are the objects that a cluster shows to be in force, when the account is made up.
+	granted map[objectKey]bool
 }
 
 // state is what is kept of an object's last plan.
@@ -64,6 +68,25 @@ func newPreview(settings plan.Settings, now time.Time) *Preview {
 
 func (p *Preview) accountOptions() account.Options {
 	return account.Options{ClusterName: p.Settings.ClusterName, PreviousClusterName: p.Settings.PreviousClusterName, Installation: p.Settings.Installation, Hub: p.store.hub}
+}
+
+// input is what every plan is made from, but for the account.
+func (p *Preview) input(watcher *wake.Watcher) plan.Input {
+	settings := p.Settings
+	settings.TrustedNamespaces = slices.Concat(settings.TrustedNamespaces, p.madeUpNamespaces)
+	return plan.Input{
+		Settings: &settings, Cluster: reader{&p.store, &settings, watcher}, Now: p.Now, StartedAt: p.Now.Add(-time.Second),
+		WasGranted: func(object plan.Object) bool { return p.granted[keyOf(object)] },
+	}
+}
+
+// CommandToAllow returns the command that lets a namespace do all that its objects ask for.
+func (p *Preview) CommandToAllow(namespace, annotation string) string {
+	watcher := p.store.hub.NewWatcher(func(wake.Cause) {})
+	defer watcher.Close()
+	in := p.input(watcher)
+	in.Account = p.View()
+	return plan.CommandToAllow(in, namespace, annotation)
 }
 
 // View shows the account as it is now.

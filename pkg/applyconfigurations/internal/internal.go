@@ -86,6 +86,9 @@ var schemaYAML = typed.YAMLObject(`types:
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.AccessPolicyStatus
   map:
     fields:
+    - name: accountID
+      type:
+        scalar: string
     - name: adoptedIDs
       type:
         list:
@@ -225,6 +228,9 @@ var schemaYAML = typed.YAMLObject(`types:
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.ClusterProxyStatus
   map:
     fields:
+    - name: accountID
+      type:
+        scalar: string
     - name: conditions
       type:
         list:
@@ -251,6 +257,12 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: lastHandledReconcileAt
       type:
         scalar: string
+    - name: machineGroupIDs
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
     - name: observedGeneration
       type:
         scalar: numeric
@@ -327,6 +339,9 @@ var schemaYAML = typed.YAMLObject(`types:
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.DNSZoneStatus
   map:
     fields:
+    - name: accountID
+      type:
+        scalar: string
     - name: conditions
       type:
         list:
@@ -509,6 +524,9 @@ var schemaYAML = typed.YAMLObject(`types:
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.GroupStatus
   map:
     fields:
+    - name: accountID
+      type:
+        scalar: string
     - name: conditions
       type:
         list:
@@ -577,6 +595,12 @@ var schemaYAML = typed.YAMLObject(`types:
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkEgressSpec
   map:
     fields:
+    - name: allowFrom
+      type:
+        list:
+          elementType:
+            namedType: io.k8s.api.networking.v1.NetworkPolicyPeer
+          elementRelationship: atomic
     - name: deletionPolicy
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.DeletionPolicy
@@ -599,6 +623,9 @@ var schemaYAML = typed.YAMLObject(`types:
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkEgressStatus
   map:
     fields:
+    - name: accountID
+      type:
+        scalar: string
     - name: conditions
       type:
         list:
@@ -697,6 +724,9 @@ var schemaYAML = typed.YAMLObject(`types:
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkResourceStatus
   map:
     fields:
+    - name: accountID
+      type:
+        scalar: string
     - name: addresses
       type:
         list:
@@ -868,6 +898,9 @@ var schemaYAML = typed.YAMLObject(`types:
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkRouterStatus
   map:
     fields:
+    - name: accountID
+      type:
+        scalar: string
     - name: adoptedIDs
       type:
         list:
@@ -986,6 +1019,12 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: groupPrefix
       type:
         scalar: string
+    - name: machines
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.GroupReference
+          elementRelationship: atomic
     - name: user
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.UserNaming
@@ -1026,6 +1065,9 @@ var schemaYAML = typed.YAMLObject(`types:
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.PublishedRouteStatus
   map:
     fields:
+    - name: accountID
+      type:
+        scalar: string
     - name: conditions
       type:
         list:
@@ -1046,6 +1088,15 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.PublishedService
           elementRelationship: atomic
+    - name: sessionsEndedAt
+      type:
+        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.Time
+    - name: visitors
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouteVisitors
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.PublishedService
   map:
     fields:
@@ -1055,6 +1106,9 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: enabled
       type:
         scalar: boolean
+    - name: entryLostAt
+      type:
+        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.Time
     - name: groupIDs
       type:
         list:
@@ -1130,6 +1184,18 @@ var schemaYAML = typed.YAMLObject(`types:
   scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouteAccess
   scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouteVisitors
+  map:
+    fields:
+    - name: groupIDs
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
+    - name: people
+      type:
+        scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterEgress
   map:
     fields:
@@ -1303,6 +1369,9 @@ var schemaYAML = typed.YAMLObject(`types:
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.SetupKeyStatus
   map:
     fields:
+    - name: accountID
+      type:
+        scalar: string
     - name: conditions
       type:
         list:
@@ -1431,6 +1500,9 @@ var schemaYAML = typed.YAMLObject(`types:
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.SidecarProfileStatus
   map:
     fields:
+    - name: accountID
+      type:
+        scalar: string
     - name: conditions
       type:
         list:
@@ -1558,6 +1630,30 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: name
       type:
         scalar: string
+- name: io.k8s.api.networking.v1.IPBlock
+  map:
+    fields:
+    - name: cidr
+      type:
+        scalar: string
+    - name: except
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
+- name: io.k8s.api.networking.v1.NetworkPolicyPeer
+  map:
+    fields:
+    - name: ipBlock
+      type:
+        namedType: io.k8s.api.networking.v1.IPBlock
+    - name: namespaceSelector
+      type:
+        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector
+    - name: podSelector
+      type:
+        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector
 - name: io.k8s.apimachinery.pkg.apis.meta.v1.Condition
   map:
     fields:

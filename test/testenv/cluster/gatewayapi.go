@@ -24,4 +24,4 @@ func GatewayCRDs(channel string, plurals ...string) (paths []string, err error) 
 }
 
 // GatewayPlurals are those of the kinds of Gateway API that the operator reads.
-var GatewayPlurals = []string{"gatewayclasses", "gateways", "httproutes", "tcproutes", "referencegrants"}
+var GatewayPlurals = []string{"gatewayclasses", "gateways", "httproutes", "tcproutes", "referencegrants", "backendtlspolicies"}

@@ -270,6 +270,10 @@ spec:
               observedGeneration: -1
             description: Status is what the operator last saw.
             properties:
+              accountID:
+                description: AccountID is the NetBird account that the object was
+                  last compared with. Nothing is written to another.
+                type: string
               adoptedIDs:
                 description: AdoptedIDs are the ids of the annotation netbird.io/adopt
                   that were taken over, and are not waited for again.

@@ -104,6 +104,10 @@ spec:
               observedGeneration: -1
             description: Status is what the operator last saw.
             properties:
+              accountID:
+                description: AccountID is the NetBird account that the object was
+                  last compared with. Nothing is written to another.
+                type: string
               conditions:
                 description: Conditions are Ready and Synced, and Reconciling, Stalled
                   or Warning while they are true.
@@ -189,6 +193,11 @@ spec:
                   describe.
                 format: int64
                 type: integer
+              origin:
+                description: Origin is Created for a group that this namespace made,
+                  and Found for any other. Only with a permission may it open up or
+                  own the latter.
+                type: string
               ownership:
                 description: Ownership is Owned or Borrowed.
                 type: string

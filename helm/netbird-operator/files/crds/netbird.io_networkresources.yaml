@@ -302,6 +302,10 @@ spec:
               observedGeneration: -1
             description: Status is what the operator last saw.
             properties:
+              accountID:
+                description: AccountID is the NetBird account that the object was
+                  last compared with. Nothing is written to another.
+                type: string
               addresses:
                 description: Addresses are the addresses that are routed. A withdrawn
                   resource has none.
@@ -424,6 +428,13 @@ spec:
                   describe.
                 format: int64
                 type: integer
+              permittedAddresses:
+                description: PermittedAddresses are those that the namespace was last
+                  allowed to reach through another namespace's router. They stay routed
+                  if its annotation is lost.
+                items:
+                  type: string
+                type: array
               records:
                 description: Records are all its DNS records.
                 items:

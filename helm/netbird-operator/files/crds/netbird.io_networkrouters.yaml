@@ -435,6 +435,10 @@ spec:
               observedGeneration: -1
             description: Status is what the operator last saw.
             properties:
+              accountID:
+                description: AccountID is the NetBird account that the object was
+                  last compared with. Nothing is written to another.
+                type: string
               adoptedIDs:
                 description: AdoptedIDs are the ids of the annotation netbird.io/adopt
                   that were taken over, and are not waited for again.
@@ -550,7 +554,7 @@ spec:
                           type: string
                         localPort:
                           description: LocalPort is the port on the egress pods, which
-                            a NetworkPolicy can name.
+                            their NetworkPolicy names.
                           format: int32
                           type: integer
                         name:
@@ -645,7 +649,7 @@ spec:
                             properties:
                               localPort:
                                 description: LocalPort is the port on the egress pods,
-                                  which a NetworkPolicy can name.
+                                  which their NetworkPolicy names.
                                 format: int32
                                 type: integer
                               name:

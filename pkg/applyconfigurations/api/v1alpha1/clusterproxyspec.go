@@ -20,7 +20,7 @@ type ClusterProxySpecApplyConfiguration struct {
 	APIServer *string `json:"apiServer,omitempty"`
 	// Groups are more groups for the proxy's peers, for policies that name one as their destination. A change rolls the pods.
 	Groups []GroupReferenceApplyConfiguration `json:"groups,omitempty"`
-	// Access says who may reach the proxy. It is shorthand for an AccessPolicy to TCP 443. What they may do there is up to RBAC.
+	// Access says who may use the proxy. It gives an AccessPolicy to TCP 443, and only these and the sources of policies on groups are passed on. What they may do there is up to RBAC.
 	Access []ProxyAccessApplyConfiguration `json:"access,omitempty"`
 	// Identity says how callers are named to RBAC.
 	Identity *ProxyIdentityApplyConfiguration `json:"identity,omitempty"`

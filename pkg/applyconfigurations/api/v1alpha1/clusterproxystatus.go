@@ -15,6 +15,8 @@ type ClusterProxyStatusApplyConfiguration struct {
 	PeerSetStatusApplyConfiguration `json:""`
 	// Identity is the naming in effect, which stays while the object is suspended.
 	Identity *ProxyIdentityApplyConfiguration `json:"identity,omitempty"`
+	// MachineGroupIDs are the ids of the groups in identity.machines.
+	MachineGroupIDs []string `json:"machineGroupIDs,omitempty"`
 }
 
 // ClusterProxyStatusApplyConfiguration constructs a declarative configuration of the ClusterProxyStatus type for use with
@@ -41,6 +43,14 @@ func (b *ClusterProxyStatusApplyConfiguration) WithConditions(values ...*v1.Cond
 		}
 		b.ProgressApplyConfiguration.Conditions = append(b.ProgressApplyConfiguration.Conditions, *values[i])
 	}
+	return b
+}
+
+// WithAccountID sets the AccountID field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the AccountID field is set to the value of the last call.
+func (b *ClusterProxyStatusApplyConfiguration) WithAccountID(value string) *ClusterProxyStatusApplyConfiguration {
+	b.ProgressApplyConfiguration.AccountID = &value
 	return b
 }
 
@@ -128,5 +138,15 @@ func (b *ClusterProxyStatusApplyConfiguration) WithRolledOut(value string) *Clus
 // If called multiple times, the Identity field is set to the value of the last call.
 func (b *ClusterProxyStatusApplyConfiguration) WithIdentity(value *ProxyIdentityApplyConfiguration) *ClusterProxyStatusApplyConfiguration {
 	b.Identity = value
+	return b
+}
+
+// WithMachineGroupIDs adds the given value to the MachineGroupIDs field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the MachineGroupIDs field.
+func (b *ClusterProxyStatusApplyConfiguration) WithMachineGroupIDs(values ...string) *ClusterProxyStatusApplyConfiguration {
+	for i := range values {
+		b.MachineGroupIDs = append(b.MachineGroupIDs, values[i])
+	}
 	return b
 }

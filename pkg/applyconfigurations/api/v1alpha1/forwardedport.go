@@ -17,7 +17,7 @@ type ForwardedPortApplyConfiguration struct {
 	Port *int32 `json:"port,omitempty"`
 	// Protocol is TCP or UDP.
 	Protocol *apiv1alpha1.EgressProtocol `json:"protocol,omitempty"`
-	// LocalPort is the port on the egress pods, which a NetworkPolicy can name.
+	// LocalPort is the port on the egress pods, which their NetworkPolicy names.
 	LocalPort *int32 `json:"localPort,omitempty"`
 }
 

@@ -54,6 +54,14 @@ func (b *GroupStatusApplyConfiguration) WithConditions(values ...*v1.ConditionAp
 	return b
 }
 
+// WithAccountID sets the AccountID field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the AccountID field is set to the value of the last call.
+func (b *GroupStatusApplyConfiguration) WithAccountID(value string) *GroupStatusApplyConfiguration {
+	b.ProgressApplyConfiguration.AccountID = &value
+	return b
+}
+
 // WithLastHandledReconcileAt sets the LastHandledReconcileAt field in the declarative configuration to the given value
 // and returns the receiver, so that objects can be built by chaining "With" function invocations.
 // If called multiple times, the LastHandledReconcileAt field is set to the value of the last call.

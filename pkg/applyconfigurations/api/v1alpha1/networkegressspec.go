@@ -4,6 +4,7 @@ package v1alpha1
 
 import (
 	apiv1alpha1 "github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	v1 "k8s.io/api/networking/v1"
 )
 
 // NetworkEgressSpecApplyConfiguration represents a declarative configuration of the NetworkEgressSpec type for use
@@ -18,6 +19,8 @@ type NetworkEgressSpecApplyConfiguration struct {
 	Target *EgressTargetApplyConfiguration `json:"target,omitempty"`
 	// Ports are the Service's ports. Each leads to the same port of the target.
 	Ports []EgressPortApplyConfiguration `json:"ports,omitempty"`
+	// AllowFrom are the NetworkPolicy peers that may use it. The default is every pod of its own namespace, and a podSelector alone selects there.
+	AllowFrom []v1.NetworkPolicyPeer `json:"allowFrom,omitempty"`
 }
 
 // NetworkEgressSpecApplyConfiguration constructs a declarative configuration of the NetworkEgressSpec type for use with
@@ -67,6 +70,16 @@ func (b *NetworkEgressSpecApplyConfiguration) WithPorts(values ...*EgressPortApp
 			panic("nil value passed to WithPorts")
 		}
 		b.Ports = append(b.Ports, *values[i])
+	}
+	return b
+}
+
+// WithAllowFrom adds the given value to the AllowFrom field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the AllowFrom field.
+func (b *NetworkEgressSpecApplyConfiguration) WithAllowFrom(values ...v1.NetworkPolicyPeer) *NetworkEgressSpecApplyConfiguration {
+	for i := range values {
+		b.AllowFrom = append(b.AllowFrom, values[i])
 	}
 	return b
 }

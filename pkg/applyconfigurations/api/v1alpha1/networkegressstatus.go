@@ -51,6 +51,14 @@ func (b *NetworkEgressStatusApplyConfiguration) WithConditions(values ...*v1.Con
 	return b
 }
 
+// WithAccountID sets the AccountID field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the AccountID field is set to the value of the last call.
+func (b *NetworkEgressStatusApplyConfiguration) WithAccountID(value string) *NetworkEgressStatusApplyConfiguration {
+	b.ProgressApplyConfiguration.AccountID = &value
+	return b
+}
+
 // WithLastHandledReconcileAt sets the LastHandledReconcileAt field in the declarative configuration to the given value
 // and returns the receiver, so that objects can be built by chaining "With" function invocations.
 // If called multiple times, the LastHandledReconcileAt field is set to the value of the last call.

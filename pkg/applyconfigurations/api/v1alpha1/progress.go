@@ -15,6 +15,8 @@ type ProgressApplyConfiguration struct {
 	ObservedGeneration *int64 `json:"observedGeneration,omitempty"`
 	// Conditions are Ready and Synced, and Reconciling, Stalled or Warning while they are true.
 	Conditions []v1.ConditionApplyConfiguration `json:"conditions,omitempty"`
+	// AccountID is the NetBird account that the object was last compared with. Nothing is written to another.
+	AccountID *string `json:"accountID,omitempty"`
 	// LastHandledReconcileAt is the last value of the annotation reconcile.fluxcd.io/requestedAt that was acted on.
 	LastHandledReconcileAt *string `json:"lastHandledReconcileAt,omitempty"`
 }
@@ -43,6 +45,14 @@ func (b *ProgressApplyConfiguration) WithConditions(values ...*v1.ConditionApply
 		}
 		b.Conditions = append(b.Conditions, *values[i])
 	}
+	return b
+}
+
+// WithAccountID sets the AccountID field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the AccountID field is set to the value of the last call.
+func (b *ProgressApplyConfiguration) WithAccountID(value string) *ProgressApplyConfiguration {
+	b.AccountID = &value
 	return b
 }
 

@@ -13,8 +13,10 @@ import (
 type ProxyIdentityApplyConfiguration struct {
 	// User is ID, the default, for the person's user id in NetBird, or Email for their e-mail address.
 	User *apiv1alpha1.UserNaming `json:"user,omitempty"`
-	// GroupPrefix goes before the name of each of the peer's groups, such as netbird: for netbird:sre. Without one, whoever may create a group in NetBird can match any group in a RoleBinding.
+	// GroupPrefix goes before the name of each of the peer's groups, and is netbird: unless it is set. With "", whoever may create a group in NetBird can match any group in a RoleBinding.
 	GroupPrefix *string `json:"groupPrefix,omitempty"`
+	// Machines are the groups whose peers may call though they enrolled with a key. They are passed on with these groups only.
+	Machines []GroupReferenceApplyConfiguration `json:"machines,omitempty"`
 }
 
 // ProxyIdentityApplyConfiguration constructs a declarative configuration of the ProxyIdentity type for use with
@@ -36,5 +38,18 @@ func (b *ProxyIdentityApplyConfiguration) WithUser(value apiv1alpha1.UserNaming)
 // If called multiple times, the GroupPrefix field is set to the value of the last call.
 func (b *ProxyIdentityApplyConfiguration) WithGroupPrefix(value string) *ProxyIdentityApplyConfiguration {
 	b.GroupPrefix = &value
+	return b
+}
+
+// WithMachines adds the given value to the Machines field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Machines field.
+func (b *ProxyIdentityApplyConfiguration) WithMachines(values ...*GroupReferenceApplyConfiguration) *ProxyIdentityApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithMachines")
+		}
+		b.Machines = append(b.Machines, *values[i])
+	}
 	return b
 }

@@ -3,7 +3,8 @@
 package v1alpha1
 
 import (
-	v1 "k8s.io/client-go/applyconfigurations/meta/v1"
+	v1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	metav1 "k8s.io/client-go/applyconfigurations/meta/v1"
 )
 
 // PublishedRouteStatusApplyConfiguration represents a declarative configuration of the PublishedRouteStatus type for use
@@ -14,6 +15,10 @@ type PublishedRouteStatusApplyConfiguration struct {
 	ProgressApplyConfiguration `json:""`
 	// Services has one for each hostname.
 	Services []PublishedServiceApplyConfiguration `json:"services,omitempty"`
+	// Visitors has an entry for each set of groups that a service lets sign in.
+	Visitors []RouteVisitorsApplyConfiguration `json:"visitors,omitempty"`
+	// SessionsEndedAt is when a service was last made anew to end its sessions.
+	SessionsEndedAt *v1.Time `json:"sessionsEndedAt,omitempty"`
 }
 
 // PublishedRouteStatusApplyConfiguration constructs a declarative configuration of the PublishedRouteStatus type for use with
@@ -33,13 +38,21 @@ func (b *PublishedRouteStatusApplyConfiguration) WithObservedGeneration(value in
 // WithConditions adds the given value to the Conditions field in the declarative configuration
 // and returns the receiver, so that objects can be build by chaining "With" function invocations.
 // If called multiple times, values provided by each call will be appended to the Conditions field.
-func (b *PublishedRouteStatusApplyConfiguration) WithConditions(values ...*v1.ConditionApplyConfiguration) *PublishedRouteStatusApplyConfiguration {
+func (b *PublishedRouteStatusApplyConfiguration) WithConditions(values ...*metav1.ConditionApplyConfiguration) *PublishedRouteStatusApplyConfiguration {
 	for i := range values {
 		if values[i] == nil {
 			panic("nil value passed to WithConditions")
 		}
 		b.ProgressApplyConfiguration.Conditions = append(b.ProgressApplyConfiguration.Conditions, *values[i])
 	}
+	return b
+}
+
+// WithAccountID sets the AccountID field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the AccountID field is set to the value of the last call.
+func (b *PublishedRouteStatusApplyConfiguration) WithAccountID(value string) *PublishedRouteStatusApplyConfiguration {
+	b.ProgressApplyConfiguration.AccountID = &value
 	return b
 }
 
@@ -61,5 +74,26 @@ func (b *PublishedRouteStatusApplyConfiguration) WithServices(values ...*Publish
 		}
 		b.Services = append(b.Services, *values[i])
 	}
+	return b
+}
+
+// WithVisitors adds the given value to the Visitors field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Visitors field.
+func (b *PublishedRouteStatusApplyConfiguration) WithVisitors(values ...*RouteVisitorsApplyConfiguration) *PublishedRouteStatusApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithVisitors")
+		}
+		b.Visitors = append(b.Visitors, *values[i])
+	}
+	return b
+}
+
+// WithSessionsEndedAt sets the SessionsEndedAt field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the SessionsEndedAt field is set to the value of the last call.
+func (b *PublishedRouteStatusApplyConfiguration) WithSessionsEndedAt(value v1.Time) *PublishedRouteStatusApplyConfiguration {
+	b.SessionsEndedAt = &value
 	return b
 }

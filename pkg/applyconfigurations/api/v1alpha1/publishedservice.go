@@ -4,6 +4,7 @@ package v1alpha1
 
 import (
 	apiv1alpha1 "github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	v1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // PublishedServiceApplyConfiguration represents a declarative configuration of the PublishedService type for use
@@ -21,6 +22,8 @@ type PublishedServiceApplyConfiguration struct {
 	Access *apiv1alpha1.RouteAccess `json:"access,omitempty"`
 	// GroupIDs are the groups that may sign in, or that reach a private service.
 	GroupIDs []string `json:"groupIDs,omitempty"`
+	// EntryLostAt is when someone last lost entry whose session may still be open.
+	EntryLostAt *v1.Time `json:"entryLostAt,omitempty"`
 }
 
 // PublishedServiceApplyConfiguration constructs a declarative configuration of the PublishedService type for use with
@@ -68,5 +71,13 @@ func (b *PublishedServiceApplyConfiguration) WithGroupIDs(values ...string) *Pub
 	for i := range values {
 		b.GroupIDs = append(b.GroupIDs, values[i])
 	}
+	return b
+}
+
+// WithEntryLostAt sets the EntryLostAt field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the EntryLostAt field is set to the value of the last call.
+func (b *PublishedServiceApplyConfiguration) WithEntryLostAt(value v1.Time) *PublishedServiceApplyConfiguration {
+	b.EntryLostAt = &value
 	return b
 }

@@ -1,0 +1,130 @@
+package preflight
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
+	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/settings"
+	"github.com/netbird-operator/netbird-operator/internal/tenancy"
+)
+
+// checkDeclared runs the operator's own plans on what the cluster declares.
+func (c *checker) checkDeclared(ctx context.Context) error {
+	cluster, err := preview.ReadCluster(ctx, c.cluster, string(c.scope))
+	if err != nil {
+		return err
+	}
+	if len(cluster.Unread) > 0 && (c.scope == "" || slices.Contains(cluster.Unread, "Namespace")) {
+		c.findings = append(c.findings, Finding{Effect: Unchecked, Subject: "permissions and defaults", Detail: "you may not list " + strings.Join(cluster.Unread, ", ")})
+	}
+	planned, err := c.settings(ctx)
+	if err != nil {
+		return err
+	}
+	p, err := preview.Anew(cluster, planned, time.Now())
+	if err != nil {
+		return err
+	}
+	live := map[string]plan.Object{}
+	for _, object := range cluster.Objects {
+		live[plan.Describe(object)] = object
+		if _, isNamespace := object.(*corev1.Namespace); c.covers(object) && (isNamespace || p.Serves(object)) {
+			c.checkDefaults(object)
+		}
+	}
+	c.checkRefusals(p, live)
+	return nil
+}
+
+func (c *checker) covers(object plan.Object) bool {
+	return c.scope == "" || cmp.Or(object.GetNamespace(), object.GetName()) == string(c.scope)
+}
+
+// settings are those of the running operator, if there is just one, with those of the plan on top.
+func (c *checker) settings(ctx context.Context) (plan.Settings, error) {
+	deployments, err := kube.ListVisible[*appsv1.Deployment](ctx, c.cluster)
+	if err != nil {
+		return plan.Settings{}, err
+	}
+	var values settings.Flags
+	standard, flags := flag.NewFlagSet("", flag.ContinueOnError), pflag.NewFlagSet("", pflag.ContinueOnError)
+	values.Bind(standard)
+	flags.AddGoFlagSet(standard)
+	trusted := c.TrustedNamespaces
+	if operators := kube.Operators(deployments.Items); len(operators) == 1 {
+		// A value that cannot be read keeps its default, and other checks report those that matter.
+		_ = operators[0].Fill(flags)
+		trusted = append(slices.Clip(trusted), operators[0].Deployment.Namespace)
+	}
+	planned, _ := values.Settings()
+	planned.ClusterName, planned.ClusterDNS = cmp.Or(c.ClusterName, planned.ClusterName, "cluster"), cmp.Or(c.ClusterDNS, planned.ClusterDNS)
+	planned.RestrictNamespaces, planned.TrustedNamespaces = planned.RestrictNamespaces || c.RestrictNamespaces, append(planned.TrustedNamespaces, trusted...)
+	planned.Workload.ManagementURL = netbird.DefaultURL
+	if c.DefaultRouter != "" {
+		planned.DefaultRouter, _ = plan.ParseRouterReference(c.DefaultRouter)
+	}
+	return planned, nil
+}
+
+// permission is an annotation that a namespace lacks.
+type permission struct{ namespace, annotation string }
+
+func (c *checker) checkRefusals(p *preview.Preview, live map[string]plan.Object) {
+	reported := map[string]bool{}
+	for _, finding := range c.findings {
+		reported[finding.Subject] = reported[finding.Subject] || finding.Access == Lost || strings.HasPrefix(finding.Detail, withdrawn)
+	}
+	var lacking []permission
+	needs := map[permission][]string{}
+	for _, found := range p.Findings() {
+		subject, object := input.Describe(found.Object), live[plan.Describe(found.Object)]
+		if found.Warning || object == nil || !c.covers(object) || reported[subject] {
+			continue
+		}
+		switch absent, isAbsent := errors.AsType[*tenancy.AbsentError](found.Cause); {
+		case isAbsent && absent.Annotation != "":
+			key := permission{absent.Namespace, absent.Annotation}
+			if needs[key] == nil {
+				lacking = append(lacking, key)
+			}
+			needs[key] = append(needs[key], subject+" may not "+absent.What)
+		case isAbsent:
+			c.add(Stops, plan.KindOf(object), object, found.Message, "")
+		case isNewRefusal(found, object):
+			c.addAccess(Lost, plan.KindOf(object), object, found.Message, "")
+		}
+	}
+	for _, key := range lacking {
+		detail := "what is in force stays, but nothing is added and no key is renewed, because " + problem.Summarize(needs[key], "; ")
+		command := p.CommandToAllow(key.namespace, key.annotation)
+		if strings.Contains(strings.ReplaceAll(command, "=", ","), ","+preview.UnnamedGroup) {
+			detail += ". In the command, write each group's name in place of its id"
+		}
+		c.findings = append(c.findings, Finding{Effect: Stops, Subject: "Namespace " + key.namespace, Detail: detail, Fix: command})
+	}
+}
+
+// isNewRefusal leaves out what the running operator refuses too, and what may only seem wrong without the account.
+func isNewRefusal(found preview.Finding, live plan.Object) bool {
+	if ours, isOurs := live.(v1alpha1.Object); isOurs {
+		return found.Reason == v1alpha1.ReasonNotPermitted && problem.Converged(ours)
+	}
+	return found.Reason == string(gatewayv1.RouteReasonUnsupportedProtocol) || strings.Contains(found.Message, plan.MisroutedPath)
+}
