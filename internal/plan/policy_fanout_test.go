@@ -47,7 +47,7 @@ func sshToNodes() resolvedRule {
 }
 
 func planOf(rules ...resolvedRule) []plannedPolicy {
-	return fanOut(account.NewOwner("prod", v1alpha1.AccessPolicyKind, "shop", "ssh"), "ssh", rules)
+	return fanOut(account.Marker{Owner: account.NewOwner("prod", v1alpha1.AccessPolicyKind, "shop", "ssh")}, "ssh", rules)
 }
 
 func TestFanOut(t *testing.T) {

@@ -38,6 +38,8 @@ type Options struct {
 	Namespaces int
 	// NamespaceNames replaces the generated names. Specs that share a name must be Serial.
 	NamespaceNames []string
+	// Untrusted leaves the first namespace a tenant's, as the others are. Otherwise it is in --trusted-namespaces.
+	Untrusted bool
 	// NetBird configures the environment's own server.
 	NetBird netbirdserver.Options
 	// SharedNetBird is another environment's server to use instead, for two clusters on one account.
@@ -195,6 +197,9 @@ func (e *Env) operatorOptions(options Options) operator.Options {
 		ClusterName:      ClusterName,
 		RuntimeNamespace: e.RuntimeNamespace,
 		WatchNamespaces:  e.Namespaces,
+	}
+	if !options.Untrusted {
+		result.TrustedNamespaces = []string{e.Namespace}
 	}
 	if options.Proxy.TLS {
 		result.CAFile = filepath.Join(GinkgoT().TempDir(), "ca.crt")

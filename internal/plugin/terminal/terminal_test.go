@@ -2,8 +2,6 @@ package terminal
 
 import (
 	"encoding/json"
-	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -34,4 +32,3 @@ func TestJSONKeepsTheValueButNoRawControl(t *testing.T) {
 		t.Errorf("wrote %q, which decodes to %q, %v", out.String(), decoded, err)
 	}
 }
-

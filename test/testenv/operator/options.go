@@ -35,6 +35,7 @@ type Options struct {
 	ClusterDNS          string
 	RuntimeNamespace    string
 	WatchNamespaces     []string
+	TrustedNamespaces   []string
 	RestrictNamespaces  bool
 	RouterMode          string
 	RootlessPlatformUID bool
@@ -69,6 +70,7 @@ func (o Options) args(metricsAddress, healthAddress string) []string {
 	args = appendFlag(args, "cluster-dns", o.ClusterDNS)
 	args = appendFlag(args, "runtime-namespace", o.RuntimeNamespace)
 	args = appendFlag(args, "watch-namespaces", strings.Join(o.WatchNamespaces, ","))
+	args = appendFlag(args, "trusted-namespaces", strings.Join(o.TrustedNamespaces, ","))
 	args = appendFlag(args, "restrict-namespaces", o.RestrictNamespaces)
 	args = appendFlag(args, "router-mode", o.RouterMode)
 	args = appendFlag(args, "rootless-platform-uid", o.RootlessPlatformUID)
