@@ -3,6 +3,10 @@ apiVersion: v1
 kind: Namespace
 metadata:
   name: shop
+  # Only the 40-*.yaml examples need these, which an administrator sets: to enrol pods, and to reach a peer.
+  annotations:
+    netbird.io/allowed-member-groups: billing,devs
+    netbird.io/allowed-addresses: "*.netbird.cloud"
 ---
 apiVersion: v1
 kind: Service

@@ -15,7 +15,7 @@ metadata:
 spec:
   clusterName: prod
   serviceAccountName: api-proxy
-  identity: {user: Email, groupPrefix: "netbird:"}
+  identity: {user: Email}
   access:
     - from: [{name: devs}]
 ---
@@ -31,7 +31,7 @@ metadata:
   name: netbird-api-proxy
 rules:
   - apiGroups: [""]
-    resources: [users, groups]
+    resources: [users, groups, serviceaccounts]
     verbs: [impersonate]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -1,4 +1,4 @@
-# Pods reach the peer db.netbird.cloud as orders-db.shop.svc:5432, once a policy lets the router's egress pods reach it.
+# The pods of shop reach the peer db.netbird.cloud as orders-db.shop.svc:5432, once a policy lets the router's egress pods reach it.
 apiVersion: netbird.io/v1alpha1
 kind: NetworkEgress
 metadata:

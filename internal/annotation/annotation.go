@@ -73,7 +73,7 @@ func IsOurs(name string) bool {
 		return true
 	}
 	rest, ours := cutPrefix(name)
-	return ours && readOn[prefix+rest] != nil || len(meantBy(name)) > 0
+	return ours && readOn[prefix+rest] != nil || slices.ContainsFunc(meantBy(name), narrows)
 }
 
 // Mistakes returns a message for each annotation of an object that is not read as it stands, and for each that was written as a label.

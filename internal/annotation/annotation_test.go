@@ -12,6 +12,7 @@ import (
 )
 
 func TestMistakes(t *testing.T) {
+	emptied := func(name string) string { return "an empty " + name + ", which allows nothing. Correct its name" }
 	// Each message must end as want says.
 	for _, c := range []struct{ kind, name, want string }{
 		{"Namespace", "netbird.io/allowed-source-groups", ""},
@@ -22,14 +23,14 @@ func TestMistakes(t *testing.T) {
 		{"Service", "gateway.netbird.io/resource", ""},
 		{"Service", "groups", ""},
 
-		{"Namespace", "netbird.io/allowed-source-group", "is netbird.io/allowed-source-groups"},
-		{"Namespace", "netbird.io/allowed-members-groups", "is netbird.io/allowed-member-groups"},
-		{"Namespace", "netbird.io/allowedAddresses", "is netbird.io/allowed-addresses"},
-		{"Namespace", "netbird.io/Allowed-Addresses", "is netbird.io/allowed-addresses"},
-		{"Namespace", "netbird.io/source-groups", "is netbird.io/allowed-source-groups"},
-		{"Namespace", "NetBird.io/allowed-addresses", "is netbird.io/allowed-addresses"},
-		{"Namespace", "netbird.com/allowed-addresses", "is netbird.io/allowed-addresses"},
-		{"Namespace", "netbrid.io/allowed-addresses", "is netbird.io/allowed-addresses"},
+		{"Namespace", "netbird.io/allowed-source-group", emptied("netbird.io/allowed-source-groups")},
+		{"Namespace", "netbird.io/allowed-members-groups", emptied("netbird.io/allowed-member-groups")},
+		{"Namespace", "netbird.io/allowedAddresses", emptied("netbird.io/allowed-addresses")},
+		{"Namespace", "netbird.io/Allowed-Addresses", emptied("netbird.io/allowed-addresses")},
+		{"Namespace", "netbird.io/source-groups", emptied("netbird.io/allowed-source-groups")},
+		{"Namespace", "NetBird.io/allowed-addresses", emptied("netbird.io/allowed-addresses")},
+		{"Namespace", "netbird.com/allowed-addresses", emptied("netbird.io/allowed-addresses")},
+		{"Namespace", "netbrid.io/allowed-addresses", emptied("netbird.io/allowed-addresses")},
 		{"Service", "netbird.io/acess-from", "is netbird.io/access-from"},
 		{"Service", "netbird.io/router", "is netbird.io/network-router"},
 		{"Service", "netbird.io/dns-alias", "is netbird.io/dns-aliases"},
@@ -53,7 +54,7 @@ func TestMistakes(t *testing.T) {
 
 func TestALimitWrittenAsALabel(t *testing.T) {
 	got := annotation.Mistakes("Namespace", nil, map[string]string{"netbird.io/allowed-source-groups": "devs", "netbird.io/team": "shop"})
-	if want := []string{"label netbird.io/allowed-source-groups has no effect: write it as an annotation"}; !slices.Equal(got, want) {
+	if want := []string{"label netbird.io/allowed-source-groups counts as an empty annotation netbird.io/allowed-source-groups, which allows nothing. Write it as that annotation"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -17,6 +17,10 @@ var narrowing = map[string][]string{
 	"HTTPRoute": {v1alpha1.AccessFromAnnotation},
 }
 
+func narrows(name string) bool {
+	return slices.ContainsFunc(readOn[name], func(kind string) bool { return slices.Contains(narrowing[kind], name) })
+}
+
 // NearMiss is an annotation or a label that was meant as an annotation that narrows. It counts as that annotation, empty.
 type NearMiss struct {
 	Written, Meant string

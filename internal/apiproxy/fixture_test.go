@@ -1,6 +1,7 @@
 package apiproxy
 
 import (
+	"cmp"
 	"crypto/x509"
 	"log/slog"
 	"net"
@@ -72,7 +73,7 @@ func (f *fixture) getFrom(source netip.Addr, path string, header http.Header) *h
 	dialer := &net.Dialer{LocalAddr: &net.TCPAddr{IP: source.AsSlice()}}
 	request := must(http.NewRequestWithContext(f.t.Context(), http.MethodGet, f.url+path, nil))
 	if header != nil {
-		request.Header = header
+		request.Header, request.Host = header, cmp.Or(header.Get("Host"), request.Host)
 	}
 	return must((&http.Transport{DialContext: dialer.DialContext, DisableCompression: true}).RoundTrip(request))
 }

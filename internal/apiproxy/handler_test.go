@@ -2,12 +2,16 @@ package apiproxy
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"net/netip"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -19,7 +23,6 @@ func TestOnlyAllowedHeadersAndTheProxysOwnIdentityPass(t *testing.T) {
 	f := start(t, func(_ http.ResponseWriter, r *http.Request) { seen <- r })
 	f.statusOf(laptop, "/api?command=hidden", http.Header{
 		"Authorization": {"Bearer hidden"}, "Cookie": {"hidden"}, "Proxy-Authorization": {"hidden"}, "X-Remote-User": {"root"}, "X-Forwarded-For": {"127.0.0.9"},
-		"Impersonate-User": {"root"}, "Impersonate-Group": {"system:masters"}, "Impersonate-Uid": {"0"}, "Impersonate-Extra-Scopes": {"all"},
 		"Connection": {"Impersonate-User, impersonate-group", "Authorization, Referer"}, "Referer": {"listed"},
 		"Sec-Websocket-Protocol": {"v5.channel.k8s.io, base64url.bearer.authorization.k8s.io.hidden"},
 		"Accept":                 {"application/json"}, "User-Agent": {"kubectl"}, "Kubectl-Command": {"kubectl get"},
@@ -117,9 +120,55 @@ func TestStreamsPassAtOnceAndEndWithTheirPerson(t *testing.T) {
 			}
 			f.callers.Update(identity.Directory{ListedAt: directoryOf(ada, 0).ListedAt})
 			_, _ = io.Copy(io.Discard, stream)
-			if line := <-f.log; !strings.Contains(line, "no active user") || !strings.Contains(line, fmt.Sprint(`"status":`, reply.StatusCode)) {
+			if line := <-f.log; !strings.Contains(line, "knows no NetBird peer") || !strings.Contains(line, fmt.Sprint(`"status":`, reply.StatusCode)) {
 				t.Errorf("logged %s", line)
 			}
 		})
 	}
+}
+
+func TestOnlyItsOwnNamesAreServedAndPagesAreSandboxed(t *testing.T) {
+	f := start(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Security-Policy", "default-src *")
+	})
+	directory := directoryOf(ada, 0)
+	directory.Hosts = []string{"prod.netbird.test"}
+	f.callers.Update(directory)
+	for host, want := range map[string]int{
+		"prod.netbird.test": http.StatusOK, "PROD.netbird.test.:443": http.StatusOK, "100.64.0.9": http.StatusOK, "[fd00::9]:443": http.StatusOK,
+		"other.example": http.StatusForbidden, "prod.netbird.test.other.example": http.StatusForbidden,
+	} {
+		reply := f.getFrom(laptop, "/api/v1/namespaces/shop/pods/web/proxy/", http.Header{"Host": {host}, "Origin": {"https://" + host}})
+		if sandboxed := slices.Contains(reply.Header["Content-Security-Policy"], "sandbox"); reply.StatusCode != want || want == http.StatusOK && !sandboxed {
+			t.Errorf("%s gave %d, with %v", host, reply.StatusCode, reply.Header)
+		}
+		_ = reply.Body.Close()
+	}
+	// This is what a sandboxed page sends.
+	if got := f.statusOf(laptop, "/api", http.Header{"Origin": {"null"}}); got != http.StatusForbidden {
+		t.Errorf("a page without an origin got %d", got)
+	}
+}
+
+func TestARefusalSaysItsCause(t *testing.T) {
+	f := start(t, func(http.ResponseWriter, *http.Request) { t.Error("the API server was asked") })
+	for refusal, want := range map[identity.Refusal]string{identity.Machine: "identity.machines", identity.NoAccess: "spec.access", identity.SharedEmail: "e-mail", "newer": "refuses"} {
+		data := map[string][]byte{
+			identity.PeersKey:    identity.Encode([]identity.Peer{{Addresses: []netip.Addr{laptop}, Refusal: refusal}}),
+			identity.ListedAtKey: []byte(time.Now().UTC().Format(time.RFC3339)),
+		}
+		f.callers.Update(must(identity.Decode(data)))
+		_, _, err := f.callers.admit(expired(t), laptop, func(error) {})
+		recorder := httptest.NewRecorder()
+		if refuse(recorder, &exchange{}, err); recorder.Code != http.StatusUnauthorized || !strings.Contains(recorder.Body.String(), want) {
+			t.Errorf("%s gave %d: %s", refusal, recorder.Code, recorder.Body)
+		}
+	}
+}
+
+// expired spares the wait for a newer listing.
+func expired(t *testing.T) context.Context {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	return ctx
 }

@@ -45,7 +45,7 @@ func everyCall(t *testing.T, c *netbird.Client, f furnished) map[string][]error 
 	private.Private, private.AccessGroups, private.Auth.SSO = true, netbird.IDs{f.group}, netbird.SSO{}
 	return map[string][]error{
 		"Groups": {errorOf(c.Groups(ctx))}, "SetupKeys": {errorOf(c.SetupKeys(ctx))}, "Peers": {errorOf(c.Peers(ctx))}, "Users": {errorOf(c.Users(ctx))},
-		"AuditLog": {errorOf(c.AuditLog(ctx))},
+		"AuditLog": {errorOf(c.AuditLog(ctx))}, "TokenExpiry": {errorOf(c.TokenExpiry(ctx))},
 		"Networks": {errorOf(c.Networks(ctx))}, "Routers": {errorOf(c.Routers(ctx))}, "Resources": {errorOf(c.Resources(ctx))},
 		"Zones": {errorOf(c.Zones(ctx))}, "Policies": {errorOf(c.Policies(ctx))}, "PostureChecks": {errorOf(c.PostureChecks(ctx))},
 		"GroupsInUse": {errorOf(c.GroupsInUse(ctx))}, "AccountSettings": {errorOf(c.AccountSettings(ctx))}, "ServerVersion": {errorOf(c.ServerVersion(ctx))},
@@ -94,8 +94,8 @@ func recordEveryCall(t *testing.T) faultproxy.Requests {
 	must(0, server.SetProxy(t.Context(), netbirdserver.Proxy{Address: "proxy.example.test", Connected: true, Private: true}))
 	outcomes := everyCall(t, c, furnish(t, server, c))
 	for method := range reflect.TypeOf(c).Methods() {
-		if method.Name == "SpareIn" {
-			continue // It only asks the limiter.
+		if slices.Contains([]string{"SpareIn", "Guard", "AccountID"}, method.Name) {
+			continue // These send nothing.
 		}
 		if errs := outcomes[method.Name]; len(errs) == 0 || slices.ContainsFunc(errs, func(err error) bool { return err != nil }) {
 			t.Errorf("%s must be called and succeed, but gave %v", method.Name, errs)
@@ -127,7 +127,7 @@ func TestEveryRequestFitsTheAPIDescription(t *testing.T) {
 }
 
 // An id is told from a word, so that /networks/resources does not pass for /networks/{networkId}.
-var idSegment = regexp.MustCompile(`/[0-9a-z]{20}\b`)
+var idSegment = regexp.MustCompile(`/([0-9a-z]{20}|[0-9a-f-]{36})\b`)
 
 func departures(description *openapi3.T, request faultproxy.Request) (found []string) {
 	template := idSegment.ReplaceAllString(request.Path, "/{id}")

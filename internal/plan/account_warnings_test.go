@@ -2,6 +2,7 @@ package plan_test
 
 import (
 	"testing"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -117,4 +118,35 @@ func TestWarningsOfTheServersVersion(t *testing.T) {
 		cases = append(cases, planCase{name: "version " + number, when: serverOf(number), warnings: warnings})
 	}
 	runCases(t, corpZone, withCorp, cases)
+}
+
+func TestWarningsOfTheTokensEnd(t *testing.T) {
+	const day = 24 * time.Hour
+	endingIn := func(left time.Duration) func(*fixture) {
+		return func(f *fixture) { f.remote.TokenExpiry = f.now.Add(left) }
+	}
+	runCases(t, prodRouter, withRouter, []planCase{
+		{name: "not known"},
+		{name: "far off", when: endingIn(31 * day)},
+		{name: "within 30 days", when: endingIn(30 * day), warnings: []string{"TokenExpiring: 2030-01-31 ... no access expires"}},
+	})
+	runCases(t, sshPolicy, all(withDB, settled(sshPolicy, "expiresAt: '2030-03-01T00:00:00Z', "+rules(toDB("ops", port22)))), []planCase{
+		{name: "a policy that ends first", when: endingIn(60 * day)},
+		{name: "one that would outlast it", when: endingIn(58 * day), warnings: []string{"TokenExpiring: 2030-02-28 ... will not end"}},
+	})
+}
+
+func TestWarningsOfAPolicyFromAllToAll(t *testing.T) {
+	edited := func(edit func(*netbird.Policy)) func(*fixture) {
+		return func(f *fixture) { edit(&f.remote.Policies[0]) }
+	}
+	given := all(settled(ciKey, ciSpec), allowing("All", "All", "22"), edited(func(policy *netbird.Policy) { policy.Name = "Default" }))
+	runCases(t, ciKey, given, []planCase{
+		{name: "names it", warnings: []string{`AllToAllPolicy: "Default" ... Remove`}},
+		{name: "disabled", when: edited(func(policy *netbird.Policy) { policy.Enabled = false })},
+		{name: "its rule disabled", when: edited(func(policy *netbird.Policy) { policy.Rules[0].Enabled = false })},
+		{name: "one that drops", when: edited(func(policy *netbird.Policy) { policy.Rules[0].Action = "drop" })},
+		{name: "from one group", when: edited(func(policy *netbird.Policy) { policy.Rules[0].Sources = netbird.IDs{idOf("ops")} })},
+		{name: "not read", when: unread(account.Policies)},
+	})
 }

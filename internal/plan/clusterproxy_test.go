@@ -27,7 +27,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 )
 
-// proxyFixture is a ClusterProxy in an account with ada's laptop in devs, and a server in ops.
+// proxyFixture is a ClusterProxy in an account with ada's laptop in devs, and a server in ops, which it lists as machines.
 type proxyFixture struct {
 	*fixture
 	proxy    v1alpha1.ClusterProxy
@@ -37,7 +37,7 @@ type proxyFixture struct {
 func newProxyFixture(t *testing.T) *proxyFixture {
 	f := &proxyFixture{fixture: newFixture(t)}
 	f.proxy.ObjectMeta = metav1.ObjectMeta{Namespace: namespace, Name: "prod", UID: "proxy"}
-	f.proxy.Spec = v1alpha1.ClusterProxySpec{ClusterName: "prod", ServiceAccountName: "api-proxy"}
+	f.proxy.Spec = v1alpha1.ClusterProxySpec{ClusterName: "prod", ServiceAccountName: "api-proxy", Identity: &v1alpha1.ProxyIdentity{Machines: []v1alpha1.GroupReference{{Name: "ops"}}}}
 	f.observed = plan.ProxyChildren{
 		PeerSet: plan.PeerSet{
 			Names: names.Proxy("prod"),
@@ -92,19 +92,25 @@ func (f *proxyFixture) joins(groups ...string) {
 }
 
 func TestWhoAProxyIsToldOf(t *testing.T) {
-	const ada, server = "u-ada [All devs]", "netbird:peer:server [All ops]"
+	const ada, server = "u-ada [netbird:All netbird:devs]", "netbird:peer:server [netbird:ops]"
 	byEmail := func(f *proxyFixture, email string) {
-		f.proxy.Spec.Identity, f.remote.Users[0].Email = &v1alpha1.ProxyIdentity{User: v1alpha1.UserByEmail}, email
+		f.proxy.Spec.Identity.User, f.remote.Users[0].Email = v1alpha1.UserByEmail, email
 	}
 	for name, test := range map[string]struct {
 		given func(*proxyFixture)
 		want  []string
 	}{
-		"ids and bare names by default": {func(*proxyFixture) {}, []string{ada, server}},
-		"both families":                 {func(f *proxyFixture) { f.remote.Peers[0].IPv6 = "fd00::1" }, []string{ada, server, ada}},
+		"ids and a prefix by default":          {func(f *proxyFixture) { f.proxy.Spec.Identity = nil }, []string{ada}},
+		"machines with the listed groups only": {func(*proxyFixture) {}, []string{ada, server}},
+		"bare names if asked for":              {func(f *proxyFixture) { f.proxy.Spec.Identity.NoGroupPrefix = true }, []string{"u-ada [All devs]", "netbird:peer:server [ops]"}},
+		"a group that the cluster trusts": {
+			func(f *proxyFixture) { f.joins("kubeadm:cluster-admins") },
+			[]string{"u-ada [netbird:All netbird:devs netbird:kubeadm:cluster-admins]", server},
+		},
+		"both families": {func(f *proxyFixture) { f.remote.Peers[0].IPv6 = "fd00::1" }, []string{ada, server, ada}},
 		"an address and a prefix": {
 			func(f *proxyFixture) { byEmail(f, "Ada@example.com"); f.proxy.Spec.Identity.GroupPrefix = "nb:" },
-			[]string{"Ada@example.com [nb:All nb:devs]", "netbird:peer:server [nb:All nb:ops]"},
+			[]string{"Ada@example.com [nb:All nb:devs]", "netbird:peer:server [nb:ops]"},
 		},
 		"no address":               {func(f *proxyFixture) { byEmail(f, "") }, []string{server}},
 		"a system user":            {func(f *proxyFixture) { byEmail(f, "System:admin") }, []string{server}},
@@ -113,9 +119,9 @@ func TestWhoAProxyIsToldOf(t *testing.T) {
 		"a system group by its prefix": {
 			func(f *proxyFixture) {
 				f.joins("tem:masters", "system:masters")
-				f.proxy.Spec.Identity = &v1alpha1.ProxyIdentity{GroupPrefix: "sys"}
+				f.proxy.Spec.Identity.GroupPrefix = "sys"
 			},
-			[]string{"u-ada [sysAll sysdevs]", "netbird:peer:server [sysAll sysops]"},
+			[]string{"u-ada [sysAll sysdevs]", "netbird:peer:server [sysops]"},
 		},
 		"blocked":            {func(f *proxyFixture) { f.remote.Users[0].Blocked = true }, []string{server}},
 		"awaiting approval":  {func(f *proxyFixture) { f.remote.Users[0].PendingApproval = true }, []string{server}},
@@ -136,7 +142,7 @@ func TestWhoAProxyIsToldOf(t *testing.T) {
 			},
 			[]string{ada},
 		},
-		"a limited namespace":   {func(f *proxyFixture) { f.limit(v1alpha1.AllowedSourceGroupsAnnotation, "devs") }, []string{"u-ada [devs]"}},
+		"a limited namespace":   {func(f *proxyFixture) { f.limit(v1alpha1.AllowedSourceGroupsAnnotation, "devs") }, []string{"u-ada [netbird:devs]"}},
 		"no extra DNS labels":   {func(f *proxyFixture) { f.limit(v1alpha1.AllowedAddressesAnnotation, "10.0.0.0/8") }, nil},
 		"limits that only warn": {func(f *proxyFixture) { f.settings.RestrictNamespaces, f.settings.WarnOnly = true, true }, []string{ada, server}},
 	} {
@@ -192,6 +198,7 @@ func TestAProxysRequestRereadsOnlyWhatIsMissing(t *testing.T) {
 		"served":           {func(f *proxyFixture) { f.listingAge = 0 }, nil},
 	} {
 		f := newProxyFixture(t)
+		f.proxy.Spec.Identity = nil
 		f.listingAge, f.observed.RequestDueAt = time.Minute, f.now.Add(-time.Second)
 		test.given(f)
 		f.publish()
@@ -213,11 +220,11 @@ func TestIdentitiesThatDoNotFitAreReportedAndPeopleStay(t *testing.T) {
 		for range 30 {
 			id.WriteString(rand.Text())
 		}
-		f.remote.Peers = append(f.remote.Peers, netbird.Peer{ID: id.String(), IP: address.String(), Groups: netbird.IDs{idOf("All")}})
+		f.remote.Peers = append(f.remote.Peers, netbird.Peer{ID: id.String(), IP: address.String(), Groups: netbird.IDs{idOf("ops")}})
 	}
 	f.publish()
 	reported := slices.ContainsFunc(problem.List(f.last.Problems, problem.Unexplained), func(p *problem.Problem) bool { return p.Reason == v1alpha1.ReasonTooManyIdentities })
-	if size := len(f.observed.Identities.Data[identity.PeersKey]); !reported || size > corev1.MaxSecretSize || size < corev1.MaxSecretSize*9/10 || f.published()[0] != "u-ada [All devs]" {
+	if size := len(f.observed.Identities.Data[identity.PeersKey]); !reported || size > corev1.MaxSecretSize || size < corev1.MaxSecretSize*9/10 || f.published()[0] != "u-ada [netbird:All netbird:devs]" {
 		t.Errorf("%d bytes, and the problems %v", size, f.last.Problems)
 	}
 }

@@ -81,7 +81,7 @@ func (f *fixture) declareEgress(spec string) *v1alpha1.NetworkEgress {
 	return egress
 }
 
-// giveRules takes over only the rules from the plan of the router's egress pods.
+// giveRules takes over only the rules and the NetworkPolicy from the plan of the router's egress pods.
 func (f *fixture) giveRules(unreadable ...string) {
 	router := get[*v1alpha1.NetworkRouter](f, "prod")
 	set := plan.PeerSet{
@@ -92,12 +92,14 @@ func (f *fixture) giveRules(unreadable ...string) {
 		set.Pods = append(set.Pods, *pod)
 	}
 	in := f.input()
-	in.Suspended, in.Unreadable = router.Spec.Suspend, unreadable
+	in.Suspended, in.Unreadable, in.ChildErrors = router.Spec.Suspend, unreadable, f.childErrors
 	result, status := plan.WithEgressPods(in, *router, set, plan.Result{})
 	router.Status.Egress.Rules = status.Rules
 	for _, child := range result.Children {
 		if child.Key.Kind == "Pod" {
 			f.put(child.Patch)
+		} else if child.Key.Kind == "NetworkPolicy" && f.childErrors[child.Key] == nil {
+			f.writeChild(child)
 		}
 	}
 }

@@ -38,13 +38,21 @@ func (g groupPlanner) whyKept(remote heldGroup) string {
 		return "something else uses it"
 	case !g.p.routerBehind(remote.Group).IsZero():
 		return ""
-	case bool(remote.HasPeers):
+	case bool(remote.HasPeers) && g.p.view.Require(account.Peers, g.p.in.ChangedAt) && slices.ContainsFunc(g.p.view.Peers().Find(account.UsingGroup(remote.ID)), g.p.isOthersPeer):
 		return "it has peers, which a new group would not get back. Delete it in the dashboard if it is not needed"
 	case remote.origin == v1alpha1.GroupFound && g.p.allowed.checkOwning(remote.Group) != nil:
 		return "namespace " + g.group.Namespace + " did not create it, and may not delete it"
 	default:
 		return ""
 	}
+}
+
+// isOthersPeer leaves out the pods of this cluster's routers and proxies, which a new group does get back.
+func (p *planner) isOthersPeer(peer account.Peer) bool {
+	return !slices.ContainsFunc(peer.Groups, func(id string) bool {
+		group, _ := p.view.Groups().Get(id)
+		return p.routerBehind(group).Cluster == p.owner.Cluster
+	})
 }
 
 // isKeptForOthers lets go of an exposed Service's Group that only others use. Nobody declared it, so nobody would look for it to unblock it.
@@ -97,7 +105,9 @@ func (p *planner) deleteGroup(remote account.Group) error {
 	deletion := account.Delete(remote)
 	if p.routerBehind(remote).IsZero() {
 		// Someone may have put a peer in it since the last poll.
-		deletion.Confirm = account.Groups
+		if deletion.Confirm = account.Groups; remote.HasPeers {
+			deletion.Confirm = account.Peers
+		}
 	}
 	p.write(deletion)
 

@@ -22,6 +22,13 @@ func expectGroup(id string, holding v1alpha1.Holding) func(*fixture) {
 	}
 }
 
+func withPeers(groups ...string) func(*fixture) {
+	return func(f *fixture) {
+		row(f.remote.Groups, "group-1").HasPeers = true
+		f.remote.Peers = append(f.remote.Peers, netbird.Peer{ID: "member", Groups: groups})
+	}
+}
+
 func TestANewGroup(t *testing.T) {
 	statusIs := func(status v1alpha1.GroupStatus) func(*fixture) {
 		return func(f *fixture) { get[*v1alpha1.Group](f, teamGroup.name).Status = status }
@@ -69,7 +76,15 @@ func TestAnExistingGroup(t *testing.T) {
 		{name: "is not renamed under another namespace", spec: "name: crew", when: declaring(ref{teamGroup.kind, "other/team"}, "name: team"), problems: []string{"stalled NameConflict: other/team"}},
 		{name: "cannot regain a permission by a new name", spec: "name: crew", when: limiting(v1alpha1.AllowedMemberGroupsAnnotation, "crew"), problems: []string{`stalled NotPermitted: "team"`}},
 		{name: "is made again", when: func(f *fixture) { store(&f.remote.Groups, "group-1", nil) }, writes: []string{"create group (team)"}, then: expectGroup("group-2", v1alpha1.Owned)},
-		{name: "is deleted", when: deleting(teamGroup), writes: []string{"delete group-1"}},
+		{name: "is deleted", when: deleting(teamGroup), writes: []string{"delete group-1 after listing groups"}},
+		{name: "is deleted while a namespace cannot be read", when: all(deleting(teamGroup), losingSightOfOther), writes: []string{"delete group-1 after listing groups"}},
+		{name: "goes if those are a router's pods", when: all(withRouter, deleting(teamGroup), withPeers("group-1", "group-2")), writes: []string{"delete group-1 after listing peers"}},
+		{name: "waits while they cannot be listed", when: all(deleting(teamGroup), withPeers("group-1"), unread(account.Peers))},
+		{name: "stays while it has peers", when: all(deleting(teamGroup), withPeers("group-1")), notices: []string{"Kept: it has peers"}},
+		{
+			name: "is found again, with its peers, by a revert", spec: "name: team", when: all(deleting(teamGroup), withPeers("group-1"), settling, declaring(teamGroup, "name: team")),
+			then: expectGroup("group-1", v1alpha1.Borrowed),
+		},
 		{name: "is not deleted once borrowed", spec: "name: team, ownership: Borrow", when: deleting(teamGroup)},
 		{
 			name: "names what blocks its deletion", problems: []string{`DeletionBlocked: setup key "ci" ... zone "prod.internal"`},
@@ -85,8 +100,8 @@ func TestAnExistingGroup(t *testing.T) {
 		},
 		{
 			name: "drops a dead resource that blocked its deletion", when: all(deleting(teamGroup), refuseFor("dead")),
-			writes: []string{"delete group-1 fails", "update group-1 (team, without dead) fails"},
+			writes: []string{"delete group-1 after listing groups fails", "update group-1 (team, without dead) fails"},
 		},
-		{name: "keeps a live one", when: all(withDB, deleting(teamGroup), refuseFor("resource-1")), writes: []string{"delete group-1 fails"}},
+		{name: "keeps a live one", when: all(withDB, deleting(teamGroup), refuseFor("resource-1")), writes: []string{"delete group-1 after listing groups fails"}},
 	})
 }

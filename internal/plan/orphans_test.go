@@ -17,7 +17,7 @@ import (
 func (f *fixture) marked() (rows []account.Marked) {
 	add := func(collection account.Collection, id, text string) {
 		if _, marker := account.SplitMarker(text); !marker.IsZero() {
-			rows = append(rows, account.Marked{Collection: collection, ID: id, Owner: marker.Owner})
+			rows = append(rows, account.Marked{Collection: collection, ID: id, Owner: marker.Owner, ExpiresAt: marker.ExpiresAt})
 		}
 	}
 	for _, network := range f.remote.Networks {
@@ -68,7 +68,6 @@ func withoutNamespace(f *fixture) {
 
 func TestOrphansObeyTheirNamespacesLimits(t *testing.T) {
 	sources := func(list string) func(*fixture) { return limiting(v1alpha1.AllowedSourceGroupsAnnotation, list) }
-	members := func(list string) func(*fixture) { return limiting(v1alpha1.AllowedMemberGroupsAnnotation, list) }
 	addresses := func(list string) func(*fixture) { return limiting(v1alpha1.AllowedAddressesAnnotation, list) }
 	const (
 		allAddresses = "192.0.2.0/24, prod.internal, *.prod.internal, *.netbird.cloud"

@@ -39,7 +39,7 @@ func TestWarningTenancyRefusesNothing(t *testing.T) {
 	runCases(t, teamGroup, warning, []planCase{{name: "a group", spec: "name: team", writes: []string{"create group (team)"}, warnings: wouldRefuse(`"team"`)}})
 	runCases(t, ciKey, warning, []planCase{{
 		name: "a key", spec: "name: ci, allowExtraDnsLabels: true, autoGroups: [{name: ops}]",
-		writes: []string{"create key (ci, in ops, extra labels)"}, warnings: wouldRefuse(`"ops"`, "allowExtraDnsLabels"),
+		writes: []string{"create key (ci, in ops, extra labels)"}, warnings: wouldRefuse(`"ops"`, "enrol machines", "allowExtraDnsLabels"),
 	}})
 }
 
@@ -52,7 +52,7 @@ func TestWarningTenancyStillProtectsRouters(t *testing.T) {
 		},
 	})
 	runCases(t, ref{v1alpha1.SetupKeyKind, "other/ci"}, closed, []planCase{
-		{name: "the peers' group", spec: "name: ci, autoGroups: [{id: group-1}]", problems: []string{"stalled NotPermitted: only that namespace"}},
+		{name: "the peers' group", spec: "name: ci, autoGroups: [{id: group-1}]", problems: []string{"stalled NotPermitted: only that namespace"}, warnings: wouldRefuse("enrol machines")},
 	})
 }
 
@@ -62,9 +62,9 @@ func TestExtraDNSLabelsObeyAllowedAddresses(t *testing.T) {
 	issued, refused := []string{"create key (ci, extra labels)"}, []string{"stalled NotPermitted: allowExtraDnsLabels ... *.netbird.cloud ... allowed-addresses"}
 	runCases(t, ciKey, declaring(ciKey, labelled), []planCase{
 		{name: "without limits", writes: issued},
-		{name: "with limits on groups alone", when: limiting(v1alpha1.AllowedMemberGroupsAnnotation, ""), writes: issued},
+		{name: "with limits on groups alone", when: limiting(v1alpha1.AllowedMemberGroupsAnnotation, "devs"), writes: issued},
 		{name: "with other addresses", when: addresses("10.0.0.0/8, *.shop.example, ci.netbird.cloud, *.cloud"), problems: refused},
-		{name: "restricted", when: restricted, problems: refused},
+		{name: "restricted", when: all(restricted, members("devs")), problems: refused},
 		{name: "with every address", when: addresses("*"), writes: issued},
 		{name: "with the peers' domain", when: addresses("10.0.0.0/8, *.NetBird.selfhosted."), writes: issued},
 	})
@@ -81,13 +81,13 @@ func TestExtraDNSLabelsObeyAllowedAddresses(t *testing.T) {
 		},
 		{name: "given again", when: all(addresses(""), settling, addresses("*")), writes: append(issued, "revoke: delete key-1"), then: expectOnlyKey("key-2")},
 	})
-	ofEarlierRelease := func(f *fixture) {
+	withSuffix := func(f *fixture) {
 		key := row(f.remote.SetupKeys, "key-1")
-		key.Name = strings.Replace(key.Name, "/1-labels ", "/1 ", 1)
+		key.Name = strings.Replace(key.Name, "/1 ", "/1-labels ", 1)
 	}
-	runCases(t, ciKey, all(settled(ciKey, labelled), ofEarlierRelease, addresses("")), []planCase{
-		{name: "an earlier release's key stays", warnings: []string{"NotPermitted: will not be renewed ... allowed-addresses"}, then: revoked("key-1", false)},
-		{name: "and is not replaced", when: removing(ciSecret), writes: []string{"revoke: delete key-1"}, problems: refused},
+	runCases(t, ciKey, all(settled(ciKey, labelled), withSuffix), []planCase{
+		{name: "a stored marker with a suffix is at rest", then: expectOnlyKey("key-1")},
+		{name: "and obeys the limit", when: addresses(""), writes: revocation, problems: refused, then: revoked("key-1", true)},
 	})
 	runCases(t, ciKey, settled(ciKey, "name: ci", addresses("")), []planCase{
 		{name: "asking for them keeps the key that works", spec: labelled, problems: refused, then: all(expectOnlyKey("key-1"), revoked("key-1", false))},

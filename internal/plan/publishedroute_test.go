@@ -64,7 +64,7 @@ func TestAPublishedService(t *testing.T) {
 	runCases(t, webPublished, all(withGateways, declaring(webRoute, webRouteSpec), admitting("devs, ops"), settling), []planCase{
 		{name: "is at rest"},
 		{name: "loses a group, and keeps a PIN from the dashboard", when: all(admitting("ops"), func(f *fixture) { stored(f).Auth.Other = pin }),
-			writes: []string{"revoke: " + updated("login, for ops, "+webTarget)}, then: func(f *fixture) { expect(f, "the PIN", stored(f).Auth.Other, pin) }},
+			writes: []string{"revoke: " + updated("login, for ops, "+webTarget)}, warnings: []string{"SessionsKept"}, then: func(f *fixture) { expect(f, "the PIN", stored(f).Auth.Other, pin) }},
 		{name: "gets back a login that was turned off", when: func(f *fixture) { stored(f).Auth.SSO = netbird.SSO{} }, writes: []string{"revoke: " + updated("login, for devs+ops, "+webTarget)}},
 		{name: "is disabled when no group is left", when: admitting("gone"), writes: disabled, problems: []string{"GroupNotFound: gone"}},
 		{name: "is disabled with its Gateway", when: removing(publicGateway), writes: disabled, problems: []string{"stalled RouteNotAccepted: Gateway shop/public does not exist"}},
@@ -76,4 +76,50 @@ func TestAPublishedService(t *testing.T) {
 		{name: "goes with its route", when: deleting(webRoute), writes: deleted},
 		{name: "goes before its resource", when: deleting(webResource), writes: deleted, problems: []string{"WaitingForBackend: Service shop/web"}},
 	})
+}
+
+func TestRequestsGoOnlyWhereTheRouteSays(t *testing.T) {
+	paths := func(served, missing string) string {
+		return onPublic + ", rules: [{" + toWeb + ", matches: [{path: {value: " + served + "}}]}, {backendRefs: [{name: admin, port: 443}], matches: [{path: {value: " + missing + "}}]}]"
+	}
+	tlsPolicy := func(target string) func(*fixture) {
+		return declaring(ref{"BackendTLSPolicy", "web"}, "targetRefs: [{group: '', kind: Service, "+target+"}], validation: {hostname: web.example}")
+	}
+	admin := ref{"Service", "admin"}
+	withAdmin := all(declaring(admin, httpsPorts+", clusterIPs: [10.0.0.2]"), settled(webRoute, paths("/", "/admin")))
+	start := newFixture(t, withGateways)
+	for name, c := range map[string]struct {
+		when func(*fixture)
+		want []string
+	}{
+		"both backends":                    {withAdmin, []string{"/ http", "/admin http"}},
+		"one that / would catch":           {declaring(webRoute, paths("/", "/admin")), nil},
+		"one that goes":                    {all(withAdmin, removing(admin)), nil},
+		"one that is added with a typo":    {all(settled(webRoute, webRouteSpec), declaring(webRoute, paths("/", "/admin"))), nil},
+		"one that nothing catches":         {declaring(webRoute, paths("/shop", "/admin")), []string{"/shop http"}},
+		"one above the other":              {declaring(webRoute, paths("/shop", "/")), []string{"/shop http"}},
+		"a BackendTLSPolicy":               {all(declaring(webRoute, webRouteSpec), tlsPolicy("name: web")), nil},
+		"one that comes later":             {all(settled(webRoute, webRouteSpec), tlsPolicy("name: web")), nil},
+		"one for a path under another":     {all(withAdmin, tlsPolicy("name: admin")), nil},
+		"one for another port":             {all(declaring(webRoute, webRouteSpec), tlsPolicy("name: web, sectionName: grpc")), []string{"/ http"}},
+		"an appProtocol in capitals":       {all(declaring(webRoute, webRouteSpec), declaring(webService, "selector: {app: web}, clusterIPs: ["+webIP+"], ports: [{port: 443, appProtocol: HTTPS}]")), []string{"/ https"}},
+		"a Gateway's client certificates":  {all(declaring(webRoute, webRouteSpec), declaring(publicGateway, "gatewayClassName: netbird-public, tls: {}, listeners: [{"+prodListener+"}]")), nil},
+		"a near miss of access-from":       {all(declaring(webRoute, webRouteSpec), annotatingRoute(webRoute, "netbird.io/acess-from", "devs")), nil},
+		"one on a route that is published": {all(settled(webRoute, webRouteSpec), annotatingRoute(webRoute, "netbird.io/access_from", "devs")), nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := start.copyFor(t)
+			c.when(f)
+			f.settle()
+			var served []string
+			for _, service := range f.remote.ProxyServices {
+				for _, target := range service.Settings.Targets {
+					if service.Settings.Enabled {
+						served = append(served, target.PathOrRoot()+" "+target.Protocol)
+					}
+				}
+			}
+			expect(f, "served", served, c.want)
+		})
+	}
 }

@@ -99,7 +99,7 @@ func (r *resourcePlanner) resolveAlias(field, text string, found target, zone ro
 		// It would catch every unused name in the zone, so it needs the permission of a full name.
 		err = r.checkFullName(field, name.String(), found.router)
 	} else {
-		err = r.p.allowed.checkLabelAlias(field, name, found.router.Namespace == r.resource.Namespace)
+		err = r.checkLabelAlias(field, name, found.router)
 	}
 	if tenancy.IsAbsent(err) && r.ownClaimant(name).ID != "" {
 		// The name is in force, so it stays.
@@ -112,6 +112,14 @@ func (r *resourcePlanner) resolveAlias(field, text string, found target, zone ro
 		return dnsName{}, errors.Join(err, zoneErr)
 	}
 	return name, zoneErr
+}
+
+// checkLabelAlias lets a resource take a name from its own wildcard.
+func (r *resourcePlanner) checkLabelAlias(field string, name dnsName, router *v1alpha1.NetworkRouter) error {
+	if r.ownClaimant(dnsName{zone: name.zone, relative: "*"}).ID != "" {
+		return nil
+	}
+	return r.p.allowed.checkLabelAlias(field, name, router.Namespace == r.resource.Namespace)
 }
 
 func (r *resourcePlanner) checkFullName(field, name string, router *v1alpha1.NetworkRouter) error {

@@ -114,7 +114,7 @@ func (r *resourcePlanner) withdrawForbiddenAliases(found target) {
 		switch inRoutersZone := zone.ID == placed.zone.ID; {
 		case record.Name == r.resource.Status.ServiceDNSName, inRoutersZone && relative == service+"."+r.resource.Namespace:
 		case inRoutersZone && isLabel:
-			refusal = r.p.allowed.checkLabelAlias("spec.dnsAliases", placed, found.router.Namespace == r.resource.Namespace)
+			refusal = r.checkLabelAlias("spec.dnsAliases", placed, found.router)
 		default:
 			refusal = r.checkFullName("spec.dnsAliases", record.Name, found.router)
 		}

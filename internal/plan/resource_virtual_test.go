@@ -117,7 +117,7 @@ func TestGettingAVirtualAddress(t *testing.T) {
 			then: routedAt("web", "198.18.1.2", true)},
 		{name: "a Service of our class is its own load balancer", when: all(withRanges("198.18.1.0/24"), func(f *fixture) {
 			f.settings.DefaultRouter = v1alpha1.RouterReference{Namespace: namespace, Name: "prod"}
-		}, settled(webService, httpsPorts+", clusterIPs: ["+webIP+"], type: LoadBalancer, loadBalancerClass: "+v1alpha1.LoadBalancerClass)), then: func(f *fixture) {
+		}, settled(webService, httpsPorts+", clusterIPs: ["+webIP+"], type: LoadBalancer, loadBalancerClass: "+v1alpha1.LoadBalancerClass)), warnings: []string{"NodePortsOpen"}, then: func(f *fixture) {
 			expect(f, "its addresses", ingressOf(f, "web"), []string{"198.18.1.1"})
 			expect(f, "a twin exists", f.exists(ref{"Service", names.TwinService("web")}), false)
 		}},

@@ -108,6 +108,8 @@ func TestTheStatusOfAnHTTPRoute(t *testing.T) {
 		{name: "[HTTPRouteInvalidReferenceGrant] for another Service", spec: toOther, given: granting("HTTPRoute", "api"), want: unresolved("RefNotPermitted")},
 		{name: "[HTTPRouteReferenceGrant]", spec: toOther, given: granting("HTTPRoute", "db"), want: works},
 		{name: "[HTTPRoutePartiallyInvalidViaInvalidReferenceGrant]", given: withOther, want: unresolved("RefNotPermitted"), partly: true,
+			spec: rule(toWeb + ", matches: [{path: {value: /web}}]}, {matches: [{path: {value: /db}}], backendRefs: [{name: db, namespace: other, port: 443}]")},
+		{name: "the same, where / would get the other's requests", given: withOther, want: unresolved("RefNotPermitted"),
 			spec: rule(toWeb + "}, {matches: [{path: {value: /db}}], backendRefs: [{name: db, namespace: other, port: 443}]")},
 		{name: "a header match", spec: rule(toWeb + ", matches: [{headers: [{name: a, value: b}]}]"), want: refused("UnsupportedValue")},
 		{name: "an exact path", spec: rule(toWeb + ", matches: [{path: {type: Exact, value: /a}}]"), want: refused("UnsupportedValue")},

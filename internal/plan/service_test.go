@@ -106,3 +106,36 @@ func TestTheGroupsAndNameAnnotations(t *testing.T) {
 		},
 	})
 }
+
+func TestAMistakeInAccessPortsOpensNone(t *testing.T) {
+	start := newFixture(t, withRouter, withWebService, annotating("prod", "devs", ""), settling, expectOpen("devs", webIP, "tcp/443"))
+	for name, c := range map[string]struct {
+		when    func(*fixture)
+		warning string
+	}{
+		"a typo": {annotatingRoute(webService, "netbird.io/acess-ports", "443"), "netbird.io/acess-ports is unknown"},
+		"a label": {func(f *fixture) {
+			f.find(webService).SetLabels(map[string]string{v1alpha1.AccessPortsAnnotation: "443"})
+		}, "label netbird.io/access-ports"},
+		"no value": {annotatingRoute(webService, v1alpha1.AccessPortsAnnotation, " "), "is empty"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := start.copyFor(t)
+			all(c.when, settling, expectOpen("devs", webIP, ""))(f)
+			f.run(webResource, planCase{warnings: []string{"PortsLeftOut: " + c.warning}})
+		})
+	}
+}
+
+func TestWhichServicesHaveNodePorts(t *testing.T) {
+	const ours = "type: LoadBalancer, loadBalancerClass: " + v1alpha1.LoadBalancerClass
+	for spec, want := range map[string]bool{
+		ours: true,
+		ours + ", allocateLoadBalancerNodePorts: false":                                       false,
+		ours + ", allocateLoadBalancerNodePorts: false, ports: [{port: 80, nodePort: 30080}]": true,
+		"type: LoadBalancer, ports: [{port: 80, nodePort: 30080}]":                            false,
+	} {
+		f := newFixture(t, declaring(webService, spec))
+		expect(f, spec, plan.HasNodePorts(get[*corev1.Service](f, webService.name)), want)
+	}
+}

@@ -89,12 +89,13 @@ func TestAdmitPod(t *testing.T) {
 	for _, c := range []admissionCase{
 		{name: "a native sidecar that waits for DNS and deregisters", has: []string{
 			`"secretKeyRef":{"name":"setup-key-billing","key":"setup-key"}`, `"privileged":true`, `"readOnlyRootFilesystem":true`, "grep -q NetBird /etc/resolv.conf",
-			`["netbird","deregister"]`, `"netbird.io/sidecar-profile":"billing"`, `"value":"$(NETBIRD_POD_NAME).$(NETBIRD_POD_UID).`, `"requests":{"cpu":"25m"`,
-		}, lacks: []string{labelsEnv, "hostPath", "postStart", "SSL_CERT_FILE"}},
+			`"command":["sh","-c","trap 'netbird deregister;`, `"/usr/local/bin/netbird-entrypoint.sh"]`,
+			`"netbird.io/sidecar-profile":"billing"`, `"value":"$(NETBIRD_POD_NAME).$(NETBIRD_POD_UID).`, `"requests":{"cpu":"25m"`,
+		}, lacks: []string{labelsEnv, "hostPath", "postStart", "preStop", "SSL_CERT_FILE"}},
 		{name: "before the pod's init containers, whose mounts and volumes stay",
 			spec:   "initContainers: [{name: migrate, volumeMounts: [{name: data, mountPath: /data}]}], volumes: [{name: data}]",
 			layout: "netbird-resolv-conf netbird*+ migrate+ | app+", has: []string{`"mountPath":"/data"`, `"volumes":[{"name":"data"},`}},
-		{name: "as a container", profile: "injectionMode: Container", layout: plain, has: []string{"postStart", `"kubectl.kubernetes.io/default-container":"app"`}},
+		{name: "as a container", profile: "injectionMode: Container", layout: plain, has: []string{"postStart", "preStop", "netbird deregister", `"kubectl.kubernetes.io/default-container":"app"`}},
 		{name: "the pod's annotations stay", profile: "injectionMode: Container", layout: plain,
 			metadata: "annotations: {kubectl.kubernetes.io/default-container: other, cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp}",
 			has:      []string{`default-container":"other"`, `"tmp,netbird-sidecar-state,netbird-sidecar-resolv-conf"`}},

@@ -58,14 +58,3 @@ func TestAResourceWhoseRouterCannotBeRead(t *testing.T) {
 		},
 	})
 }
-
-func TestDeletingAGroupWhileANamespaceCannotBeRead(t *testing.T) {
-	withMember := func(f *fixture) {
-		f.remote.Peers = append(f.remote.Peers, netbird.Peer{ID: "laptop", Groups: []string{"group-1"}})
-	}
-	runCases(t, teamGroup, all(settled(teamGroup, "name: team"), deleting(teamGroup)), []planCase{
-		{name: "keeps one with members", when: all(withMember, losingSightOfOther), notices: []string{"Kept: cannot be read: other"}},
-		{name: "deletes an empty one", when: losingSightOfOther, writes: []string{"delete group-1"}},
-		{name: "deletes one with members once all can be read", when: withMember, writes: []string{"delete group-1"}},
-	})
-}

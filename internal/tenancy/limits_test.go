@@ -1,6 +1,7 @@
 package tenancy_test
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -125,7 +126,12 @@ func TestAnAbsentAnnotation(t *testing.T) {
 			if (test.err == nil) != test.allowed {
 				t.Errorf("restricted is %t: %+v", restricted, test)
 			}
-			if test.err != nil && !regexp.MustCompile("shop .* "+test.annotation).MatchString(test.err.Error()) {
+			// Under restriction an absent annotation is a limit, which withdraws.
+			if absent, isAbsent := errors.AsType[*tenancy.AbsentError](test.err); isAbsent {
+				if restricted || absent.Annotation != test.annotation {
+					t.Errorf("restricted is %t: %+v", restricted, absent)
+				}
+			} else if test.err != nil && !regexp.MustCompile("shop .* "+test.annotation).MatchString(test.err.Error()) {
 				t.Errorf("%q does not say where to allow it", test.err)
 			}
 		}

@@ -45,7 +45,7 @@ var _ = Describe("Access: an annotated Service", Ordered, ContinueOnFailure, fun
 		annotate("chart", "netbird.io/access-from: ops, netbird.io/dns-aliases: null")
 		Eventually(env.OpenTo("devs", ip)).Should(BeEmpty())
 		Eventually(env.Resolver("wiki." + testenv.ZoneDomain)).Should(BeEmpty())
-		Expect(env.Laptop("ops").OpenTo(ip)).To(Equal("tcp/443"))
+		Eventually(env.OpenTo("ops", ip)).Should(Equal("tcp/443"))
 
 		By("undoing a direct edit that widens the child")
 		resource.Patch("spec: {access: [{from: [{name: guests}]}], groups: [{name: guests}]}")

@@ -97,6 +97,31 @@ var _ = Describe("Access: an AccessPolicy with expiresAt", Ordered, ContinueOnFa
 		expectExpired(policy)
 	})
 
+	It("ends as an orphan, at its time and across a restart", func() {
+		policy := granted("left")
+		policy.Patch("spec: {deletionPolicy: Orphan, expiresAt: '" + time.Now().Add(20*time.Second).Format(time.RFC3339) + "'}")
+		end := policy.WaitReady().Spec.ExpiresAt.Time
+		policy.DeleteAndWait()
+		env.Proxy.ResetRequests()
+		env.StartOperator()
+
+		Eventually(env.Account).Should(HaveField("Policies", ConsistOf(defaultPolicy)))
+		Expect(env.Proxy.Requests().Writes()).To(And(HaveLen(2), HaveEach(HaveField("Time", BeTemporally(">=", end)))))
+		Eventually(warningsIn(env, "OrphanExpired")).ShouldNot(BeEmpty())
+	})
+
+	It("ends in a namespace that is no longer watched", func() {
+		policy := granted("unwatched")
+		policy.Patch(expiresIn(15 * time.Second))
+		policy.WaitReady()
+		env.Operator.Options.WatchNamespaces = []string{env.RuntimeNamespace}
+		env.StartOperator()
+		Eventually(env.Account).Should(HaveField("Policies", ConsistOf(defaultPolicy)))
+		env.Operator.Options.WatchNamespaces = env.Namespaces
+		env.StartOperator()
+		expectExpired(policy)
+	})
+
 	It("does not take a delete's reply for proof", func() {
 		policy := granted("swallowed")
 		swallow := env.Proxy.Add(faultproxy.Rule{

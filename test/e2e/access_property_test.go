@@ -28,6 +28,7 @@ func runRandomEdits(seed uint64, rounds int) {
 	env.DeleteDefaultPolicy()
 	env.AddPostureCheck("recent")
 	env.Allow(v1alpha1.AllowedAddressesAnnotation, "*")
+	env.Allow(v1alpha1.AllowedMemberGroupsAnnotation, "*")
 	before := env.Account()
 	editor := newRandomEditor(env, seed)
 

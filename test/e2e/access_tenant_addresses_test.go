@@ -49,7 +49,7 @@ var _ = Describe("Access: a tenant's addresses", Ordered, ContinueOnFailure, fun
 		env.Allow(v1alpha1.AllowedAddressesAnnotation, "")
 		for address, host := range inside {
 			Eventually(env.OpenTo("devs", host)).Should(BeEmpty())
-			Expect(env.RemoteResource(resources[address].Key.Name).Enabled).To(BeFalse())
+			Eventually(env.RemoteResource).WithArguments(resources[address].Key.Name).Should(HaveField("Enabled", false))
 		}
 	})
 

@@ -4,13 +4,16 @@ import (
 	"encoding/base64"
 	"fmt"
 	"math"
+	"net/http"
 	"net/netip"
+	"slices"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/transport"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
@@ -45,7 +48,10 @@ var _ = Describe("ClusterProxy", func() {
 		person := testenv.Must(env.NetBird.AddPerson(env.Ctx, email, env.GroupID("devs")))
 		return person, testenv.Must(env.NetBird.SignIn(env.Ctx, person, "laptop"))
 	}
-	userListings := func() faultproxy.Requests { return env.Proxy.Requests().Matching(faultproxy.Match{Path: "/api/users"}) }
+	userListings := func() faultproxy.Requests {
+		// The service users are listed to find the token's end.
+		return slices.DeleteFunc(env.Proxy.Requests().Matching(faultproxy.Match{Path: "/api/users"}), func(r faultproxy.Request) bool { return r.Query == "service_user=true" })
+	}
 	children := func() string {
 		return env.Kubectl("get", "secrets,roles,rolebindings,deployments,groups.netbird.io,setupkeys,accesspolicies", "--output=name")
 	}
@@ -74,7 +80,7 @@ var _ = Describe("ClusterProxy", func() {
 		Expect(status.ConnectedPeers).To(BeEquivalentTo(1))
 		Expect(env.RemotePolicies(child)).To(ConsistOf(HaveField("Rules", ConsistOf(And(
 			HaveField("Sources", ConsistOf(env.GroupID("devs"))), HaveField("Destinations", ConsistOf(status.GroupID)), HaveField("Ports", ConsistOf("443")))))))
-		Expect(env.IdentityAt("prod", laptop.IP)()).To(Equal(&identity.Identity{User: ada.ID, Groups: []string{"All", "devs"}}))
+		Expect(env.IdentityAt("prod", laptop.IP)()).To(Equal(&identity.Identity{User: ada.ID, Groups: []string{"netbird:All", "netbird:devs"}}))
 		Expect(env.Kubectl("get", "secrets,deployments", "--output=json")).NotTo(Or(
 			ContainSubstring(env.NetBird.Token), ContainSubstring(base64.StdEncoding.EncodeToString([]byte(env.NetBird.Token)))))
 
@@ -114,11 +120,36 @@ var _ = Describe("ClusterProxy", func() {
 		Eventually(proxypod.Fetch).WithArguments(pod.Client, pod.URL+"/version").Should(ContainSubstring("gitVersion"))
 		Expect(proxypod.Fetch(pod.Client, pod.URL+"/api/v1/secrets")).Error().To(MatchError(ContainSubstring(`User \"ada\" cannot list`)))
 
+		By("carrying out --as only once the API server allows it")
+		asViewer := &http.Client{Transport: transport.NewImpersonatingRoundTripper(transport.ImpersonationConfig{UserName: "viewer"}, pod.Client.Transport)}
+		listSecrets := func() error { _, err := proxypod.Fetch(asViewer, pod.URL+"/api/v1/secrets"); return err }
+		Expect(listSecrets()).To(MatchError(And(ContainSubstring("403"), ContainSubstring("cannot impersonate users"))))
+		env.Kubectl("create", "clusterrole", env.Namespace, "--verb=impersonate", "--resource=users", "--resource-name=viewer")
+		env.Kubectl("create", "clusterrolebinding", env.Namespace, "--clusterrole="+env.Namespace, "--user=ada")
+		Eventually(listSecrets).Should(MatchError(ContainSubstring(`User \"viewer\" cannot list`)))
+
 		env.Secret(child).Edit(func(secret *corev1.Secret) {
 			secret.Data[identity.ListedAtKey] = []byte(time.Now().Add(-time.Hour).Format(time.RFC3339))
 		})
 		Eventually(func() error { _, err := proxypod.Fetch(pod.Client, pod.URL+"/version"); return err }).Should(MatchError(ContainSubstring("503")))
 		Expect(proxypod.Fetch(pod.Client, pod.ProbeURL+"/readyz")).Error().To(HaveOccurred())
+	})
+
+	It("passes on only who has access, machines only by their listed groups, and bare names only if asked", func() {
+		start(testenv.Options{})
+		_, laptop := signIn("ada@example.com")
+		stranger := testenv.Must(env.NetBird.SignIn(env.Ctx, testenv.Must(env.NetBird.AddPerson(env.Ctx, "eve@example.com")), "stranger"))
+		keyed, runner := env.AddLaptop("keyed", env.GroupID("devs")), env.AddLaptop("runner", env.GroupID("devs"), env.AddGroup("ci").ID)
+		env.Declare("ClusterProxy", "prod", spec+", identity: {groupPrefix: '', machines: [{name: ci}]}")
+		Expect(proxy.WaitWarning(v1alpha1.ReasonAllToAllPolicy)).To(ContainSubstring(`"Default"`))
+		proxy.WaitReady()
+
+		Eventually(env.IdentityAt("prod", runner.IP)).Should(Equal(&identity.Identity{User: identity.MachinePrefix + runner.ID, Groups: []string{"ci"}}))
+		Expect(env.IdentityAt("prod", laptop.IP)()).To(HaveField("Groups", ConsistOf("All", "devs")))
+		Expect(testenv.Must(identity.Decode(env.Secret(child).Get().Data)).Refusals).To(Equal(map[netip.Addr]identity.Refusal{
+			netip.MustParseAddr(stranger.IP): identity.NoAccess, netip.MustParseAddr(keyed.IP): identity.Machine,
+		}))
+		Expect(proxy.Get().Spec.Identity.NoGroupPrefix).To(BeTrue())
 	})
 
 	It("sends its token to another API server only while an administrator allows it", func() {
@@ -145,7 +176,7 @@ var _ = Describe("ClusterProxy", func() {
 		env.Allow(v1alpha1.AllowedMemberGroupsAnnotation, "gateways")
 		env.Declare("ClusterProxy", "prod", spec)
 		proxy.WaitReady()
-		Expect(env.IdentityAt("prod", laptop.IP)()).To(HaveField("Groups", ConsistOf("devs")))
+		Expect(env.IdentityAt("prod", laptop.IP)()).To(HaveField("Groups", ConsistOf("netbird:devs")))
 
 		env.Allow(v1alpha1.AllowedAddressesAnnotation, "")
 		proxy.WaitStalled(v1alpha1.ReasonNotPermitted)

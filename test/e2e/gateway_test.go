@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"fmt"
+	"math"
 	"net/http"
 	"slices"
 	"strings"
@@ -178,14 +179,65 @@ var _ = Describe("Gateway API:", func() {
 		env.DeclareRoute("shop", "", spec, shopName)
 		Eventually(env.ProxyServices).Should(ConsistOf(HaveField("Domain", shopName)))
 		other.Delete(grant)
-		Eventually(env.ProxyServices).Should(ConsistOf(HaveField("Targets", HaveLen(1))))
+		Expect(env.WaitRouteCondition("shop", "ResolvedRefs", "RefNotPermitted")).NotTo(BeEmpty())
+		Eventually(env.ProxyServices).Should(BeEmpty(), "the requests for /api must not go to the backend of /")
 		other.Resource("api").WaitGone()
+		publish(env, "")
 
 		env.DeclareGateway("internet", "public").DeleteAndWait()
 		env.WaitRouteCondition("shop", "Accepted", "NoMatchingParent")
 		env.Resource("web").WaitGone()
 		Expect(env.ProxyServices()).To(BeEmpty())
 		shop(env).DeleteAndWait()
+	})
+
+	It("ends the sessions when someone loses entry, and keeps what the dashboard set through a crash at each write", func() {
+		env := start(testenv.Options{})
+		ada := testenv.Must(env.NetBird.AddPerson(env.Ctx, "ada@example.com", env.GroupID("devs")))
+		testenv.Must(env.NetBird.ProxyServices().Edit(env.Ctx, publish(env, "netbird.io/access-from: 'devs, ops'").ID, func(service *netbirdserver.ProxyService) {
+			service.Restrictions.AllowedCIDRs = []string{"192.0.2.0/24"}
+			service.Targets[0].Options.CustomHeaders = map[string]string{"X-Env": "prod"}
+		}))
+		Eventually(env.Published("shop").Fetch).Should(HaveField("Status.Visitors", ConsistOf(HaveField("People", Not(BeEmpty())))))
+		old := env.ProxyServices()[0]
+
+		var injector testenv.WriteInjector
+		kill, verify := testenv.KillOperator(env)
+		injector.During(env, kill, math.MaxInt32, func() {
+			Expect(env.NetBird.BlockUser(env.Ctx, ada.ID)).To(Succeed())
+			Eventually(env.ProxyServices, env.ConvergeTimeout).Should(ConsistOf(And(isOn, Not(HaveField("ID", old.ID)))))
+		})
+		verify()
+		env.Published("shop").WaitReady()
+		old.ID = env.ProxyServices()[0].ID
+		Expect(env.ProxyServices()).To(ConsistOf(old))
+		env.ExpectRest()
+	})
+
+	It("takes a group out though NetBird refuses every update", func() {
+		env := start(testenv.Options{Operator: testenv.WithoutPolls})
+		publish(env, "netbird.io/access-from: 'devs, ops'")
+		env.Proxy.Add(faultproxy.Rule{
+			Match: faultproxy.Match{Method: http.MethodPut, Path: "/api/reverse-proxies/services/*"}, Fault: faultproxy.Refuse(http.StatusUnprocessableEntity, "invalid"),
+		})
+		env.DeclareRoute("shop", forDevs, shopSpec)
+		Eventually(env.ProxyServices).Should(ConsistOf(And(isOn, signInFor(env, "devs"))))
+	})
+
+	It("does not publish a backend that has a BackendTLSPolicy, or a route with a near miss of access-from", func() {
+		env := start(testenv.Options{Operator: testenv.WithoutPolls})
+		env.DeclareRoute("shop", "netbird.io/acess-from: devs", shopSpec)
+		Expect(env.WaitRouteCondition("shop", "Accepted", "UnsupportedValue")).To(ContainSubstring("netbird.io/acess-from is unknown"))
+		Expect(env.ProxyServices()).To(BeEmpty())
+
+		publish(env, forDevs)
+		const policy = `{apiVersion: gateway.networking.k8s.io/v1, kind: BackendTLSPolicy, metadata: {name: web},
+			spec: {targetRefs: [{group: "", kind: Service, name: web}], validation: {hostname: web.example.com, wellKnownCACertificates: System}}}`
+		env.Apply(policy)
+		Expect(env.WaitRouteCondition("shop", "ResolvedRefs", "UnsupportedProtocol")).To(ContainSubstring("BackendTLSPolicy"))
+		Eventually(env.ProxyServices).ShouldNot(ContainElement(isOn))
+		env.Delete(policy)
+		Eventually(env.ProxyServices).Should(ConsistOf(isOn))
 	})
 
 	It("lets its router be deleted", func() {

@@ -25,7 +25,7 @@ var _ = Describe("A Group", Label("core"), Ordered, ContinueOnFailure, func() {
 	}
 	groupIDs := func() []string { return testenv.ListIDs(env, env.NetBird.Groups())() }
 
-	It("creates its group, renames it with its members, and deletes it", func() {
+	It("creates its group, renames it with its members, and deletes it once it has none", func() {
 		group := apply("devs", `name: "Dev / Ops"`)
 		created := group.WaitReady()
 		id := created.Status.GroupID
@@ -42,7 +42,14 @@ var _ = Describe("A Group", Label("core"), Ordered, ContinueOnFailure, func() {
 		Expect(env.NetBird.Groups().Get(env.Ctx, id)).To(And(HaveField("Name", "engineers"), HaveField("Peers", ConsistOf(peer.ID))))
 		Eventually(group.Events).Should(testenv.HaveEvent(corev1.EventTypeNormal, "Updated"))
 
+		By("keeping it, with its members, through a prune and a revert")
+		group.DeleteAndWait()
+		Eventually(group.Events).Should(ContainElement(And(HaveField("Reason", "Kept"), HaveField("Message", ContainSubstring("it has peers")))))
+		Expect(apply("devs", "name: engineers, ownership: Own").WaitReady().Status.GroupID).To(Equal(id))
+		Expect(env.NetBird.Groups().Get(env.Ctx, id)).To(HaveField("Peers", ConsistOf(peer.ID)))
+
 		By("naming what holds the deletion up")
+		Expect(env.NetBird.DeletePeer(env.Ctx, peer.ID)).To(Succeed())
 		group.Delete()
 		Expect(group.WaitCondition(v1alpha1.ReadyCondition, metav1.ConditionFalse, v1alpha1.ReasonDeletionBlocked).Message).
 			To(ContainSubstring("laptops"))
@@ -128,5 +135,17 @@ var _ = Describe("A Group that an identity provider issued", Label("core"), func
 		env.Declare("Group", "staff", "name: staff, ownership: Borrow")
 		Expect(env.Group("staff").WaitReady().Status).To(And(HaveField("GroupID", "g2"), HaveField("Issued", "jwt")))
 		Expect(env.Kubectl("get", "nbgroup", "-o=wide")).To(MatchRegexp(`staff +Borrowed +jwt`))
+	})
+})
+
+var _ = Describe("A Group that got a member since the last poll", func() {
+	It("stays", func() {
+		env := testenv.New(testenv.Options{Operator: testenv.WithoutPolls})
+		env.Declare("Group", "devs", "name: devs")
+		id := env.Group("devs").WaitReady().Status.GroupID
+		laptop := env.AddLaptop("laptop", id)
+		Expect(env.NetBird.SetupKeys().Delete(env.Ctx, env.KeyIDs()[0])).To(Succeed())
+		env.Group("devs").DeleteAndWait()
+		Expect(env.NetBird.Groups().Get(env.Ctx, id)).To(HaveField("Peers", ConsistOf(laptop.ID)))
 	})
 })

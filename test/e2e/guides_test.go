@@ -53,7 +53,7 @@ var _ = Describe("The guides", func() {
 		own := testenv.Must(cluster.Start(context.Background(), cluster.Options{}))
 		DeferCleanup(own.Stop)
 		env := testenv.NewWithGroups(testenv.Options{
-			Cluster: own, NamespaceNames: []string{"vpn", "shop", "kube-access", "lab"}, Operator: func(o *operator.Options) { o.ClusterName = "prod-eu" },
+			Cluster: own, Untrusted: true, NamespaceNames: []string{"vpn", "shop", "kube-access", "lab"}, Operator: func(o *operator.Options) { o.ClusterName = "prod-eu" },
 		})
 		env.Kubectl("apply", "-f", testenv.Must(cluster.RepositoryPath("config", "rbac", "user-roles.yaml")))
 		// The plugin reads the operator's flags from its Deployment.

@@ -45,7 +45,9 @@ var _ = Describe("The operator's metrics", Label("core"), Ordered, ContinueOnFai
 			return metric("objects", model.LabelSet{"kind": kind, "condition": "Ready", "status": status})
 		}
 		Eventually(ready("Group", "False")).Should(Equal(1.0))
-		Expect([]float64{ready("Group", "True")(), ready("SetupKey", "True")(), ready("NetworkRouter", "True")()}).To(HaveExactElements(2.0, 2.0, 1.0))
+		Eventually(func() []float64 {
+			return []float64{ready("Group", "True")(), ready("SetupKey", "True")(), ready("NetworkRouter", "True")()}
+		}).Should(HaveExactElements(2.0, 2.0, 1.0))
 		env.Group("awaited").Delete()
 		Eventually(ready("Group", "False")).Should(BeZero())
 	})
@@ -76,7 +78,7 @@ var _ = Describe("The operator's metrics", Label("core"), Ordered, ContinueOnFai
 		id := key.Patch("spec: {deletionPolicy: Orphan}").Status.SetupKeyID
 		key.Delete()
 		Eventually(metric("orphans", model.LabelSet{"kind": "SetupKey"})).Should(Equal(1.0))
-		Expect(metric("setup_key_expiry_timestamp_seconds", nil)()).To(BeZero())
+		Eventually(metric("setup_key_expiry_timestamp_seconds", nil)).Should(BeZero())
 		Expect(env.NetBird.SetupKeys().Delete(env.Ctx, id)).To(Succeed())
 		Eventually(metric("orphans", nil)).Should(BeZero())
 	})

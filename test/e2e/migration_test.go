@@ -135,6 +135,8 @@ var _ = Describe("Moving in, as the guide says:", func() {
 		env.Operator.Options = withArgs(env.Operator.Options, "--default-router="+env.Namespace+"/prod")
 		env.StartOperator()
 		Eventually(env.OpenTo("devs", name)).Should(Equal("tcp/443"))
+		// Access needs no group, so it can open before the resource has joined its own.
+		env.Resource("web").WaitReady()
 		Expect(env.RemoteResource("web").Groups).To(ConsistOf(env.GroupID("test-" + env.Namespace + "-web")))
 
 		web.Patch("metadata: {annotations: null}")

@@ -8,7 +8,9 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/test/legacy"
@@ -28,6 +30,9 @@ var _ = Describe("NetworkEgress", func() {
 		env.DeleteDefaultPolicy()
 		env.DeclareRouter("prod", oneEgress)
 		env.Router("prod").WaitReady()
+		if options.Namespaces > 1 {
+			env.In(1).Allow(v1alpha1.AllowedAddressesAnnotation, "192.0.2.7, *.netbird.cloud")
+		}
 		return env
 	}
 	declare := func(env *testenv.Env, name string) testenv.Handle[*v1alpha1.NetworkEgress] {
@@ -77,8 +82,31 @@ var _ = Describe("NetworkEgress", func() {
 		env.Egress("db").DeleteAndWait()
 		env.Group(child).WaitGone()
 		Eventually(env.Outcome).Should(BeComparableTo(before))
-		Expect(env.Pods()).To(HaveLen(1))
+		Eventually(env.Pods).Should(HaveLen(1))
+		testenv.Object[*networkingv1.NetworkPolicy](env, child).WaitGone()
 		Eventually(env.Router("prod").Status).Should(haveNoWarning)
+	})
+
+	It("lets in only the callers that it names, also after an edit of the NetworkPolicy", func() {
+		env := start(testenv.Options{Namespaces: 2, Operator: testenv.WithoutPolls})
+		shop, policy := env.In(1), testenv.Object[*networkingv1.NetworkPolicy](env, child)
+		port := declare(shop, "db").WaitReady().Status.Ports[0].LocalPort
+		admits := func(pods OmegaMatcher) OmegaMatcher {
+			return HaveField("Spec.Ingress", ConsistOf(And(HaveField("Ports", ConsistOf(HaveField("Port.IntVal", port))), HaveField("From", ConsistOf(And(
+				HaveField("NamespaceSelector.MatchLabels", HaveKeyWithValue(corev1.LabelMetadataName, shop.Namespace)), HaveField("PodSelector", pods)))))))
+		}
+		Expect(policy.Get()).To(admits(BeNil()))
+		Expect(env.Kubectl("get", "pods", "--output=name", "--selector="+metav1.FormatLabelSelector(&policy.Get().Spec.PodSelector))).
+			To(Equal("pod/" + env.EgressPods("prod")[0].Name + "\n"))
+
+		shop.Egress("db").Patch("spec: {allowFrom: [{podSelector: {matchLabels: {app: api}}}]}")
+		shop.Egress("db").WaitReady()
+		onlyAPI := admits(HaveField("MatchLabels", HaveKeyWithValue("app", "api")))
+		Expect(policy.Get()).To(onlyAPI)
+		policy.Patch("spec: {ingress: [{}]}")
+		Eventually(policy.Fetch).Should(onlyAPI)
+		policy.Delete()
+		Eventually(policy.Fetch).Should(onlyAPI)
 	})
 
 	It("keeps the group for as long as a policy names it", func() {

@@ -63,7 +63,7 @@ var _ = Describe("The plugin, on a cluster with only the CRDs of NetBird's own o
 		}
 		Eventually(old.Apply).WithArguments(ctx, "default", oldInstallation).Should(Not(BeEmpty()))
 
-		Expect(admin.Run("preflight")).To(And(HaveField("Status", 1), HaveField("Stdout", HaveSuffix("3 would stop, 2 would change, 0 could not be checked.\n"))))
+		Expect(admin.Run("preflight")).To(And(HaveField("Status", 1), HaveField("Stdout", HaveSuffix("3 would stop, 3 would change, 0 could not be checked.\n"))))
 		var found []string
 		for _, finding := range testenv.DecodeReport[preflight.Report](admin.Run("preflight", "-o", "json")).Findings {
 			found = append(found, string(finding.Effect)+" "+finding.Subject+": "+finding.Detail)
@@ -74,6 +74,7 @@ var _ = Describe("The plugin, on a cluster with only the CRDs of NetBird's own o
 			MatchRegexp(`^stops NetworkResource default/shop: .*Service default/shop does not exist`),
 			MatchRegexp(`^changes NetworkRouter default/edge: NetworkEgress default/out needs`),
 			MatchRegexp(`^changes NetworkRouter default/edge: .*ignored.*resolv-conf`),
+			MatchRegexp(`^changes NetworkEgress default/out: only the pods of namespace default`),
 		))
 	})
 })

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -95,13 +96,41 @@ var _ = Describe("The operator's start", Label("core"), Ordered, ContinueOnFailu
 		Expect(env.Operator.Probe(env.Ctx, "/healthz")).To(Succeed())
 		Expect(env.Operator.Probe(env.Ctx, "/readyz")).To(Succeed())
 		Expect(env.Proxy.Requests()).To(HaveEach(And(
-			HaveField("Query", "account=tenant-1"),
+			HaveField("Query", MatchRegexp("^account=tenant-1(&|$)")),
 			HaveField("Header", HaveKeyWithValue("User-Agent", ConsistOf(HavePrefix("netbird-operator/")))),
 		)))
 	})
 })
 
 var _ = Describe("Leader election", Label("core"), func() {
+	It("lets a leader that was paused past its lease write nothing", func() {
+		const policies = 20
+		env := testenv.NewWithGroups(testenv.Options{Operator: func(o *operator.Options) {
+			o.LeaderElect, o.LeaseDuration, o.RateLimit, o.RateBurst = true, 8*time.Second, 120, 10
+		}})
+		standby := env.AddReplica()
+		standby.Options.APIKeyFile, standby.Options.APIKey = "", testenv.Must(env.NetBird.NewToken(env.Ctx, netbirdserver.RoleAdmin)).Token
+		standby.Options.RateLimit, standby.Options.RateBurst = 60_000, 1000
+		env.WaitFirstPoll()
+		Expect(standby.Start(env.Ctx)).To(Succeed())
+
+		By("pausing it with grants still to send")
+		manifest := backlogPolicies(policies, "{name: guests}")
+		env.Apply(manifest)
+		waitForGrants(env, 2)
+		Expect(syscall.Kill(env.Operator.PID(), syscall.SIGSTOP)).To(Succeed())
+		DeferCleanup(env.Operator.Kill)
+		env.Delete(manifest)
+		env.WaitAllGone()
+		Expect(env.Account().Policies).To(HaveLen(1))
+
+		env.Proxy.ResetRequests()
+		Expect(syscall.Kill(env.Operator.PID(), syscall.SIGCONT)).To(Succeed())
+		Eventually(env.Operator.Running).Should(BeFalse())
+		Expect(env.Proxy.Requests().Writes()).To(BeEmpty())
+		Expect(env.Account().Policies).To(HaveLen(1))
+	})
+
 	It("keeps a healthy standby away from NetBird until the leader hands over", func() {
 		env := testenv.New(testenv.Options{Operator: func(o *operator.Options) { o.LeaderElect, o.LeaseDuration = true, 30*time.Second }})
 		env.Declare("Group", "first", "name: first")

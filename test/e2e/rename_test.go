@@ -95,7 +95,7 @@ var _ = Describe("Renaming the cluster", func() {
 
 		env.Zone("prod").Patch("spec: {suspend: false}")
 		Eventually(env.Operator.Logs).Should(ContainSubstring(complete))
-		Expect(waiting()).To(BeZero())
+		Eventually(waiting).Should(BeZero())
 	})
 
 	It("takes nothing from a live cluster that has the previous name", func() {

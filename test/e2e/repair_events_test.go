@@ -35,7 +35,7 @@ var _ = Describe("A repair", func() {
 
 		edit(func(p *netbirdserver.Policy) { p.Rules[0].Sources = append(p.Rules[0].Sources, env.GroupID("guests")) })
 		Eventually(events).Should(repaired(`sources from \[devs, guests\] to \[devs\]`))
-		Expect(revoking()).To(Equal(1.0))
+		Eventually(revoking).Should(Equal(1.0))
 		env.WaitPolls(7)
 		Expect(auditReads()).To(HaveLen(2))
 	})

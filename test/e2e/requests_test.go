@@ -77,8 +77,11 @@ var _ = Describe("Two routers with six Services", Label("core"), Ordered, Contin
 	It("cost one request a collection after a restart, and no write on either side", func() {
 		restart(time.Hour)
 		Expect(env.Proxy.Requests().Writes()).To(BeEmpty())
-		Expect(countByRoute(env.Proxy.Requests())).To(HaveEach(1))
-		Expect(len(env.Proxy.Requests())).To(BeNumerically("<=", 10))
+		requests := countByRoute(env.Proxy.Requests())
+		// Three are for the token: its account, its user and its end.
+		requests["GET accounts"]--
+		Expect(requests).To(HaveEach(1))
+		Expect(len(env.Proxy.Requests())).To(BeNumerically("<=", 10+3))
 		Expect(env.KubeProxy.Writes()).To(BeEmpty())
 	})
 

@@ -28,13 +28,19 @@ var _ = Describe("An object that is nested too deep to be decoded inside a list"
 		return client.IgnoreNotFound(env.Client.Patch(env.Ctx, object, client.RawPatch(types.MergePatchType, []byte(patch))))
 	}
 
+	// A busy API server gives up on a write that it would have taken.
+	store := func(podTemplate string) {
+		GinkgoHelper()
+		Eventually(setPodTemplate, 3*testenv.Timeout).WithArguments("deep", podTemplate).Should(Succeed())
+	}
+
 	DescribeTable("stalls alone, keeps its spec, and can be repaired and deleted", func(podTemplate string) {
 		const refusal = "spec.workloadOverride.podTemplate: is nested deeper than the limit of 32 levels"
 		deep := env.Router("deep")
 		env.RunRouter("deep", testenv.OnePod)
 		// The teardown lists the namespace.
-		DeferCleanup(setPodTemplate, "deep", "null")
-		Expect(setPodTemplate("deep", podTemplate)).To(Succeed())
+		DeferCleanup(store, "null")
+		store(podTemplate)
 		Expect(env.Client.List(env.Ctx, &v1alpha1.NetworkRouterList{}, client.InNamespace(env.Namespace))).To(MatchError(ContainSubstring("exceeded max depth")))
 		Expect(deep.WaitStalled(v1alpha1.ReasonInvalidOverride)).To(Equal(refusal))
 		env.RunRouter("before", testenv.OnePod)
@@ -48,9 +54,9 @@ var _ = Describe("An object that is nested too deep to be decoded inside a list"
 		Expect(env.PluginReader("reader", env.Namespace).Run("status").Stdout).To(And(ContainSubstring(refusal), ContainSubstring("/after: Ready")))
 
 		By("repairing it, and deleting it while it is deep")
-		Expect(setPodTemplate("deep", "null")).To(Succeed())
+		store("null")
 		deep.WaitReady()
-		Expect(setPodTemplate("deep", podTemplate)).To(Succeed())
+		store(podTemplate)
 		deep.DeleteAndWait()
 		Expect(env.NetBird.Networks().List(env.Ctx)).To(HaveLen(2))
 	},

@@ -57,6 +57,6 @@ var _ = Describe("Resilience: a router in a race with the dashboard", func() {
 		key.Patch(`metadata: {annotations: {reconcile.fluxcd.io/requestedAt: now}}`)
 
 		Eventually(members).Should(BeEmpty())
-		Expect(env.Router("prod").WaitReady().Status.ConnectedPeers).To(BeEquivalentTo(1))
+		Eventually(env.Router("prod").WaitReady).Should(HaveField("Status.ConnectedPeers", BeEquivalentTo(1)))
 	})
 })

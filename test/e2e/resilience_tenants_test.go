@@ -22,6 +22,7 @@ var _ = Describe("Resilience: nothing of another's changes when a tenant", Order
 	)
 	BeforeAll(func() {
 		env = testenv.NewWithScenario(testenv.Options{Namespaces: 2})
+		env.In(1).Allow(v1alpha1.AllowedMemberGroupsAnnotation, "*")
 		tenant, victim = env.Namespaces[1], testenv.BaselineOf(env.Account())
 	})
 	BeforeEach(func() { env.Proxy.ResetRequests() })

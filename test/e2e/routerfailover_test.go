@@ -85,7 +85,7 @@ var _ = Describe("A router on three nodes", Label("core"), Ordered, func() {
 		end := silence(lost.Status.PodIP, lost.Status.HostIP)
 		Expect(router.WaitWarning(v1alpha1.ReasonNodeLost)).To(And(ContainSubstring(lost.Name), ContainSubstring(lost.Spec.NodeName)))
 		Eventually(testenv.ListIDs(env, env.NetBird.Peers())).Should(ConsistOf(node.PeerID(&pods[1]), node.PeerID(&pods[2])))
-		Expect(router.WaitReady().Status.ConnectedPeers).To(BeEquivalentTo(2))
+		Eventually(router.WaitReady).Should(HaveField("Status.ConnectedPeers", BeEquivalentTo(2)))
 		Eventually(router.Events).Should(testenv.HaveEvent(corev1.EventTypeWarning, v1alpha1.ReasonNodeLost))
 		Expect(testenv.Must(env.Operator.Metrics(env.Ctx)).Sum("netbird_operator_lost_peers_deleted_total", nil)).To(BeEquivalentTo(1))
 

@@ -32,15 +32,17 @@ func warningsIn(env *testenv.Env, reason string) func() []string {
 }
 
 var _ = Describe("Tenancy", func() {
-	It("names each annotation that has no effect, once", func() {
+	It("names each mistaken annotation once, and lets a near miss of a limit allow nothing", func() {
 		env := testenv.NewWithRouter(testenv.Options{})
-		env.Expose("web")
+		ip := env.Expose("web")
 		env.Allow("netbird.io/allowed-source-group", "devs")
+		Expect(env.Resource("web").WaitStalled(v1alpha1.ReasonNotPermitted)).To(ContainSubstring("allowed-source-group counts as an empty"))
+		Eventually(env.OpenTo("devs", ip)).Should(BeEmpty())
 		env.Allow("netbird.com/allowed-addresses", "")
 		env.Service("web").Patch("metadata: {annotations: {netbird.io/acess-from: devs}}")
 		env.Resource("web").Patch("metadata: {annotations: {netbird.io/groups: devs}}")
 		expected := ConsistOf(
-			MatchRegexp("^Namespace: .*allowed-source-group .*allowed-source-groups$"), MatchRegexp("^Namespace: .*netbird.com/.*netbird.io/allowed-addresses$"),
+			MatchRegexp("^Namespace: .*allowed-source-group .*an empty netbird.io/allowed-source-groups,"), MatchRegexp("^Namespace: .*netbird.com/.*an empty netbird.io/allowed-addresses,"),
 			MatchRegexp("^Service: .*acess-from .*access-from$"), MatchRegexp("^NetworkResource: .*groups .*only on a Service, HTTPRoute or TCPRoute$"))
 		Eventually(warningsIn(env, "UnknownAnnotation")).Should(expected)
 

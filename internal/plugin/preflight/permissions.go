@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
@@ -99,6 +100,8 @@ func (c *checker) checkRefusals(p *preview.Preview, live map[string]plan.Object)
 			continue
 		}
 		switch absent, isAbsent := errors.AsType[*tenancy.AbsentError](found.Cause); {
+		case isAbsent && live[plan.Describe(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: absent.Namespace}})] == nil:
+			// Its annotations could not be read.
 		case isAbsent && absent.Annotation != "":
 			key := permission{absent.Namespace, absent.Annotation}
 			if needs[key] == nil {

@@ -16,6 +16,10 @@ const (
 	allowing = "apiVersion: v1, kind: Namespace, metadata: {name: shop, annotations: {netbird.io/allowed-addresses: "
 	local    = "kind: NetworkRouter, metadata: {name: own, namespace: shop}\nkind: NetworkResource, metadata: {name: db, namespace: shop}, spec: {networkRouterRef: {name: own}, serviceRef: {name: db}}, status: {resourceID: r}\n"
 	exposed  = "apiVersion: v1, kind: Service, metadata: {name: s, namespace: a, annotations: {netbird.io/expose: 'true'}}"
+	tenant   = `
+apiVersion: v1, kind: Namespace, metadata: {name: shop}
+kind: SetupKey, metadata: {name: ci, namespace: shop}, spec: {name: ci, autoGroups: [{name: ci}]}
+kind: AccessPolicy, metadata: {name: ssh, namespace: shop}, spec: {rules: [{from: [{name: devs}], to: [{group: {name: servers}}], ports: [{protocol: TCP, port: 22}]}]}`
 	gateways = `
 apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass, metadata: {name: nb}, spec: {controllerName: gateway.netbird.io/controller}
 apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass, metadata: {name: envoy}, spec: {controllerName: example.com/envoy}
@@ -53,9 +57,15 @@ var surveys = map[string]struct {
 	"a second family":                 {cluster: resource + service + "{clusterIPs: [10.0.0.1, 'fd00::1'], selector: {app: db}}", want: []string{"fd00::1.* gained$"}},
 	"a NodePort taken over":           {cluster: strings.Replace(resource, "resourceID: r", "conditions: [{type: Synced}]", 1) + service + "{type: NodePort, selector: {app: db}}"},
 	"a forbidden group":               {cluster: inGroup(resource) + service + "{selector: {app: db}}", plan: Plan{RestrictNamespaces: true}, want: []string{"^stops .*leave a group.* lost$"}},
-	"a proxy":                         {cluster: "kind: ClusterProxy, metadata: {name: p, namespace: vpn}", want: []string{"^changes ClusterProxy vpn/p: .*token"}},
-	"only our webhooks":               {cluster: webhooks, want: []string{"^stops ValidatingWebhookConfiguration old: this operator does not serve this webhook; .*kubectl delete validatingwebhookconfiguration old$"}},
-	"only our gateways":               {cluster: gateways, want: []string{"^stops GatewayClass nb", "^stops Gateway vpn/private", "^stops TCPRoute shop/db"}},
+	"a proxy": {cluster: "kind: ClusterProxy, metadata: {name: p, namespace: vpn}", want: []string{
+		`^stops ClusterProxy vpn/p: RBAC .*kubectl -n vpn patch clusterproxy p .*"groupPrefix":"".* lost$`, "^changes ClusterProxy vpn/p: .*token", `^changes .*setup key.*"machines"`,
+	}},
+	"a proxy that is prepared":  {cluster: "kind: ClusterProxy, metadata: {name: p, namespace: vpn}, spec: {identity: {groupPrefix: '', machines: [{name: ci}]}}", want: []string{"token"}},
+	"a tenant's key and policy": {cluster: tenant, want: []string{"^stops Namespace shop: what is in force stays.*; kubectl annotate namespace shop netbird.io/allowed-member-groups=ci,servers$"}},
+	"a trusted namespace's":     {cluster: tenant, plan: Plan{TrustedNamespaces: []string{"shop"}}},
+	"a near miss":               {cluster: "apiVersion: v1, kind: Namespace, metadata: {name: shop, annotations: {netbird.io/allowed-source-group: a}}", want: []string{"^stops Namespace shop: .*counts as an empty.* lost$"}},
+	"only our webhooks":         {cluster: webhooks, want: []string{"^stops ValidatingWebhookConfiguration old: this operator does not serve this webhook; .*kubectl delete validatingwebhookconfiguration old$"}},
+	"only our gateways":         {cluster: gateways, want: []string{"^stops GatewayClass nb", "^stops Gateway vpn/private", "^stops TCPRoute shop/db"}},
 	"a class that is served": {
 		cluster: strings.ReplaceAll(gateways, "nb}", "netbird-private}"), want: []string{"^stops TCPRoute shop/db.*own namespace", "^changes GatewayClass netbird-private"},
 	},
@@ -69,7 +79,7 @@ var surveys = map[string]struct {
 	"a router taken over":         {cluster: router + ", status: {networkID: net, mode: Privileged}"},
 	"a refused override":          {cluster: router + ", spec: {workloadOverride: {podTemplate: {spec: {containers: [{name: extra}]}}}}", want: []string{`^stops .*containers\[extra\].image`}},
 	"an ignored label":            {cluster: router + ", spec: {workloadOverride: {labels: {app.kubernetes.io/name: x}}}", want: []string{"^changes .*is ignored"}},
-	"another's egress":            {cluster: router + "\nkind: NetworkEgress, metadata: {name: e, namespace: shop}, spec: {networkRouterRef: {name: prod}}"},
+	"another's egress":            {cluster: router + "\nkind: NetworkEgress, metadata: {name: e, namespace: shop}, spec: {networkRouterRef: {name: prod}}", want: []string{"^changes NetworkEgress shop/e: only the pods .*allowFrom"}},
 	"an egress from afar":         {cluster: router + "\nkind: NetworkEgress, metadata: {name: e, namespace: shop}, spec: {networkRouterRef: {name: prod, namespace: vpn}}", namespace: "vpn", want: []string{"^changes NetworkRouter vpn/prod: NetworkEgress shop/e"}},
 	"a missing Service":           {cluster: resource, want: []string{"withdrawn: Service shop/db does not exist"}},
 	"a missing router":            {cluster: resource[len(router):] + service + "{selector: {app: db}}", want: []string{"withdrawn: NetworkRouter vpn/prod does not exist"}},
@@ -80,7 +90,7 @@ var surveys = map[string]struct {
 	"the API server":              {cluster: strings.NewReplacer("shop", "default", "name: db", "name: kubernetes").Replace(resource + service + "{clusterIP: 10.0.0.1, clusterIPs: [10.0.0.1]}")},
 	"its own router":              {cluster: local + external},
 	"restricted":                  {cluster: local + external, plan: Plan{RestrictNamespaces: true}, want: []string{"^stops NetworkResource shop/db"}},
-	"forbidden is no pass":        {cluster: resource + external, forbidden: []string{"Namespace", "NBGroup"}, want: []string{"^unchecked NBGroup objects", "^unchecked NetworkResource shop/db"}},
+	"forbidden is no pass":        {cluster: resource + external, forbidden: []string{"Namespace", "NBGroup"}, want: []string{"^unchecked NBGroup objects", "^unchecked NetworkResource shop/db", "^unchecked permissions"}},
 }
 
 func TestRun(t *testing.T) {

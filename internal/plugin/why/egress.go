@@ -62,14 +62,18 @@ func (t *egressTarget) asker() asker {
 }
 
 func (t *egressTarget) chain() ([]Link, []Path) {
-	callers := judgeConnections("the callers of the egress pods", podSet{ends: []netpol.End{{}}}, t.pods, func(*corev1.Pod) (ports []netpol.Port) {
+	callers := judgeConnections("the callers of the egress pods", podSet{ends: []netpol.End{{}}}, t.podsForCallers(), func(*corev1.Pod) (ports []netpol.Port) {
 		for _, port := range t.ports {
 			ports = append(ports, netpol.Port{Number: port.LocalPort, Protocol: corev1.Protocol(port.Protocol)})
 		}
 		return ports
 	})
 	if callers.Fix != "" {
-		callers = callers.fixedBy("allow the callers on the localPort in the status of NetworkEgress %s", kube.Key(t.egress))
+		callers = callers.fixedBy("name the callers in spec.allowFrom of NetworkEgress %s, and read its Ready condition", kube.Key(t.egress))
+	} else if len(t.egress.Spec.AllowFrom) == 0 {
+		callers = callers.noting("its callers are the pods of namespace " + t.egress.Namespace)
+	} else {
+		callers = callers.noting("its callers are those in its spec.allowFrom")
 	}
 	own := []Link{t.egressLink(), callers}
 	if t.beyond == nil {
@@ -77,6 +81,22 @@ func (t *egressTarget) chain() ([]Link, []Path) {
 	}
 	shared, paths := t.beyond.chain()
 	return append(own, shared...), paths
+}
+
+// podsForCallers takes the caller to be one that allowFrom admits, so the operator's own NetworkPolicy is judged by its ports.
+func (t *egressTarget) podsForCallers() podSet {
+	pods := t.pods
+	pods.policies.value = nil
+	for _, policy := range t.pods.policies.value {
+		if policy.Name == names.Egress(t.egress.RouterKey().Name).Child() {
+			policy = policy.DeepCopy()
+			for i := range policy.Spec.Ingress {
+				policy.Spec.Ingress[i].From = nil
+			}
+		}
+		pods.policies.value = append(pods.policies.value, policy)
+	}
+	return pods
 }
 
 func (t *egressTarget) egressLink() Link {
@@ -97,5 +117,5 @@ func (t *egressTarget) policyByStatus() Link {
 	if warning := health.Warning(t.egress); strings.Contains(warning, plan.ClosedEgressWarning) {
 		return Policy.is(Suspect, "no policy opens one or more of its ports").fixedBy("%s", warning)
 	}
-	return Policy.is(Unchecked, "only NetBird knows the way from the egress pods to %s: %s", t.egress.Status.Target, giveToken)
+	return Policy.is(Unchecked, "only NetBird knows the way from the egress pods to %s: %s", cmp.Or(t.egress.Status.Target, "its target"), giveToken)
 }

@@ -32,19 +32,14 @@ func SetUp(ctx context.Context, url string) (*Server, error) {
 		AutoGroups    []string `json:"auto_groups"`
 	}{"operator", RoleAdmin, true, []string{}}
 	var created struct {
-		ID    string `json:"id"`
-		Token string `json:"plain_token"`
+		ID string `json:"id"`
 	}
 	if err := s.call(ctx, http.MethodPost, "/users", user, &created); err != nil {
 		return nil, fmt.Errorf("making the service user: %w", err)
 	}
-	token := struct {
-		Name string `json:"name"`
-		Days int    `json:"expires_in"`
-	}{"operator", 1}
-	if err := s.call(ctx, http.MethodPost, "/users/"+created.ID+"/tokens", token, &created); err != nil {
+	var err error
+	if s.Token, err = s.AddToken(ctx, created.ID, 365); err != nil {
 		return nil, fmt.Errorf("making the service user's token: %w", err)
 	}
-	s.Token = created.Token
 	return s, nil
 }

@@ -94,3 +94,16 @@ func (d *Dashboard) SignIn(ctx context.Context, person Person, hostname string) 
 	err = d.send(ctx, "", http.MethodPost, "/_test/sign-in", map[string]string{"user_id": person.ID, "hostname": hostname}, &peer)
 	return peer, err
 }
+
+// AddToken gives a user another token, which lasts for that many days.
+func (d *Dashboard) AddToken(ctx context.Context, userID string, days int) (string, error) {
+	request := struct {
+		Name string `json:"name"`
+		Days int    `json:"expires_in"`
+	}{"operator", days}
+	var created struct {
+		Token string `json:"plain_token"`
+	}
+	err := d.call(ctx, http.MethodPost, "/users/"+userID+"/tokens", request, &created)
+	return created.Token, err
+}
