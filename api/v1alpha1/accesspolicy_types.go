@@ -86,7 +86,6 @@ type AccessRule struct {
 }
 
 // AccessPolicySpec describes who may reach what.
-// +kubebuilder:validation:XValidation:rule="!has(self.expiresAt) || self.deletionPolicy != 'Orphan'",message="expiresAt cannot be used with deletionPolicy Orphan: nothing would end the access. Remove expiresAt in the same change"
 type AccessPolicySpec struct {
 	Lifecycle `json:",inline"`
 

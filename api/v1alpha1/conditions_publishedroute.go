@@ -16,7 +16,7 @@ const (
 	ReasonHostnameConflict = "HostnameConflict"
 	// ReasonServiceNotActive means that the reverse proxy does not serve the hostname yet, as while it gets a certificate.
 	ReasonServiceNotActive = "ServiceNotActive"
-	// ReasonEndingSessions means that someone has lost entry, and that the service is still to be made anew, which ends every session.
+	// ReasonEndingSessions means that someone has lost entry, and the service is still to be made anew, which ends every session.
 	ReasonEndingSessions = "EndingSessions"
 	// ReasonSessionsKept warns that someone who has lost entry may stay signed in for 24 hours. The message says why.
 	ReasonSessionsKept = "SessionsKept"

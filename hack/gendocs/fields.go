@@ -127,6 +127,8 @@ func describeType(field schema) (name string, inner schema) {
 	case has("localRef"):
 		isReference := func(name string, _ schema) bool { return name == "name" || name == "id" || name == "localRef" }
 		return "[group](objects.md#group-references)", without(field, isReference)
+	case has("ipBlock"):
+		return "NetworkPolicy peer", schema{}
 	case has("matchLabels"):
 		return "label selector", schema{}
 	case has("lastTransitionTime"):

@@ -126,7 +126,11 @@ func (c *Client) admit(ctx context.Context, token string) error {
 func (c *Client) identify(ctx context.Context, token string, needed bool) (string, error) {
 	g, shared := c.guarded, WithPriority(context.WithoutCancel(ctx), Normal)
 	answer := g.flights.DoChan(token, func() (any, error) {
-		var id string
+		// Another flight may have ended since the caller looked.
+		id := g.update(token, func(*tokenState) {}).accountID
+		if id != "" {
+			return id, nil
+		}
 		accounts, err := listWith[accountReply](shared, c, call{route: accountsRoute, token: token})
 		if err == nil && len(accounts) != 1 {
 			err = c.unreadable(call{method: http.MethodGet, route: accountsRoute}, errOddReply)

@@ -52,8 +52,6 @@ var _ = Describe("Access: the schema", Ordered, ContinueOnFailure, func() {
 		Entry("port 65536", "AccessPolicy", withPort("{port: 65536}"), "ports[0].port"),
 		Entry("a reversed range", "AccessPolicy", withPort("{port: 90, endPort: 80}"), "must not be below it"),
 		Entry("an expiry without a time zone", "AccessPolicy", "expiresAt: '2030-01-01T00:00:00', rules: ["+rule+"]", "spec.expiresAt"),
-		Entry("an expiry with Orphan", "AccessPolicy",
-			"expiresAt: '2030-01-01T00:00:00Z', deletionPolicy: Orphan, rules: ["+rule+"]", "nothing would end the access"),
 		Entry("a TXT record", "DNSZone", "domain: a, records: [{name: a, type: TXT, content: a}]", `"TXT"`),
 		Entry("a negative TTL", "DNSZone", "domain: a, records: [{name: a, type: A, content: a, ttl: -1}]", "records[0].ttl"),
 	)

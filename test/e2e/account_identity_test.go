@@ -43,7 +43,8 @@ var _ = Describe("The token of another account", func() {
 		env.Group("doomed").Delete()
 		grant.Patch(expiresIn(-time.Minute))
 		for range 2 {
-			Expect(env.SetupKey("ci").WaitStalled(v1alpha1.ReasonAccountMismatch)).To(ContainSubstring("--previous-account=" + home))
+			mismatch := env.SetupKey("ci").WaitCondition(v1alpha1.SyncedCondition, metav1.ConditionFalse, v1alpha1.ReasonAccountMismatch)
+			Expect(mismatch.Message).To(ContainSubstring("--previous-account=" + home))
 			grant.WaitNotReady("")
 			env.Group("doomed").WaitNotReady("")
 			env.WaitIdle()

@@ -146,9 +146,10 @@ var _ = Describe("ClusterProxy", func() {
 
 		Eventually(env.IdentityAt("prod", runner.IP)).Should(Equal(&identity.Identity{User: identity.MachinePrefix + runner.ID, Groups: []string{"ci"}}))
 		Expect(env.IdentityAt("prod", laptop.IP)()).To(HaveField("Groups", ConsistOf("All", "devs")))
-		Expect(testenv.Must(identity.Decode(env.Secret(child).Get().Data)).Refusals).To(Equal(map[netip.Addr]identity.Refusal{
-			netip.MustParseAddr(stranger.IP): identity.NoAccess, netip.MustParseAddr(keyed.IP): identity.Machine,
-		}))
+		Expect(testenv.Must(identity.Decode(env.Secret(child).Get().Data)).Refusals).To(And(
+			HaveKeyWithValue(netip.MustParseAddr(stranger.IP), identity.NoAccess), HaveKeyWithValue(netip.MustParseAddr(keyed.IP), identity.Machine)))
+		Expect(env.IdentityAt("prod", stranger.IP)()).To(BeNil())
+		Expect(env.IdentityAt("prod", keyed.IP)()).To(BeNil())
 		Expect(proxy.Get().Spec.Identity.NoGroupPrefix).To(BeTrue())
 	})
 

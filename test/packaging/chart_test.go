@@ -69,6 +69,7 @@ func TestChartPassesValuesOnAsText(t *testing.T) {
 	container := pod.Spec.Containers[0]
 	g.Expect(container.Image).To(Equal("registry.example.com/netbird-operator:1.10"))
 	g.Expect(container.Args).To(ContainElements(
+		"--trusted-namespaces=007,*", "--previous-account=0123",
 		"--cluster-name=123", "--netbird-management-url=https://netbird.example.com/a#b", "--netbird-account=a: $$(b)",
 		"--default-labels=billed=no,code=010", "--watch-namespaces=default,007", "--metrics-bind-address=:9090",
 		"--restrict-namespaces=true", "--rootless-platform-uid=true", "--take-over=true", "--leader-elect-lease-duration=30s"))

@@ -3,6 +3,7 @@ package packaging
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -86,4 +87,20 @@ func rights(role rbacv1.Role) (all []string) {
 	}
 	slices.Sort(all)
 	return all
+}
+
+func TestTheReleasedFilesNameOnlyTheReleasedImage(t *testing.T) {
+	g, dist := NewWithT(t), t.TempDir()
+	const image = "registry.example.com/vpn/netbird-operator"
+	output, err := exec.CommandContext(t.Context(), "make", "-C", repository, "dist-manifests", "DIST="+dist, "IMAGE="+image, "VERSION=1.2.3").CombinedOutput()
+	g.Expect(err).NotTo(HaveOccurred(), "%s", output)
+	charted, err := offline(t, "helm", "template", release, filepath.Join(dist, "netbird-operator-1.2.3.tgz"), "--set=cluster.name=prod")
+	g.Expect(err).NotTo(HaveOccurred())
+
+	for _, text := range []string{read(t, filepath.Join(dist, "install.yaml")), charted} {
+		container := only[appsv1.Deployment](t, decode(t, text).ofKind("Deployment")).Spec.Template.Spec.Containers[0]
+		g.Expect(container.Image).To(Equal(image + ":1.2.3"))
+		g.Expect(container.Env).To(ContainElement(corev1.EnvVar{Name: "OPERATOR_IMAGE", Value: container.Image}))
+		g.Expect(text).NotTo(MatchRegexp(`[ "]netbird-operator:\d`))
+	}
 }

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
 )
 
 const (
@@ -53,4 +55,21 @@ func TestKustomizeInstalls(t *testing.T) {
 	s.kubectl("delete", "deployment,service,serviceaccount,role,rolebinding,clusterrole,clusterrolebinding",
 		"-n", s.namespace, "--selector=app.kubernetes.io/name=netbird-operator")
 	s.Expect(s.kubectl("get", "netbird", "--all-namespaces", "-o=name")).To(BeEmpty())
+}
+
+func TestAnUpgradeCannotTurnTheTokenToNetBirdCloudByOmission(t *testing.T) {
+	const name, own = "--set=cluster.name=prod", "--set=managementURL=https://netbird.example.invalid"
+	s := newSite(t, "self-hosted")
+	packaged := s.packageChart()
+	s.Expect(s.helm("install", packaged, name, own)).To(Succeed())
+
+	s.Expect(s.helm("upgrade", packaged, name)).To(MatchError(And(ContainSubstring("managementURL"), ContainSubstring("netbird.example.invalid"))))
+	s.Expect(s.helm("upgrade", packaged, name, "--set=fullnameOverride=renamed")).To(MatchError(ContainSubstring("managementURL")))
+	s.Expect(s.helm("upgrade", packaged, "--reuse-values")).To(Succeed())
+	s.Expect(s.kubectl("get", "deployment", release, "-n", s.namespace, "-o=json")).To(ContainSubstring("netbird.example.invalid"))
+
+	// No node runs the pod.
+	s.Expect(s.helm("upgrade", packaged, name, "--set=managementURL="+netbird.DefaultURL)).To(Succeed())
+	s.Expect(s.helm("upgrade", packaged, name)).To(Succeed())
+	s.Expect(s.helm("uninstall")).To(Succeed())
 }

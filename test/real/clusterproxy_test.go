@@ -5,6 +5,7 @@ package real_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -12,13 +13,14 @@ import (
 	"github.com/onsi/gomega/gbytes"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/testenv/proxypod"
 	"github.com/netbird-operator/netbird-operator/test/testenv/testbed"
 )
 
-var _ = Describe("ClusterProxy", Ordered, ContinueOnFailure, func() {
+var _ = Describe("ClusterProxy, under NetBird's Default policy,", Ordered, ContinueOnFailure, func() {
 	const tunnelPolicy = "access: [{from: [{name: devs}]}]"
 	var (
 		s      site
@@ -35,13 +37,13 @@ var _ = Describe("ClusterProxy", Ordered, ContinueOnFailure, func() {
 		_, err := command()
 		return err
 	}
-	signIn := func(person netbirdserver.Person) *testbed.Laptop {
-		l := bed.StartLaptopOf(person)
+	withKubeconfig := func(l *testbed.Laptop) *testbed.Laptop {
 		Eventually(l.NetBird).WithArguments("kubernetes", "list").Should(ContainSubstring("prod-eu"))
 		l.Shell("mkdir ~/.kube")
 		testenv.Must(l.NetBird("kubernetes", "write-kubeconfig", "prod-eu"))
 		return l
 	}
+	signIn := func(person netbirdserver.Person) *testbed.Laptop { return withKubeconfig(bed.StartLaptopOf(person)) }
 	proxyPod := func() (name, ip string) {
 		pods := s.Pods(client.MatchingLabels{"app.kubernetes.io/name": "clusterproxy"})
 		Expect(pods).To(HaveLen(1))
@@ -58,13 +60,14 @@ var _ = Describe("ClusterProxy", Ordered, ContinueOnFailure, func() {
 	}
 
 	BeforeAll(func() {
+		bed.RestoreDefaultPolicy()
 		s = site{bed.NewEnv(), bed.Nodes[testbed.SystemNode]}
 		ada = testenv.Must(bed.NetBird.AddPerson(s.Ctx, "ada@example.com", groupIDs["devs"]))
 		s.Applyf(proxypod.Rights, s.Namespace)
 		s.Kubectl("create", "role", "debug", "--verb=get,list,watch,create", "--resource=pods,pods/log,pods/exec,pods/portforward")
 		s.Kubectl("create", "rolebinding", "ada", "--role=debug", "--user="+ada.ID)
 		s.Kubectl("create", "role", "services", "--verb=list", "--resource=services")
-		s.Kubectl("create", "rolebinding", "devs", "--role=services", "--group=devs")
+		s.Kubectl("create", "rolebinding", "devs", "--role=services", "--group=netbird:devs")
 		s.declare("ClusterProxy", "prod", "clusterName: prod-eu, serviceAccountName: api-proxy, %s, workloadOverride: {replicas: 1, minReadySeconds: 0}", tunnelPolicy)
 		s.runApp("web")
 		s.ClusterProxy("prod").WaitReady()
@@ -72,15 +75,51 @@ var _ = Describe("ClusterProxy", Ordered, ContinueOnFailure, func() {
 	})
 	JustAfterEach(s.reportIfFailed)
 
-	It("runs get under the person's RBAC and their groups', whoever they claim to be", func() {
+	It("runs get under the person's RBAC and their groups'", func() {
 		Expect(kubectl(laptop, "get", "pods")()).To(ContainSubstring("web"))
 		s.expectWhy(0, "clusterproxy/prod", "--person", "ada@example.com")
 		Expect(refusalOf(kubectl(laptop, "get", "services"))).To(Succeed())
 		Expect(refusalOf(kubectl(laptop, "get", "secrets"))).To(MatchError(ContainSubstring(`User %q cannot list resource "secrets"`, ada.ID)))
-		Expect(kubectl(laptop, "auth", "whoami", "--as=admin", "--as-group=system:masters", "--output=jsonpath={.status.userInfo}")()).
-			To(MatchJSON(fmt.Sprintf(`{"username": %q, "groups": ["All", "devs", "system:authenticated"]}`, ada.ID)))
+		Expect(kubectl(laptop, "auth", "whoami", "--output=jsonpath={.status.userInfo}")()).
+			To(MatchJSON(fmt.Sprintf(`{"username": %q, "groups": ["netbird:All", "netbird:devs", "system:authenticated"]}`, ada.ID)))
 		name, _ := proxyPod()
 		Expect(s.Kubectl("logs", name, "-c", "proxy")).To(MatchRegexp(`"user":%q,.*"verb":"GET","path":"[^"]*/secrets","status":403`, ada.ID))
+	})
+
+	It("refuses --as until the person may impersonate, and then carries it out", func() {
+		asViewer := kubectl(laptop, "get", "pods", "--as=viewer")
+		Expect(refusalOf(asViewer)).To(MatchError(ContainSubstring("cannot impersonate")))
+		s.Kubectl("create", "clusterrole", s.Namespace, "--verb=impersonate", "--resource=users", "--resource-name=viewer")
+		s.Kubectl("create", "clusterrolebinding", s.Namespace, "--clusterrole="+s.Namespace, "--user="+ada.ID)
+		Eventually(refusalOf).WithArguments(asViewer).Should(MatchError(ContainSubstring(`User "viewer" cannot list`)))
+		Expect(refusalOf(kubectl(laptop, "get", "pods", "--as=viewer", "--as-group=system:masters"))).To(MatchError(ContainSubstring("cannot impersonate groups")))
+	})
+
+	It("tells a person without access why, and passes on a key's peer only as a listed machine", func() {
+		listServices := func(l *testbed.Laptop) error {
+			return refusalOf(kubectl(l, "get", "--raw", "/api/v1/namespaces/"+s.Namespace+"/services"))
+		}
+		guest := signIn(testenv.Must(bed.NetBird.AddPerson(s.Ctx, "eve@example.com", groupIDs["guests"])))
+		Eventually(listServices).WithArguments(guest).Should(MatchError(ContainSubstring("spec.access")))
+		machine := withKubeconfig(laptopIn("devs"))
+		Eventually(listServices).WithArguments(machine).Should(MatchError(ContainSubstring("spec.identity.machines")))
+		s.ClusterProxy("prod").Patch("spec: {identity: {machines: [{name: devs}]}}")
+		Eventually(listServices).WithArguments(machine).Should(Succeed())
+		Expect(listServices(guest)).To(MatchError(ContainSubstring("spec.access")))
+		Expect(s.ClusterProxy("prod").WaitWarning(v1alpha1.ReasonAllToAllPolicy)).To(ContainSubstring(`"Default"`))
+	})
+
+	It("answers to no other name, and sandboxes what a pod serves", func() {
+		s.Kubectl("create", "role", "pages", "--verb=get", "--resource=pods/proxy")
+		s.Kubectl("create", "rolebinding", "pages", "--role=pages", "--user="+ada.ID)
+		ipv4, _ := proxyAddresses()
+		visit := func(host string) (*http.Response, error) {
+			request := testenv.Must(http.NewRequestWithContext(s.Ctx, http.MethodGet, "https://"+ipv4+"/api/v1/namespaces/"+s.Namespace+"/pods/web:8080/proxy/", nil))
+			request.Host = host
+			return laptop.Browser().Do(request)
+		}
+		Eventually(visit).WithArguments(ipv4).Should(And(HaveHTTPBody("Hello from web\n"), HaveHTTPHeaderWithValue("Content-Security-Policy", "sandbox")))
+		Eventually(visit).WithArguments("other.example").Should(HaveHTTPStatus(http.StatusForbidden))
 	})
 
 	It("serves IPv4 and IPv6", func() {

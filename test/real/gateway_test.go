@@ -5,6 +5,7 @@ package real_test
 import (
 	"io"
 	"net/http"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -15,7 +16,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/test/testenv/testbed"
 )
 
-var _ = Describe("An HTTPRoute", Ordered, ContinueOnFailure, func() {
+var _ = Describe("An HTTPRoute, under NetBird's Default policy,", Ordered, ContinueOnFailure, func() {
 	const spec = "parentRefs: [{name: %s}], hostnames: [%s." + testenv.ProxyDomain + "], rules: [{backendRefs: [{name: web, port: 80}]}%s]"
 	var (
 		s     site
@@ -36,9 +37,20 @@ var _ = Describe("An HTTPRoute", Ordered, ContinueOnFailure, func() {
 	visit := func(browser *http.Client, name, path string) func() (string, error) {
 		return func() (string, error) { return read(browser.Get(urlOf(name, path))) }
 	}
+	loginPage := ContainSubstring(`name="password"`)
+	addPerson := func(email, group string) netbirdserver.Person {
+		return testenv.Must(bed.NetBird.AddPerson(s.Ctx, email, groupIDs[group]))
+	}
+	signIn := func(name string, person netbirdserver.Person) (*http.Client, string) {
+		GinkgoHelper()
+		browser := proxy.Browser()
+		Eventually(visit(browser, name, "/")).Should(loginPage)
+		return browser, testenv.Must(read(testbed.SignIn(browser, testenv.Must(browser.Get(urlOf(name, "/"))), person), nil))
+	}
 	notFound := Equal("404 Not Found")
 
 	BeforeAll(func() {
+		bed.RestoreDefaultPolicy()
 		s, proxy = newSite(v1alpha1.RouterModePrivileged, 1), bed.StartReverseProxy()
 		s.declare("Service", "web", "selector: {app: web}, "+webPorts)
 		s.DeclareGateway("internet", "public")
@@ -48,20 +60,48 @@ var _ = Describe("An HTTPRoute", Ordered, ContinueOnFailure, func() {
 	It("is published behind a login, and withdrawn again", func() {
 		route := s.DeclareRoute("shop", "netbird.io/access-from: devs", spec, "internet", "shop", "")
 		s.WaitProgrammed("shop")
-		signIn := func(email, group string) (*http.Client, string) {
-			person, browser := testenv.Must(bed.NetBird.AddPerson(s.Ctx, email, groupIDs[group])), proxy.Browser()
-			Eventually(visit(browser, "shop", "/")).Should(ContainSubstring(`name="password"`))
-			return browser, testenv.Must(read(testbed.SignIn(browser, testenv.Must(browser.Get(urlOf("shop", "/"))), person), nil))
-		}
-		member, _ := signIn("carol@example.com", "devs")
+		member, _ := signIn("shop", addPerson("carol@example.com", "devs"))
 		Eventually(visit(member, "shop", "/")).Should(servePage)
-		_, refusal := signIn("dan@example.com", "guests")
+		_, refusal := signIn("shop", addPerson("dan@example.com", "guests"))
 		Expect(refusal).To(Equal("403 Forbidden"))
 		s.expectWhy(0, "httproute/shop", "--person", "carol@example.com")
 		s.expectWhy(1, "httproute/shop", "--person", "dan@example.com")
 
 		route.DeleteAndWait()
 		Eventually(visit(member, "shop", "/")).Should(notFound)
+	})
+
+	It("ends the session of a person who is blocked, is deleted or whose group is taken out, and keeps the dashboard's settings", func() {
+		route := s.DeclareRoute("crm", "netbird.io/access-from: 'devs, guests'", spec, "internet", "crm", "")
+		s.WaitProgrammed("crm")
+		testenv.Must(bed.NetBird.ProxyServices().Edit(s.Ctx, s.Published("crm").Get().Status.Services[0].ID, func(service *netbirdserver.ProxyService) {
+			service.Targets[0].Options.CustomHeaders = map[string]string{"X-Env": "prod"}
+		}))
+		stays, blocked, deleted, guest := addPerson("fay@example.com", "devs"), addPerson("gus@example.com", "devs"), addPerson("hal@example.com", "devs"), addPerson("ida@example.com", "guests")
+		people := func() int { return len(s.Published("crm").Get().Status.Visitors[0].People) }
+		Eventually(people).Should(BeNumerically(">=", 4*4), "the operator should have seen the four")
+
+		for _, loss := range []struct {
+			name   string
+			person netbirdserver.Person
+			cause  func()
+		}{
+			{"blocked", blocked, func() { Expect(bed.NetBird.BlockUser(s.Ctx, blocked.ID)).To(Succeed()) }},
+			{"deleted", deleted, func() { Expect(bed.NetBird.DeleteUser(s.Ctx, deleted.ID)).To(Succeed()) }},
+			{"left out", guest, func() { route.Patch("metadata: {annotations: {netbird.io/access-from: devs}}") }},
+		} {
+			browser, _ := signIn("crm", loss.person)
+			Eventually(visit(browser, "crm", "/")).Should(servePage)
+			loss.cause()
+			lostAt := time.Now()
+			Eventually(visit(browser, "crm", "/")).Should(loginPage)
+			AddReportEntry("the session of one who is "+loss.name+" ended after", time.Since(lostAt))
+			s.Published("crm").WaitReady()
+			Expect(visit(browser, "crm", "/")()).To(loginPage)
+		}
+		browser, _ := signIn("crm", stays)
+		Eventually(visit(browser, "crm", "/")).Should(servePage)
+		Expect(s.ProxyServices()).To(ConsistOf(HaveField("Targets", ConsistOf(HaveField("Options.CustomHeaders", HaveKeyWithValue("X-Env", "prod"))))))
 	})
 
 	It("sends each path to its backend, with no login while the Gateway allows that", func() {
@@ -73,6 +113,23 @@ var _ = Describe("An HTTPRoute", Ordered, ContinueOnFailure, func() {
 		s.WaitProgrammed("blog")
 		Eventually(visit(proxy.Browser(), "blog", "/")).Should(servePage)
 		Eventually(visit(proxy.Browser(), "blog", "/api/x")).Should(Equal("Hello from api\n"))
+
+		By("sending no request to the backend of / while that of its path is missing or asks for TLS")
+		const policy = `{apiVersion: gateway.networking.k8s.io/v1, kind: BackendTLSPolicy, metadata: {name: api},
+			spec: {targetRefs: [{group: "", kind: Service, name: api}], validation: {hostname: api.example.com, wellKnownCACertificates: System}}}`
+		for _, cause := range []struct{ begin, end func() }{
+			{func() { s.Apply(policy) }, func() { s.Delete(policy) }},
+			{func() { s.Service("api").Delete() }, func() { s.Declare("Service", "api", "selector: {app: api}, "+webPorts) }},
+		} {
+			cause.begin()
+			Eventually(func() string {
+				page, _ := visit(proxy.Browser(), "blog", "/api/x")()
+				Expect(page).NotTo(servePage)
+				return page
+			}).Should(notFound)
+			cause.end()
+			Eventually(visit(proxy.Browser(), "blog", "/api/x")).Should(Equal("Hello from api\n"))
+		}
 
 		gateway.Patch("metadata: {annotations: null}")
 		Eventually(visit(proxy.Browser(), "blog", "/")).Should(notFound)

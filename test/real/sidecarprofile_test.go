@@ -87,6 +87,27 @@ var _ = Describe("A pod with a sidecar", Ordered, ContinueOnFailure, func() {
 		Entry("as a plain container", "container", "injectionMode: Container"),
 	)
 
+	DescribeTable("keeps the VPN while the app stops, under NetBird's Default policy, and leaves no peer", func(name, fields string) {
+		bed.RestoreDefaultPolicy()
+		profile(name, fields)
+		Expect(s.Profile(name).WaitWarning(v1alpha1.ReasonAllToAllPolicy)).To(ContainSubstring(`"Default"`))
+		// The app takes its time to stop, and then needs the VPN once more.
+		stopping := fmt.Sprintf("trap 'sleep 8; timeout 5 wget -qO- http://%s | sed s/Hello/Goodbye/; exit' TERM && { sleep 3600 & wait; }", s.ServiceName("web"))
+		s.Applyf("{apiVersion: apps/v1, kind: Deployment, metadata: {name: %[1]s}, spec: {selector: {matchLabels: {app: %[1]s}}, template: %s}}",
+			name, template(name, "terminationGracePeriodSeconds: 20", stopping))
+		s.Kubectl("rollout", "status", "deployment/"+name, "--timeout=2m")
+		pod := podOf(name)
+		Eventually(logsOf).WithArguments(pod).Should(bothPages)
+
+		s.Profile(name).Suspend()
+		s.Deployment(name).Delete()
+		Expect(s.Kubectl("logs", "--follow", pod.Name, "--container=app")).To(ContainSubstring("Goodbye from web"))
+		Eventually(peersOf).WithArguments(pod).Should(BeEmpty())
+	},
+		Entry("as a native sidecar", "native", "injectionMode: Sidecar"),
+		Entry("as a plain container", "plain", "injectionMode: Container"),
+	)
+
 	It("completes as a Job's, and leaves no peer", func() {
 		profile("report", "injectionMode: Container")
 		s.Profile("report").Suspend()
@@ -97,9 +118,11 @@ var _ = Describe("A pod with a sidecar", Ordered, ContinueOnFailure, func() {
 	})
 
 	It("has its peer deleted after a kill", func() {
-		profile("killed", "containerOverride: {lifecycle: {preStop: {exec: {command: [sleep, '60']}}}}")
+		profile("killed", "mode: Privileged")
 		pod := deploy("killed", "terminationGracePeriodSeconds: 1")
 		Expect(peersOf(pod)).To(HaveLen(1))
+		// A daemon that is stopped cannot deregister.
+		s.Kubectl("exec", pod.Name, "--container=netbird", "--", "killall", "-STOP", "netbird")
 		s.Deployment("killed").Delete()
 		Eventually(peersOf).WithArguments(pod).Should(BeEmpty())
 		Eventually(s.Profile("killed").Events).Should(testenv.HaveEvent(corev1.EventTypeNormal, "Deleted"))

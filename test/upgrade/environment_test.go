@@ -199,3 +199,9 @@ func (e *environment) awaitPolls(count int) {
 		return len(ends), err
 	}).Should(BeNumerically(">", count))
 }
+
+func (e *environment) accountID() string {
+	id, err := e.netbird.AccountID(e.t.Context())
+	e.Expect(err).NotTo(HaveOccurred())
+	return id
+}

@@ -21,7 +21,9 @@ const stateFile = "state.yaml"
 type state struct {
 	ManagementURL string `json:"managementURL"`
 	// ClusterUID is that of the namespace kube-system.
-	ClusterUID types.UID                   `json:"clusterUID"`
+	ClusterUID types.UID `json:"clusterUID"`
+	// AccountID is that of the NetBird account.
+	AccountID  string                      `json:"accountID,omitempty"`
 	Kubernetes []unstructured.Unstructured `json:"kubernetes"`
 	NetBird    netbirdserver.Account       `json:"netbird"`
 	// ProxyServices are in NetBird too, and EgressRules on the egress pods.
@@ -34,7 +36,7 @@ type state struct {
 func (e *environment) recordState(dir string) {
 	e.runScenario()
 	recorded := state{ManagementURL: e.proxy.URL, ClusterUID: e.clusterUID(), Kubernetes: e.objects(), NetBird: e.account()}
-	recorded.ProxyServices, recorded.EgressRules = e.proxyServices(), e.egressRules()
+	recorded.ProxyServices, recorded.EgressRules, recorded.AccountID = e.proxyServices(), e.egressRules(), e.accountID()
 	e.deleteEverything()
 	recorded.NetBirdAfterDeletion = e.account()
 	content, err := yaml.Marshal(recorded)

@@ -2,19 +2,26 @@ package upgrade
 
 import (
 	"encoding/base64"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
+	"time"
 
+	"github.com/google/go-cmp/cmp/cmpopts"
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/identity"
 )
 
 func TestUpgradeKeepsWhatAReleaseWrote(t *testing.T) {
@@ -26,6 +33,9 @@ func TestUpgradeKeepsWhatAReleaseWrote(t *testing.T) {
 		recorded := e.readState(dir)
 		keys := e.keysIn(recorded.Kubernetes)
 		e.Expect(keys).NotTo(BeEmpty())
+		if recorded.AccountID != "" {
+			e.translator.show(recorded.AccountID, e.accountID())
+		}
 		e.restoreAccount(recorded.NetBird, slices.Collect(maps.Values(keys)))
 		for _, service := range recorded.ProxyServices {
 			e.translator.show(service.ID, create(e, e.netbird.ProxyServices(), service).ID)
@@ -33,11 +43,15 @@ func TestUpgradeKeepsWhatAReleaseWrote(t *testing.T) {
 		e.restoreObjects(recorded.Kubernetes)
 		e.awaitRollouts()
 		before := uidsOf(e.objects())
+		e.expectIdentitiesToOpen(recorded.Kubernetes)
+		foretold := e.stopping()
 
 		e.Expect(e.operator.Start(t.Context())).To(Succeed())
+		e.expectHeldUntilAllowed(foretold)
 		e.settle()
 
-		e.Expect(summarize(e.proxy.Requests().Writes())).To(BeEmpty(), "nothing is written to NetBird")
+		e.expectOnlyDeadlinesWritten(recorded)
+		e.Expect(e.stopping()).To(BeEmpty())
 		e.Expect(e.keysIn(e.objects())).To(Equal(keys), "no key is replaced")
 		e.Expect(uidsOf(e.objects())).To(ContainElements(before), "no object is deleted or made again")
 		e.Expect(e.rolloutCounts()).To(HaveEach(BeNumerically("<=", 1)), "pods roll at most once")
@@ -69,11 +83,43 @@ func uidsOf(objects []unstructured.Unstructured) (described []string) {
 	return described
 }
 
-func summarize(requests faultproxy.Requests) (lines []string) {
-	for _, request := range requests {
-		lines = append(lines, request.String()+" "+request.Body)
+// expectOnlyDeadlinesWritten allows one write for each policy that expires and has no deadline in its marker, which changes nothing else.
+func (e *environment) expectOnlyDeadlinesWritten(recorded state) {
+	e.t.Helper()
+	deadlines := map[string]string{}
+	for _, object := range recorded.Kubernetes {
+		if text, expires, _ := unstructured.NestedString(object.Object, "spec", "expiresAt"); expires && object.GetKind() == v1alpha1.AccessPolicyKind {
+			at, err := time.Parse(time.RFC3339, text)
+			e.Expect(err).NotTo(HaveOccurred())
+			ids, _, _ := unstructured.NestedStringSlice(object.Object, "status", "policyIDs")
+			for _, id := range ids {
+				deadlines[id] = fmt.Sprintf(" expires=%d]", at.Unix())
+			}
+		}
 	}
-	return lines
+	var want, got []string
+	for _, policy := range recorded.NetBird.Policies {
+		if deadline := deadlines[policy.ID]; deadline != "" && !strings.HasSuffix(policy.Description, deadline) {
+			want, policy.Description = append(want, "PUT /api/policies/"+policy.ID), strings.TrimSuffix(policy.Description, "]")+deadline
+			e.Expect(e.netbird.Policies().Get(e.t.Context(), policy.ID)).To(And(
+				HaveField("Description", policy.Description), HaveField("Enabled", policy.Enabled), HaveField("Rules", BeComparableTo(policy.Rules, cmpopts.SortSlices(strings.Compare)))))
+		}
+	}
+	for _, request := range e.proxy.Requests().Writes() {
+		got = append(got, request.Method+" "+request.Path)
+	}
+	e.Expect(got).To(ConsistOf(want))
+}
+
+// expectIdentitiesToOpen is for a proxy's pods, which may be upgraded before the operator has written their Secret anew.
+func (e *environment) expectIdentitiesToOpen(objects []unstructured.Unstructured) {
+	e.t.Helper()
+	for _, object := range objects {
+		var secret corev1.Secret
+		if object.GetKind() == "Secret" && runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &secret) == nil && secret.Data["peers.v1"] != nil {
+			e.Expect(identity.Decode(secret.Data)).To(HaveField("ByAddress", ContainElement(HaveField("User", "ada@example.com"))))
+		}
+	}
 }
 
 func (e *environment) awaitRollouts() {

@@ -5,11 +5,13 @@ netbirdAPI:
   keyFromSecret: {name: "1e3", key: "true"}
   caFromConfigMap: {name: roots}
   account: "a: $(b)"
+  previousAccount: "0123"
 proxy: {httpsProxy: "http://user:pa$$@proxy.example.com", noProxy: .example.local}
 routingClientImage: mirror.example.com/netbird:1
 routerMode: Rootless
 rootlessPlatformUID: true
 watchNamespaces: [default, "007", default]
+trustedNamespaces: ["007", "*"]
 restrictNamespaces: true
 takeOver: true
 general:

@@ -33,3 +33,10 @@ func (d *Dashboard) EditSettings(ctx context.Context, edit func(Settings)) error
 	edit(accounts[0].Settings)
 	return d.call(ctx, http.MethodPut, "/accounts/"+accounts[0].ID, map[string]Settings{"settings": accounts[0].Settings}, nil)
 }
+
+// AccountID returns the id of the server's one account.
+func (d *Dashboard) AccountID(ctx context.Context) (string, error) {
+	var accounts [1]struct{ ID string }
+	err := d.call(ctx, http.MethodGet, "/accounts", nil, &accounts)
+	return accounts[0].ID, err
+}

@@ -41,13 +41,13 @@ func buildImages() []string {
 
 	client := newRootFS()
 	client.addProgram(os.Getenv(clientVariable), "usr/local/bin/netbird")
-	client.addFile("usr/local/bin/entrypoint.sh", []byte(file("entrypoint.sh")))
+	client.addFile("usr/local/bin/netbird-entrypoint.sh", []byte(file("entrypoint.sh")))
 	client.addIptables()
 
 	return []string{
 		newRootFS().write(pauseImage, "sleep", "infinity"),
 		tools.write(ToolsImage, "echo-server"),
-		client.write(clientImage, "entrypoint.sh"),
+		client.write(clientImage, "netbird-entrypoint.sh"),
 		testenv.Must(cluster.RepositoryPath("bin", "real", "netbird-operator.oci.tar")),
 	}
 }

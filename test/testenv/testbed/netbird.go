@@ -48,9 +48,16 @@ func (b *Testbed) setUpNetBird() {
 	b.StartNetBird()
 	b.NetBird = testenv.Must(netbirdserver.SetUp(b.ctx, managementURL))
 	// NetBird's Default policy would let every laptop reach every routing pod.
-	for _, policy := range testenv.Must(b.NetBird.Policies().List(b.ctx)) {
-		Expect(b.NetBird.Policies().Delete(b.ctx, policy.ID)).To(Succeed())
-	}
+	b.defaultPolicy = testenv.Must(b.NetBird.Policies().List(b.ctx))[0]
+	Expect(b.NetBird.Policies().Delete(b.ctx, b.defaultPolicy.ID)).To(Succeed())
+}
+
+// RestoreDefaultPolicy gives the account the policy that it began with, until the spec or its container ends.
+func (b *Testbed) RestoreDefaultPolicy() {
+	GinkgoHelper()
+	policy := b.defaultPolicy
+	policy.ID = ""
+	DeferCleanup(b.NetBird.Policies().Delete, b.ctx, testenv.Must(b.NetBird.Policies().Create(b.ctx, policy)).ID)
 }
 
 // StartNetBird starts the server, unless it runs. It is one process for management, signal, relay and STUN.

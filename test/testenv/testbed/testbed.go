@@ -39,11 +39,12 @@ type Testbed struct {
 	NetBird *netbirdserver.Server
 	Nodes   map[string]*Node
 
-	ctx          context.Context
-	logs         string
-	serverConfig string
-	server       *child.Process
-	laptops      int
+	ctx           context.Context
+	logs          string
+	serverConfig  string
+	server        *child.Process
+	laptops       int
+	defaultPolicy netbirdserver.Policy
 	// name is the cluster's in NetBird, and firstNode the number of its first node's address.
 	name      string
 	firstNode int

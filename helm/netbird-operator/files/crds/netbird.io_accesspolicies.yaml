@@ -261,10 +261,6 @@ spec:
             required:
             - rules
             type: object
-            x-kubernetes-validations:
-            - message: 'expiresAt cannot be used with deletionPolicy Orphan: nothing
-                would end the access. Remove expiresAt in the same change'
-              rule: '!has(self.expiresAt) || self.deletionPolicy != ''Orphan'''
           status:
             default:
               observedGeneration: -1

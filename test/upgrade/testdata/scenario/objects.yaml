@@ -266,10 +266,11 @@ spec:
   rules:
     - backendRefs: [{name: grafana, port: 80}]
 ---
-# A namespace that nobody has annotated.
 apiVersion: v1
 kind: Namespace
-metadata: {name: blog}
+metadata:
+  name: blog
+  annotations: {netbird.io/allowed-member-groups: servers, netbird.io/allowed-addresses: 100.64.0.25}
 ---
 apiVersion: netbird.io/v1alpha1
 kind: SetupKey

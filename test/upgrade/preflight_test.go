@@ -1,0 +1,56 @@
+package upgrade
+
+import (
+	"maps"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/preflight"
+	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
+)
+
+// stopping returns what preflight says would stop, on the cluster as the release left it.
+func (e *environment) stopping() []preflight.Finding {
+	e.t.Helper()
+	reader, err := client.New(e.cluster.Config, client.Options{Scheme: kube.Scheme})
+	e.Expect(err).NotTo(HaveOccurred())
+	report, err := preflight.Run(e.t.Context(), reader, "", preflight.Plan{ClusterName: "prod-eu", ClusterDNS: "svc.cluster.local"})
+	e.Expect(err).NotTo(HaveOccurred())
+	return slices.DeleteFunc(report.Findings, func(finding preflight.Finding) bool { return finding.Effect != preflight.Stops })
+}
+
+// expectHeldUntilAllowed checks that only the namespaces that preflight named are stalled, and then runs its commands.
+func (e *environment) expectHeldUntilAllowed(foretold []preflight.Finding) {
+	e.t.Helper()
+	var named []string
+	for _, finding := range foretold {
+		if namespace, isNamespace := strings.CutPrefix(finding.Subject, "Namespace "); isNamespace && !slices.Contains(named, namespace) {
+			named = append(named, namespace)
+		}
+	}
+	e.awaitPolls(2)
+	e.reconcileAll()
+	stalled := map[string]bool{}
+	for _, object := range e.customResources() {
+		if status, _ := cluster.ReadStatus(&object); status.Condition(v1alpha1.StalledCondition).Reason == v1alpha1.ReasonNotPermitted {
+			stalled[object.GetNamespace()] = true
+		}
+	}
+	e.Expect(slices.Collect(maps.Keys(stalled))).To(ConsistOf(named))
+
+	kubectl, err := cluster.Tool("kubectl")
+	e.Expect(err).NotTo(HaveOccurred())
+	for _, finding := range foretold {
+		command := exec.CommandContext(e.t.Context(), "sh", "-ec", finding.Fix)
+		command.Env = []string{"KUBECONFIG=" + e.cluster.Kubeconfig, "HOME=" + e.t.TempDir(), "PATH=" + filepath.Dir(kubectl)}
+		output, err := command.CombinedOutput()
+		e.Expect(err).NotTo(HaveOccurred(), "%+v: %s", finding, output)
+	}
+}
