@@ -24,7 +24,7 @@ type Change struct {
 	Confirm Collection
 	// Cleanup marks a change that nothing depends on, and that undoes nobody's edit.
 	Cleanup bool
-	// Replaces marks a create by which a reverse-proxy service is made anew. It gives nothing that was not in force,
+	// Replaces marks a write by which a reverse-proxy service is made anew. It gives nothing that was not in force, undoes nobody's edit,
 	// and goes with the revocations, since sessions end only with it and the site is down until it is done.
 	Replaces bool
 }

@@ -150,9 +150,9 @@ func (s *publisher) finishReplacing(published []account.ProxyService) {
 	for _, backup := range s.backups {
 		if i := slices.IndexFunc(published, func(service account.ProxyService) bool { return service.ID == backup.Marker.Renews }); i >= 0 {
 			s.p.result.Changes = slices.DeleteFunc(s.p.result.Changes, func(change account.Change) bool { return change.ID() == published[i].ID })
-			s.p.write(account.Delete(published[i]))
+			s.p.write(account.Change{Before: published[i], Replaces: true})
 		} else {
-			s.p.write(account.Delete(backup))
+			s.p.write(account.Change{Before: backup, Replaces: true})
 		}
 	}
 }

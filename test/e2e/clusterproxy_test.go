@@ -151,6 +151,12 @@ var _ = Describe("ClusterProxy", func() {
 		Expect(env.IdentityAt("prod", stranger.IP)()).To(BeNil())
 		Expect(env.IdentityAt("prod", keyed.IP)()).To(BeNil())
 		Expect(proxy.Get().Spec.Identity.NoGroupPrefix).To(BeTrue())
+
+		By("having why say the same, though Default lets them all connect")
+		plugin := env.PluginWithToken(testenv.PluginUser{}).With("KUBECONFIG=" + env.Cluster.Kubeconfig)
+		for peer, verdict := range map[string]string{runner.ID: "ok +policy", keyed.ID: "BROKEN +proxy", stranger.ID: "BROKEN +policy"} {
+			Expect(plugin.Run("why", "clusterproxy/prod", "-n", env.Namespace, "--peer", peer).Stdout).To(MatchRegexp(verdict))
+		}
 	})
 
 	It("sends its token to another API server only while an administrator allows it", func() {

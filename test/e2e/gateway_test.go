@@ -214,6 +214,17 @@ var _ = Describe("Gateway API:", func() {
 		env.ExpectRest()
 	})
 
+	It("does not report the end of sessions as a repair", func() {
+		env := start(testenv.Options{})
+		ada := testenv.Must(env.NetBird.AddPerson(env.Ctx, "ada@example.com", env.GroupID("devs")))
+		old := publish(env, forDevs)
+		Eventually(env.Published("shop").Fetch).Should(HaveField("Status.Visitors", ConsistOf(HaveField("People", Not(BeEmpty())))))
+		Expect(env.NetBird.DeleteUser(env.Ctx, ada.ID)).To(Succeed())
+		Eventually(env.ProxyServices).Should(ConsistOf(And(isOn, Not(HaveField("ID", old.ID)))))
+		env.WaitIdle()
+		Expect(env.Metric("netbird_operator_repairs_total", nil)).To(BeZero())
+	})
+
 	It("takes a group out though NetBird refuses every update", func() {
 		env := start(testenv.Options{Operator: testenv.WithoutPolls})
 		publish(env, "netbird.io/access-from: 'devs, ops'")

@@ -17,7 +17,8 @@ import (
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 )
 
-var _ = Describe("Revocation: at four requests a second, only grants in flight pass", func() {
+// Serial, because the grants that pass while other specs hold up the news of a revocation would count against the operator.
+var _ = Describe("Revocation: at four requests a second, only grants in flight pass", Serial, func() {
 	const ssh = "rules: [{from: [%s], to: [{group: {name: guests}}], ports: [{port: 22}]}]"
 	var (
 		env    *testenv.Env
@@ -120,7 +121,7 @@ var _ = Describe("Revocation: at four requests a second, only grants in flight p
 	})
 })
 
-var _ = Describe("Revocation: at four requests a second,", func() {
+var _ = Describe("Revocation: at four requests a second,", Serial, func() {
 	DescribeTable("only grants in flight pass the deletion of a NetworkResource that has access",
 		func(start func(*testenv.Env)) {
 			env := testenv.NewWithRouter(testenv.Options{Operator: testenv.WithoutPolls})

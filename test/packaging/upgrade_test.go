@@ -1,6 +1,8 @@
 package packaging
 
 import (
+	"regexp"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -72,4 +74,18 @@ func TestAnUpgradeCannotTurnTheTokenToNetBirdCloudByOmission(t *testing.T) {
 	s.Expect(s.helm("upgrade", packaged, name, "--set=managementURL="+netbird.DefaultURL)).To(Succeed())
 	s.Expect(s.helm("upgrade", packaged, name)).To(Succeed())
 	s.Expect(s.helm("uninstall")).To(Succeed())
+}
+
+func TestTheCRDsCanGoAheadOfAnUpgrade(t *testing.T) {
+	s := newSite(t, "crds-first")
+	packaged := s.packageChart()
+	s.Expect(s.helm("install", packaged, "--set=cluster.name=prod")).To(Succeed())
+	uid := s.createGroup()
+
+	command := regexp.MustCompile(`kubectl (apply .*) config/crd`).FindStringSubmatch(read(t, repository+"CHANGELOG.md"))
+	s.kubectl(append(strings.Fields(command[1]), repository+"config/crd")...)
+	s.Expect(s.helm("upgrade", packaged, "--reuse-values", "--take-ownership")).To(Succeed())
+	s.Expect(s.helm("upgrade", packaged, "--reuse-values")).To(Succeed(), "the flag is needed only once")
+	s.Expect(s.helm("uninstall")).To(Succeed())
+	s.expectGroupUpgraded(uid)
 }

@@ -37,13 +37,13 @@ var _ = Describe("ClusterProxy, under NetBird's Default policy,", Ordered, Conti
 		_, err := command()
 		return err
 	}
-	withKubeconfig := func(l *testbed.Laptop) *testbed.Laptop {
+	signIn := func(person netbirdserver.Person) *testbed.Laptop {
+		l := bed.StartLaptopOf(person)
 		Eventually(l.NetBird).WithArguments("kubernetes", "list").Should(ContainSubstring("prod-eu"))
 		l.Shell("mkdir ~/.kube")
 		testenv.Must(l.NetBird("kubernetes", "write-kubeconfig", "prod-eu"))
 		return l
 	}
-	signIn := func(person netbirdserver.Person) *testbed.Laptop { return withKubeconfig(bed.StartLaptopOf(person)) }
 	proxyPod := func() (name, ip string) {
 		pods := s.Pods(client.MatchingLabels{"app.kubernetes.io/name": "clusterproxy"})
 		Expect(pods).To(HaveLen(1))
@@ -96,16 +96,22 @@ var _ = Describe("ClusterProxy, under NetBird's Default policy,", Ordered, Conti
 	})
 
 	It("tells a person without access why, and passes on a key's peer only as a listed machine", func() {
+		ipv4, _ := proxyAddresses()
 		listServices := func(l *testbed.Laptop) error {
-			return refusalOf(kubectl(l, "get", "--raw", "/api/v1/namespaces/"+s.Namespace+"/services"))
+			_, err := proxypod.Fetch(l.Browser(), "https://"+ipv4+"/api/v1/namespaces/"+s.Namespace+"/services")
+			return err
 		}
-		guest := signIn(testenv.Must(bed.NetBird.AddPerson(s.Ctx, "eve@example.com", groupIDs["guests"])))
-		Eventually(listServices).WithArguments(guest).Should(MatchError(ContainSubstring("spec.access")))
-		machine := withKubeconfig(laptopIn("devs"))
-		Eventually(listServices).WithArguments(machine).Should(MatchError(ContainSubstring("spec.identity.machines")))
+		refusedFor := func(cause string) OmegaMatcher {
+			return MatchError(And(ContainSubstring("401"), ContainSubstring(cause)))
+		}
+		guest := bed.StartLaptopOf(testenv.Must(bed.NetBird.AddPerson(s.Ctx, "eve@example.com", groupIDs["guests"])))
+		Eventually(listServices).WithArguments(guest).Should(refusedFor("spec.access"))
+		s.expectWhy(1, "clusterproxy/prod", "--person", "eve@example.com")
+		machine := laptopIn("devs")
+		Eventually(listServices).WithArguments(machine).Should(refusedFor("spec.identity.machines"))
 		s.ClusterProxy("prod").Patch("spec: {identity: {machines: [{name: devs}]}}")
 		Eventually(listServices).WithArguments(machine).Should(Succeed())
-		Expect(listServices(guest)).To(MatchError(ContainSubstring("spec.access")))
+		Expect(listServices(guest)).To(refusedFor("spec.access"))
 		Expect(s.ClusterProxy("prod").WaitWarning(v1alpha1.ReasonAllToAllPolicy)).To(ContainSubstring(`"Default"`))
 	})
 

@@ -78,8 +78,8 @@ var _ = Describe("An HTTPRoute, under NetBird's Default policy,", Ordered, Conti
 			service.Targets[0].Options.CustomHeaders = map[string]string{"X-Env": "prod"}
 		}))
 		stays, blocked, deleted, guest := addPerson("fay@example.com", "devs"), addPerson("gus@example.com", "devs"), addPerson("hal@example.com", "devs"), addPerson("ida@example.com", "guests")
-		people := func() int { return len(s.Published("crm").Get().Status.Visitors[0].People) }
-		Eventually(people).Should(BeNumerically(">=", 4*4), "the operator should have seen the four")
+		seen := func() int { return len(s.Published("crm").Get().Status.Visitors[0].People) }
+		Eventually(seen).Should(BeNumerically(">=", 4*4), "the operator should have seen the four, with four bytes for each")
 
 		for _, loss := range []struct {
 			name   string
@@ -92,12 +92,15 @@ var _ = Describe("An HTTPRoute, under NetBird's Default policy,", Ordered, Conti
 		} {
 			browser, _ := signIn("crm", loss.person)
 			Eventually(visit(browser, "crm", "/")).Should(servePage)
+			// Without a session, the proxy sends the visitor to sign in.
+			browser.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+			signedOut := Equal("302 Found")
 			loss.cause()
 			lostAt := time.Now()
-			Eventually(visit(browser, "crm", "/")).Should(loginPage)
+			Eventually(visit(browser, "crm", "/")).Should(signedOut)
 			AddReportEntry("the session of one who is "+loss.name+" ended after", time.Since(lostAt))
 			s.Published("crm").WaitReady()
-			Expect(visit(browser, "crm", "/")()).To(loginPage)
+			Expect(visit(browser, "crm", "/")()).To(signedOut)
 		}
 		browser, _ := signIn("crm", stays)
 		Eventually(visit(browser, "crm", "/")).Should(servePage)

@@ -10,6 +10,7 @@ import (
 	fluxmeta "github.com/fluxcd/pkg/apis/meta"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -135,7 +136,14 @@ func (e *environment) objects() []unstructured.Unstructured {
 	const rbac = "rbac.authorization.k8s.io/v1"
 	return slices.Concat(e.list("v1", "Namespace"), e.declarable(),
 		e.list("v1", "Secret"), e.list("apps/v1", "Deployment"), e.list("policy/v1", "PodDisruptionBudget"), e.list(rbac, "Role"), e.list(rbac, "RoleBinding"),
-		e.list("networking.k8s.io/v1", "NetworkPolicy"), e.list("discovery.k8s.io/v1", "EndpointSlice", client.MatchingLabels{names.ManagedByLabel: names.Operator}))
+		e.list("networking.k8s.io/v1", "NetworkPolicy"), e.ownEndpointSlices())
+}
+
+// ownEndpointSlices leaves out those that Kubernetes makes for a Service of ours, which get its labels.
+func (e *environment) ownEndpointSlices() []unstructured.Unstructured {
+	return slices.DeleteFunc(e.list("discovery.k8s.io/v1", "EndpointSlice", client.MatchingLabels{names.ManagedByLabel: names.Operator}), func(slice unstructured.Unstructured) bool {
+		return slice.GetLabels()[discoveryv1.LabelManagedBy] == "endpointslice-controller.k8s.io"
+	})
 }
 
 // declarable are the objects of the kinds that the scenario has.

@@ -45,9 +45,28 @@ func (e *environment) expectHeldUntilAllowed(foretold []preflight.Finding) {
 	}
 	e.Expect(slices.Collect(maps.Keys(stalled))).To(ConsistOf(named))
 
+	e.runFixes(foretold)
+}
+
+// prepare runs the commands without which access would be lost, and returns the other findings.
+func (e *environment) prepare() (held []preflight.Finding) {
+	e.t.Helper()
+	for _, finding := range e.stopping() {
+		if finding.Access == preflight.Lost {
+			e.runFixes([]preflight.Finding{finding})
+		} else {
+			held = append(held, finding)
+		}
+	}
+	return held
+}
+
+func (e *environment) runFixes(findings []preflight.Finding) {
+	e.t.Helper()
 	kubectl, err := cluster.Tool("kubectl")
 	e.Expect(err).NotTo(HaveOccurred())
-	for _, finding := range foretold {
+	for _, finding := range findings {
+		e.Expect(finding.Fix).To(HavePrefix("kubectl "), "%+v", finding)
 		command := exec.CommandContext(e.t.Context(), "sh", "-ec", finding.Fix)
 		command.Env = []string{"KUBECONFIG=" + e.cluster.Kubeconfig, "HOME=" + e.t.TempDir(), "PATH=" + filepath.Dir(kubectl)}
 		output, err := command.CombinedOutput()

@@ -17,8 +17,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/identity"
@@ -43,8 +43,8 @@ func TestUpgradeKeepsWhatAReleaseWrote(t *testing.T) {
 		e.restoreObjects(recorded.Kubernetes)
 		e.awaitRollouts()
 		before := uidsOf(e.objects())
-		e.expectIdentitiesToOpen(recorded.Kubernetes)
-		foretold := e.stopping()
+		e.expectIdentitiesToOpen()
+		foretold := e.prepare()
 
 		e.Expect(e.operator.Start(t.Context())).To(Succeed())
 		e.expectHeldUntilAllowed(foretold)
@@ -53,7 +53,8 @@ func TestUpgradeKeepsWhatAReleaseWrote(t *testing.T) {
 		e.expectOnlyDeadlinesWritten(recorded)
 		e.Expect(e.stopping()).To(BeEmpty())
 		e.Expect(e.keysIn(e.objects())).To(Equal(keys), "no key is replaced")
-		e.Expect(uidsOf(e.objects())).To(ContainElements(before), "no object is deleted or made again")
+		after := uidsOf(e.objects())
+		e.Expect(slices.DeleteFunc(before, func(uid string) bool { return slices.Contains(after, uid) })).To(BeEmpty(), "no object is deleted or made again")
 		e.Expect(e.rolloutCounts()).To(HaveEach(BeNumerically("<=", 1)), "pods roll at most once")
 		e.Eventually(e.egressRules).Should(Equal(recorded.EgressRules), "the egress pods get the rules that they had")
 
@@ -112,13 +113,12 @@ func (e *environment) expectOnlyDeadlinesWritten(recorded state) {
 }
 
 // expectIdentitiesToOpen is for a proxy's pods, which may be upgraded before the operator has written their Secret anew.
-func (e *environment) expectIdentitiesToOpen(objects []unstructured.Unstructured) {
+func (e *environment) expectIdentitiesToOpen() {
 	e.t.Helper()
-	for _, object := range objects {
+	for _, proxy := range e.list(v1alpha1.GroupVersion.String(), v1alpha1.ClusterProxyKind) {
 		var secret corev1.Secret
-		if object.GetKind() == "Secret" && runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &secret) == nil && secret.Data["peers.v1"] != nil {
-			e.Expect(identity.Decode(secret.Data)).To(HaveField("ByAddress", ContainElement(HaveField("User", "ada@example.com"))))
-		}
+		e.Expect(e.cluster.Client.Get(e.t.Context(), client.ObjectKey{Namespace: proxy.GetNamespace(), Name: "clusterproxy-" + proxy.GetName()}, &secret)).To(Succeed())
+		e.Expect(identity.Decode(secret.Data)).To(HaveField("ByAddress", ContainElement(HaveField("User", "ada@example.com"))))
 	}
 }
 

@@ -9,7 +9,7 @@ metadata:
 {{- $alerts := .Files.Get "files/alerts.yaml" }}
 {{- if .Values.operator.metrics.serviceMonitor.enabled }}
 {{- /* A release of the same name has the same job, and would hide this one's outage. The other series name a namespace of their own. */}}
-{{- $alerts = regexReplaceAll `(\bup|_last_sync_timestamp_seconds|_objects|_api_requests_total|_orphans|_revoking_repairs_total)\{` $alerts (printf `${1}{namespace=%q, ` .Release.Namespace) }}
+{{- $alerts = regexReplaceAll `(\bup|_last_sync_timestamp_seconds|_token_expiry_timestamp_seconds|_objects|_api_requests_total|_orphans|_revoking_repairs_total)\{` $alerts (printf `${1}{namespace=%q, ` .Release.Namespace) }}
 {{- end }}
 spec: {{- $alerts | replace "netbird-operator-metrics" (include "netbird-operator.metricsName" .) | trim | nindent 2 }}
 {{- end }}

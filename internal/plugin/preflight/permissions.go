@@ -16,6 +16,7 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/address"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
@@ -23,6 +24,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 	"github.com/netbird-operator/netbird-operator/internal/settings"
+	"github.com/netbird-operator/netbird-operator/internal/shell"
 	"github.com/netbird-operator/netbird-operator/internal/tenancy"
 )
 
@@ -39,7 +41,7 @@ func (c *checker) checkDeclared(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p, err := preview.Anew(cluster, planned, time.Now())
+	p, err := preview.Anew(preview.Cluster{Objects: withoutRefused(cluster.Objects), Unread: cluster.Unread}, planned, time.Now())
 	if err != nil {
 		return err
 	}
@@ -100,7 +102,7 @@ func (c *checker) checkRefusals(p *preview.Preview, live map[string]plan.Object)
 			continue
 		}
 		switch absent, isAbsent := errors.AsType[*tenancy.AbsentError](found.Cause); {
-		case isAbsent && live[plan.Describe(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: absent.Namespace}})] == nil:
+		case isAbsent && namespaceIn(live, absent.Namespace) == nil:
 			// Its annotations could not be read.
 		case isAbsent && absent.Annotation != "":
 			key := permission{absent.Namespace, absent.Annotation}
@@ -111,7 +113,7 @@ func (c *checker) checkRefusals(p *preview.Preview, live map[string]plan.Object)
 		case isAbsent:
 			c.add(Stops, plan.KindOf(object), object, found.Message, "")
 		case isNewRefusal(found, object):
-			c.addAccess(Lost, plan.KindOf(object), object, found.Message, "")
+			c.addAccess(Lost, plan.KindOf(object), object, found.Message, allowLabels(found, live))
 		}
 	}
 	for _, key := range lacking {
@@ -130,4 +132,60 @@ func isNewRefusal(found preview.Finding, live plan.Object) bool {
 		return found.Reason == v1alpha1.ReasonNotPermitted && problem.Converged(ours)
 	}
 	return found.Reason == string(gatewayv1.RouteReasonUnsupportedProtocol) || strings.Contains(found.Message, plan.MisroutedPath)
+}
+
+func namespaceIn(live map[string]plan.Object, name string) plan.Object {
+	return live[plan.Describe(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}})]
+}
+
+// allowLabels returns the command that saves a key from being revoked for its extra DNS labels, and none for any other refusal.
+func allowLabels(found preview.Finding, live map[string]plan.Object) string {
+	key, isKey := found.Object.(*v1alpha1.SetupKey)
+	namespace := namespaceIn(live, found.Object.GetNamespace())
+	if !isKey || !key.Spec.AllowExtraDNSLabels || namespace == nil {
+		return ""
+	}
+	allowed := append(tenancy.SplitList(namespace.GetAnnotations()[v1alpha1.AllowedAddressesAnnotation]), tenancy.EveryPeerName)
+	return shell.Command("kubectl", "annotate", "--overwrite", "namespace", key.Namespace, v1alpha1.AllowedAddressesAnnotation+"="+strings.Join(allowed, ","))
+}
+
+// withoutRefused leaves out the addresses and names that an earlier release refuses too, so that no command gives more than is in force.
+func withoutRefused(objects []plan.Object) (kept []plan.Object) {
+	refused := map[string]*v1alpha1.NetworkResource{}
+	for _, object := range objects {
+		resource, isResource := object.(*v1alpha1.NetworkResource)
+		if !isResource || resource.Status.AccountID != "" || !slices.ContainsFunc(resource.Status.Conditions, func(c metav1.Condition) bool {
+			return c.Type == v1alpha1.StalledCondition && c.Reason == v1alpha1.ReasonNotPermitted
+		}) {
+			continue
+		}
+		if refused[plan.Describe(resource)] = resource; plan.IsFromService(resource) {
+			refused[plan.Describe(&corev1.Service{ObjectMeta: resource.ObjectMeta})] = resource
+		}
+	}
+	for _, object := range objects {
+		switch resource := refused[plan.Describe(object)]; {
+		case resource == nil:
+			kept = append(kept, object)
+		case len(resource.Status.Addresses) > 0:
+			kept = append(kept, withAliasesInForce(object, resource))
+		}
+	}
+	return kept
+}
+
+// withAliasesInForce takes a resource, or the Service whose annotations made it.
+func withAliasesInForce(object plan.Object, resource *v1alpha1.NetworkResource) plan.Object {
+	aliases := slices.DeleteFunc(slices.Clone(resource.Spec.DNSAliases), func(text string) bool {
+		alias, _ := address.ParseAlias(text)
+		return !slices.ContainsFunc(resource.Status.DNSNames, func(name string) bool { return name == alias || strings.HasPrefix(name, alias+".") })
+	})
+	object = object.DeepCopyObject().(plan.Object)
+	switch object := object.(type) {
+	case *v1alpha1.NetworkResource:
+		object.Spec.DNSAliases = aliases
+	case *corev1.Service:
+		metav1.SetMetaDataAnnotation(&object.ObjectMeta, v1alpha1.DNSAliasesAnnotation, strings.Join(aliases, ","))
+	}
+	return object
 }

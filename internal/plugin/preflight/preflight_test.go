@@ -16,6 +16,7 @@ const (
 	allowing = "apiVersion: v1, kind: Namespace, metadata: {name: shop, annotations: {netbird.io/allowed-addresses: "
 	local    = "kind: NetworkRouter, metadata: {name: own, namespace: shop}\nkind: NetworkResource, metadata: {name: db, namespace: shop}, spec: {networkRouterRef: {name: own}, serviceRef: {name: db}}, status: {resourceID: r}\n"
 	exposed  = "apiVersion: v1, kind: Service, metadata: {name: s, namespace: a, annotations: {netbird.io/expose: 'true'}}"
+	refused  = "conditions: [{type: Stalled, status: 'True', reason: NotPermitted}, {type: Synced}]"
 	tenant   = `
 apiVersion: v1, kind: Namespace, metadata: {name: shop}
 kind: SetupKey, metadata: {name: ci, namespace: shop}, spec: {name: ci, autoGroups: [{name: ci}]}
@@ -62,10 +63,24 @@ var surveys = map[string]struct {
 	}},
 	"a proxy that is prepared":  {cluster: "kind: ClusterProxy, metadata: {name: p, namespace: vpn}, spec: {identity: {groupPrefix: '', machines: [{name: ci}]}}", want: []string{"token"}},
 	"a tenant's key and policy": {cluster: tenant, want: []string{"^stops Namespace shop: what is in force stays.*; kubectl annotate namespace shop netbird.io/allowed-member-groups=ci,servers$"}},
-	"a trusted namespace's":     {cluster: tenant, plan: Plan{TrustedNamespaces: []string{"shop"}}},
-	"a near miss":               {cluster: "apiVersion: v1, kind: Namespace, metadata: {name: shop, annotations: {netbird.io/allowed-source-group: a}}", want: []string{"^stops Namespace shop: .*counts as an empty.* lost$"}},
-	"only our webhooks":         {cluster: webhooks, want: []string{"^stops ValidatingWebhookConfiguration old: this operator does not serve this webhook; .*kubectl delete validatingwebhookconfiguration old$"}},
-	"only our gateways":         {cluster: gateways, want: []string{"^stops GatewayClass nb", "^stops Gateway vpn/private", "^stops TCPRoute shop/db"}},
+	"a command allows nothing that is refused today": {
+		cluster: router + `
+apiVersion: v1, kind: Namespace, metadata: {name: shop}
+kind: NetworkEgress, metadata: {name: e, namespace: shop}, spec: {networkRouterRef: {name: prod, namespace: vpn}, target: {ip: {address: 100.64.0.7}}, ports: [{name: a, port: 1, protocol: TCP}], allowFrom: [{podSelector: {}}]}
+kind: NetworkResource, metadata: {name: all, namespace: shop}, spec: {networkRouterRef: {name: prod, namespace: vpn}, address: 10.0.0.0/8}, status: {` + refused + `}
+kind: NetworkResource, metadata: {name: db, namespace: shop}, spec: {networkRouterRef: {name: prod, namespace: vpn}, serviceRef: {name: db}, dnsAliases: [login.example.com]}, status: {addresses: [10.0.0.1], ` + refused + `}
+` + service + "{selector: {app: db}, clusterIPs: [10.0.0.1]}",
+		namespace: "shop", want: []string{"^stops Namespace shop: .*; kubectl annotate namespace shop netbird.io/allowed-addresses=100.64.0.7$"},
+	},
+	"a key with labels beyond a limit": {
+		cluster: allowing + `10.0.0.0/8, netbird.io/allowed-member-groups: ci}}
+kind: SetupKey, metadata: {name: ci, namespace: shop}, spec: {name: ci, allowExtraDnsLabels: true}, status: {conditions: [{type: Ready, status: 'True'}]}`,
+		want: []string{`^stops SetupKey shop/ci: .*'netbird.io/allowed-addresses=10.0.0.0/8,\*.netbird.cloud' lost$`},
+	},
+	"a trusted namespace's": {cluster: tenant, plan: Plan{TrustedNamespaces: []string{"shop"}}},
+	"a near miss":           {cluster: "apiVersion: v1, kind: Namespace, metadata: {name: shop, annotations: {netbird.io/allowed-source-group: a}}", want: []string{"^stops Namespace shop: .*counts as an empty.* lost$"}},
+	"only our webhooks":     {cluster: webhooks, want: []string{"^stops ValidatingWebhookConfiguration old: this operator does not serve this webhook; .*kubectl delete validatingwebhookconfiguration old$"}},
+	"only our gateways":     {cluster: gateways, want: []string{"^stops GatewayClass nb", "^stops Gateway vpn/private", "^stops TCPRoute shop/db"}},
 	"a class that is served": {
 		cluster: strings.ReplaceAll(gateways, "nb}", "netbird-private}"), want: []string{"^stops TCPRoute shop/db.*own namespace", "^changes GatewayClass netbird-private"},
 	},

@@ -11,6 +11,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/access"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/netpol"
@@ -86,7 +87,7 @@ func (t *proxyTarget) chain() ([]Link, []Path) {
 		peers := t.account.Peers().Find(account.UsingGroup(status.GroupID))
 		able := usable(peers, unablePeers(status.Peers, status.FormerPeerIDs))
 		if connected = len(able); len(peers) > 0 {
-			g.live = t.rulesOnPeer(slices.Concat(able, peers)[0])
+			g.live = t.rulesOnProxy(slices.Concat(able, peers)[0])
 		}
 	}
 	peers := Peers.is(OK, "%d connected", connected)
@@ -98,15 +99,27 @@ func (t *proxyTarget) chain() ([]Link, []Path) {
 	return nil, []Path{{Links: []Link{t.proxyLink(), t.byStatus(peers, proxy), upstream, policy, t.sourceLink(granting)}}}
 }
 
+// rulesOnProxy leaves out what a policy on All lets in, if spec.access keeps the proxy from serving it.
+func (t *proxyTarget) rulesOnProxy(peer account.Peer) access.Rules {
+	rules := t.rulesOnPeer(peer)
+	if len(t.proxy.Spec.Access) > 0 {
+		peer.Groups = slices.DeleteFunc(slices.Clone(peer.Groups), func(id string) bool { return t.judge().Names.GroupName(id) == netbird.AllGroup })
+		rules.Accepts = t.rulesOnPeer(peer).Accepts
+	}
+	return rules
+}
+
 func (t *proxyTarget) proxyLink() Link {
-	key := kube.Key(t.proxy)
+	key, isMachine := kube.Key(t.proxy), t.asker.peer.ID != "" && t.asker.peer.UserID == ""
 	link := Proxy.is(OK, "ClusterProxy %s serves %s", key, t.proxy.Spec.ClusterName).noting("what a caller may then do is up to RBAC", health.Failure(t.proxy), health.Warning(t.proxy))
 	switch {
 	case cmp.Or(t.Port.Number, proxyPort.Number) != proxyPort.Number || cmp.Or(t.Port.Protocol, proxyPort.Protocol) != proxyPort.Protocol:
 		return Proxy.is(Broken, "a ClusterProxy listens on %s only", proxyPort).fixedBy("leave out --port")
 	case t.proxy.DeletionTimestamp != nil || t.proxy.Status.ReadyReplicas == 0:
 		link = Proxy.is(Broken, "ClusterProxy %s has no ready pod, or is being deleted", key).fixedBy("%s", cmp.Or(health.Failure(t.proxy), "check that the operator runs"))
-	case t.asker.peer.ID != "" && t.asker.peer.UserID == "":
+	case isMachine && len(t.asker.peer.Groups.Common(t.proxy.Status.MachineGroupIDs)) == 0:
+		link = Proxy.is(Broken, "ClusterProxy %s refuses %s, which enrolled with a setup key", key, t.asker.name).fixedBy("list one of its groups in spec.identity.machines")
+	case isMachine:
 		link = link.noting("this peer enrolled with a setup key, so it is no person to RBAC")
 	}
 	// The pods learn from the operator who a caller is, so NetBird's word is not enough here.

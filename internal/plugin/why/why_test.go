@@ -176,7 +176,13 @@ var chains = map[string]struct {
 	"a proxy without pods":      {target: "api", more: proxy, edits: edits{"readyReplicas: 1", "readyReplicas: 0"}, verdict: Unreachable, says: "link: proxy"},
 	"an egress":                 {target: "db", more: egress, verdict: Unknown, says: "Not checked: policy"},
 	"an egress on another port": {target: "db", more: egress, port: "80", verdict: Unreachable, says: "has no port 80"},
-	"an egress behind a fence":  {target: "db", more: egress + "\n" + networkPolicy("vpn", "policyTypes: [Ingress], podSelector: {}"), verdict: ProbablyUnreachable, says: "localPort"},
+	"an egress behind a fence":  {target: "db", more: egress + "\n" + networkPolicy("vpn", "policyTypes: [Ingress], podSelector: {}"), verdict: ProbablyUnreachable, says: "spec.allowFrom"},
+	"an egress with its own policy": {
+		target: "db", verdict: Unknown, says: "no NetworkPolicy stops the callers",
+		more: egress + `
+apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: networkegress-prod, namespace: vpn}, spec: {policyTypes: [Ingress], podSelector: {}, ingress: [{from: [{namespaceSelector: {matchLabels: {a: b}}}], ports: [{port: 20000}]}]}
+apiVersion: v1, kind: Pod, metadata: {name: e, namespace: vpn, labels: {app.kubernetes.io/name: networkegress, app.kubernetes.io/instance: prod}}, status: {phase: Running, podIP: 10.1.0.9}`,
+	},
 	"a route":                   {target: "shop.example.com", more: published, group: "devs", verdict: Reachable, says: "sign in as members of devs"},
 	"a route for another group": {target: "site", more: published, group: "id-x", edits: edits{"name: devs}, status: {READY, groupID: id-devs", "name: x}, status: {READY, groupID: id-x"}, verdict: Unreachable, says: "link: policy"},
 	"a route without a backend": {target: "site", more: published, edits: edits{"ready: true", "ready: false"}, verdict: Unreachable, says: "link: endpoints"},
