@@ -17,7 +17,7 @@ func TestNearMisses(t *testing.T) {
 		{"Namespace", "netbird.io.allowed-source-groups", sources},
 		{"Namespace", "allowed-source-groups", sources},
 		{"Namespace", "netbird.io/allowed-groups", "netbird.io/allowed-member-groups " + sources},
-		{"Namespace", "netbird.io/alowed-adresses", "netbird.io/allowed-addresses"},
+		{"Namespace", "netbird.io/allwed-adresses", "netbird.io/allowed-addresses"},
 		{"HTTPRoute", "netbird.io/acess-from", from},
 		{"HTTPRoute", "netbird.io/accessFrom", from},
 		{"HTTPRoute", "netbrid.io/acces-from", from},

@@ -116,15 +116,18 @@ var _ = Describe("ClusterProxy, under NetBird's Default policy,", Ordered, Conti
 	})
 
 	It("answers to no other name, and sandboxes what a pod serves", func() {
+		// The API server has no route to other pods.
+		s.Applyf(`{apiVersion: v1, kind: Pod, metadata: {name: page}, spec: {nodeName: worker-b, hostNetwork: true, terminationGracePeriodSeconds: 1,
+			containers: [{name: app, image: %q}]}}`, testbed.ToolsImage)
 		s.Kubectl("create", "role", "pages", "--verb=get", "--resource=pods/proxy")
 		s.Kubectl("create", "rolebinding", "pages", "--role=pages", "--user="+ada.ID)
 		ipv4, _ := proxyAddresses()
 		visit := func(host string) (*http.Response, error) {
-			request := testenv.Must(http.NewRequestWithContext(s.Ctx, http.MethodGet, "https://"+ipv4+"/api/v1/namespaces/"+s.Namespace+"/pods/web:8080/proxy/", nil))
+			request := testenv.Must(http.NewRequestWithContext(s.Ctx, http.MethodGet, "https://"+ipv4+"/api/v1/namespaces/"+s.Namespace+"/pods/page:8080/proxy/", nil))
 			request.Host = host
 			return laptop.Browser().Do(request)
 		}
-		Eventually(visit).WithArguments(ipv4).Should(And(HaveHTTPBody("Hello from web\n"), HaveHTTPHeaderWithValue("Content-Security-Policy", "sandbox")))
+		Eventually(visit).WithArguments(ipv4).Should(And(HaveHTTPBody(HavePrefix("Hello from ")), HaveHTTPHeaderWithValue("Content-Security-Policy", "sandbox")))
 		Eventually(visit).WithArguments("other.example").Should(HaveHTTPStatus(http.StatusForbidden))
 	})
 
