@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
@@ -144,6 +145,14 @@ func TestAnAddressStaysRoutedWithoutItsAnnotation(t *testing.T) {
 			c.then(f)
 		})
 	}
+}
+
+func TestATenantOpensItsOwnLoadBalancer(t *testing.T) {
+	f := newFixture(t, untrusted, withRouterInOther, declaring(webService, httpsPorts+", type: LoadBalancer, clusterIPs: ["+webIP+"]"))
+	get[*corev1.Service](f, webService.name).Status.LoadBalancer.Ingress = []corev1.LoadBalancerIngress{{IP: "192.0.2.7"}}
+	settled(webResource, "networkRouterRef: {name: edge, namespace: other}, serviceRef: {name: web}, via: LoadBalancer, access: [{from: [{name: devs}]}]")(f)
+	f.run(webPolicy, planCase{})
+	expect(f, "policies", len(f.remote.Policies), 1)
 }
 
 func TestNoNamespaceTakesAnothersDefaultNames(t *testing.T) {

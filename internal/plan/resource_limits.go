@@ -46,12 +46,15 @@ func (r *resourcePlanner) checkAddresses(found target) error {
 	return nil
 }
 
+// addressesToPermit returns those that another namespace's router carries only with an annotation.
 func (p *planner) addressesToPermit(found target) []string {
 	if found.service == nil {
 		return found.texts()
 	}
-	counted, _ := countedAddresses(found.service, found.via, p.settings.ClusterDNS)
-	return textsOf(counted.addresses)
+	if counted, _ := countedAddresses(found.service, found.via, p.settings.ClusterDNS); !counted.anyRouter {
+		return textsOf(counted.addresses)
+	}
+	return nil
 }
 
 // isInForce goes by status too: a Service that loses its selector keeps its address in NetBird, and can then lead anywhere.

@@ -41,9 +41,10 @@ var requestMeasures = []measure{
 	{"Writes among them", "4 a router and 2 a Service", func(f sizeResult) string {
 		return cell(verdictOf(f.converging.writes == f.fewestWrites()), "%d", f.converging.writes)
 	}},
-	{"Requests after a restart", "one per collection, 10 at most, no writes", func(f sizeResult) string {
+	{"Requests after a restart", "one per collection, 10 at most, 3 for the token, no writes", func(f sizeResult) string {
 		t := f.restarting
-		return cell(verdictOf(t.requests == t.paths && t.requests <= 10 && t.writes == 0), "%d, %d writes", t.requests, t.writes)
+		// The token's account is at the path of the settings.
+		return cell(verdictOf(t.requests == t.paths+1 && t.requests <= 10+3 && t.writes == 0), "%d, %d writes", t.requests, t.writes)
 	}},
 	{"Requests at rest, per sync interval", "8 at most, no writes", func(f sizeResult) string {
 		t := f.atRest
