@@ -9,6 +9,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/prometheus/common/model"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
@@ -47,7 +48,12 @@ var _ = Describe("The token of another account", func() {
 			Expect(mismatch.Message).To(ContainSubstring("--previous-account=" + home))
 			grant.WaitNotReady("")
 			env.Group("doomed").WaitNotReady("")
-			env.WaitIdle()
+			for _, kind := range []model.LabelValue{"setupkey", "group", "accesspolicy"} {
+				passes := func() float64 {
+					return env.Metric("controller_runtime_reconcile_total", model.LabelSet{"controller": kind})
+				}
+				Eventually(passes).Should(BeNumerically(">", passes()+1))
+			}
 			Expect(other.Proxy.Requests().Writes()).To(BeEmpty())
 			Expect(env.Secret("setup-key-ci").Get().Data).To(Equal(key))
 			env.StartOperator()
