@@ -123,7 +123,11 @@ func (p *orphanPass) endOverdue(ctx context.Context, marked []account.Marked, ob
 func (p *orphanPass) limitNamespace(ctx context.Context, namespace string, orphans []account.Marked) error {
 	o := p.scope.operator
 	p.limiter.Watcher.Watch(ServicesTopic(namespace))
-	// This fails for a namespace that cannot be read, whose objects only seem to be gone.
+	if slices.Contains(o.Namespaces.Unreadable(ctx), namespace) {
+		// Its objects only seem to be gone, and its state has been logged.
+		p.runAgainAt(time.Now().Add(slowestRevocation))
+		return nil
+	}
 	services, err := o.Cached(ctx, corev1.SchemeGroupVersion.WithKind("Service"), client.InNamespace(namespace))
 	if err != nil {
 		return err
