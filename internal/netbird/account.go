@@ -1,6 +1,7 @@
 package netbird
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -40,7 +41,8 @@ func (a accountReply) Identity() string { return a.ID }
 
 // AccountSettings reads the settings of the token's account.
 func (c *Client) AccountSettings(ctx context.Context) (AccountSettings, error) {
-	if err := c.guarded.recentRefusal(); err != nil {
+	// The guard asks the same route, so it goes first.
+	if err := cmp.Or(c.admit(ctx, c.options.Token.current()), c.guarded.recentRefusal()); err != nil {
 		return AccountSettings{}, err
 	}
 	accounts, err := list[accountReply](ctx, c, accountsRoute)

@@ -127,10 +127,14 @@ func (c *Client) identify(ctx context.Context, token string, needed bool) (strin
 	g, shared := c.guarded, WithPriority(context.WithoutCancel(ctx), Normal)
 	answer := g.flights.DoChan(token, func() (any, error) {
 		// Another flight may have ended since the caller looked.
-		id := g.update(token, func(*tokenState) {}).accountID
-		if id != "" {
-			return id, nil
+		known := g.update(token, func(*tokenState) {})
+		if known.accountID != "" {
+			return known.accountID, nil
 		}
+		if !needed && known.failure != nil && time.Since(known.triedAt) < identifyAgainAfter {
+			return "", known.failure
+		}
+		var id string
 		accounts, err := listWith[accountReply](shared, c, call{route: accountsRoute, token: token})
 		if err == nil && len(accounts) != 1 {
 			err = c.unreadable(call{method: http.MethodGet, route: accountsRoute}, errOddReply)

@@ -61,9 +61,10 @@ var _ = Describe("The account's settings", Label("core"), func() {
 	})
 
 	It("hold up nothing when they and the version cannot be read", func() {
-		env := testenv.New(testenv.Options{Operator: testenv.WithoutPolls})
+		env := testenv.New(testenv.Options{Operator: testenv.WithoutPolls, OperatorStopped: true})
 		refused := env.Proxy.Add(faultproxy.Rule{Match: settingsCall, Fault: faultproxy.Status(http.StatusForbidden)})
 		hanging := env.Proxy.Add(faultproxy.Rule{Match: versionCall, Fault: faultproxy.Hang()})
+		env.StartOperator()
 		env.Apply(objects)
 		env.WaitAllReady()
 		env.Resource("ipv6").WaitCondition(v1alpha1.SyncedCondition, metav1.ConditionTrue, "")
