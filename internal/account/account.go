@@ -65,6 +65,7 @@ type Account struct {
 
 	// locks keep writes apart that NetBird would mix up.
 	locks keyLocks
+	drift *driftLog
 
 	mu          sync.RWMutex
 	listings    []*listing
@@ -99,25 +100,27 @@ func New(client *netbird.Client, options Options) *Account {
 	if options.Hub == nil {
 		options.Hub = wake.NewHub()
 	}
+	drift := &driftLog{}
 	a := &Account{
+		drift:       drift,
 		client:      client,
 		options:     options,
 		cluster:     NewOwner(options.ClusterName, "", "", ""),
 		rescheduled: make(chan struct{}, 1),
 
-		groups:        newTable[Group](string(Groups)),
-		networks:      newTable[Network](string(Networks)),
+		groups:        newManagedTable[Group](string(Groups), drift),
+		networks:      newManagedTable[Network](string(Networks), drift),
 		children:      newTable[Child]("children"),
-		routers:       newTable[Router](string(Routers)),
-		resources:     newTable[Resource](string(Resources)),
-		setupKeys:     newTable[SetupKey](string(SetupKeys)),
-		zones:         newTable[Zone](string(Zones)),
-		records:       newTable[Record]("records"),
-		policies:      newTable[Policy](string(Policies)),
+		routers:       newManagedTable[Router](string(Routers), drift),
+		resources:     newManagedTable[Resource](string(Resources), drift),
+		setupKeys:     newManagedTable[SetupKey](string(SetupKeys), drift),
+		zones:         newManagedTable[Zone](string(Zones), drift),
+		records:       newManagedTable[Record]("records", drift),
+		policies:      newManagedTable[Policy](string(Policies), drift),
 		postureChecks: newTable[PostureCheck](string(PostureChecks)),
 		peers:         newTable[Peer](string(Peers)),
 		users:         newTable[User](string(Users)),
-		proxyServices: newTable[ProxyService](string(ProxyServices)),
+		proxyServices: newManagedTable[ProxyService](string(ProxyServices), drift),
 		proxyDomains:  newTable[ProxyDomain](string(ProxyDomains)),
 
 		settings: newAdvisory("settings", pollsPerSettings, client.AccountSettings),

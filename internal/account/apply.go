@@ -25,6 +25,14 @@ type Outcome struct {
 // Apply sends a change. A revocation waits for the limiter, ahead of all other writes. Any other
 // change fails with netbird.ErrDeferred unless it can go at once.
 func (s *Session) Apply(ctx context.Context, change Change) (Outcome, error) {
+	outcome, err := s.apply(ctx, change)
+	if err == nil {
+		s.account.drift.forget(change)
+	}
+	return outcome, err
+}
+
+func (s *Session) apply(ctx context.Context, change Change) (Outcome, error) {
 	priority := netbird.Background
 	if change.Revokes() {
 		priority = netbird.Urgent

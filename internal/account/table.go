@@ -25,10 +25,20 @@ type table[T Row] struct {
 	writtenAt map[string]time.Time
 	// prepare, if set, edits each row before it is stored.
 	prepare func(*T)
+	// drift, if set, is told what each listing but the first changes.
+	drift  *driftLog
+	listed bool
 }
 
 func newTable[T Row](name string) *table[T] {
 	return &table[T]{name: name, rows: map[string]*T{}, index: map[Query][]string{}, writtenAt: map[string]time.Time{}}
+}
+
+// newManagedTable is for the rows that the operator repairs.
+func newManagedTable[T Row](name string, drift *driftLog) *table[T] {
+	t := newTable[T](name)
+	t.drift = drift
+	return t
 }
 
 func (t *table[T]) topic(query Query) wake.Topic {
@@ -101,15 +111,33 @@ func (t *table[T]) replace(items []T, startedAt time.Time) []wake.Topic {
 		id := item.Identity()
 		listed[id] = struct{}{}
 		if _, newer := t.writtenAt[id]; !newer {
-			topics = append(topics, t.set(id, &item)...)
+			topics = append(topics, t.setListed(id, &item)...)
 		}
 	}
 	for id := range t.rows {
 		_, present := listed[id]
 		if _, newer := t.writtenAt[id]; !present && !newer {
-			topics = append(topics, t.set(id, nil)...)
+			topics = append(topics, t.setListed(id, nil)...)
 		}
 	}
+	t.listed = true
+	return topics
+}
+
+func (t *table[T]) setListed(id string, next *T) []wake.Topic {
+	previous := t.rows[id]
+	topics := t.set(id, next)
+	if len(topics) == 0 || !t.listed || t.drift == nil {
+		return topics
+	}
+	var undo Change
+	if next != nil {
+		undo.Before = *next
+	}
+	if previous != nil {
+		undo.After = *previous
+	}
+	t.drift.note(undo, time.Now())
 	return topics
 }
 

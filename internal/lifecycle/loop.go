@@ -187,6 +187,7 @@ func (l *loop[T]) begin(object T, known objectState) (*Pass, error) {
 		History:   known.history,
 		StartedAt: time.Now(),
 		ChangedAt: known.changedAt,
+		Converged: problem.Converged(object),
 		Repairing: known.drifted && (problem.Converged(object) || !known.queuedSince.IsZero()),
 
 		client: l.runtime.Manager.GetClient(),

@@ -20,7 +20,9 @@ type History struct {
 	WroteAt time.Time
 	// ConfirmSince is when a write that needs a fresh listing first asked for one, if that outlasted the pass.
 	ConfirmSince time.Time
-	failures     map[string]Failure
+	// SettledAt is the start of the last pass that saw all it needed and left nothing to send.
+	SettledAt time.Time
+	failures  map[string]Failure
 }
 
 // Backoff doubles the first delay with each failure after the first.
