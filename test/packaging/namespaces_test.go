@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	"github.com/prometheus/common/model"
@@ -12,6 +13,15 @@ import (
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
 )
+
+const temporaryPolicy = `
+apiVersion: netbird.io/v1alpha1
+kind: AccessPolicy
+metadata: {name: temporary}
+spec:
+  expiresAt: %q
+  rules: [{from: [{localRef: {name: testers}}], to: [{resourceRef: {name: web}}], ports: [{port: 8080}]}]
+`
 
 const (
 	prodRouter     = "{apiVersion: netbird.io/v1alpha1, kind: NetworkRouter, metadata: {name: prod}, spec: {workloadOverride: {replicas: 1}}}"
@@ -170,6 +180,7 @@ func TestAWatchedNamespaceCanLoseItsRole(t *testing.T) {
 	w := newWatching(t, "revoking")
 	w.fillPreview()
 	filled := w.inNetBird()
+	w.applyReady("preview", fmt.Sprintf(temporaryPolicy, time.Now().Add(45*time.Second).UTC().Format(time.RFC3339)))
 
 	t.Log("without the Role, nothing is made or lost")
 	w.kubectl("delete", "role", release, "-n", "preview")
@@ -182,10 +193,15 @@ func TestAWatchedNamespaceCanLoseItsRole(t *testing.T) {
 	t.Log("without any rights, it does not look empty, also after a restart")
 	w.kubectl("delete", "rolebinding", cleanupBinding, "-n", "preview", "--timeout=1m")
 	w.awaitState("Unreadable")
+	w.Expect(w.inNetBird()).To(And(ContainElements(filled), ContainElement(ContainSubstring("preview/temporary"))))
 	w.restart()
 	w.expectDefaultServed()
 	w.Expect(w.metric("orphans", nil)).To(BeZero())
+
+	t.Log("a policy ends at its deadline all the same")
+	w.Eventually(w.inNetBird).ShouldNot(ContainElement(ContainSubstring("preview/temporary")))
 	w.Expect(w.inNetBird()).To(ConsistOf(filled))
+	w.Eventually(w.operator.Logs).Should(ContainSubstring("has ended ("))
 	refusals := func() float64 {
 		metrics, err := w.operator.Metrics(t.Context())
 		w.Expect(err).NotTo(HaveOccurred())
@@ -197,6 +213,7 @@ func TestAWatchedNamespaceCanLoseItsRole(t *testing.T) {
 	w.Expect(strings.TrimPrefix(w.operator.Logs(), logs)).NotTo(ContainSubstring("preview"))
 
 	t.Log("with the Role back, it is served again")
+	w.kubectl("delete", "accesspolicy/temporary", "-n", "preview", "--wait=false")
 	w.Expect(w.helm("upgrade", w.chart...)).To(Succeed())
 	w.awaitReady("preview")
 	w.Expect(w.inNetBird()).To(ConsistOf(filled))
