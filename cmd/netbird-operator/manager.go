@@ -23,6 +23,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/leaderelection"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -61,6 +62,9 @@ func newManager(o options, counters *metrics.Metrics, lease *leader.Lock) (manag
 		return nil, err
 	}
 	mgr, err := manager.New(cluster, manager.Options{
+		// The NetBird client logs through its context, whichever runnable calls it.
+		BaseContext: func() context.Context { return log.IntoContext(context.Background(), log.Log) },
+
 		Scheme:                 scheme,
 		MapperProvider:         optional.NewMapper,
 		Cache:                  controller.CacheOptions(),

@@ -100,27 +100,27 @@ func New(client *netbird.Client, options Options) *Account {
 	if options.Hub == nil {
 		options.Hub = wake.NewHub()
 	}
-	drift := &driftLog{}
+	seen := &driftLog{rows: map[driftKey]drift{}}
 	a := &Account{
-		drift:       drift,
+		drift:       seen,
 		client:      client,
 		options:     options,
 		cluster:     NewOwner(options.ClusterName, "", "", ""),
 		rescheduled: make(chan struct{}, 1),
 
-		groups:        newManagedTable[Group](string(Groups), drift),
-		networks:      newManagedTable[Network](string(Networks), drift),
+		groups:        newManagedTable[Group](string(Groups), seen),
+		networks:      newManagedTable[Network](string(Networks), seen),
 		children:      newTable[Child]("children"),
-		routers:       newManagedTable[Router](string(Routers), drift),
-		resources:     newManagedTable[Resource](string(Resources), drift),
-		setupKeys:     newManagedTable[SetupKey](string(SetupKeys), drift),
-		zones:         newManagedTable[Zone](string(Zones), drift),
-		records:       newManagedTable[Record]("records", drift),
-		policies:      newManagedTable[Policy](string(Policies), drift),
+		routers:       newManagedTable[Router](string(Routers), seen),
+		resources:     newManagedTable[Resource](string(Resources), seen),
+		setupKeys:     newManagedTable[SetupKey](string(SetupKeys), seen),
+		zones:         newManagedTable[Zone](string(Zones), seen),
+		records:       newManagedTable[Record]("records", seen),
+		policies:      newManagedTable[Policy](string(Policies), seen),
 		postureChecks: newTable[PostureCheck](string(PostureChecks)),
 		peers:         newTable[Peer](string(Peers)),
 		users:         newTable[User](string(Users)),
-		proxyServices: newManagedTable[ProxyService](string(ProxyServices), drift),
+		proxyServices: newManagedTable[ProxyService](string(ProxyServices), seen),
 		proxyDomains:  newTable[ProxyDomain](string(ProxyDomains)),
 
 		settings: newAdvisory("settings", pollsPerSettings, client.AccountSettings),

@@ -135,7 +135,7 @@ func (l *loop[T]) updated(before, after T) {
 
 func (l *loop[T]) run(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	key := request.NamespacedName
-	known := l.queue.update(key, func(s *objectState) { s.running, s.drifted = true, false })
+	known := l.queue.update(key, func(s *objectState) { s.running = true })
 	defer known.watcher.EndRun()
 	known.ticket.BeginPass()
 
@@ -187,8 +187,6 @@ func (l *loop[T]) begin(object T, known objectState) (*Pass, error) {
 		History:   known.history,
 		StartedAt: time.Now(),
 		ChangedAt: known.changedAt,
-		Converged: problem.Converged(object),
-		Repairing: known.drifted && (problem.Converged(object) || !known.queuedSince.IsZero()),
 
 		client: l.runtime.Manager.GetClient(),
 		object: object,
@@ -206,7 +204,7 @@ func (l *loop[T]) schedule(key client.ObjectKey, pass *Pass, problems []*problem
 	l.queue.update(key, func(s *objectState) {
 		s.running, s.written, s.queuedSince = false, pass.object.GetResourceVersion(), time.Time{}
 		if slices.ContainsFunc(problems, isQueued) {
-			s.queuedSince, s.drifted = queuedSince, s.drifted || pass.Repairing
+			s.queuedSince = queuedSince
 		}
 		if !retry {
 			s.failures = 0

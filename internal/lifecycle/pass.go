@@ -37,8 +37,6 @@ type Pass struct {
 	RequestedAt time.Time
 	// Suspended includes the suspension of a parent, and a namespace whose Role is gone. It is false in deletion.
 	Suspended bool
-	// Converged says that the object was when the pass began, and Repairing that drift has woken it since.
-	Converged, Repairing bool
 
 	client client.Client
 	object v1alpha1.Object

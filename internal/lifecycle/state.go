@@ -41,7 +41,6 @@ type objectState struct {
 	// timer and revokeTimer are separate, so that a pass which waits for a worker cannot hide an expiry.
 	timer, revokeTimer *time.Timer
 	running            bool
-	drifted            bool
 	// written is the version after our last write, which the cache may not have yet.
 	written  string
 	failures int
@@ -85,10 +84,7 @@ func (q *workQueue) wake(key client.ObjectKey, cause wake.Cause) {
 	switch cause {
 	case wake.Routine:
 		q.add(key, changed)
-	case wake.Drift:
-		q.update(key, func(s *objectState) { s.drifted = true })
-		q.add(key, mayRevoke)
-	case wake.Urgent:
+	case wake.Drift, wake.Urgent:
 		q.add(key, mayRevoke)
 	}
 }

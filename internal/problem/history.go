@@ -22,7 +22,9 @@ type History struct {
 	ConfirmSince time.Time
 	// SettledAt is the start of the last pass that saw all it needed and left nothing to send.
 	SettledAt time.Time
-	failures  map[string]Failure
+	// SettledShort says that this pass had a problem, so that not all that is declared was there.
+	SettledShort bool
+	failures     map[string]Failure
 }
 
 // Backoff doubles the first delay with each failure after the first.

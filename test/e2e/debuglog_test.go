@@ -8,10 +8,12 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
 )
 
@@ -32,6 +34,12 @@ var _ = Describe("The operator's log", func() {
 			testenv.WithoutPolls(o)
 			o.LogLevel = "debug"
 		}})
+		By("repairing a group, which has the audit log read outside any pass")
+		devs := env.Group("devs")
+		testenv.Must(env.NetBird.Groups().Edit(env.Ctx, devs.Get().Status.GroupID, func(g *netbirdserver.Group) { g.Name = "renamed" }))
+		devs.Patch("metadata: {annotations: {reconcile.fluxcd.io/requestedAt: now}}")
+		Eventually(devs.Events).Should(testenv.HaveEvent(corev1.EventTypeNormal, "Repaired"))
+
 		secrets := []string{env.NetBird.Token}
 		for _, phase := range []testenv.Phase{testenv.PhaseUpdate, testenv.PhaseDelete} {
 			for _, key := range []string{"ci", "kiosks", "networkrouter-prod"} {

@@ -66,6 +66,13 @@ var _ = Describe("A repair", func() {
 		Eventually(policy.Events).Should(repaired("Created policy"))
 	})
 
+	It("is not what the operator's own edits and deletions are taken for", func() {
+		env := testenv.NewWithScenario(testenv.Options{})
+		env.RunPhase(testenv.PhaseUpdate)
+		env.RunPhase(testenv.PhaseDelete)
+		Expect(env.Metric("netbird_operator_repairs_total", nil)).To(BeZero())
+	})
+
 	It("is reported for an object that is not Ready", func() {
 		env := testenv.NewWithRouter(testenv.Options{})
 		env.DeclareService("web")

@@ -47,8 +47,8 @@ func (c *convergence) conclude(ctx context.Context) error {
 	} else if !c.queued || len(c.sent) > 0 {
 		history.ConfirmSince = time.Time{}
 	}
-	if unseen == nil && !result.Withheld && !slices.ContainsFunc(result.Changes, func(change account.Change) bool { return !change.Cleanup }) {
-		s.pass.History.SettledAt = s.pass.StartedAt
+	if unseen == nil && isSettled(result) {
+		s.pass.History.SettledAt, s.pass.History.SettledShort = s.pass.StartedAt, result.Problems != nil
 	}
 	if result.Reason != "" {
 		// The plan has its own word for how it ended.

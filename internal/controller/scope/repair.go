@@ -1,28 +1,38 @@
 package scope
 
 import (
+	"slices"
 	"time"
 
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 )
 
-// isRepair says whether a write undoes a change that was made in NetBird. DriftedAt is when a listing
-// showed the opposite of the write, which may be in mid-pass or while the object was not Ready.
+// isSettled says that a plan has nothing to send, and waits for no listing that could give it something.
+func isSettled(result plan.Result) bool {
+	return !result.Withheld && len(result.Distrusted) == 0 &&
+		!slices.ContainsFunc(result.Rereads, func(reread plan.Reread) bool { return reread.Awaited }) &&
+		!slices.ContainsFunc(result.Changes, func(change account.Change) bool { return !change.Cleanup })
+}
+
+// isRepair says whether a write undoes a change that was made in NetBird since the object was last in step.
+// DriftedAt is when a listing showed the opposite of the write. What woke the pass does not tell.
 func isRepair(pass *lifecycle.Pass, change account.Change, driftedAt time.Time) bool {
 	history := pass.History
 	switch {
-	case change.Cleanup, change.Replaces:
+	case change.Cleanup, change.Replaces, !pass.ChangedAt.Before(history.SettledAt):
 		return false
-	case pass.Repairing:
-		return true
-	case change.Before == nil && !pass.Converged:
+	case len(change.AddPeers) > 0:
+		// A group's row does not show its members.
+		return !history.SettledShort
+	case change.Before == nil && history.SettledShort:
 		// What is gone may have been someone else's, and in the way.
 		return false
 	case history.HasFailures() && history.FailureOf(change.Key).Err == nil:
 		// The listing may have shown a write of ours whose reply was lost.
 		return false
 	default:
-		return pass.ChangedAt.Before(history.SettledAt) && driftedAt.After(history.SettledAt)
+		return driftedAt.After(history.SettledAt)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 )
 
@@ -16,38 +17,57 @@ func TestIsRepair(t *testing.T) {
 	earlier, later := settled.Add(-time.Minute), settled.Add(time.Minute)
 	row := account.Policy{Policy: netbird.Policy{ID: "p1"}}
 	update, create := account.Save(row, row), account.Change{After: account.Policy{}}
+	addPeers := account.Change{Before: account.Group{}, After: account.Group{}, AddPeers: []string{"pod"}}
 	for name, test := range map[string]struct {
-		pass      lifecycle.Pass
-		change    account.Change
-		driftedAt time.Time
-		unsettled bool
-		failed    string
-		want      bool
+		change               account.Change
+		driftedAt, changedAt time.Time
+		unsettled, short     bool
+		failed               string
+		want                 bool
 	}{
-		"woken by drift":                           {pass: lifecycle.Pass{Repairing: true}, change: update, want: true},
-		"a cleanup":                                {pass: lifecycle.Pass{Repairing: true}, change: account.Change{Before: row, Cleanup: true}, driftedAt: later},
-		"a replacement":                            {pass: lifecycle.Pass{Repairing: true}, change: account.Change{Before: row, Replaces: true}, driftedAt: later},
-		"no drift":                                 {pass: lifecycle.Pass{Converged: true}, change: update},
-		"an edit that is seen in mid-pass":         {pass: lifecycle.Pass{Converged: true}, change: update, driftedAt: later, want: true},
-		"a deletion that is seen in mid-pass":      {pass: lifecycle.Pass{Converged: true}, change: create, driftedAt: later, want: true},
-		"an edit while it is not Ready":            {change: update, driftedAt: later, want: true},
-		"an addition while it is not Ready":        {change: account.Delete(row), driftedAt: later, want: true},
-		"a name that has become free":              {change: create, driftedAt: later},
+		"an edit":                                  {change: update, driftedAt: later, want: true},
+		"a deletion":                               {change: create, driftedAt: later, want: true},
+		"no drift":                                 {change: update},
+		"a cleanup":                                {change: account.Change{Before: row, Cleanup: true}, driftedAt: later},
+		"a replacement":                            {change: account.Change{Before: row, Replaces: true}, driftedAt: later},
+		"an edit while it is not Ready":            {change: update, driftedAt: later, short: true, want: true},
+		"an addition while it is not Ready":        {change: account.Delete(row), driftedAt: later, short: true, want: true},
+		"a name that has become free":              {change: create, driftedAt: later, short: true},
+		"peers that were taken out":                {change: addPeers, want: true},
+		"peers that were never in":                 {change: addPeers, short: true},
 		"an edit that an earlier pass let stand":   {change: update, driftedAt: earlier},
-		"a new spec":                               {pass: lifecycle.Pass{ChangedAt: later}, change: update, driftedAt: later},
+		"a new spec":                               {change: update, driftedAt: later, changedAt: later},
 		"an object that has never been in step":    {change: update, driftedAt: later, unsettled: true},
 		"a repair that is tried again":             {change: update, driftedAt: later, failed: update.Key(), want: true},
 		"after another write that may have landed": {change: account.Delete(row), driftedAt: later, failed: create.Key()},
 	} {
-		history := &problem.History{}
+		history := &problem.History{SettledShort: test.short}
 		if !test.unsettled {
 			history.SettledAt = settled
 		}
 		if test.failed != "" {
 			history.Fail(test.failed, errors.New("no reply"), later, time.Second, time.Second)
 		}
-		test.pass.History = history
-		if got := isRepair(&test.pass, test.change, test.driftedAt); got != test.want {
+		if got := isRepair(&lifecycle.Pass{History: history, ChangedAt: test.changedAt}, test.change, test.driftedAt); got != test.want {
+			t.Errorf("%s: got %t", name, got)
+		}
+	}
+}
+
+func TestIsSettled(t *testing.T) {
+	for name, test := range map[string]struct {
+		result plan.Result
+		want   bool
+	}{
+		"nothing to do":        {plan.Result{}, true},
+		"a problem":            {plan.Result{Problems: errors.New("no such group")}, true},
+		"a cleanup":            {plan.Result{Changes: []account.Change{{Cleanup: true}}}, true},
+		"a write":              {plan.Result{Changes: []account.Change{{}}}, false},
+		"a withheld write":     {plan.Result{Withheld: true}, false},
+		"a distrusted listing": {plan.Result{Distrusted: []account.Collection{account.Groups}}, false},
+		"an awaited listing":   {plan.Result{Rereads: []plan.Reread{{Awaited: true}}}, false},
+	} {
+		if got := isSettled(test.result); got != test.want {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}
