@@ -131,6 +131,21 @@ func (w watching) inNetBird() (objects []string) {
 	return objects
 }
 
+// moveDeadline edits the marker, so that the test need not race a deadline that was set while the namespace could be read.
+func (w watching) moveDeadline(from, to time.Time) {
+	w.t.Helper()
+	attribute := func(at time.Time) string { return fmt.Sprint("expires=", at.Unix()) }
+	account, err := w.server.Snapshot(w.t.Context())
+	w.Expect(err).NotTo(HaveOccurred())
+	var ending []netbirdserver.Policy
+	w.Expect(account.Policies).To(ContainElement(HaveField("Description", ContainSubstring(attribute(from))), &ending))
+	for _, policy := range ending {
+		w.Expect(w.server.Policies().Edit(w.t.Context(), policy.ID, func(policy *netbirdserver.Policy) {
+			policy.Description = strings.Replace(policy.Description, attribute(from), attribute(to), 1)
+		})).Error().NotTo(HaveOccurred())
+	}
+}
+
 func (w watching) expectPreviewGone() {
 	w.t.Helper()
 	w.Eventually(func() string { return w.kubectl("get", "namespace/preview", "--ignore-not-found") }).Should(BeEmpty())
@@ -180,7 +195,8 @@ func TestAWatchedNamespaceCanLoseItsRole(t *testing.T) {
 	w := newWatching(t, "revoking")
 	w.fillPreview()
 	filled := w.inNetBird()
-	w.applyReady("preview", fmt.Sprintf(temporaryPolicy, time.Now().Add(45*time.Second).UTC().Format(time.RFC3339)))
+	deadline := time.Now().Add(time.Hour)
+	w.applyReady("preview", fmt.Sprintf(temporaryPolicy, deadline.UTC().Format(time.RFC3339)))
 
 	t.Log("without the Role, nothing is made or lost")
 	w.kubectl("delete", "role", release, "-n", "preview")
@@ -193,12 +209,13 @@ func TestAWatchedNamespaceCanLoseItsRole(t *testing.T) {
 	t.Log("without any rights, it does not look empty, also after a restart")
 	w.kubectl("delete", "rolebinding", cleanupBinding, "-n", "preview", "--timeout=1m")
 	w.awaitState("Unreadable")
-	w.Expect(w.inNetBird()).To(And(ContainElements(filled), ContainElement(ContainSubstring("preview/temporary"))))
 	w.restart()
 	w.expectDefaultServed()
+	w.Expect(w.inNetBird()).To(And(ContainElements(filled), ContainElement(ContainSubstring("preview/temporary"))))
 	w.Expect(w.metric("orphans", nil)).To(BeZero())
 
 	t.Log("a policy ends at its deadline all the same")
+	w.moveDeadline(deadline, time.Now().Add(5*time.Second))
 	w.Eventually(w.inNetBird).ShouldNot(ContainElement(ContainSubstring("preview/temporary")))
 	w.Expect(w.inNetBird()).To(ConsistOf(filled))
 	w.Eventually(w.operator.Logs).Should(ContainSubstring("has ended ("))
