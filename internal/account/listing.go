@@ -174,7 +174,7 @@ func (a *Account) setBusySince(l *listing, at time.Time) {
 func (a *Account) succeeded(l *listing, startedAt time.Time, store storer) {
 	a.mu.Lock()
 	changed := store(startedAt)
-	cause := wake.Drift
+	cause := wake.Urgent
 	if l.readAt.IsZero() {
 		cause = wake.Routine
 	}

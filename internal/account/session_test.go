@@ -187,9 +187,9 @@ func TestOnlyTheReadersOfAChangedRowAreWoken(t *testing.T) {
 	must(v.server.Groups().Update(ctx, devs.ID, netbirdserver.Group{Name: "engineers"}))
 	v.relist(t, account.Groups, account.Groups)
 
-	wantList(t, "by id", byID, wake.Drift)
-	wantList(t, "by the old name", byOldName, wake.Drift)
-	wantList(t, "by the new name", byNewName, wake.Drift)
+	wantList(t, "by id", byID, wake.Urgent)
+	wantList(t, "by the old name", byOldName, wake.Urgent)
+	wantList(t, "by the new name", byNewName, wake.Urgent)
 	wantList(t, "by another name", byOtherName)
 }
 

@@ -84,7 +84,7 @@ func (q *workQueue) wake(key client.ObjectKey, cause wake.Cause) {
 	switch cause {
 	case wake.Routine:
 		q.add(key, changed)
-	case wake.Drift, wake.Urgent:
+	case wake.Urgent:
 		q.add(key, mayRevoke)
 	}
 }

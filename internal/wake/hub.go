@@ -19,11 +19,9 @@ type Cause int
 
 // The causes.
 const (
-	// Routine is any change but the following.
+	// Routine is any change that is not urgent.
 	Routine Cause = iota
-	// Drift is a change that someone else made in NetBird.
-	Drift
-	// Urgent is a change that may take access away.
+	// Urgent is a change that may call for a revocation, such as any that someone else made in NetBird.
 	Urgent
 )
 

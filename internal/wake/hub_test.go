@@ -23,11 +23,12 @@ func TestAWatcherIsWokenOnceWithTheCause(t *testing.T) {
 	watcher.Watch(devs)
 	watcher.Watch(ops)
 
-	hub.Publish(wake.Drift, nil, devs, ops, devs)
+	hub.Publish(wake.Urgent, nil, devs, ops, devs)
 	hub.Publish(wake.Routine, nil, zone)
 	hub.Publish(wake.Routine, watcher, devs)
 	hub.Publish(wake.Urgent, nil, ops)
-	if want := []wake.Cause{wake.Drift, wake.Urgent}; !slices.Equal(causes, want) {
+	hub.Publish(wake.Routine, nil, ops)
+	if want := []wake.Cause{wake.Urgent, wake.Urgent, wake.Routine}; !slices.Equal(causes, want) {
 		t.Errorf("woken for %v, want %v", causes, want)
 	}
 }

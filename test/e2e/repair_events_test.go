@@ -11,6 +11,10 @@ import (
 )
 
 var _ = Describe("A repair", func() {
+	repaired := func(pattern string) OmegaMatcher {
+		return ContainElement(And(HaveField("Reason", "Repaired"), HaveField("Message", MatchRegexp(pattern))))
+	}
+
 	It("says what was put back and who had changed it, and reads the audit log only then", func() {
 		env := testenv.NewWithRouter(testenv.Options{})
 		env.DeclareService("web")
@@ -26,16 +30,14 @@ var _ = Describe("A repair", func() {
 		edit := func(change func(*netbirdserver.Policy)) {
 			testenv.Must(env.NetBird.Policies().Edit(env.Ctx, env.RemotePolicies("networkresource-web")[0].ID, change))
 		}
-		repaired := func(text string) OmegaMatcher {
-			return ContainElement(And(HaveField("Reason", "Repaired"), HaveField("Message", MatchRegexp(`after a change in NetBird by "[^"]+": put back `+text))))
-		}
+		const withAuthor = `after a change in NetBird by "[^"]+": put back `
 		edit(func(p *netbirdserver.Policy) { p.Enabled = false })
-		Eventually(events).Should(repaired("enabled from false to true"))
+		Eventually(events).Should(repaired(withAuthor + "enabled from false to true"))
 		Expect(revoking()).To(BeZero())
 		Expect(auditReads()).To(HaveLen(1))
 
 		edit(func(p *netbirdserver.Policy) { p.Rules[0].Sources = append(p.Rules[0].Sources, env.GroupID("guests")) })
-		Eventually(events).Should(repaired(`sources from \[devs, guests\] to \[devs\]`))
+		Eventually(events).Should(repaired(withAuthor + `sources from \[devs, guests\] to \[devs\]`))
 		Eventually(revoking).Should(Equal(1.0))
 		env.WaitPolls(7)
 		Expect(auditReads()).To(HaveLen(2))
@@ -46,9 +48,6 @@ var _ = Describe("A repair", func() {
 			p.Rules[0].Sources = append(p.Rules[0].Sources, env.GroupID("guests"))
 		}))
 	}
-	repaired := func(text string) OmegaMatcher {
-		return ContainElement(And(HaveField("Reason", "Repaired"), HaveField("Message", ContainSubstring(text))))
-	}
 
 	It("is reported when the pass that makes it is the first to see the change", func() {
 		env := testenv.NewWithRouter(testenv.Options{Operator: testenv.WithoutPolls})
@@ -58,7 +57,7 @@ var _ = Describe("A repair", func() {
 
 		widen(env, "networkresource-web")
 		policy.Patch("metadata: {annotations: {reconcile.fluxcd.io/requestedAt: first}}")
-		Eventually(policy.Events).Should(repaired("put back sources from [devs, guests] to [devs]"))
+		Eventually(policy.Events).Should(repaired(`put back sources from \[devs, guests\] to \[devs\]`))
 		Expect(env.Metric("netbird_operator_revoking_repairs_total", nil)).To(Equal(1.0))
 
 		Expect(env.NetBird.Policies().Delete(env.Ctx, env.RemotePolicies("networkresource-web")[0].ID)).To(Succeed())
@@ -92,7 +91,7 @@ spec:
 			And(HaveField("Type", "Ready"), HaveField("Status", metav1.ConditionFalse), HaveField("Message", ContainSubstring("absent")))))
 
 		widen(env, "oncall")
-		Eventually(policy.Events).Should(repaired("put back sources from [devs, guests] to [devs]"))
+		Eventually(policy.Events).Should(repaired(`put back sources from \[devs, guests\] to \[devs\]`))
 		Expect(env.Metric("netbird_operator_revoking_repairs_total", nil)).To(Equal(1.0))
 	})
 })

@@ -116,13 +116,17 @@ func (c *convergence) retryAt(failure problem.Failure, schedule func(time.Time))
 	}
 }
 
+func withoutCleanups(changes []account.Change) []account.Change {
+	return slices.DeleteFunc(slices.Clone(changes), func(change account.Change) bool { return change.Cleanup })
+}
+
 // unsent accounts for the changes that the pass did not get to, so that Ready is never true with one left.
 func (c *convergence) unsent(ctx context.Context) error {
 	pass := c.scope.pass
 	if c.isRetryingRevocation() {
 		pass.HoldGrants()
 	}
-	left := slices.DeleteFunc(slices.Clone(c.result.Changes), func(change account.Change) bool { return change.Cleanup })
+	left := withoutCleanups(c.result.Changes)
 	if len(left) == 0 {
 		return nil
 	}

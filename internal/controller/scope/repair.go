@@ -11,17 +11,16 @@ import (
 
 // isSettled says that a plan has nothing to send, and waits for no listing that could give it something.
 func isSettled(result plan.Result) bool {
-	return !result.Withheld && len(result.Distrusted) == 0 &&
-		!slices.ContainsFunc(result.Rereads, func(reread plan.Reread) bool { return reread.Awaited }) &&
-		!slices.ContainsFunc(result.Changes, func(change account.Change) bool { return !change.Cleanup })
+	return !result.Withheld && len(result.Distrusted) == 0 && len(withoutCleanups(result.Changes)) == 0 &&
+		!slices.ContainsFunc(result.Rereads, func(reread plan.Reread) bool { return reread.Awaited })
 }
 
 // isRepair says whether a write undoes a change that was made in NetBird since the object was last in step.
 // DriftedAt is when a listing showed the opposite of the write. What woke the pass does not tell.
-func isRepair(pass *lifecycle.Pass, change account.Change, driftedAt time.Time) bool {
+func isRepair(pass *lifecycle.Pass, object plan.Object, change account.Change, driftedAt time.Time) bool {
 	history := pass.History
 	switch {
-	case change.Cleanup, change.Replaces, !pass.ChangedAt.Before(history.SettledAt):
+	case plan.IsDeleting(object), change.Cleanup, change.Replaces, !pass.ChangedAt.Before(history.SettledAt):
 		return false
 	case len(change.AddPeers) > 0:
 		// A group's row does not show its members.

@@ -5,6 +5,9 @@ import (
 	"testing"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
@@ -22,6 +25,7 @@ func TestIsRepair(t *testing.T) {
 		change               account.Change
 		driftedAt, changedAt time.Time
 		unsettled, short     bool
+		deletedAt            *metav1.Time
 		failed               string
 		want                 bool
 	}{
@@ -36,6 +40,7 @@ func TestIsRepair(t *testing.T) {
 		"peers that were taken out":                {change: addPeers, want: true},
 		"peers that were never in":                 {change: addPeers, short: true},
 		"an edit that an earlier pass let stand":   {change: update, driftedAt: earlier},
+		"an object that is being deleted":          {change: account.Delete(row), driftedAt: later, deletedAt: &metav1.Time{Time: later}},
 		"a new spec":                               {change: update, driftedAt: later, changedAt: later},
 		"an object that has never been in step":    {change: update, driftedAt: later, unsettled: true},
 		"a repair that is tried again":             {change: update, driftedAt: later, failed: update.Key(), want: true},
@@ -48,7 +53,8 @@ func TestIsRepair(t *testing.T) {
 		if test.failed != "" {
 			history.Fail(test.failed, errors.New("no reply"), later, time.Second, time.Second)
 		}
-		if got := isRepair(&lifecycle.Pass{History: history, ChangedAt: test.changedAt}, test.change, test.driftedAt); got != test.want {
+		object := &v1alpha1.AccessPolicy{ObjectMeta: metav1.ObjectMeta{DeletionTimestamp: test.deletedAt}}
+		if got := isRepair(&lifecycle.Pass{History: history, ChangedAt: test.changedAt}, object, test.change, test.driftedAt); got != test.want {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}

@@ -68,7 +68,7 @@ func Step[T v1alpha1.Object](o *Operator, reconcile func(context.Context, *Scope
 
 func (s *Scope) recordWrite(ctx context.Context, write account.Write) {
 	s.pass.Wrote()
-	repair := !plan.IsDeleting(s.object) && isRepair(s.pass, s.sending, s.operator.Account.DriftUndoneBy(s.sending))
+	repair := isRepair(s.pass, s.object, s.sending, s.operator.Account.DriftUndoneBy(s.sending))
 	log.FromContext(ctx).Info("Wrote to NetBird", "change", write.String(), "repair", repair)
 	if !repair {
 		s.operator.Recorder.Event(s.object, corev1.EventTypeNormal, string(write.Action), write.String())
