@@ -18,6 +18,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/identity"
+	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
@@ -153,10 +154,17 @@ var _ = Describe("ClusterProxy", func() {
 		Expect(proxy.Get().Spec.Identity.NoGroupPrefix).To(BeTrue())
 
 		By("having why say the same, though Default lets them all connect")
-		plugin := env.PluginWithToken(testenv.PluginUser{}).With("KUBECONFIG=" + env.Cluster.Kubeconfig)
-		for peer, verdict := range map[string]string{runner.ID: "ok +policy", keyed.ID: "BROKEN +proxy", stranger.ID: "BROKEN +policy"} {
-			Expect(plugin.Run("why", "clusterproxy/prod", "-n", env.Namespace, "--peer", peer).Stdout).To(MatchRegexp(verdict))
+		plugin := env.PluginWithToken(env.PluginReader("reader", env.Namespace))
+		why := func(peer string) string {
+			return plugin.Run("why", "clusterproxy/prod", "-n", env.Namespace, "--peer", peer).Stdout
 		}
+		Expect(why(runner.ID)).To(MatchRegexp("ok +policy"))
+		Expect(why(keyed.ID)).To(MatchRegexp("BROKEN +proxy"))
+		Expect(why(stranger.ID)).To(MatchRegexp("BROKEN +policy"))
+
+		By("having it doubt the refusal once it sees a Lease that no operator holds")
+		env.Applyf("{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: %s}}", names.Lease)
+		Expect(why(keyed.ID)).To(MatchRegexp("SUSPECT +proxy"))
 	})
 
 	It("sends its token to another API server only while an administrator allows it", func() {
