@@ -18,11 +18,12 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
+	"github.com/netbird-operator/netbird-operator/test/testenv/loopback"
 	"github.com/netbird-operator/netbird-operator/test/testenv/node"
 )
 
 func TestConnect(t *testing.T) {
-	g, address := NewWithT(t), node.LoopbackAddress()
+	g, address := NewWithT(t), loopback.IP()
 	g.Expect(Connect(t.Context(), address)).To(Equal(plan.ProbeAnswered), "a refusal")
 
 	listener, err := net.ListenTCP("tcp", net.TCPAddrFromAddrPort(netip.AddrPortFrom(address, Port)))

@@ -20,6 +20,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/testenv/loopback"
 	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
 )
 
@@ -201,7 +202,7 @@ var _ = Describe("A SidecarProfile", func() {
 		env.Operator.Options.LeaderElect = elect
 		env.StartOperator()
 		env.SetupKey("billing").WaitReady()
-		second, secondAddress := env.AddReplica(), testenv.Must(operator.FreeAddress())
+		second, secondAddress := env.AddReplica(), testenv.Must(loopback.FreeAddress())
 		second.Options.ExtraArgs = append(slices.Clone(second.Options.ExtraArgs), "--webhook-bind-address="+secondAddress)
 		Expect(second.Start(env.Ctx)).To(Succeed())
 		env.selecting("billing", "")

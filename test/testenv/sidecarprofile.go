@@ -7,6 +7,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/webhook"
+	"github.com/netbird-operator/netbird-operator/test/testenv/loopback"
 	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
 )
 
@@ -33,7 +34,7 @@ func (e *Env) ServeWebhook() (address string) {
 	// The garbage collector then removes the webhook configuration.
 	DeferCleanup(func() { e.Delete(rights) })
 
-	address = Must(operator.FreeAddress())
+	address = Must(loopback.FreeAddress())
 	e.Operator.Options.ExtraArgs = append(e.Operator.Options.ExtraArgs, operator.WebhookArgs(name, address)...)
 	return address
 }

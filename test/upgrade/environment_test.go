@@ -20,6 +20,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/webhook"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/testenv/loopback"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/testenv/node"
 	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
@@ -51,7 +52,7 @@ func newEnvironment(t *testing.T) *environment {
 	kubeconfig, err := e.cluster.AuthorizeOperator(t.Context(), runtimeNamespace)
 	e.Expect(err).NotTo(HaveOccurred())
 	e.Expect(e.cluster.AuthorizeWebhook(t.Context(), runtimeNamespace, webhook.DefaultConfiguration)).Error().NotTo(HaveOccurred())
-	webhookAddress, err := operator.FreeAddress()
+	webhookAddress, err := loopback.FreeAddress()
 	e.Expect(err).NotTo(HaveOccurred())
 	// The recordings were made with this name, CA and label.
 	e.operator = operator.New(operator.Options{

@@ -9,7 +9,9 @@ import (
 	"net/http"
 	"net/netip"
 	"os"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -20,6 +22,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/identity"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster/child"
+	"github.com/netbird-operator/netbird-operator/test/testenv/loopback"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/testenv/proxypod"
 )
@@ -155,12 +158,13 @@ func (e *environment) compareWithKubectl(ctx context.Context, secret *corev1.Sec
 func (e *environment) startKubectlProxy(ctx context.Context) (url string, err error) {
 	kubectl, toolErr := cluster.Tool("kubectl")
 	kubeconfig, configErr := e.cluster.ServiceAccountKubeconfig(ctx, runtimeNamespace, "api-proxy")
-	address, addressErr := proxypod.FreeAddress()
+	address, addressErr := loopback.FreeAddress()
 	if err := errors.Join(toolErr, configErr, addressErr); err != nil {
 		return "", err
 	}
-	port := fmt.Sprint("--port=", netip.MustParseAddrPort(address).Port())
-	process, err := child.Start(kubectl, []string{"proxy", "--kubeconfig=" + kubeconfig, "--as=ada", "--as-group=All", port}, nil, io.Discard)
+	host, port, _ := strings.Cut(address, ":")
+	args := []string{"proxy", "--kubeconfig=" + kubeconfig, "--as=ada", "--as-group=All", "--address=" + host, "--port=" + port, "--accept-hosts=^" + regexp.QuoteMeta(host) + "$"}
+	process, err := child.Start(kubectl, args, nil, io.Discard)
 	if err == nil {
 		e.atEnd(process.Kill)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/internal/webhook"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
+	"github.com/netbird-operator/netbird-operator/test/testenv/loopback"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/testenv/node"
 	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
@@ -48,7 +49,7 @@ func (s *stage) startOperator(ctx context.Context) error {
 	if _, err := s.cluster.AuthorizeWebhook(ctx, runtimeNamespace, webhook.DefaultConfiguration); err != nil {
 		return err
 	}
-	webhookAddress, err := operator.FreeAddress()
+	webhookAddress, err := loopback.FreeAddress()
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package node
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"net/netip"
 	"slices"
 	"strings"
@@ -12,6 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/netbird-operator/netbird-operator/test/testenv/loopback"
 )
 
 // registerHosts creates the Nodes, since the EndpointSlice controller leaves out pods whose Node does not exist.
@@ -22,7 +23,7 @@ func registerHosts(ctx context.Context, kube kubernetes.Interface, count int) (a
 		if client.IgnoreAlreadyExists(err) != nil {
 			return nil, fmt.Errorf("register the node: %w", err)
 		}
-		addresses[hostName(i)] = LoopbackAddress().String()
+		addresses[hostName(i)] = loopback.IP().String()
 	}
 	return addresses, nil
 }
@@ -41,14 +42,8 @@ func (n *Node) nextHost() string { return hostName(int(n.podsBound.Add(1)) % len
 func (n *Node) addressFor(pod *corev1.Pod) string {
 	forwards := slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return strings.HasSuffix(c.Name, "forwarder") })
 	if mainContainer(pod).Name == clientContainer && (len(n.hosts) > 1 || !forwards) {
-		return LoopbackAddress().String()
+		return loopback.IP().String()
 	}
 	serial := n.podsSeen.Add(1)
 	return netip.AddrFrom4([4]byte{10, 244, byte(serial >> 8), byte(serial)}).String()
-}
-
-// LoopbackAddress is random, so that tests in other processes do not have it.
-func LoopbackAddress() netip.Addr {
-	part := func() byte { return byte(1 + rand.N(254)) }
-	return netip.AddrFrom4([4]byte{127, part(), part(), part()})
 }

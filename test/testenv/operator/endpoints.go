@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"strings"
 	"time"
@@ -88,19 +87,4 @@ func get(ctx context.Context, address, path string) (string, error) {
 		err = fmt.Errorf("GET %s: %s: %s", path, response.Status, body)
 	}
 	return string(body), err
-}
-
-// freeAddresses holds the first port while it picks the second, so that they differ.
-func freeAddresses() (string, string, error) {
-	first, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", "", err
-	}
-	defer first.Close()
-	second, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", "", err
-	}
-	defer second.Close()
-	return first.Addr().String(), second.Addr().String(), nil
 }

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster/child"
+	"github.com/netbird-operator/netbird-operator/test/testenv/loopback"
 )
 
 const (
@@ -47,23 +48,15 @@ func New(options Options) *Operator {
 
 // Start runs the operator and waits for /readyz. If it exits first, the error holds its output.
 func (o *Operator) Start(ctx context.Context) error {
-	const attempts = 3
-	for attempt := 1; ; attempt++ {
-		if err := o.Launch(); err != nil {
-			return err
-		}
-		r := o.lastRun()
-		err := r.waitUntilReady(ctx)
-		if err == nil {
-			return nil
-		}
-		o.Kill()
-		output := o.Logs()[r.logOffset:]
-		// Another process can take a port between our choosing it and the operator binding it.
-		if attempt == attempts || !strings.Contains(output, "address already in use") {
-			return fmt.Errorf("start the operator: %w\n%s", err, output)
-		}
+	if err := o.Launch(); err != nil {
+		return err
 	}
+	r := o.lastRun()
+	if err := r.waitUntilReady(ctx); err != nil {
+		o.Kill()
+		return fmt.Errorf("start the operator: %w\n%s", err, o.Logs()[r.logOffset:])
+	}
+	return nil
 }
 
 // Launch runs the operator without waiting for it, for a test that expects it to exit or stay unready.
@@ -80,11 +73,13 @@ func (o *Operator) Launch() error {
 	if o.current != nil && o.current.Running() {
 		return errors.New("the operator is already running")
 	}
-	r := &run{logOffset: len(o.Logs())}
-	if r.metricsAddress, r.healthAddress, err = freeAddresses(); err != nil {
+	metrics, metricsErr := loopback.FreeAddress()
+	health, healthErr := loopback.FreeAddress()
+	if err := errors.Join(metricsErr, healthErr); err != nil {
 		return fmt.Errorf("choose the operator's ports: %w", err)
 	}
-	if r.Process, err = child.Start(binary, o.Options.args(r.metricsAddress, r.healthAddress), o.Options.env(), &o.logs); err != nil {
+	r := &run{metricsAddress: metrics, healthAddress: health, logOffset: len(o.Logs())}
+	if r.Process, err = child.Start(binary, o.Options.args(metrics, health), o.Options.env(), &o.logs); err != nil {
 		return err
 	}
 	o.current = r

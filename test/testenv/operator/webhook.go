@@ -1,11 +1,5 @@
 package operator
 
-// FreeAddress returns an address on loopback that nothing listens on.
-func FreeAddress() (string, error) {
-	address, _, err := freeAddresses()
-	return address, err
-}
-
 // WebhookArgs have the API server call the operator's webhook at an address on loopback.
 func WebhookArgs(configuration, address string) []string {
 	return []string{"--webhook-configuration=" + configuration, "--webhook-bind-address=" + address, "--webhook-url=https://" + address}

@@ -24,6 +24,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
 	"github.com/netbird-operator/netbird-operator/test/testenv/cluster/child"
+	"github.com/netbird-operator/netbird-operator/test/testenv/loopback"
 	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
 )
 
@@ -58,8 +59,8 @@ func Start(ctx context.Context, c *cluster.Cluster, deployment *appsv1.Deploymen
 	config := rest.CopyConfig(c.Config)
 	binary, binaryErr := operator.Binary()
 	server, serverErr := url.Parse(config.Host)
-	address, addressErr := FreeAddress()
-	probes, probesErr := FreeAddress()
+	address, addressErr := loopback.FreeAddress()
+	probes, probesErr := loopback.FreeAddress()
 	if err := errors.Join(tokenErr, binaryErr, serverErr, addressErr, probesErr, rest.LoadTLSFiles(config)); err != nil {
 		return nil, err
 	}
@@ -73,15 +74,6 @@ func Start(ctx context.Context, c *cluster.Cluster, deployment *appsv1.Deploymen
 		// As in NetBird's kubeconfigs, the certificate is not checked.
 		Transport: &http.Transport{DialContext: dialer.DialContext, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, ForceAttemptHTTP2: true},
 	}}, err
-}
-
-// FreeAddress returns a port on loopback that nothing listens on.
-func FreeAddress() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	return listener.Addr().String(), listener.Close()
 }
 
 // Fetch returns the body of a reply with status 200.
