@@ -16,6 +16,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/fairqueue"
 	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
+	"github.com/netbird-operator/netbird-operator/internal/namespaces"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/problem"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
@@ -224,6 +225,10 @@ func (p *orphanPass) isNews(key string) bool {
 func (p *orphanPass) announce(ctx context.Context, orphan account.Marked, reason, predicate string) {
 	message := fmt.Sprintf("What %s left behind in NetBird %s", orphan.Owner, predicate)
 	log.FromContext(ctx).Info(message, "reason", reason)
+	// There the Event would only be refused.
+	if p.scope.operator.Namespaces.StateOf(ctx, orphan.Owner.Namespace) == namespaces.Unreadable {
+		return
+	}
 	namespace := &corev1.Namespace{}
 	if found, _ := p.scope.get(ctx, client.ObjectKey{Name: orphan.Owner.Namespace}, namespace); found {
 		p.scope.operator.WarnNamespace(namespace, reason, message)
