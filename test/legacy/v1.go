@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
 
 	"github.com/netbird-operator/netbird-operator/test/testenv"
 	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
@@ -24,8 +25,8 @@ func AddV1CRDs(env *testenv.Env) {
 			definition = strings.Replace(definition, "Namespaced", "Cluster", 1)
 		}
 		env.Apply(definition)
-		env.Kubectl("wait", "crd", plural+".netbird.io", "--for=condition=Established")
 	}
+	Expect(env.Cluster.AwaitCRDs(env.Ctx)).To(Succeed())
 }
 
 // V1 has each kind of netbird.io/v1: a router whose pod runs the image, an exposed Service admin for the pods with app=web,

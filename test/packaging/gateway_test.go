@@ -37,8 +37,8 @@ func (s site) installGatewayCRDs(channel string, plurals ...string) {
 	s.Expect(err).NotTo(HaveOccurred())
 	for _, path := range paths {
 		s.kubectl("create", "-f", path)
-		s.kubectl("wait", "--for=condition=Established", "-f", path)
 	}
+	s.Expect(s.AwaitCRDs(s.t.Context())).To(Succeed())
 }
 
 func TestGatewayAPIIsServedWithTheCRDsThatTheClusterHas(t *testing.T) {
@@ -49,7 +49,7 @@ func TestGatewayAPIIsServedWithTheCRDsThatTheClusterHas(t *testing.T) {
 	s.Expect(w.server.SetProxy(t.Context(), netbirdserver.Proxy{Address: "proxy.example.test", Connected: true})).To(Succeed())
 	s.Expect(s.helm("install", chart, gatewayValues, "--set=netbirdAPI.syncInterval=1s,netbirdAPI.rateLimit=6000,managementURL="+w.server.URL)).To(Succeed())
 	s.Eventually(s.operatorMay).WithArguments("watch", "httproutes.gateway.networking.k8s.io", "default").Should(BeTrue())
-	s.kubectl("wait", "--for=condition=Established", "crd", "--all")
+	s.Expect(s.AwaitCRDs(t.Context())).To(Succeed())
 	s.kubectl("api-resources")
 	w.operator = s.runOperator()
 	await := func(route string) {

@@ -79,7 +79,7 @@ func TestTheDocumentedUpgradeFromNetBirdsChart(t *testing.T) {
 
 func (s site) expectNamesAccepted() {
 	s.t.Helper()
-	s.kubectl("wait", "crd", "--all", "--for=condition=NamesAccepted")
+	s.Expect(s.AwaitCRDs(s.t.Context())).To(Succeed())
 	s.awaitKinds()
 	s.kubectl("get", "nbgrp,nbres", "--all-namespaces")
 }
