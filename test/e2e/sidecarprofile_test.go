@@ -65,7 +65,9 @@ func (e sidecarEnv) profileOf(metadata, spec string) (string, error) {
 func (e sidecarEnv) servedAt(address string) (*x509.Certificate, error) {
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(e.WebhookConfiguration().Get().Webhooks[0].ClientConfig.CABundle)
-	connection, err := (&tls.Dialer{Config: &tls.Config{RootCAs: roots}}).DialContext(e.Ctx, "tcp", address)
+	// Whichever replica answers, the API server expects the host of the webhook's URL.
+	host, _, _ := strings.Cut(e.webhookAddress, ":")
+	connection, err := (&tls.Dialer{Config: &tls.Config{RootCAs: roots, ServerName: host}}).DialContext(e.Ctx, "tcp", address)
 	if err != nil {
 		return nil, err
 	}
