@@ -27,9 +27,9 @@ linters:
           list-mode: lax
           files:
             - "**/internal/plan/**"
-            - "**/internal/access/**"
-            - "**/internal/workload/**"
-            - "**/internal/podpatch/**"
+            - "**/internal/plan/access/**"
+            - "**/internal/plan/workload/**"
+            - "**/internal/plan/podpatch/**"
             - "!$test"
           deny:
             - pkg: context$
@@ -40,7 +40,7 @@ linters:
               desc: *pure
             - pkg: github.com/fluxcd/pkg/runtime
               desc: *pure
-            - pkg: github.com/netbird-operator/netbird-operator/internal/lifecycle
+            - pkg: github.com/netbird-operator/netbird-operator/internal/operator/lifecycle
               desc: *pure
             - pkg: github.com/netbird-operator/netbird-operator/internal/controller
               desc: *pure
@@ -70,10 +70,10 @@ linters:
         no-kubernetes:
           list-mode: strict
           files:
-            - "**/internal/account/**"
-            - "**/internal/address/**"
+            - "**/internal/netbird/account/**"
+            - "**/internal/plan/address/**"
             - "**/internal/digest/**"
-            - "**/internal/fairqueue/**"
+            - "**/internal/reconcile/fairqueue/**"
             - "**/internal/netbird/**"
             - "**/internal/wake/**"
             - "!$test"
@@ -82,26 +82,26 @@ linters:
             - github.com/go-logr/logr
             - go4.org/netipx
             - golang.org/x/
-            - github.com/netbird-operator/netbird-operator/internal/address$
+            - github.com/netbird-operator/netbird-operator/internal/plan/address$
             - github.com/netbird-operator/netbird-operator/internal/digest$
             - github.com/netbird-operator/netbird-operator/internal/netbird$
             - github.com/netbird-operator/netbird-operator/internal/wake$
         lifecycle:
           list-mode: lax
           files:
-            - "**/internal/lifecycle/**"
+            - "**/internal/operator/lifecycle/**"
             - "!$test"
           deny:
-            - pkg: github.com/netbird-operator/netbird-operator/internal/account
+            - pkg: github.com/netbird-operator/netbird-operator/internal/netbird/account
               desc: &loop the reconcile loop knows nothing of NetBird
             - pkg: github.com/netbird-operator/netbird-operator/internal/netbird
               desc: *loop
         reach:
           list-mode: lax
           files:
-            - "**/test/reach/**"
+            - "**/test/oracle/reach/**"
           deny:
-            - pkg: github.com/netbird-operator/netbird-operator/internal/access
+            - pkg: github.com/netbird-operator/netbird-operator/internal/plan/access
               desc: reach judges access, so it must not share its code
     forbidigo:
       analyze-types: true

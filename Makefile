@@ -83,7 +83,7 @@ test-packages: tools test-binaries ## Run every test but the end-to-end suite
 
 # With RACE=1, Kubernetes' libraries are compiled a second time and every suite is slower, which two cores have no time for.
 test-races: test-binaries ## Run the race detector on the concurrent packages that need no Kubernetes
-	$(TEST_ENV) go test -race -count=1 $(addprefix ./internal/,account fairqueue forwarder netbird wake)
+	$(TEST_ENV) go test -race -count=1 $(addprefix ./internal/,agent/forwarder netbird netbird/account reconcile/fairqueue wake)
 
 test-e2e: tools test-binaries ## Run the end-to-end suite
 	$(TEST_ENV) $(GINKGO) --label-filter='!soak' --fail-on-empty ./test/e2e

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/netbird-operator/netbird-operator/internal/address"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/orphans"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preflight"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/status"

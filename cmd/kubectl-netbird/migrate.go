@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/convert"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/draft"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/export"

@@ -10,10 +10,10 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/render"
-	"github.com/netbird-operator/netbird-operator/internal/tenancy"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
 // podFlags are the operator's flags that shape pods, under the same names.

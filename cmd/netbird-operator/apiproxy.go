@@ -13,8 +13,8 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
 
-	"github.com/netbird-operator/netbird-operator/internal/apiproxy"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
+	"github.com/netbird-operator/netbird-operator/internal/agent/apiproxy"
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 )
 
 // runAPIProxy is the container proxy of a ClusterProxy's pods.

@@ -12,7 +12,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/netbird-operator/netbird-operator/internal/forwarder"
+	"github.com/netbird-operator/netbird-operator/internal/agent/forwarder"
 )
 
 // runEgressForwarder runs in the egress pods, beside NetBird's client.

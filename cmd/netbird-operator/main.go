@@ -17,10 +17,10 @@ import (
 	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/netbird-operator/netbird-operator/internal/controller"
-	"github.com/netbird-operator/netbird-operator/internal/leader"
-	"github.com/netbird-operator/netbird-operator/internal/metrics"
-	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/operator/leader"
+	"github.com/netbird-operator/netbird-operator/internal/operator/metrics"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/version"
 )
 

@@ -34,11 +34,11 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/controller"
 	"github.com/netbird-operator/netbird-operator/internal/jsondepth"
-	"github.com/netbird-operator/netbird-operator/internal/leader"
-	"github.com/netbird-operator/netbird-operator/internal/metrics"
-	"github.com/netbird-operator/netbird-operator/internal/names"
-	"github.com/netbird-operator/netbird-operator/internal/namespaces"
-	"github.com/netbird-operator/netbird-operator/internal/optional"
+	"github.com/netbird-operator/netbird-operator/internal/operator/leader"
+	"github.com/netbird-operator/netbird-operator/internal/operator/metrics"
+	"github.com/netbird-operator/netbird-operator/internal/operator/namespaces"
+	"github.com/netbird-operator/netbird-operator/internal/operator/optional"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/version"
 )
 

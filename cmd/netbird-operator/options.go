@@ -15,10 +15,10 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/operator/webhook"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/settings"
-	"github.com/netbird-operator/netbird-operator/internal/webhook"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
 const tokenVariable = "NB_API_KEY"

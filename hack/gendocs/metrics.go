@@ -8,7 +8,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/netbird-operator/netbird-operator/internal/metrics"
+	"github.com/netbird-operator/netbird-operator/internal/operator/metrics"
 )
 
 // collectorList is a registry that only remembers. Gathering from a real one would miss metrics without samples.

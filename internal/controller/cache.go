@@ -14,9 +14,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/netbird-operator/netbird-operator/internal/annotation"
-	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/annotation"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 )
 
 // CacheOptions keep the cache to the operator's own objects, and to the fields that it reads.

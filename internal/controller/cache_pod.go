@@ -3,7 +3,7 @@ package controller
 import (
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/netbird-operator/netbird-operator/internal/workload"
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 )
 
 // trimPod keeps what tells which peer a pod is.

@@ -12,12 +12,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/controller/scope"
-	"github.com/netbird-operator/netbird-operator/internal/fairqueue"
-	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
-	"github.com/netbird-operator/netbird-operator/internal/metrics"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/operator/lifecycle"
+	"github.com/netbird-operator/netbird-operator/internal/operator/metrics"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/reconcile/fairqueue"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 

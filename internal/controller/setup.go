@@ -12,7 +12,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/controller/accesspolicy"
 	"github.com/netbird-operator/netbird-operator/internal/controller/clusterproxy"
 	"github.com/netbird-operator/netbird-operator/internal/controller/dnszone"
@@ -27,15 +26,16 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/controller/setupkey"
 	"github.com/netbird-operator/netbird-operator/internal/controller/sidecarprofile"
 	"github.com/netbird-operator/netbird-operator/internal/digest"
-	"github.com/netbird-operator/netbird-operator/internal/drift"
-	"github.com/netbird-operator/netbird-operator/internal/fairqueue"
-	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
-	"github.com/netbird-operator/netbird-operator/internal/metrics"
-	"github.com/netbird-operator/netbird-operator/internal/namespaces"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/operator/drift"
+	"github.com/netbird-operator/netbird-operator/internal/operator/lifecycle"
+	"github.com/netbird-operator/netbird-operator/internal/operator/metrics"
+	"github.com/netbird-operator/netbird-operator/internal/operator/namespaces"
+	"github.com/netbird-operator/netbird-operator/internal/operator/webhook"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/reconcile/fairqueue"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
-	"github.com/netbird-operator/netbird-operator/internal/webhook"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/netbird-operator/netbird-operator/internal/controller/scope"
-	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/unserved"
 )
 

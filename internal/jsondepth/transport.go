@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/podpatch"
+	"github.com/netbird-operator/netbird-operator/internal/plan/podpatch"
 )
 
 // responseLimit is so far above the limit of a podTemplate that what is truncated is always refused, and never acted on.

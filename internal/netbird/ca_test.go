@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/fakes/faultproxy"
 )
 
 func TestReadCAKeepsOnlyCertificates(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
 )
 
 // wantClassOfEach takes the errors of calls by what the calls tried.

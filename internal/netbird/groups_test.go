@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/fakes/faultproxy"
 )
 
 const policiesPath, resourcesPath = "/api/policies", "/api/networks/resources"
@@ -48,7 +48,7 @@ func TestGroupsInUseAreThoseOfPoliciesAndResources(t *testing.T) {
 
 // recordedListings returns the real server's answers to a listing, from all recordings.
 func recordedListings(path string) (bodies []string) {
-	for _, file := range must(filepath.Glob("../../test/netbirdsim/testdata/recordings/*.json")) {
+	for _, file := range must(filepath.Glob("../../test/fakes/netbirdsim/testdata/recordings/*.json")) {
 		var recording struct {
 			Steps []struct {
 				Request  struct{ Method, Path string }

@@ -9,7 +9,7 @@ import (
 	"github.com/go-logr/logr/funcr"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
 )
 
 func loggerInto(lines *[]string, verbosity int) logr.Logger {

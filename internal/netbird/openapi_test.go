@@ -15,8 +15,8 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/fakes/faultproxy"
 )
 
 const openAPIPath = "../../../shared/netbird/openapi.yml"

@@ -5,7 +5,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // RememberedAccounts returns the ids of the NetBird accounts that objects were last compared with.

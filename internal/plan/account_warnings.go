@@ -10,11 +10,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/access"
-	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/internal/address"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan/access"
+	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // Each warning holds one of these, by which keepWarning finds it again.

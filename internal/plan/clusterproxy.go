@@ -11,9 +11,9 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/internal/identity"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
+	"github.com/netbird-operator/netbird-operator/internal/agent/identity"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 )
 
 // ProxyChildren is what was observed of a ClusterProxy's children. One that does not exist is blank.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // ProxyUpstream returns where a proxy sends its requests and its token. That is empty for the cluster's

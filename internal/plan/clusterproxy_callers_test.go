@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/identity"
+	"github.com/netbird-operator/netbird-operator/internal/agent/identity"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 )
 
 func (f *proxyFixture) admits(groups ...string) {

@@ -11,8 +11,8 @@ import (
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/names"
-	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // EgressSliceManager is the value of the label managed-by on an egress's EndpointSlices, also those of NetBird's own operator.

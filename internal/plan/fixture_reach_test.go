@@ -2,8 +2,8 @@ package plan_test
 
 import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/test/reach"
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/oracle/reach"
 )
 
 // laptop judges the account by its effect, with code that the operator does not share.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/problem"
-	"github.com/netbird-operator/netbird-operator/internal/tenancy"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 )
 
 // Group plans a Group. KeptByRouter says that it is the child of a live router, which would put it back.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/digest"
-	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 )
 
 // twinSliceManager is the value of the label managed-by on the EndpointSlices that are copied for a twin.

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 )
 

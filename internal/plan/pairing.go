@@ -3,7 +3,7 @@ package plan
 import (
 	"slices"
 
-	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
 // ownedRows returns an object's resources or policies, those in use first. An id in status wins over

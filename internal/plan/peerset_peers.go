@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
 // tendPeers matches the pods with NetBird's peers, deletes the peers that cannot route, and keeps the others in their groups.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
 func (a *policyPlanner) pendingAdoptions() ([]account.Policy, error) {

@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
 func (a *policyPlanner) sourcesInUse(rule v1alpha1.AccessRule) idsInUse {

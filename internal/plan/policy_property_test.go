@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/test/reach"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/test/oracle/reach"
 )
 
 func someOf(random *rand.Rand, choices ...string) string {

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
-	"github.com/netbird-operator/netbird-operator/test/reach"
+	"github.com/netbird-operator/netbird-operator/test/oracle/reach"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
 // markedIn is the collection in which a kind's own plan writes markers. A router's group is renamed by its Group.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
 // inheritKeys keeps in status which keys have an earlier name of the cluster in their marker, and counts those as ours.

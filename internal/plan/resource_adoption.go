@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
 // adopt marks the resources that the annotation names, once they could go on working as ours. The next plan then has them as its own.

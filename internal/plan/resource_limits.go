@@ -9,9 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/address"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/tenancy"
+	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 )
 
 // apiServer is the Service that the API server keeps pointed at itself.

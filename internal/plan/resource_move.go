@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // stayOrMove keeps the resource with the router that it has, for as long as the one in its spec cannot

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 )
 

@@ -14,8 +14,8 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/problem"
-	"github.com/netbird-operator/netbird-operator/internal/tenancy"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 )
 
 // attachment is what came of one of a route's parentRefs that is this operator's to answer.

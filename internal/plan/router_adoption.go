@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
 // adopt marks the network that the annotation names. It returns the router entry that is still to be pointed at our pods, if one is named.

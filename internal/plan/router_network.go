@@ -8,10 +8,10 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // routerGroupPrefix begins the name of every router's group, also those of NetBird's own operator.

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/internal/address"
-	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // ClusterRange is some of the addresses that the cluster uses itself.

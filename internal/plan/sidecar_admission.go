@@ -13,8 +13,8 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/digest"
-	"github.com/netbird-operator/netbird-operator/internal/tenancy"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
+	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 )
 
 // Admission is the answer to the creation of a pod.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
 func (z *zonePlanner) finalize() {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/internal/tenancy"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 )
 
 // checkNotOthersDomain refuses a zone that would hide the names of another namespace's Services.

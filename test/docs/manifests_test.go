@@ -14,8 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
-	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
+	"github.com/netbird-operator/netbird-operator/test/env/cluster"
 )
 
 func TestManifestsAreAccepted(t *testing.T) {

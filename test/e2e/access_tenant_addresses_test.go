@@ -7,7 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/testenv"
+	"github.com/netbird-operator/netbird-operator/test/env/testenv"
 )
 
 const sshForDevs = "access: [{from: [{name: devs}], ports: [{port: 22}]}]"

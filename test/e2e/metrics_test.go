@@ -10,8 +10,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/testenv"
-	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/env/testenv"
+	"github.com/netbird-operator/netbird-operator/test/fakes/faultproxy"
 )
 
 var _ = Describe("The operator's metrics", Label("core"), Ordered, ContinueOnFailure, func() {

@@ -10,12 +10,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/legacy"
-	"github.com/netbird-operator/netbird-operator/test/reach"
-	"github.com/netbird-operator/netbird-operator/test/testenv"
-	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
+	"github.com/netbird-operator/netbird-operator/test/env/cluster"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/operator"
+	"github.com/netbird-operator/netbird-operator/test/env/testenv"
+	"github.com/netbird-operator/netbird-operator/test/fakes/legacy"
+	"github.com/netbird-operator/netbird-operator/test/oracle/reach"
 )
 
 // keepAccess fails the spec if, after any of the operator's writes, a group can reach more or less of today's resources than now.

@@ -11,9 +11,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/testenv"
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/testenv/node"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/testenv"
+	"github.com/netbird-operator/netbird-operator/test/fakes/node"
 )
 
 var _ = Describe("A NetworkRouter with the defaults", Label("core"), Ordered, func() {

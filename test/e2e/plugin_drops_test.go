@@ -4,8 +4,8 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/netbird-operator/netbird-operator/test/testenv"
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/testenv"
 )
 
 var _ = Describe("The plugin, beside a policy that drops", func() {

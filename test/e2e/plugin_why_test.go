@@ -13,8 +13,8 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/orphans"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/status"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/why"
-	"github.com/netbird-operator/netbird-operator/test/testenv"
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/testenv"
 )
 
 const webBackend = `

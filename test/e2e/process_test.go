@@ -13,9 +13,9 @@ import (
 	"github.com/onsi/gomega/types"
 	coordinationv1 "k8s.io/api/coordination/v1"
 
-	"github.com/netbird-operator/netbird-operator/test/testenv"
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/operator"
+	"github.com/netbird-operator/netbird-operator/test/env/testenv"
 )
 
 var _ = Describe("The operator's start", Label("core"), Ordered, ContinueOnFailure, func() {

@@ -7,8 +7,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 
-	"github.com/netbird-operator/netbird-operator/test/chaos"
-	"github.com/netbird-operator/netbird-operator/test/testenv"
+	"github.com/netbird-operator/netbird-operator/test/env/chaos"
+	"github.com/netbird-operator/netbird-operator/test/env/testenv"
 )
 
 // soakSeeds are SOAK_SEED alone, or SOAK_SEEDS seeds that follow from Ginkgo's, which all its processes share.

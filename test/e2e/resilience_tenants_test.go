@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/testenv"
+	"github.com/netbird-operator/netbird-operator/test/env/testenv"
 )
 
 var _ = Describe("Resilience: nothing of another's changes when a tenant", Ordered, ContinueOnFailure, func() {

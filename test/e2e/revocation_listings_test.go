@@ -9,10 +9,10 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/reach"
-	"github.com/netbird-operator/netbird-operator/test/testenv"
-	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/testenv"
+	"github.com/netbird-operator/netbird-operator/test/fakes/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/oracle/reach"
 )
 
 var _ = Describe("Revocation: while a listing fails,", func() {

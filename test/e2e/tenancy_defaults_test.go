@@ -7,8 +7,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/testenv"
-	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
+	"github.com/netbird-operator/netbird-operator/test/env/operator"
+	"github.com/netbird-operator/netbird-operator/test/env/testenv"
 )
 
 var _ = Describe("A namespace that nobody has annotated", func() {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
 )
 
 // Differences lists what the account lacks and what it has too much of, duplicates included. Objects

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/podpatch"
+	"github.com/netbird-operator/netbird-operator/internal/plan/podpatch"
 )
 
 func nestedObjects(levels int) string {

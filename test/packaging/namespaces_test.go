@@ -9,9 +9,9 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/prometheus/common/model"
 
-	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
+	"github.com/netbird-operator/netbird-operator/test/env/cluster"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/operator"
 )
 
 const temporaryPolicy = `

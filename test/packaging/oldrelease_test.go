@@ -9,7 +9,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
+	"github.com/netbird-operator/netbird-operator/test/env/cluster"
 )
 
 // shell runs commands in a folder that has the chart and a values.yaml, with one of the two Helms as helm.

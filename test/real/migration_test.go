@@ -6,9 +6,9 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/netbird-operator/netbird-operator/test/legacy"
-	"github.com/netbird-operator/netbird-operator/test/testenv"
-	"github.com/netbird-operator/netbird-operator/test/testenv/testbed"
+	"github.com/netbird-operator/netbird-operator/test/env/testbed"
+	"github.com/netbird-operator/netbird-operator/test/env/testenv"
+	"github.com/netbird-operator/netbird-operator/test/fakes/legacy"
 )
 
 var _ = Describe("A takeover from NetBird's operator", func() {

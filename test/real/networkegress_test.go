@@ -19,8 +19,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/testenv"
-	"github.com/netbird-operator/netbird-operator/test/testenv/testbed"
+	"github.com/netbird-operator/netbird-operator/test/env/testbed"
+	"github.com/netbird-operator/netbird-operator/test/env/testenv"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/testenv"
-	"github.com/netbird-operator/netbird-operator/test/testenv/testbed"
+	"github.com/netbird-operator/netbird-operator/test/env/testbed"
+	"github.com/netbird-operator/netbird-operator/test/env/testenv"
 )
 
 var _ = Describe("A router's only pod", Ordered, ContinueOnFailure, func() {

@@ -14,8 +14,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/test/testenv"
-	"github.com/netbird-operator/netbird-operator/test/testenv/testbed"
+	"github.com/netbird-operator/netbird-operator/test/env/testbed"
+	"github.com/netbird-operator/netbird-operator/test/env/testenv"
 )
 
 const (

@@ -16,14 +16,14 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/netbird-operator/netbird-operator/internal/names"
-	"github.com/netbird-operator/netbird-operator/internal/webhook"
-	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
-	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
-	"github.com/netbird-operator/netbird-operator/test/testenv/loopback"
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/testenv/node"
-	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
+	"github.com/netbird-operator/netbird-operator/internal/operator/webhook"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/test/env/cluster"
+	"github.com/netbird-operator/netbird-operator/test/env/loopback"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/operator"
+	"github.com/netbird-operator/netbird-operator/test/fakes/faultproxy"
+	"github.com/netbird-operator/netbird-operator/test/fakes/node"
 )
 
 const runtimeNamespace = "netbird-operator"

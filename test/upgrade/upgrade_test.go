@@ -21,7 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/identity"
+	"github.com/netbird-operator/netbird-operator/internal/agent/identity"
 )
 
 func TestUpgradeKeepsWhatAReleaseWrote(t *testing.T) {

@@ -10,12 +10,12 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/agent/identity"
 	"github.com/netbird-operator/netbird-operator/internal/controller/peerset"
 	"github.com/netbird-operator/netbird-operator/internal/controller/scope"
-	"github.com/netbird-operator/netbird-operator/internal/identity"
-	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
-	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/operator/lifecycle"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 )
 
 type reconciler struct {

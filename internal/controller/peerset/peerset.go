@@ -16,9 +16,9 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/controller/children"
 	"github.com/netbird-operator/netbird-operator/internal/controller/scope"
-	"github.com/netbird-operator/netbird-operator/internal/names"
+	"github.com/netbird-operator/netbird-operator/internal/operator/probe"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
-	"github.com/netbird-operator/netbird-operator/internal/probe"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 )
 
 // confirmTimeout bounds the live read that confirms a lost node. One that takes longer may have waited out a partition.

@@ -3,7 +3,7 @@ package scope
 import (
 	"sync"
 
-	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // claimLocks keeps two passes from both finding a DNS name or an address free. NetBird would take both their writes.

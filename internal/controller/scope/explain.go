@@ -4,9 +4,9 @@ import (
 	"errors"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/problem"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // Explain says how an error from NetBird shows in status. It returns nil for any other error.

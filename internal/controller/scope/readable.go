@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/internal/namespaces"
-	"github.com/netbird-operator/netbird-operator/internal/optional"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/operator/namespaces"
+	"github.com/netbird-operator/netbird-operator/internal/operator/optional"
 )
 
 // Readable says whether the cache has all of a namespace's objects, so that one which it lacks does not exist.

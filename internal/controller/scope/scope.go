@@ -13,12 +13,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/controller/children"
-	"github.com/netbird-operator/netbird-operator/internal/drift"
-	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
-	"github.com/netbird-operator/netbird-operator/internal/metrics"
-	"github.com/netbird-operator/netbird-operator/internal/namespaces"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/operator/drift"
+	"github.com/netbird-operator/netbird-operator/internal/operator/lifecycle"
+	"github.com/netbird-operator/netbird-operator/internal/operator/metrics"
+	"github.com/netbird-operator/netbird-operator/internal/operator/namespaces"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 )
 

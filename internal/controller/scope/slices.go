@@ -14,8 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/netbird-operator/netbird-operator/internal/lifecycle"
-	"github.com/netbird-operator/netbird-operator/internal/namespaces"
+	"github.com/netbird-operator/netbird-operator/internal/operator/lifecycle"
+	"github.com/netbird-operator/netbird-operator/internal/operator/namespaces"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/netbird-operator/netbird-operator/internal/namespaces"
+	"github.com/netbird-operator/netbird-operator/internal/operator/namespaces"
 )
 
 // ListUnserved reads live, and returns nothing for a kind that is not installed.

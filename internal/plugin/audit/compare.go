@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netbird-operator/netbird-operator/internal/access"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 )
 
 // Effect is what a change does to a source's access.

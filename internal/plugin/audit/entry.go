@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/netbird-operator/netbird-operator/internal/access"
+	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 )
 
 // SourceKind says what an entry's source is.

@@ -9,8 +9,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/draft"
-	"github.com/netbird-operator/netbird-operator/internal/tenancy"
 )
 
 // generatedBy has the <namespace>/<name> of the resource that the old operator made a policy for.

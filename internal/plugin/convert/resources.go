@@ -13,10 +13,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/shell"
-	"github.com/netbird-operator/netbird-operator/internal/tenancy"
 )
 
 // addExposedServices makes the NBResources that the old operator would.

@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/internal/address"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/draft"
 )
 

@@ -22,7 +22,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/schema"
+	"github.com/netbird-operator/netbird-operator/internal/simulate/schema"
 	"github.com/netbird-operator/netbird-operator/internal/unserved"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/annotation"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/annotation"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
-	"github.com/netbird-operator/netbird-operator/internal/access"
+	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 )
 
 // End is one side of a connection. Without a pod, it is an address outside the cluster's pods; without that too, it is unknown.

@@ -8,8 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 )
 
 // withoutRefused leaves out the addresses and names that an earlier release refuses too, so that no command gives more than is in force.

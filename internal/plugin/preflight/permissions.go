@@ -18,13 +18,13 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
-	"github.com/netbird-operator/netbird-operator/internal/problem"
 	"github.com/netbird-operator/netbird-operator/internal/settings"
 	"github.com/netbird-operator/netbird-operator/internal/shell"
-	"github.com/netbird-operator/netbird-operator/internal/tenancy"
 )
 
 // checkDeclared runs the operator's own plans on what the cluster declares.

@@ -13,9 +13,9 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/shell"
-	"github.com/netbird-operator/netbird-operator/internal/tenancy"
 )
 
 func (c *checker) checkResources(ctx context.Context) error {

@@ -7,8 +7,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
 func (c *checker) checkRouters(ctx context.Context) error {

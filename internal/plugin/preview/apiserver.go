@@ -17,9 +17,9 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/schema"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/internal/simulate/schema"
 )
 
 func part(object plan.Object, name string) reflect.Value {

@@ -17,7 +17,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/schema"
+	"github.com/netbird-operator/netbird-operator/internal/simulate/schema"
 )
 
 // Declare applies objects as kubectl would, and returns the edits that the API server would refuse.

@@ -13,11 +13,11 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
-	"github.com/netbird-operator/netbird-operator/internal/problem"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
 // blankOf returns nil for a kind that people do not declare.

@@ -11,10 +11,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/netbird-operator/netbird-operator/internal/account"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
-	"github.com/netbird-operator/netbird-operator/internal/problem"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 

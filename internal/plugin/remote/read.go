@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/netbird-operator/netbird-operator/internal/account"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
 // Read lists the collections once. A server without a reverse proxy has none of its objects.

@@ -14,8 +14,8 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
 // renderer adds each object's pods to a list.

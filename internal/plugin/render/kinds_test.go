@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
 func manifestOf(kind, name, spec string) string {

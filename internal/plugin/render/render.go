@@ -11,8 +11,8 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
 // Render reports every document's first mistake. Namespace is for objects that name none, and may be empty.

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
 const (

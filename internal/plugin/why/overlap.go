@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netbird-operator/netbird-operator/internal/access"
-	"github.com/netbird-operator/netbird-operator/internal/account"
-	"github.com/netbird-operator/netbird-operator/internal/address"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/access"
+	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
 )
 

@@ -6,8 +6,8 @@ import (
 	"log"
 	"time"
 
-	"github.com/netbird-operator/netbird-operator/test/testenv/faultproxy"
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/fakes/faultproxy"
 )
 
 // syncCost is what a first sync of one size cost, from the operator's start until all was Ready.

@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
 )
 
 type mebibytes float64

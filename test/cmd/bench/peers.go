@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
 )
 
 const targetPeers = 10_000

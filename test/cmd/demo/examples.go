@@ -15,8 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/cluster"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
 )
 
 // wantedPeers is a router's default number of replicas.

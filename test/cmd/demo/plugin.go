@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/cluster"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
 )
 
 // showPlugin puts a pod behind the Service and a laptop in devs. The laptop leaves again, since it would stay in the account.

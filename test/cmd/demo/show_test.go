@@ -6,7 +6,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	nb "github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
+	nb "github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
 )
 
 func TestAccessShowsOnlyWhatIsEnabled(t *testing.T) {

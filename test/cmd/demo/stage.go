@@ -7,12 +7,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/netbird-operator/netbird-operator/internal/webhook"
-	"github.com/netbird-operator/netbird-operator/test/testenv/cluster"
-	"github.com/netbird-operator/netbird-operator/test/testenv/loopback"
-	"github.com/netbird-operator/netbird-operator/test/testenv/netbirdserver"
-	"github.com/netbird-operator/netbird-operator/test/testenv/node"
-	"github.com/netbird-operator/netbird-operator/test/testenv/operator"
+	"github.com/netbird-operator/netbird-operator/internal/operator/webhook"
+	"github.com/netbird-operator/netbird-operator/test/env/cluster"
+	"github.com/netbird-operator/netbird-operator/test/env/loopback"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
+	"github.com/netbird-operator/netbird-operator/test/env/operator"
+	"github.com/netbird-operator/netbird-operator/test/fakes/node"
 )
 
 const runtimeNamespace = "netbird-operator"

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/netbird-operator/netbird-operator/test/netbirdsim"
+	"github.com/netbird-operator/netbird-operator/test/fakes/netbirdsim"
 )
 
 func main() {

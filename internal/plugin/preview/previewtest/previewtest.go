@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
-	"github.com/netbird-operator/netbird-operator/internal/workload"
 )
 
 // New returns an empty cluster on the first day of 2027.

@@ -1,0 +1,60 @@
+package account
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+)
+
+// ResourcesAround returns the resources that may cover one IP or name: its equals, and the ranges and wildcards near it.
+func (s *Snapshot) ResourcesAround(host address.Address) (found []Resource) {
+	for _, query := range appendEach([]Query{routing(host)}, rangesOfBlock, host.Blocks()) {
+		found = append(found, s.Resources().Find(query)...)
+	}
+	return found
+}
+
+// PeersAt returns the peers that have an address or a full name, by ascending id. It scans, since
+// an index would cost every cluster memory. The watcher is woken by a change to any peer.
+func (s *Snapshot) PeersAt(host address.Address) (found []Peer) {
+	peers, text := s.Peers().table, host.String()
+	s.session.watch(peers.topic(anyRow))
+	isHost := func(other string) bool { return strings.EqualFold(other, text) }
+	s.session.account.mu.RLock()
+	defer s.session.account.mu.RUnlock()
+	for _, peer := range peers.rows {
+		if isHost(peer.IP) || isHost(peer.IPv6) || isHost(peer.DNSLabel) || slices.ContainsFunc(peer.ExtraDNSLabels, isHost) {
+			found = append(found, *peer)
+		}
+	}
+	slices.SortFunc(found, func(a, b Peer) int { return strings.Compare(a.ID, b.ID) })
+	return found
+}
+
+// Person returns the user with an e-mail address, in any case, and their peers.
+func (s *Snapshot) Person(email string) (person User, peers []Peer, err error) {
+	found := slices.DeleteFunc(s.Users().All(), func(user User) bool {
+		return user.Email == "" || !strings.EqualFold(user.Email, strings.TrimSpace(email))
+	})
+	if len(found) != 1 {
+		return person, nil, fmt.Errorf("NetBird has %d people with the e-mail address %q", len(found), email)
+	}
+	return found[0], slices.DeleteFunc(s.Peers().All(), func(peer Peer) bool { return peer.UserID != found[0].ID }), nil
+}
+
+// GroupCalled returns the one group with an id or a name.
+func (s *Snapshot) GroupCalled(text string) (Group, error) {
+	if group, found := s.Groups().Get(text); found {
+		return group, nil
+	}
+	switch found := s.Groups().Find(Named(text)); len(found) {
+	case 0:
+		return Group{}, fmt.Errorf("NetBird has no group with the name or id %q", text)
+	case 1:
+		return found[0], nil
+	default:
+		return Group{}, fmt.Errorf("NetBird has %d groups named %q", len(found), text)
+	}
+}

@@ -1,0 +1,88 @@
+package access
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+)
+
+// Namer gives the name for an id, or nothing if it does not know the id. All is recognised by its name.
+type Namer interface {
+	GroupName(id string) string
+	PostureCheckName(id string) string
+}
+
+// GroupsWith returns the groups that have the ids.
+func GroupsWith(names Namer, ids []string) []Group {
+	groups := make([]Group, len(ids))
+	for i, id := range ids {
+		groups[i] = Group{ID: id, Name: names.GroupName(id)}
+	}
+	return groups
+}
+
+// Account is a NetBird account as it is or, with [After], as a plan would leave it.
+type Account struct {
+	Policies Policies
+	Names    Namer
+}
+
+// RulesOn returns the rules that are in force on any of the resources, in a stable order and without repeats.
+func (a Account) RulesOn(resources ...netbird.Resource) Rules {
+	var accepts, drops []Grant
+	for _, resource := range resources {
+		for _, policy := range policiesOn(a.Policies, resource) {
+			for _, rule := range policy.Rules {
+				switch {
+				case !appliesTo(rule, resource):
+				case rule.Action == netbird.ActionAccept:
+					accepts = append(accepts, a.grantOf(policy, rule))
+				default:
+					drops = append(drops, a.grantOf(policy, rule))
+				}
+			}
+		}
+	}
+	return Rules{Accepts: distinct(accepts), Drops: distinct(drops)}
+}
+
+// RulesAt returns the rules on those of the resources that cover an IP, a CIDR or a domain.
+func (a Account) RulesAt(target address.Address, resources []netbird.Resource) Rules {
+	return a.RulesOn(slices.DeleteFunc(slices.Clone(resources), func(resource netbird.Resource) bool {
+		routed, err := address.Parse(resource.Address)
+		return err != nil || !Covers(routed, target)
+	})...)
+}
+
+// Covers says whether a resource's address includes all of a target. A wildcard stands for the names below its domain, not for the domain.
+func Covers(routed, target address.Address) bool {
+	if !routed.IsDomain() || !target.IsDomain() {
+		return routed.Covers(target)
+	}
+	suffix, isWildcard := strings.CutPrefix(routed.String(), "*")
+	return routed == target || isWildcard && strings.HasSuffix(target.String(), suffix)
+}
+
+func (a Account) grantOf(policy netbird.Policy, rule netbird.Rule) Grant {
+	grant := Grant{Policy: fmt.Sprintf("NetBird policy %q", policy.Name), PolicyID: policy.ID, FromPeer: sourcePeer(rule), Ports: PortsOf(rule), InForce: Yes}
+	if grant.FromPeer == "" {
+		grant.From = GroupsWith(a.Names, rule.Sources)
+	}
+	for _, id := range policy.PostureChecks {
+		grant.PostureChecks = append(grant.PostureChecks, cmp.Or(a.Names.PostureCheckName(id), id))
+	}
+	return grant
+}
+
+// distinct compares the groups as well as the text, because two groups can have one name.
+func distinct(grants []Grant) []Grant {
+	compare := func(a, b Grant) int {
+		return cmp.Or(cmp.Compare(a.String(), b.String()), slices.CompareFunc(a.From, b.From, func(a, b Group) int { return cmp.Compare(a.ID, b.ID) }))
+	}
+	slices.SortFunc(grants, compare)
+	return slices.CompactFunc(grants, func(a, b Grant) bool { return compare(a, b) == 0 })
+}

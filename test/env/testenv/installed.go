@@ -1,0 +1,28 @@
+package testenv
+
+import (
+	"context"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/util/rand"
+
+	"github.com/netbird-operator/netbird-operator/test/env/cluster"
+	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
+)
+
+// NewInstalled is New for a cluster that has real nodes, and the operator in a pod. The environment has
+// one namespace, and no Proxy, Node or Operator.
+func NewInstalled(running *cluster.Cluster, server *netbirdserver.Server) *Env {
+	GinkgoHelper()
+	ctx, cancel := context.WithCancel(context.Background())
+	DeferCleanup(cancel)
+	name := "t-" + rand.String(8)
+	e := &Env{Ctx: ctx, Cluster: running, Client: running.Client, NetBird: server, Namespace: name, Namespaces: []string{name}}
+	Expect(running.CreateNamespace(ctx, name)).To(Succeed())
+	DeferCleanup(func() {
+		e.NamespaceObject().Delete()
+		e.WaitAllGone()
+	})
+	return e
+}
