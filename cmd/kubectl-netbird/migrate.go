@@ -67,7 +67,7 @@ func newExport(global *globalFlags) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		exported, err := export.Export(view.Open(nil, nil).Snapshot(), cmp.Or(global.explicitNamespace(), "netbird"), strings.TrimSpace(*network))
+		exported, err := export.Export(view.Snapshot(), cmp.Or(global.explicitNamespace(), "netbird"), strings.TrimSpace(*network))
 		if err != nil {
 			return err
 		}

@@ -16,8 +16,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
-	"github.com/netbird-operator/netbird-operator/internal/controller"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/operator/controller"
 	"github.com/netbird-operator/netbird-operator/internal/operator/leader"
 	"github.com/netbird-operator/netbird-operator/internal/operator/metrics"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
@@ -102,8 +102,7 @@ func configure(o *options, lease *leader.Lock) (controller.Config, error) {
 	})
 	o.settings.Workload.CA = ca
 	return controller.Config{
-		Settings:     o.settings,
-		SyncInterval: o.syncInterval, Webhook: o.webhook, CleanupRole: o.cleanupRole, NetBird: client, Token: token, Metrics: counters,
+		Settings: o.settings, Webhook: o.webhook, CleanupRole: o.cleanupRole, NetBird: client, Token: token, Metrics: counters,
 	}, err
 }
 

@@ -32,8 +32,8 @@ import (
 	gatewayv1beta1 "sigs.k8s.io/gateway-api/apis/v1beta1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/controller"
 	"github.com/netbird-operator/netbird-operator/internal/jsondepth"
+	"github.com/netbird-operator/netbird-operator/internal/operator/controller"
 	"github.com/netbird-operator/netbird-operator/internal/operator/leader"
 	"github.com/netbird-operator/netbird-operator/internal/operator/metrics"
 	"github.com/netbird-operator/netbird-operator/internal/operator/namespaces"

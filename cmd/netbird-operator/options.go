@@ -123,6 +123,7 @@ func (o *options) validate() error {
 		o.runtimeNamespace = string(namespace)
 	}
 	o.webhook.Namespace, o.settings.TrustedNamespaces = o.runtimeNamespace, append(o.settings.TrustedNamespaces, o.runtimeNamespace)
+	o.settings.SyncInterval = o.syncInterval
 	o.settings.TakeOver, o.settings.ProbeRouters, o.settings.WebhookLimits, o.settings.Workload.ManagementURL = o.takeOver, o.probeRouters, o.webhook.Limits, o.managementURL
 	return errors.Join(append(mistakes, o.webhook.Validate())...)
 }

@@ -3,7 +3,7 @@
 package main
 
 // `go generate ./...` reaches this package before the one that the roles come from.
-//go:generate go generate ../../internal/controller
+//go:generate go generate ../../internal/operator/controller
 //go:generate go run .
 
 import (

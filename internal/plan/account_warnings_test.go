@@ -54,9 +54,7 @@ func TestWarningsOfIPv6(t *testing.T) {
 		{
 			name: "the peers cannot be read", when: all(ipv6For(idOf("devs")), unread(account.Peers)),
 			then: func(f *fixture) {
-				in := f.input()
-				f.planOnce(dbResource, in)
-				expect(f, "complete", in.Account.IsComplete(), true)
+				expect(f, "Synced", meta.IsStatusConditionTrue(get[*v1alpha1.NetworkResource](f, dbResource.name).Status.Conditions, v1alpha1.SyncedCondition), true)
 			},
 		},
 		{

@@ -43,7 +43,7 @@ func TestARouterAdopts(t *testing.T) {
 	runCases(t, prodRouter, all(withOffice, allowingAdoption, declaring(prodRouter, spec)), []planCase{
 		{name: "a network, beside whose entry it puts its own", when: all(office, settling), problems: []string{"RollingOut"}, then: func(f *fixture) {
 			expect(f, "networks", len(f.remote.Networks), 1)
-			expect(f, "entries", []string(f.remote.Networks[0].Routers), []string{"entry-1", "old-entry"})
+			expect(f, "entries", []string(f.remote.Networks[0].Routers.Sorted()), []string{"entry-1", "old-entry"})
 			expectOfficeWorks(f)
 		}},
 		{name: "nothing without the permission", when: all(office, limiting(v1alpha1.AllowAdoptionAnnotation, "yes")), problems: []string{notAllowedToAdopt}},

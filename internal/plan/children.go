@@ -2,6 +2,7 @@ package plan
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -39,6 +40,8 @@ type ChildChange struct {
 	Save Object
 	// Status is Live with another status, which is written only if Live is current.
 	Status Object
+	// DryRun only finds out whether a Save would be refused.
+	DryRun bool
 }
 
 // configuration is a typed apply configuration.
@@ -182,4 +185,11 @@ func groupReferenceConfiguration(ref v1alpha1.GroupReference) *acv1alpha1.GroupR
 	default:
 		return acv1alpha1.GroupReference().WithName(ref.Name)
 	}
+}
+
+// OrphanChange passes the Orphan policy on to a child, before the garbage collector deletes it.
+func OrphanChange(child v1alpha1.Object) ChildChange {
+	orphaned := child.DeepCopyObject().(Object)
+	reflect.ValueOf(orphaned).Elem().FieldByName("Spec").FieldByName("DeletionPolicy").SetString(string(v1alpha1.DeletionPolicyOrphan))
+	return ChildChange{Key: ChildKey{Kind: KindOf(child), Name: child.GetName(), Patch: true}, Live: child, Patch: orphaned}
 }

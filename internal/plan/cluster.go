@@ -2,20 +2,15 @@ package plan
 
 import (
 	"cmp"
-	"net/netip"
 	"reflect"
 	"slices"
-	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
-	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 )
 
 // Object is a Kubernetes object.
@@ -24,107 +19,26 @@ type Object interface {
 	runtime.Object
 }
 
+// Presence is the answer to a read.
+type Presence int
+
+// The answers. Unknown is for a namespace that cannot be read.
+const (
+	Absent Presence = iota
+	Found
+	Unknown
+)
+
 // Cluster looks up Kubernetes objects that are already in memory. They must not be modified.
 type Cluster interface {
-	// Get fills in the object with the key, of into's kind.
+	// Lookup fills in the object with the key, of into's kind.
+	Lookup(key types.NamespacedName, into Object) Presence
+	// Get is for the planned object's own namespace. If that has become unreadable, the plan is dropped.
 	Get(key types.NamespacedName, into Object) (found bool)
 	// Find returns the objects that an index has under a value.
 	Find(index *Index, value string) []Object
-	// Declares says whether an object of this cluster has the owner's kind, namespace and name.
+	// Declares says whether an object of this cluster has the owner's kind, namespace and name, or may have.
 	Declares(owner account.Owner) bool
-}
-
-// Index finds the objects of a kind by a value, without a scan.
-type Index struct {
-	Name   string
-	Blank  Object
-	Values func(Object) []string
-}
-
-func newIndex[T Object](name string, blank T, values func(T) []string) *Index {
-	return &Index{Name: name, Blank: blank, Values: func(object Object) []string {
-		return slices.DeleteFunc(values(object.(T)), func(value string) bool { return value == "" })
-	}}
-}
-
-// AllNamespaces stands for every namespace, in RoutersByNamespace and in TrustedNamespaces.
-const AllNamespaces = "*"
-
-// The indexes.
-var (
-	// PodsBySet finds one peer set's pods by PeerSetKey, and all sets' by their namespace.
-	PodsBySet = newIndex("peerSet", &corev1.Pod{}, func(pod *corev1.Pod) []string {
-		return []string{pod.Namespace, PeerSetKey(pod.Namespace, names.PeerSet{App: pod.Labels[names.NameLabel], Owner: pod.Labels[names.InstanceLabel]})}
-	})
-	GroupsByName = newIndex("groupName", &v1alpha1.Group{}, func(group *v1alpha1.Group) []string {
-		return []string{group.Spec.Name}
-	})
-	GroupsByID = newIndex("groupID", &v1alpha1.Group{}, func(group *v1alpha1.Group) []string {
-		return []string{group.Status.GroupID}
-	})
-	ProxiesByNamespace = namespaceIndex(&v1alpha1.ClusterProxy{})
-	RoutersByNamespace = newIndex("routerNamespace", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
-		return []string{router.Namespace, AllNamespaces}
-	})
-	RoutersByNetwork = newIndex("networkID", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
-		return []string{router.Status.NetworkID}
-	})
-	// ConnectedRouters finds a router by <namespace>/<name> while it has a connected peer. Reading
-	// that from the router itself would wake all its resources with each change.
-	ConnectedRouters = newIndex("connected", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
-		if router.Status.ConnectedPeers == 0 || router.Status.RoutingPeerID == "" {
-			return nil
-		}
-		return []string{KeyOf(router).String()}
-	})
-	RoutersByDomain = newIndex("dnsDomain", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
-		return []string{strings.ToLower(router.Status.DNSDomain)}
-	})
-	// EndpointSlicesByService finds a headless Service's slices by <namespace>/<name>.
-	EndpointSlicesByService = newIndex("service", &discoveryv1.EndpointSlice{}, func(slice *discoveryv1.EndpointSlice) []string {
-		return []string{slice.Namespace + "/" + slice.Labels[discoveryv1.LabelServiceName]}
-	})
-	ResourcesByServiceName = newIndex("serviceDNSName", &v1alpha1.NetworkResource{}, func(resource *v1alpha1.NetworkResource) []string {
-		return []string{strings.ToLower(resource.Status.ServiceDNSName)}
-	})
-	// RoutersWithRanges finds a router by <namespace>/<name>, for those who follow its status.virtualAddresses.
-	RoutersWithRanges = newIndex("withRanges", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
-		return []string{KeyOf(router).String()}
-	})
-	// ResourcesByLoadBalancer finds the resources whose addresses a Service is to have, by <namespace>/<name>.
-	ResourcesByLoadBalancer = newIndex("loadBalancer", &v1alpha1.NetworkResource{}, func(resource *v1alpha1.NetworkResource) []string {
-		if resource.Status.LoadBalancerName == "" {
-			return nil
-		}
-		return []string{resource.Namespace + "/" + resource.Status.LoadBalancerName}
-	})
-	// LoadBalancersByAddress finds the Services of our class. It wakes nobody.
-	LoadBalancersByAddress = newIndex("ingress", &corev1.Service{}, func(service *corev1.Service) []string {
-		if !HasOurClass(service) {
-			return nil
-		}
-		return loadBalancerAddresses(service)
-	})
-	ServicesByExternalIP = newIndex("externalIP", &corev1.Service{}, func(service *corev1.Service) (ips []string) {
-		for _, text := range service.Spec.ExternalIPs {
-			if ip, err := netip.ParseAddr(text); err == nil {
-				ips = append(ips, ip.String())
-			}
-		}
-		return ips
-	})
-	ZonesByDomain = newIndex("domain", &v1alpha1.DNSZone{}, func(zone *v1alpha1.DNSZone) []string {
-		return []string{domainOf(zone)}
-	})
-)
-
-func namespaceIndex(blank Object) *Index {
-	return newIndex("namespaceOf"+KindOf(blank), blank, func(object Object) []string { return []string{object.GetNamespace()} })
-}
-
-// PeerSetKey is a set's value in PodsBySet.
-func PeerSetKey(namespace string, set names.PeerSet) string {
-	return namespace + "/" + set.App + "/" + set.Instance()
 }
 
 // Find returns the objects that an index has under a value, by namespace and name.
@@ -156,6 +70,11 @@ func (p *planner) isDeclared(marker account.Marker) bool {
 
 // KindOf goes by the Go type, because typed objects from the cache have no kind set.
 func KindOf(object Object) string { return reflect.TypeOf(object).Elem().Name() }
+
+// BlankOf returns a new object of the same type.
+func BlankOf(object Object) Object {
+	return reflect.New(reflect.TypeOf(object).Elem()).Interface().(Object)
+}
 
 // KeyOf returns an object's namespace and name.
 func KeyOf(object Object) types.NamespacedName {
@@ -192,4 +111,12 @@ func conditionOf(object v1alpha1.Object, conditionType string) metav1.Condition 
 
 func isTrue(object v1alpha1.Object, conditionType string) bool {
 	return conditionOf(object, conditionType).Status == metav1.ConditionTrue
+}
+
+func (p *planner) isUnreadable(namespace string) bool {
+	return slices.Contains(p.in.Unreadable, namespace)
+}
+
+func (p *planner) isReadable(namespace string) bool {
+	return p.settings.Watches(namespace) && !p.isUnreadable(namespace)
 }

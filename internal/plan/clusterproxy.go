@@ -27,21 +27,31 @@ type ProxyChildren struct {
 	RequestDueAt time.Time
 }
 
-// ClusterProxy plans a ClusterProxy: a peer set, with a Secret that tells its pods who each peer is.
-func ClusterProxy(in Input, proxy v1alpha1.ClusterProxy, observed ProxyChildren) (Result, v1alpha1.ClusterProxyStatus) {
-	result := run(in, &proxy, func(p *planner) {
-		c := &proxyPlanner{p: p, proxy: &proxy, observed: observed, peers: newPeerSet(p, observed.PeerSet, proxy.Status.PeerSetStatus)}
-		c.peers.extraDNSLabels = true
-		switch {
-		case IsDeleting(&proxy):
-			c.finalize()
-		case in.Suspended:
-			c.keepRefusing()
-		default:
-			c.reconcile()
+// planProxy plans a peer set, with a Secret that tells its pods who each peer is.
+func planProxy(p *planner, proxy *v1alpha1.ClusterProxy, observed ProxyChildren) {
+	c := &proxyPlanner{p: p, proxy: proxy, observed: observed, peers: newPeerSet(p, observed.PeerSet, proxy.Status.PeerSetStatus)}
+	c.peers.extraDNSLabels = true
+	p.inUse = func() (recorded, written []string) {
+		for _, policy := range c.childPolicies() {
+			for _, rule := range policy.Rules {
+				written = append(written, rule.Sources...)
+			}
 		}
-	})
-	return result, proxy.Status
+		return proxy.Status.MachineGroupIDs, written
+	}
+	switch {
+	case IsDeleting(proxy):
+		c.finalize()
+	case p.in.Suspended:
+		c.keepRefusing()
+	default:
+		c.reconcile()
+	}
+}
+
+// childPolicies returns what the child AccessPolicy has in NetBird.
+func (c *proxyPlanner) childPolicies() []account.Policy {
+	return c.p.view.Policies().Find(account.OwnedBy(c.p.settings.owner(v1alpha1.AccessPolicyKind, c.proxy.Namespace, c.peers.name)))
 }
 
 type proxyPlanner struct {
@@ -51,7 +61,6 @@ type proxyPlanner struct {
 	peers    *peerSet
 }
 
-// reconcile publishes the identities last, because a listing of the users that fails must not hold back the peer set's writes.
 func (c *proxyPlanner) reconcile() {
 	set, spec := c.observed.PeerSet, c.proxy.Spec
 	c.recordIdentity(ptr.Deref(spec.Identity, v1alpha1.ProxyIdentity{}))
@@ -62,7 +71,9 @@ func (c *proxyPlanner) reconcile() {
 		c.proxy.Status.GroupID = cmp.Or(groupID, c.proxy.Status.GroupID)
 		c.runPods(c.peers.applyKey(groupID, spec.Groups, spec.DeletionPolicy))
 	}
-	c.p.report(c.applyAccess(), c.publishIdentities())
+	c.p.report(c.applyAccess())
+	// A listing of the users that fails must not hold up the peer set's writes.
+	c.p.part("identities", func() { c.p.report(c.publishIdentities()) })
 	if strings.Contains(spec.ClusterName, ".") {
 		c.p.warn(v1alpha1.ReasonNotListed, "netbird kubernetes does not find a clusterName with a dot. Write the kubeconfig by hand, or make a ClusterProxy with a one-label name")
 	}
@@ -127,24 +138,20 @@ func (c *proxyPlanner) runPods(groupsHash string) {
 // finalize finds everything from markers, so it works without status and without the children.
 func (c *proxyPlanner) finalize() {
 	groups := c.p.peerGroupsOf(c.p.owner)
-	for _, stage := range []func() error{
+	c.p.inStages("removal",
 		func() error {
 			return errors.Join(c.p.awaitChildGone(c.observed.Policy), c.peers.removePodsAndPeers(groups))
 		},
 		c.removePolicies,
 		c.peers.removeKey,
 		func() error { return c.peers.removeGroups(groups) },
-	} {
-		if c.p.reportIfSeen(stage()); c.p.hasWorkLeft() {
-			return
-		}
-	}
+	)
 }
 
 // removePolicies deletes what a child AccessPolicy that was lost has left, which would keep the group.
 func (c *proxyPlanner) removePolicies() error {
 	if !exists(c.observed.Policy) {
-		for _, policy := range c.p.view.Policies().Find(account.OwnedBy(c.p.settings.owner(v1alpha1.AccessPolicyKind, c.proxy.Namespace, c.peers.name))) {
+		for _, policy := range c.childPolicies() {
 			c.p.write(account.Delete(policy))
 		}
 	}

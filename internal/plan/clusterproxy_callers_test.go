@@ -4,9 +4,12 @@ import (
 	"net/netip"
 	"testing"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/agent/identity"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 )
 
@@ -24,7 +27,10 @@ func TestWhyAProxyRefusesAPeer(t *testing.T) {
 	withPolicy := func(source, destination, port string) func(*proxyFixture) {
 		return func(f *proxyFixture) {
 			f.addGroups("proxies", "clusters")
-			f.proxy.Status.GroupID, f.observed.PeerSet.Key.Status.GroupIDs = idOf("proxies"), []string{idOf("proxies"), idOf("clusters")}
+			f.proxy.Status.GroupID = idOf("proxies")
+			f.put(&v1alpha1.SetupKey{
+				ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: names.Proxy("prod").Child()}, Status: v1alpha1.SetupKeyStatus{GroupIDs: []string{idOf("proxies"), idOf("clusters")}},
+			})
 			f.admits("ops")
 			allowing(source, destination, port)(f.fixture)
 		}

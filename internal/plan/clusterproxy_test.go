@@ -11,40 +11,31 @@ import (
 	"time"
 
 	gocmp "github.com/google/go-cmp/cmp"
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/agent/identity"
+	"github.com/netbird-operator/netbird-operator/internal/kinds"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
 // proxyFixture is a ClusterProxy in an account with ada's laptop in devs, and a server in ops, which it lists as machines.
 type proxyFixture struct {
 	*fixture
-	proxy    v1alpha1.ClusterProxy
-	observed plan.ProxyChildren
+	proxy v1alpha1.ClusterProxy
 }
 
 func newProxyFixture(t *testing.T) *proxyFixture {
 	f := &proxyFixture{fixture: newFixture(t)}
-	f.proxy.ObjectMeta = metav1.ObjectMeta{Namespace: namespace, Name: "prod", UID: "proxy"}
+	f.proxy.ObjectMeta = metav1.ObjectMeta{Namespace: namespace, Name: "prod"}
 	f.proxy.Spec = v1alpha1.ClusterProxySpec{ClusterName: "prod", ServiceAccountName: "api-proxy", Identity: &v1alpha1.ProxyIdentity{Machines: []v1alpha1.GroupReference{{Name: "ops"}}}}
-	f.observed = plan.ProxyChildren{
-		PeerSet: plan.PeerSet{
-			Names: names.Proxy("prod"),
-			Group: &v1alpha1.Group{}, Key: &v1alpha1.SetupKey{}, Deployment: &appsv1.Deployment{}, Budget: &policyv1.PodDisruptionBudget{}, CASecret: &corev1.Secret{},
-		},
-		Identities: &corev1.Secret{}, Requests: &corev1.Secret{}, Role: &rbacv1.Role{}, Binding: &rbacv1.RoleBinding{}, Policy: &v1alpha1.AccessPolicy{},
-	}
+	f.put(&f.proxy)
 	f.remote.Users = []netbird.User{{ID: "u-ada", Email: "Ada@example.com"}}
 	f.remote.Peers = []netbird.Peer{
 		{ID: "laptop", UserID: "u-ada", IP: "100.64.0.1", Groups: netbird.IDs{idOf("devs"), idOf("All")}},
@@ -53,21 +44,24 @@ func newProxyFixture(t *testing.T) *proxyFixture {
 	return f
 }
 
-// publish plans once, and says whether that wrote the identities.
+// publish runs one pass, and says whether that wrote the identities.
 func (f *proxyFixture) publish() (written bool) {
-	in := f.input()
-	in.Suspended = f.proxy.Spec.Suspend
-	f.last, f.proxy.Status = plan.ClusterProxy(in, f.proxy, f.observed)
-	for _, child := range f.last.Children {
-		if secret, saved := child.Save.(*corev1.Secret); saved {
-			secret.UID, f.observed.Identities, written = "secret", secret, true
-		}
-	}
-	return written
+	return slices.Contains(f.passOnce(refTo(&f.proxy)).writes, "save Secret "+names.ProxyIdentities("prod"))
+}
+
+func (f *proxyFixture) identities() *corev1.Secret {
+	return get[*corev1.Secret](f.fixture, names.ProxyIdentities("prod"))
+}
+
+// ask has the pods ask for a listing.
+func (f *proxyFixture) ask(request string) {
+	f.put(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{
+		Namespace: namespace, Name: names.ProxyRequests("prod"), Annotations: map[string]string{identity.RequestAnnotation: request},
+	}})
 }
 
 func (f *proxyFixture) directory() identity.Directory {
-	directory, err := identity.Decode(f.observed.Identities.Data)
+	directory, err := identity.Decode(f.identities().Data)
 	f.must(err)
 	return directory
 }
@@ -193,13 +187,20 @@ func TestAProxysRequestRereadsOnlyWhatIsMissing(t *testing.T) {
 		"the peers":        {func(*proxyFixture) {}, []account.Collection{account.Peers}},
 		"an unknown user":  {func(f *proxyFixture) { f.remote.Users = nil }, []account.Collection{account.Peers, account.Users}},
 		"an unknown group": {func(f *proxyFixture) { f.remote.Groups = f.remote.Groups[:1] }, []account.Collection{account.Peers, account.Groups}},
-		"no request":       {func(f *proxyFixture) { f.remote.Users, f.observed.RequestDueAt = nil, time.Time{} }, nil},
-		"not its turn":     {func(f *proxyFixture) { f.observed.RequestDueAt = f.now.Add(time.Second) }, nil},
-		"served":           {func(f *proxyFixture) { f.listingAge = 0 }, nil},
+		"no request":       {func(f *proxyFixture) { f.remote.Users = nil; f.ask("") }, nil},
+		"not its turn": {func(f *proxyFixture) {
+			f.kinds = kinds.New(simulate.Process())
+			for _, request := range []string{"second", "third", "fourth"} {
+				f.publish()
+				f.ask(request)
+			}
+		}, nil},
+		"served": {func(f *proxyFixture) { f.listingAge = 0 }, nil},
 	} {
 		f := newProxyFixture(t)
 		f.proxy.Spec.Identity = nil
-		f.listingAge, f.observed.RequestDueAt = time.Minute, f.now.Add(-time.Second)
+		f.listingAge = time.Minute
+		f.ask("first")
 		test.given(f)
 		f.publish()
 		var got []account.Collection
@@ -224,7 +225,7 @@ func TestIdentitiesThatDoNotFitAreReportedAndPeopleStay(t *testing.T) {
 	}
 	f.publish()
 	reported := slices.ContainsFunc(problem.List(f.last.Problems, problem.Unexplained), func(p *problem.Problem) bool { return p.Reason == v1alpha1.ReasonTooManyIdentities })
-	if size := len(f.observed.Identities.Data[identity.PeersKey]); !reported || size > corev1.MaxSecretSize || size < corev1.MaxSecretSize*9/10 || f.published()[0] != "u-ada [netbird:All netbird:devs]" {
+	if size := len(f.identities().Data[identity.PeersKey]); !reported || size > corev1.MaxSecretSize || size < corev1.MaxSecretSize*9/10 || f.published()[0] != "u-ada [netbird:All netbird:devs]" {
 		t.Errorf("%d bytes, and the problems %v", size, f.last.Problems)
 	}
 }
@@ -233,12 +234,13 @@ func TestTheOldTokenGoesWithoutNetBirdAndAStrangersSecretStays(t *testing.T) {
 	for owner, wantGone := range map[string]bool{"prod": true, "another": false} {
 		f := newProxyFixture(t)
 		f.remote.Unread = []account.Collection{account.Peers, account.Users, account.Groups}
-		f.observed.Identities = &corev1.Secret{Data: map[string][]byte{"api-key": []byte("token")}, ObjectMeta: metav1.ObjectMeta{
-			UID: "old", OwnerReferences: []metav1.OwnerReference{{Kind: "ClusterProxy", Name: owner, UID: types.UID("proxy"), Controller: new(true)}},
-		}}
+		f.put(&corev1.Secret{Data: map[string][]byte{"api-key": []byte("token")}, ObjectMeta: metav1.ObjectMeta{
+			Namespace: namespace, Name: names.ProxyIdentities("prod"),
+			OwnerReferences: []metav1.OwnerReference{{Kind: "ClusterProxy", Name: owner, UID: f.proxy.UID, Controller: new(true)}},
+		}})
 		f.publish()
 		bound := slices.ContainsFunc(f.last.Children, func(child plan.ChildChange) bool { return child.Key.Kind == "RoleBinding" })
-		if gone := f.observed.Identities.Data["api-key"] == nil; gone != wantGone || bound && !wantGone {
+		if gone := f.identities().Data["api-key"] == nil; gone != wantGone || bound && !wantGone {
 			t.Errorf("owned by %s: gone is %t, and bound is %t", owner, gone, bound)
 		}
 	}

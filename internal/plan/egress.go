@@ -15,19 +15,18 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 )
 
-// NetworkEgress plans a NetworkEgress: a Service, and the EndpointSlices that lead it to the router's egress pods.
-// Slices are those of its Service that this operator or NetBird's own has made.
-func NetworkEgress(in Input, egress v1alpha1.NetworkEgress, slices []discoveryv1.EndpointSlice) (Result, v1alpha1.NetworkEgressStatus) {
-	result := run(in, &egress, func(p *planner) {
-		e := &egressPlanner{p: p, egress: &egress, slices: slices, service: &corev1.Service{}, router: &v1alpha1.NetworkRouter{}}
-		in.Cluster.Get(KeyOf(&egress), e.service)
-		if IsDeleting(&egress) {
-			e.finalize()
-		} else {
-			e.reconcile()
-		}
+// planEgress plans a Service, and the EndpointSlices that lead it to the router's egress pods.
+func planEgress(p *planner, egress *v1alpha1.NetworkEgress) {
+	e := &egressPlanner{p: p, egress: egress, service: &corev1.Service{}, router: &v1alpha1.NetworkRouter{}}
+	p.in.Cluster.Get(KeyOf(egress), e.service)
+	e.slices = slices.DeleteFunc(slicesOf(p.in.Cluster, KeyOf(egress)), func(slice discoveryv1.EndpointSlice) bool {
+		return slice.Labels[discoveryv1.LabelManagedBy] != EgressSliceManager
 	})
-	return result, egress.Status
+	if IsDeleting(egress) {
+		e.finalize()
+	} else {
+		e.reconcile()
+	}
 }
 
 type egressPlanner struct {

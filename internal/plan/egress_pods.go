@@ -34,31 +34,25 @@ type egressPods struct {
 	callers map[string]egressCallers
 }
 
-// WithEgressPods adds the egress pods to a router's plan. What is wrong with them goes in status.egress
+// planEgressPods adds the egress pods to a router's plan. What is wrong with them goes in status.egress
 // and in a warning, since the router routes all the same.
-func WithEgressPods(in Input, router v1alpha1.NetworkRouter, observed PeerSet, result Result) (Result, *v1alpha1.RouterEgressStatus) {
-	s := &egressPods{router: &router, callers: map[string]egressCallers{}, status: ptr.Deref(router.Status.Egress.DeepCopy(), v1alpha1.RouterEgressStatus{})}
-	own := run(in, &router, func(p *planner) {
-		s.p = p
-		s.peers = newPeerSet(p, observed, s.status.PeerSetStatus)
-		s.plan()
+func planEgressPods(p *planner, router *v1alpha1.NetworkRouter, observed PeerSet) {
+	s := &egressPods{p: p, router: router, callers: map[string]egressCallers{}, status: ptr.Deref(router.Status.Egress.DeepCopy(), v1alpha1.RouterEgressStatus{})}
+	s.peers = newPeerSet(p, observed, s.status.PeerSetStatus)
+	// Their children go first: the rules are how access is taken away.
+	routing := p.result.Children
+	p.result.Children, p.in.RevokeOnly = nil, p.revokeOnlyAtFirst
+	p.part("egress", func() {
+		if s.plan(); !IsDeleting(router) {
+			s.conclude()
+		}
 	})
-	if IsDeleting(&router) {
-		result.Problems = errors.Join(result.Problems, own.Problems)
-	} else if s.p != nil {
-		own = s.conclude()
-	}
-	result.Changes, result.Children = append(result.Changes, own.Changes...), slices.Concat(own.Children, result.Children)
-	result.Rereads, result.Distrusted = append(result.Rereads, own.Rereads...), append(result.Distrusted, own.Distrusted...)
-	result.Warnings, result.Notices = append(result.Warnings, own.Warnings...), append(result.Notices, own.Notices...)
-	result.Withheld, result.NeedsLiveRead = result.Withheld || own.Withheld, result.NeedsLiveRead || own.NeedsLiveRead
-	if result.RunAgainAt.IsZero() || !own.RunAgainAt.IsZero() && own.RunAgainAt.Before(result.RunAgainAt) {
-		result.RunAgainAt = own.RunAgainAt
-	}
+	p.result.Children = append(p.result.Children, routing...)
+
+	router.Status.Egress = &s.status
 	if status := s.status; status.Reason+status.GroupID == "" && len(status.Rules)+len(status.FreedPorts)+len(status.Unfitted)+len(status.Peers) == 0 {
-		return result, nil
+		router.Status.Egress = nil
 	}
-	return result, &s.status
 }
 
 func (s *egressPods) plan() {
@@ -203,30 +197,37 @@ func (s *egressPods) remove() {
 		return
 	}
 	s.p.report(applyOrDelete(s.p, workload.Workload{}.PDB, observed.Budget), applyOrDelete(s.p, workload.Workload{}.CASecret, observed.CASecret))
-	if s.p.report(s.peers.removePodsAndPeers(groups)); s.p.hasWorkLeft() {
-		return
+	s.p.inStages("removal",
+		func() error { return s.peers.removePodsAndPeers(groups) },
+		s.removeNetworkPolicy,
+		s.peers.removeKey,
+		func() error { return s.removeGroups(groups) },
+	)
+}
+
+func (s *egressPods) removeNetworkPolicy() (err error) {
+	if s.status.Peers, s.status.FormerPeerIDs = nil, nil; !IsDeleting(s.router) {
+		_, err = s.p.deleteChild(s.p.egressPolicyOf(s.router))
 	}
-	s.status.Peers, s.status.FormerPeerIDs = nil, nil
-	if !IsDeleting(s.router) {
-		_, err := s.p.deleteChild(s.p.egressPolicyOf(s.router))
-		s.p.report(err)
-	}
-	if s.p.reportIfSeen(s.peers.removeKey()); s.p.hasWorkLeft() {
-		return
-	}
+	return err
+}
+
+func (s *egressPods) removeGroups(groups []account.Group) error {
 	if !IsDeleting(s.router) && slices.ContainsFunc(groups, func(group account.Group) bool { return len(s.p.usersOfGroup(group.ID)) > 0 }) {
-		s.status.GroupID = cmp.Or(s.peers.applyGroup(peerGroupName(observed.Names, s.p.owner), s.router.Spec.DeletionPolicy), s.status.GroupID)
-		return
+		s.status.GroupID = cmp.Or(s.peers.applyGroup(peerGroupName(s.peers.observed.Names, s.p.owner), s.router.Spec.DeletionPolicy), s.status.GroupID)
+		return nil
 	}
-	if s.p.reportIfSeen(s.peers.removeGroups(groups)); !s.p.hasWorkLeft() {
+	err := s.peers.removeGroups(groups)
+	if err == nil && !s.p.hasWorkLeft() {
 		s.status.GroupID = ""
 	}
+	return err
 }
 
 func isEgressGroup(group account.Group) bool { return group.Marker.Part == egressPart }
 
 // conclude turns the plan's problems into status and warnings.
-func (s *egressPods) conclude() Result {
+func (s *egressPods) conclude() {
 	problems := problem.List(s.p.result.Problems, problem.Unexplained)
 	slices.SortStableFunc(problems, func(a, b *problem.Problem) int {
 		return cmp.Or(trueFirst(a.Stalled, b.Stalled), trueFirst(!a.Expected, !b.Expected))
@@ -237,7 +238,7 @@ func (s *egressPods) conclude() Result {
 		s.status.Reason, s.status.Message, s.status.Stalled = "", s.p.result.Message, false
 	}
 	warnings := s.p.result.Warnings
-	s.p.result.Warnings = nil
+	s.p.result.Problems, s.p.result.Warnings, s.p.result.Reason = nil, nil, ""
 	for _, found := range slices.Concat(problems, warnings) {
 		if !found.Expected {
 			s.p.warn(found.Reason, "the egress pods: %s", found.Message)
@@ -248,5 +249,4 @@ func (s *egressPods) conclude() Result {
 			s.p.runAgainAt(s.p.in.Now.Add(egressRetry))
 		}
 	}
-	return s.p.result
 }

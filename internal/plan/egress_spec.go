@@ -16,21 +16,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 )
 
-// The indexes of egress.
-var (
-	// EgressesByRouter finds a router's NetworkEgresses by its <namespace>/<name>.
-	EgressesByRouter = newIndex("egressRouter", &v1alpha1.NetworkEgress{}, func(egress *v1alpha1.NetworkEgress) []string {
-		return []string{egress.RouterKey().String()}
-	})
-	// RoutersWithEgress finds a router by <namespace>/<name>, for those who must hear of changes to its status.egress.
-	RoutersWithEgress = newIndex("egress", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
-		if router.Status.Egress == nil {
-			return nil
-		}
-		return []string{KeyOf(router).String()}
-	})
-)
-
 // requestedRule returns as much of an egress's spec as can work, without local ports, and what is wrong with the rest.
 func requestedRule(egress *v1alpha1.NetworkEgress) (rule v1alpha1.EgressRule, problems error) {
 	rule.Egress = KeyOf(egress).String()

@@ -8,8 +8,8 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
-	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/yaml"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
@@ -81,43 +81,24 @@ func (f *fixture) declareEgress(spec string) *v1alpha1.NetworkEgress {
 	return egress
 }
 
-// giveRules takes over only the rules and the NetworkPolicy from the plan of the router's egress pods.
+// giveRules takes over only the rules and the NetworkPolicy from a pass of the router.
 func (f *fixture) giveRules(unreadable ...string) {
-	router := get[*v1alpha1.NetworkRouter](f, "prod")
-	set := plan.PeerSet{
-		Names: names.Egress("prod"), Group: &v1alpha1.Group{}, Key: &v1alpha1.SetupKey{},
-		Deployment: &appsv1.Deployment{}, Budget: &policyv1.PodDisruptionBudget{}, CASecret: &corev1.Secret{},
-	}
-	for _, pod := range plan.Find[*corev1.Pod](f.objects, plan.PodsBySet, plan.PeerSetKey(namespace, set.Names)) {
-		set.Pods = append(set.Pods, *pod)
-	}
-	in := f.input()
-	in.Suspended, in.Unreadable, in.ChildErrors = router.Spec.Suspend, unreadable, f.childErrors
-	result, status := plan.WithEgressPods(in, *router, set, plan.Result{})
-	router.Status.Egress.Rules = status.Rules
-	for _, child := range result.Children {
-		if child.Key.Kind == "Pod" {
-			f.put(child.Patch)
-		} else if child.Key.Kind == "NetworkPolicy" && f.childErrors[child.Key] == nil {
-			f.writeChild(child)
+	tried := f.copyFor(f.t)
+	tried.unreadable = unreadable
+	tried.passOnce(prodRouter)
+	get[*v1alpha1.NetworkRouter](f, "prod").Status.Egress.Rules = ptr.Deref(get[*v1alpha1.NetworkRouter](tried, "prod").Status.Egress, v1alpha1.RouterEgressStatus{}).Rules
+	for _, object := range tried.objects {
+		if kind := plan.KindOf(object); kind == "Pod" || kind == "NetworkPolicy" {
+			f.put(object)
 		}
 	}
 }
 
-// planEgress returns one plan's writes, and its problems but the wait for the Service that it applies.
-func (f *fixture) planEgress(egress *v1alpha1.NetworkEgress, observed ...discoveryv1.EndpointSlice) (writes, problems []string) {
-	in := f.input()
-	in.Suspended = egress.Spec.Suspend
-	f.last, _ = plan.NetworkEgress(in, *egress, observed)
-	for _, child := range f.last.Children {
-		verb := "delete "
-		if child.Apply != nil {
-			verb = "apply "
-		} else if child.Save != nil {
-			verb = "save "
-		}
-		writes = append(writes, verb+child.Key.Kind+" "+child.Key.Name)
-	}
+// planEgress returns one pass's writes, and its problems but the wait for the Service that it applies.
+func (f *fixture) planEgress(egress *v1alpha1.NetworkEgress) (writes, problems []string) {
+	tried := f.copyFor(f.t)
+	writes = tried.passOnce(refTo(egress)).writes
+	f.last = tried.last
 	return writes, describeProblems(slices.DeleteFunc(problem.List(f.last.Problems, problem.Unexplained), func(p *problem.Problem) bool {
 		return p.Message == "waiting for Service db"
 	}))
@@ -238,7 +219,10 @@ func TestAnEgress(t *testing.T) {
 			if c.when != nil {
 				c.when(f)
 			}
-			writes, problems := f.planEgress(egress, discoveryv1.EndpointSlice{ObjectMeta: metav1.ObjectMeta{Name: "old"}, AddressType: discoveryv1.AddressTypeIPv4})
+			f.put(&discoveryv1.EndpointSlice{AddressType: discoveryv1.AddressTypeIPv4, ObjectMeta: metav1.ObjectMeta{
+				Namespace: namespace, Name: "old", Labels: map[string]string{discoveryv1.LabelServiceName: "db", discoveryv1.LabelManagedBy: plan.EgressSliceManager},
+			}})
+			writes, problems := f.planEgress(egress)
 			expect(f, "writes", writes, c.writes)
 			f.expectMessages("problems", problems, c.problems)
 			if c.then != nil {

@@ -8,6 +8,7 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 )
 
 // sliceOf returns live with the metadata of a Service's slice. It belongs to the Service, so that it never leads someone else's of that name.
@@ -33,4 +34,12 @@ func (p *planner) deleteSlices(unwanted []discoveryv1.EndpointSlice) (err error)
 		err = errors.Join(err, p.changeChild(unwanted[i].Name, ChildChange{Live: &unwanted[i]}))
 	}
 	return err
+}
+
+// slicesOf returns, by name, those of a Service's slices that Kubernetes does not make from a selector.
+func slicesOf(cluster Cluster, service types.NamespacedName) (found []discoveryv1.EndpointSlice) {
+	for _, slice := range Find[*discoveryv1.EndpointSlice](cluster, CustomSlices, service.String()) {
+		found = append(found, *slice)
+	}
+	return found
 }

@@ -2,8 +2,6 @@ package plan_test
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,44 +10,21 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
-	networkingv1 "k8s.io/api/networking/v1"
-	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
-	gatewayv1beta1 "sigs.k8s.io/gateway-api/apis/v1beta1"
 	"sigs.k8s.io/yaml"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/kinds"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 )
 
-// cluster is plan.Cluster over a slice.
+// cluster has the objects in the order of their creation.
 type cluster []plan.Object
 
 func (c cluster) index(kind string, key types.NamespacedName) int {
 	return slices.IndexFunc(c, func(object plan.Object) bool { return plan.KindOf(object) == kind && plan.KeyOf(object) == key })
-}
-
-// Get makes a shallow copy, so that a plan that modifies what it reads is caught.
-func (c cluster) Get(key types.NamespacedName, into plan.Object) bool {
-	i := c.index(plan.KindOf(into), key)
-	if i >= 0 {
-		reflect.ValueOf(into).Elem().Set(reflect.ValueOf(c[i]).Elem())
-	}
-	return i >= 0
-}
-
-func (c cluster) Find(index *plan.Index, value string) []plan.Object {
-	return slices.DeleteFunc(slices.Clone(c), func(object plan.Object) bool {
-		return plan.KindOf(object) != plan.KindOf(index.Blank) || !slices.Contains(index.Values(object), value)
-	})
-}
-
-func (c cluster) Declares(owner account.Owner) bool {
-	return c.index(owner.Kind, types.NamespacedName{Namespace: owner.Namespace, Name: owner.Name}) >= 0
 }
 
 func (c cluster) deepCopy() (copied cluster) {
@@ -73,13 +48,11 @@ func refTo(object plan.Object) ref { return ref{plan.KindOf(object), plan.KeyOf(
 
 // blankOf returns a kind's object with nothing set.
 func blankOf(kind string) plan.Object {
-	blanks := []plan.Object{
-		&v1alpha1.AccessPolicy{}, &v1alpha1.DNSZone{}, &v1alpha1.Group{}, &v1alpha1.NetworkResource{}, &v1alpha1.NetworkRouter{}, &v1alpha1.SetupKey{},
-		&appsv1.Deployment{}, &corev1.Pod{}, &corev1.Secret{}, &corev1.Service{}, &policyv1.PodDisruptionBudget{}, &discoveryv1.EndpointSlice{},
-		&v1alpha1.PublishedRoute{}, &gatewayv1.GatewayClass{}, &gatewayv1.Gateway{}, &gatewayv1.HTTPRoute{}, &gatewayv1.TCPRoute{}, &gatewayv1beta1.ReferenceGrant{},
-		&networkingv1.NetworkPolicy{}, &gatewayv1.BackendTLSPolicy{},
+	watches, indexes := kinds.All.Watches()
+	for _, index := range indexes {
+		watches = append(watches, plan.Watch{Blank: index.Blank})
 	}
-	return blanks[slices.IndexFunc(blanks, func(blank plan.Object) bool { return plan.KindOf(blank) == kind })]
+	return plan.BlankOf(watches[slices.IndexFunc(watches, func(watch plan.Watch) bool { return plan.KindOf(watch.Blank) == kind })].Blank)
 }
 
 // find returns the stored object, or a blank one.
@@ -96,9 +69,11 @@ func get[T plan.Object](f *fixture, name string) T {
 
 func (f *fixture) exists(r ref) bool { return f.objects.index(r.kind, r.key()) >= 0 }
 
+func uidOf(object plan.Object) types.UID { return types.UID(plan.Describe(object)) }
+
 // put stores an object. One that replaces another keeps that one's status.
 func (f *fixture) put(object plan.Object) {
-	object.SetUID(types.UID(plan.Describe(object)))
+	object.SetUID(uidOf(object))
 	i := f.objects.index(plan.KindOf(object), plan.KeyOf(object))
 	if i < 0 {
 		object.SetGeneration(1)
@@ -165,35 +140,8 @@ func (f *fixture) limit(annotation, list string) {
 	metav1.SetMetaDataAnnotation(&object.ObjectMeta, annotation, list)
 }
 
-func (f *fixture) writeChild(change plan.ChildChange) (description string) {
-	child, verb := ref{change.Key.Kind, change.Key.Name}, "delete"
-	_, isOurs := change.Live.(v1alpha1.Object)
-	switch {
-	case change.Apply != nil:
-		encoded, err := json.Marshal(change.Apply)
-		object := blankOf(child.kind)
-		f.must(errors.Join(err, json.Unmarshal(encoded, object)))
-		f.put(object)
-		verb = "apply"
-	case change.Patch != nil:
-		f.put(change.Patch)
-		verb = "patch"
-	case change.Save != nil:
-		f.put(change.Save)
-		verb = "save"
-	case change.Status != nil:
-		f.objects[f.objects.index(child.kind, plan.KeyOf(change.Live))] = change.Status
-		verb = "set the status of"
-	case isOurs:
-		f.beginDeletion(refTo(change.Live))
-	default:
-		f.remove(refTo(change.Live))
-	}
-	return verb + " " + child.kind + " " + child.name
-}
-
 func (f *fixture) podsOf(router string) (pods []corev1.Pod) {
-	for _, pod := range plan.Find[*corev1.Pod](f.objects, plan.PodsBySet, plan.PeerSetKey(namespace, names.Router(router))) {
+	for _, pod := range plan.Find[*corev1.Pod](f.input().Cluster, plan.PodsBySet, plan.PeerSetKey(namespace, names.Router(router))) {
 		pods = append(pods, *pod)
 	}
 	return pods
@@ -227,4 +175,8 @@ func (f *fixture) addPod(name string, status corev1.PodStatus) {
 
 func readyStatus(since time.Time) corev1.PodStatus {
 	return corev1.PodStatus{Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.NewTime(since)}}}
+}
+
+func (f *fixture) slicesOf(service string) []*discoveryv1.EndpointSlice {
+	return plan.Find[*discoveryv1.EndpointSlice](f.input().Cluster, plan.CustomSlices, namespace+"/"+service)
 }

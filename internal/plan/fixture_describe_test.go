@@ -9,6 +9,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
@@ -119,4 +120,19 @@ func describeProblems(problems []*problem.Problem) (lines []string) {
 		lines = append(lines, flag("stalled ", p.Stalled)+p.Reason+": "+p.Message)
 	}
 	return lines
+}
+
+func describeChild(change plan.ChildChange) string {
+	verb := "delete"
+	switch {
+	case change.Apply != nil:
+		verb = "apply"
+	case change.Patch != nil:
+		verb = "patch"
+	case change.Save != nil:
+		verb = "save"
+	case change.Status != nil:
+		verb = "set the status of"
+	}
+	return verb + " " + change.Key.Kind + " " + change.Key.Name
 }

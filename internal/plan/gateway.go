@@ -54,9 +54,8 @@ func (p *planner) saveStatus(next Object) {
 	}
 }
 
-// GatewayClass plans the status of a class that names this operator as its controller.
-func GatewayClass(in Input, class *gatewayv1.GatewayClass) Result {
-	p := newPlanner(in, class)
+// planGatewayClass plans the status of a class that names this operator as its controller.
+func planGatewayClass(p *planner, class *gatewayv1.GatewayClass) {
 	if IsDeleting(class) {
 		p.dropFinalizers()
 	} else if class.Spec.ControllerName == gatewayController {
@@ -64,7 +63,6 @@ func GatewayClass(in Input, class *gatewayv1.GatewayClass) Result {
 		setCondition(p, &next.Status.Conditions, gatewayv1.GatewayClassConditionStatusAccepted, checkClass(class))
 		p.saveStatus(next)
 	}
-	return p.result
 }
 
 // ServesClass says whether a GatewayClass of this controller may have the name.
@@ -136,16 +134,15 @@ func routerOfListener(gateway *gatewayv1.Gateway, listener gatewayv1.SectionName
 	return types.NamespacedName{Namespace: gateway.Namespace, Name: string(listener)}
 }
 
-// Gateway plans the status of a Gateway of one of this operator's classes.
-func Gateway(in Input, gateway *gatewayv1.Gateway) Result {
-	p := newPlanner(in, gateway)
+// planGateway plans the status of a Gateway of one of this operator's classes.
+func planGateway(p *planner, gateway *gatewayv1.Gateway) {
 	if IsDeleting(gateway) {
 		p.dropFinalizers()
-		return p.result
+		return
 	}
 	ours, refusal := p.checkGateway(gateway)
 	if !ours {
-		return p.result
+		return
 	}
 	next, attached := gateway.DeepCopy(), p.countAttachedRoutes(gateway)
 	var listeners []gatewayv1.ListenerStatus
@@ -182,7 +179,6 @@ func Gateway(in Input, gateway *gatewayv1.Gateway) Result {
 	}
 	setCondition(p, &next.Status.Conditions, gatewayv1.GatewayConditionProgrammed, unprogrammed)
 	p.saveStatus(next)
-	return p.result
 }
 
 // recordListener returns why a listener is not accepted, and why it is not programmed.

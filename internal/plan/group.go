@@ -13,21 +13,18 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 )
 
-// Group plans a Group. KeptByRouter says that it is the child of a live router, which would put it back.
-func Group(in Input, group v1alpha1.Group, keptByRouter bool) (Result, v1alpha1.GroupStatus) {
-	result := run(in, &group, func(p *planner) {
-		// A group grants nothing by itself, so nothing here is done from an old view.
-		if in.Suspended || !p.view.IsCurrent(account.Groups) {
-			return
-		}
-		g := groupPlanner{p: p, group: &group, namesakes: p.groupsClaiming(group.Spec.Name)}
-		if IsDeleting(&group) {
-			p.reportIfSeen(g.finalize(keptByRouter))
-		} else {
-			p.reportIfSeen(g.reconcile())
-		}
-	})
-	return result, group.Status
+// planGroup takes whether the Group is the child of a live router or proxy, which would put it back.
+func planGroup(p *planner, group *v1alpha1.Group, keptByParent bool) {
+	// A group grants nothing by itself, so nothing here is done from an old view.
+	if p.in.Suspended || !p.view.IsCurrent(account.Groups) {
+		return
+	}
+	g := groupPlanner{p: p, group: group, namesakes: p.groupsClaiming(group.Spec.Name)}
+	if IsDeleting(group) {
+		p.reportIfSeen(g.finalize(keptByParent))
+	} else {
+		p.reportIfSeen(g.reconcile())
+	}
 }
 
 type groupPlanner struct {
@@ -47,11 +44,6 @@ type heldGroup struct {
 	account.Group
 	holding v1alpha1.Holding
 	origin  v1alpha1.GroupOrigin
-}
-
-// RecordCreated notes in a Group's status that it has made its group.
-func RecordCreated(status *v1alpha1.GroupStatus, id string) {
-	status.GroupID, status.Ownership, status.Origin = id, v1alpha1.Owned, v1alpha1.GroupCreated
 }
 
 // originOf also reads a status without an origin, where only Own can have come to own a group that it found.

@@ -12,13 +12,13 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
-func (g groupPlanner) finalize(keptByRouter bool) error {
+func (g groupPlanner) finalize(keptByParent bool) error {
 	// A group that cannot be found, or is not ours, leaves nothing to delete.
 	remote, err := g.locate()
 	if err != nil || remote.holding != v1alpha1.Owned {
 		return nil
 	}
-	if g.record(remote); keptByRouter {
+	if g.record(remote); keptByParent {
 		return nil
 	}
 	if err := g.awaitNewOwner(remote); err != nil {

@@ -75,7 +75,7 @@ func TestAnExistingGroup(t *testing.T) {
 		{name: "is not given a name that is taken", spec: "name: ops", problems: []string{"stalled NameConflict: id-ops"}},
 		{name: "is not renamed under another namespace", spec: "name: crew", when: declaring(ref{teamGroup.kind, "other/team"}, "name: team"), problems: []string{"stalled NameConflict: other/team"}},
 		{name: "cannot regain a permission by a new name", spec: "name: crew", when: limiting(v1alpha1.AllowedMemberGroupsAnnotation, "crew"), problems: []string{`stalled NotPermitted: "team"`}},
-		{name: "is made again", when: func(f *fixture) { store(&f.remote.Groups, "group-1", nil) }, writes: []string{"create group (team)"}, then: expectGroup("group-2", v1alpha1.Owned)},
+		{name: "is made again", when: func(f *fixture) { deleteRow(&f.remote.Groups, "group-1") }, writes: []string{"create group (team)"}, then: expectGroup("group-2", v1alpha1.Owned)},
 		{name: "is deleted", when: deleting(teamGroup), writes: []string{"delete group-1 after listing groups"}},
 		{name: "is deleted while a namespace cannot be read", when: all(deleting(teamGroup), losingSightOfOther), writes: []string{"delete group-1 after listing groups"}},
 		{name: "goes if those are a router's pods", when: all(withRouter, deleting(teamGroup), withPeers("group-1", "group-2")), writes: []string{"delete group-1 after listing peers"}},

@@ -7,7 +7,6 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // withResources adds resources that are in NetBird already, and returns them as a rule's destinations.
@@ -34,9 +33,9 @@ func onePerPort(count int, from, to string) (each []string) {
 
 func (f *fixture) expectPlanned(changes int, problems ...string) {
 	f.t.Helper()
-	result := f.planOnce(sshPolicy, f.input())
-	expect(f, "changes", len(result.Changes), changes)
-	f.expectMessages("problems", describeProblems(problem.List(result.Problems, problem.Unexplained)), problems)
+	writes, found := f.copyFor(f.t).pass(sshPolicy)
+	expect(f, "changes", len(writes), changes)
+	f.expectMessages("problems", describeProblems(found), problems)
 }
 
 func TestTheLimitOnTheNumberOfPolicies(t *testing.T) {

@@ -29,22 +29,21 @@ func isTwin(service *corev1.Service) bool {
 	return owner != nil && owner.Kind == v1alpha1.NetworkResourceKind || owner == nil && service.Labels[names.ManagedByLabel] == names.Operator
 }
 
-// SlicesOf returns the EndpointSlices of a Service in the same namespace, but for those that Kubernetes makes from a selector.
-type SlicesOf func(service string) []discoveryv1.EndpointSlice
-
-// LoadBalancer plans a Service of our class. Its status is what the NetworkResources say, so nothing that is written to the Service claims an address.
-func LoadBalancer(in Input, service *corev1.Service, slicesOf SlicesOf) Result {
-	p := newPlanner(in, service)
+// planLoadBalancer plans a Service of our class. Its status is what the NetworkResources say, so nothing that is written to the Service claims an address.
+func planLoadBalancer(p *planner, service *corev1.Service) {
+	if !HasOurClass(service) {
+		return
+	}
 	var ips []string
 	var sources []discoveryv1.EndpointSlice
-	for _, resource := range Find[*v1alpha1.NetworkResource](in.Cluster, ResourcesByLoadBalancer, KeyOf(service).String()) {
+	for _, resource := range Find[*v1alpha1.NetworkResource](p.in.Cluster, ResourcesByLoadBalancer, KeyOf(service).String()) {
 		ips = append(ips, resource.Status.VirtualAddresses...)
 		if len(service.Spec.Selector) == 0 && service.Name == names.TwinService(resource.Name) && resource.Status.ServiceName != service.Name {
-			sources = slicesOf(resource.Status.ServiceName)
+			sources = slicesOf(p.in.Cluster, p.local(resource.Status.ServiceName))
 		}
 	}
 	// The slices go first, so that an address in status means that all is in place.
-	p.report(p.copySlices(service, sources, slicesOf(service.Name)))
+	p.report(p.copySlices(service, sources, slicesOf(p.in.Cluster, KeyOf(service))))
 
 	next := service.DeepCopy()
 	next.Status.LoadBalancer.Ingress = nil
@@ -55,7 +54,6 @@ func LoadBalancer(in Input, service *corev1.Service, slicesOf SlicesOf) Result {
 	if !equality.Semantic.DeepEqual(service.Status, next.Status) {
 		p.report(p.changeChild(service.Name, ChildChange{Live: service, Status: next}))
 	}
-	return p.result
 }
 
 // copySlices gives the twin of a Service without a selector, such as default/kubernetes, that Service's endpoints.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
-	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
@@ -39,34 +38,7 @@ func keepInUse[T account.Row](p *planner, plural, name string, namesakes []T, in
 // groupsInUse is for the kinds that have one list of groups. NetBird and status tell, so the answer outlasts a restart.
 func (p *planner) groupsInUse(refs []v1alpha1.GroupReference) idsInUse {
 	return func() [][]string {
-		var recorded, written []string
-		switch object := p.object.(type) {
-		case *v1alpha1.SetupKey:
-			recorded = object.Status.GroupIDs
-			for _, key := range p.view.SetupKeys().Find(account.OwnedBy(p.owner)) {
-				written = append(written, key.AutoGroups...)
-			}
-		case *v1alpha1.NetworkResource:
-			recorded = object.Status.GroupIDs
-			own, _ := p.resourcesOf(p.owner, object.Status)
-			for _, resource := range own {
-				written = append(written, resource.Groups...)
-			}
-		case *v1alpha1.PublishedRoute:
-			for _, service := range p.view.ProxyServices().Find(account.OwnedBy(p.owner)) {
-				written = append(written, service.Groups()...)
-			}
-		case *v1alpha1.ClusterProxy:
-			recorded = object.Status.MachineGroupIDs
-			for _, policy := range p.view.Policies().Find(account.OwnedBy(p.settings.owner(v1alpha1.AccessPolicyKind, object.Namespace, names.Proxy(object.Name).Child()))) {
-				for _, rule := range policy.Rules {
-					written = append(written, rule.Sources...)
-				}
-			}
-		case *v1alpha1.DNSZone:
-			zone, _ := p.view.Zones().WithDomain(domainOf(object))
-			written = zone.DistributionGroups
-		}
+		recorded, written := p.inUse()
 		return [][]string{p.withoutPinned(recorded, refs), p.withoutPinned(written, refs), recorded, written}
 	}
 }

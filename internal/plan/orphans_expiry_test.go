@@ -56,15 +56,12 @@ func TestAPolicyEndsWithoutItsObject(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := start.copyFor(t)
 			c.when(f)
-			overdue, next := plan.Overdue(f.input(), f.marked(), f.objects)
-			var writes []string
+			overdue, next := plan.Overdue(f.input(), f.start().Account.Marked(), f.objects)
 			for _, policy := range overdue {
-				for _, change := range plan.EndOverdue(f.input(), policy).Changes {
-					writes = append(writes, describeChange(change))
-				}
 				policy.ExpiresAt--
 				expect(f, "writes for a deadline that has moved", len(plan.EndOverdue(f.input(), policy).Changes), 0)
 			}
+			writes, _ := f.limitOrphans()
 			expect(f, "writes", strings.Join(writes, ", "), flag("revoke: delete policy-1", c.ended))
 			expect(f, "the deadline is awaited", next.Equal(deadline), !c.ended)
 		})

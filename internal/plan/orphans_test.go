@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -11,46 +12,24 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/reconcile"
+	"github.com/netbird-operator/netbird-operator/internal/reconcile/fairqueue"
+	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 
-// marked stands in for Account.Marked.
-func (f *fixture) marked() (rows []account.Marked) {
-	add := func(collection account.Collection, id, text string) {
-		if _, marker := account.SplitMarker(text); !marker.IsZero() {
-			rows = append(rows, account.Marked{Collection: collection, ID: id, Owner: marker.Owner, ExpiresAt: marker.ExpiresAt})
-		}
-	}
-	for _, network := range f.remote.Networks {
-		add(account.Networks, network.ID, network.Description)
-	}
-	for _, resource := range f.remote.Resources {
-		add(account.Resources, resource.ID, resource.Description)
-	}
-	for _, key := range f.remote.SetupKeys {
-		add(account.SetupKeys, key.ID, key.Name)
-	}
-	for _, zone := range f.remote.Zones {
-		add(account.Zones, zone.ID, zone.Name)
-	}
-	for _, policy := range f.remote.Policies {
-		add(account.Policies, policy.ID, policy.Description)
-	}
-	return rows
-}
-
-// limitOrphans plans and applies once for each orphan of the fixture's namespace.
+// limitOrphans runs the limiter until it has nothing more to write.
 func (f *fixture) limitOrphans() (writes, warnings []string) {
-	services := slices.DeleteFunc(slices.Clone(f.objects), func(object plan.Object) bool { return plan.KindOf(object) != "Service" })
-	for _, orphan := range plan.Untended(&f.settings, f.marked(), f.objects)[namespace] {
-		result := plan.Orphan(f.input(), orphan, plan.AddressesOfServices(&f.settings, services))
-		for _, change := range result.Changes {
-			key, _ := change.After.(account.SetupKey)
-			f.send(webResource, change)
-			writes = append(writes, strings.TrimPrefix(describeChange(change), "revoke: update ")+flag(" revoked", key.Revoked))
-		}
-		warnings = append(warnings, describeProblems(result.Warnings)...)
+	o := f.start()
+	defer o.stop()
+	o.Wrote = func(_ context.Context, write reconcile.Write) {
+		key, _ := write.Change.After.(account.SetupKey)
+		writes = append(writes, strings.TrimPrefix(describeChange(write.Change), "revoke: update ")+flag(" revoked", key.Revoked))
 	}
-	return writes, warnings
+	limiter := &reconcile.OrphanLimiter{Engine: o.Engine, Watcher: wake.NewHub().NewWatcher(nil), Ticket: fairqueue.Alone(f.now)}
+	for more := true; more; {
+		more = !limiter.Pass(f.t.Context()).After(f.now)
+	}
+	return writes, slices.DeleteFunc(o.events, func(event string) bool { return strings.HasPrefix(event, "Orphan") })
 }
 
 func orphanAll(f *fixture) {
@@ -145,7 +124,7 @@ func TestOrphansObeyTheirNamespacesLimits(t *testing.T) {
 			access := func(contents account.Contents) string {
 				return string(f.encode(account.Contents{Routers: contents.Routers, Resources: contents.Resources, Zones: contents.Zones, Policies: contents.Policies}))
 			}
-			expect(f, "the account", access(f.remote), access(start.remote))
+			expect(f, "the account", access(f.remote.Contents), access(start.remote.Contents))
 			expect(f, "a key is still revoked", slices.ContainsFunc(f.remote.SetupKeys, func(key netbird.SetupKey) bool { return key.Revoked }), false)
 		})
 	}

@@ -9,6 +9,7 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
@@ -32,15 +33,14 @@ func unread(collection account.Collection) func(*fixture) {
 
 // outage is a way in which NetBird cannot be relied on.
 type outage struct {
-	name string
-	// collection is empty for RevokeOnly, which is how the controller plans while the networks are not current.
+	name       string
 	collection account.Collection
 	unread     bool
 	begin      func(*fixture)
 }
 
 func outages() []outage {
-	each := []outage{{name: "revoke only", begin: func(f *fixture) { f.revokeOnly = true }}}
+	var each []outage
 	for _, collection := range collections {
 		each = append(each,
 			outage{name: "stale " + string(collection), collection: collection, begin: stale(collection)},
@@ -88,13 +88,14 @@ func TestAnOutageAloneChangesNothing(t *testing.T) {
 		o.begin(f)
 		for _, object := range before {
 			if _, isOurs := object.(v1alpha1.Object); isOurs {
-				result := f.planOnce(refTo(object), f.input())
-				if len(result.Changes)+len(result.Children) > 0 || result.Problems != nil {
-					f.t.Errorf("%s plans %v and %d children, and reports %v", plan.Describe(object), result.Changes, len(result.Children), result.Problems)
+				if writes, problems := f.pass(refTo(object)); len(writes)+len(problems) > 0 {
+					f.t.Errorf("%s writes %q, and reports %v", plan.Describe(object), writes, problems)
 				}
 			}
 		}
-		expect(f, "change of status", gocmp.Diff(before, f.objects, cmpopts.EquateEmpty()), "")
+		expect(f, "change of status", gocmp.Diff(before, f.objects, cmpopts.EquateEmpty(), cmpopts.IgnoreSliceElements(func(condition metav1.Condition) bool {
+			return condition.Type == v1alpha1.SyncedCondition
+		})), "")
 	})
 }
 
@@ -121,9 +122,9 @@ func TestAnOutageAllowsNoGrant(t *testing.T) {
 			inEachOutage(t, start, func(f *fixture, o outage) {
 				f.declare(c.subject, c.spec)
 				o.begin(f)
-				// What a plan does not read must not hold it up.
-				wanted := o.collection != "" && !slices.Contains(c.reads, o.collection)
-				if changes := f.planOnce(c.subject, f.input()).Changes; (len(changes) > 0) != wanted {
+				// What a plan does not read must not hold it up. The networks show whether another cluster has our name.
+				wanted := o.collection != n && !slices.Contains(c.reads, o.collection)
+				if changes := slices.DeleteFunc(f.passOnce(c.subject).writes, isChildWrite); (len(changes) > 0) != wanted {
 					f.t.Errorf("got %v, but a change is wanted: %t", changes, wanted)
 				}
 			})
@@ -239,4 +240,8 @@ func TestARoutersPodsAreUpdatedDuringAnOutage(t *testing.T) {
 	inEachOutage(t, newFixture(t, withEverything), func(f *fixture, o outage) {
 		f.run(prodRouter, planCase{spec: routerSpec + ", image: example.com/netbird:2", when: o.begin, writes: []string{applyDeployment}, problems: []string{"RollingOut"}})
 	})
+}
+
+func isChildWrite(write string) bool {
+	return !strings.HasPrefix(write, "create ") && !strings.HasPrefix(write, "update ") && !strings.HasPrefix(write, "revoke: ")
 }

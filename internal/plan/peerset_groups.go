@@ -21,14 +21,15 @@ import (
 func (s *peerSet) groupsHash(groupID string) string {
 	key := s.observed.Key.Status
 	want, running := digest.Of(key.GroupIDs), s.observed.Deployment.Spec.Template.Annotations[workload.GroupsHashAnnotation]
-	switch {
-	case !strings.HasPrefix(running, want):
+	if !strings.HasPrefix(running, want) {
 		return want
-	case key.GroupsChangedAt != nil && s.hasPeerInOtherGroups(groupID, running):
-		return fmt.Sprintf("%s-%d", want, key.GroupsChangedAt.Unix())
-	default:
-		return running
 	}
+	s.p.part(peersPart, func() {
+		if key.GroupsChangedAt != nil && s.hasPeerInOtherGroups(groupID, running) {
+			running = fmt.Sprintf("%s-%d", want, key.GroupsChangedAt.Unix())
+		}
+	})
+	return running
 }
 
 // hasPeerInOtherGroups looks at the pods that no rollout is about to replace. While it cannot tell, it says no.

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
@@ -82,6 +83,9 @@ func TestPeersThatAreTakenOutOfTheirGroups(t *testing.T) {
 		},
 		{name: "wait for a current listing", when: all(takenOut(peersGroup), func(f *fixture) { f.remote.Stale = []account.Collection{account.Peers} })},
 		{name: "stay out while suspended", spec: "suspend: true", when: takenOut(peersGroup)},
-		{name: "come back to a group of spec.groups too", when: all(withGuests, takenOut(idOf("guests"))), writes: []string{"update id-guests (guests, with peer-2)"}},
+		{
+			name: "come back to a group of spec.groups that the key has always had", writes: []string{"update id-guests (guests, with peer-2)"},
+			when: all(withGuests, takenOut(idOf("guests")), func(f *fixture) { get[*v1alpha1.SetupKey](f, routerChild).Status.GroupsChangedAt = nil }),
+		},
 	})
 }

@@ -8,6 +8,9 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
+// peersPart keeps a listing of the peers that fails from holding up the writes of the set's owner.
+const peersPart = "peers"
+
 // tendPeers matches the pods with NetBird's peers, deletes the peers that cannot route, and keeps the others in their groups.
 func (s *peerSet) tendPeers(groupID, groupsHash string) (match peerMatch, known bool) {
 	match = s.match(s.observed.Pods, groupID)

@@ -55,10 +55,12 @@ func (s *peerSet) recordPods(status *v1alpha1.PeerSetStatus, groupsHash string, 
 	if current && isRolledOut(deployment) {
 		status.RolledOut = revision
 	}
-	if match, known := s.tendPeers(status.GroupID, groupsHash); known {
-		status.Peers, status.ConnectedPeers = match.status()
-		status.FormerPeerIDs = s.formerPeers(status.Peers, status.GroupID)
-	}
+	s.p.part(peersPart, func() {
+		if match, known := s.tendPeers(status.GroupID, groupsHash); known {
+			status.Peers, status.ConnectedPeers = match.status()
+			status.FormerPeerIDs = s.formerPeers(status.Peers, status.GroupID)
+		}
+	})
 	s.p.report(s.judge(status.ConnectedPeers, current && status.RolledOut == revision))
 }
 

@@ -1,28 +1,18 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
-	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/shell"
 )
-
-// UsersByNamespace has an index for each kind that uses a permission and does not make its namespace trusted.
-var UsersByNamespace = []*Index{
-	namespaceIndex(&v1alpha1.AccessPolicy{}), namespaceIndex(&v1alpha1.DNSZone{}), namespaceIndex(&v1alpha1.Group{}),
-	namespaceIndex(&v1alpha1.NetworkEgress{}), namespaceIndex(&v1alpha1.NetworkResource{}), namespaceIndex(&v1alpha1.PublishedRoute{}),
-	namespaceIndex(&v1alpha1.SetupKey{}), namespaceIndex(&v1alpha1.SidecarProfile{}),
-}
 
 // maxCommand leaves room in a condition's message.
 const maxCommand = 1500
@@ -55,9 +45,9 @@ func CommandToAllow(in Input, name, annotation string) string {
 	in.Cluster.Get(types.NamespacedName{Name: name}, namespace)
 	in.Account = in.Account.Aside()
 	u := &usage{p: newPlanner(in, namespace)}
-	for _, index := range append([]*Index{RoutersByNamespace, ProxiesByNamespace}, UsersByNamespace...) {
-		for _, object := range in.Cluster.Find(index, name) {
-			u.add(object)
+	for _, kind := range in.Kinds.Ours() {
+		for _, object := range in.Cluster.Find(kind.ByNamespace, name) {
+			kind.uses(u, object)
 		}
 	}
 	entries := u.addresses
@@ -82,37 +72,6 @@ func CommandToAllow(in Input, name, annotation string) string {
 type usage struct {
 	p                 *planner
 	groups, addresses []string
-}
-
-func (u *usage) add(object Object) {
-	switch object := object.(type) {
-	case *v1alpha1.Group:
-		if object.Spec.Ownership == v1alpha1.OwnershipOwn || object.Spec.Ownership != v1alpha1.OwnershipBorrow && object.Status.Ownership != v1alpha1.Borrowed {
-			u.groups = append(u.groups, object.Spec.Name)
-		}
-	case *v1alpha1.SetupKey:
-		u.addGroups(object, slices.DeleteFunc(slices.Clone(object.Spec.AutoGroups), func(ref v1alpha1.GroupReference) bool { return ref.Name == netbird.AllGroup }))
-		u.addPeerNames(object.Spec.AllowExtraDNSLabels)
-	case *v1alpha1.SidecarProfile:
-		u.addPeerNames(len(object.Spec.ExtraDNSLabels) > 0)
-	case *v1alpha1.AccessPolicy:
-		for _, rule := range object.Spec.Rules {
-			if u.addGroups(object, destinationGroupsOf(rule)); rule.Bidirectional {
-				u.addGroups(object, sourcesOf(rule))
-			}
-		}
-	case *v1alpha1.NetworkResource:
-		u.addResource(object)
-	case *v1alpha1.NetworkEgress:
-		host, _ := hostOf(object.Spec.Target)
-		u.addAddresses(host)
-	case *v1alpha1.DNSZone:
-		u.addAddresses(object.Spec.Domain)
-	case *v1alpha1.NetworkRouter:
-		u.addAddresses(object.Spec.AddressRanges...)
-	case *v1alpha1.PublishedRoute:
-		u.addRoute(object)
-	}
 }
 
 func (u *usage) addGroups(user Object, refs []v1alpha1.GroupReference) {
@@ -141,37 +100,5 @@ func (u *usage) addAddresses(texts ...string) {
 func (u *usage) addPeerNames(wanted bool) {
 	if wanted {
 		u.addresses = append(u.addresses, tenancy.EveryPeerName)
-	}
-}
-
-func (u *usage) addResource(resource *v1alpha1.NetworkResource) {
-	u.addGroups(resource, resource.Spec.Groups)
-	u.addAddresses(resource.Spec.Address)
-	if ref, service := resource.Spec.ServiceRef, (&corev1.Service{}); ref != nil && u.p.in.Cluster.Get(types.NamespacedName{Namespace: resource.Namespace, Name: ref.Name}, service) {
-		counted, _ := countedAddresses(service, resource.Spec.Via, u.p.settings.ClusterDNS)
-		u.addAddresses(textsOf(counted.addresses)...)
-	}
-	for _, text := range resource.Spec.DNSAliases {
-		alias, _ := address.ParseAlias(text)
-		if strings.Contains(alias, ".") {
-			u.addAddresses(alias)
-			continue
-		}
-		router := &v1alpha1.NetworkRouter{}
-		u.p.in.Cluster.Get(resource.RouterKey(), router)
-		if zone, _ := u.p.zoneOf(router); zone.ID != "" && (strings.TrimSpace(text) == "*" || u.p.hasWildcard(zone)) {
-			u.addAddresses(cmp.Or(alias, "*") + "." + zone.Domain)
-		}
-	}
-}
-
-func (u *usage) addRoute(published *v1alpha1.PublishedRoute) {
-	for _, service := range published.Status.Services {
-		u.addAddresses(service.Hostname)
-	}
-	if route := (&gatewayv1.HTTPRoute{}); u.p.settings.GatewayAPI && u.p.in.Cluster.Get(KeyOf(published), route) {
-		for _, hostname := range route.Spec.Hostnames {
-			u.addAddresses(string(hostname))
-		}
 	}
 }

@@ -11,33 +11,29 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
-// AccessPolicy plans an AccessPolicy.
-func AccessPolicy(in Input, policy v1alpha1.AccessPolicy) (Result, v1alpha1.AccessPolicyStatus) {
-	result := run(in, &policy, func(p *planner) {
-		a := &policyPlanner{p: p, policy: &policy}
-		a.observe()
-		expiry := policy.Spec.ExpiresAt
-		switch {
-		case IsDeleting(&policy):
-			a.deleteAll()
-			return
-		case expiry != nil && !in.Now.Before(expiry.Time):
-			a.expire(expiry.Time)
-			return
-		case expiry != nil:
-			p.result.RevokeAt = expiry.Time
-			defer p.warnIfOutlastsToken(expiry.Time)
-		}
-		switch {
-		case a.foreign != nil:
-			p.reportIfSeen(a.foreign)
-		case in.Suspended:
-			a.enforce()
-		default:
-			a.reconcile()
-		}
-	})
-	return result, policy.Status
+func planPolicy(p *planner, policy *v1alpha1.AccessPolicy) {
+	a := &policyPlanner{p: p, policy: policy}
+	a.observe()
+	expiry := policy.Spec.ExpiresAt
+	switch {
+	case IsDeleting(policy):
+		a.deleteAll()
+		return
+	case expiry != nil && !p.in.Now.Before(expiry.Time):
+		a.expire(expiry.Time)
+		return
+	case expiry != nil:
+		p.result.RevokeAt = expiry.Time
+		defer p.warnIfOutlastsToken(expiry.Time)
+	}
+	switch {
+	case a.foreign != nil:
+		p.reportIfSeen(a.foreign)
+	case p.in.Suspended:
+		a.enforce()
+	default:
+		a.reconcile()
+	}
 }
 
 type policyPlanner struct {

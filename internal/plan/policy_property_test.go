@@ -94,7 +94,7 @@ func TestRandomEditsOfAnAccessPolicy(t *testing.T) {
 
 			f.remote.Stale, f.remote.Unread = nil, nil
 			f.pass(sshPolicy)
-			expect(f, "changes at rest", f.planOnce(sshPolicy, f.input()).Changes, nil)
+			expect(f, "changes at rest", f.passOnce(sshPolicy).writes, nil)
 			all(declaring(sshPolicy, second), passOf(sshPolicy))(afresh)
 			expect(f, "open after the edit, against a new policy", f.openings(), afresh.openings())
 		})

@@ -134,8 +134,9 @@ func TestAnExistingAccessPolicy(t *testing.T) {
 		},
 		{
 			name: "creates nothing while a revocation fails", spec: rules(toDB("ops", "ports: [{port: 22}, {protocol: UDP, port: 53}, {protocol: ICMP}]")),
-			when:   refusing("policy-1"),
-			writes: []string{"revoke: update policy-1 (ops > resource-1, tcp/22) fails", "revoke: update policy-2 (ops > resource-1, udp/53)"},
+			when: refusing("policy-1"),
+			// The third leaves out all that is no revocation, such as the new marker.
+			writes: []string{"revoke: update policy-1 (ops > resource-1, tcp/22) fails", "revoke: update policy-2 (ops > resource-1, udp/53)", "revoke: update policy-1 (ops > resource-1, tcp/22) fails"},
 		},
 		{
 			name:   "withdraws a source and a port while other sources are unresolved",
@@ -180,7 +181,7 @@ func TestAnExistingAccessPolicy(t *testing.T) {
 		{name: "is deleted", when: deleting(sshPolicy), writes: deletions},
 		{
 			name: "deletes the siblings of a policy that cannot be deleted", when: func(f *fixture) { f.beginDeletion(sshPolicy); f.refuseWrites("policy-1") },
-			writes: []string{deletions[0] + " fails", deletions[1]},
+			writes: []string{deletions[0] + " fails", deletions[1], "revoke: update policy-1 (devs+ops > resource-1, tcp/22+80, disabled) fails"},
 		},
 	})
 }
@@ -191,7 +192,7 @@ func TestAnAccessPolicyWithAnExpiry(t *testing.T) {
 	expired := all(expectPolicyStatus(0), func(f *fixture) { expect(f, "reason", f.last.Reason, v1alpha1.ReasonExpired) })
 	runCases(t, sshPolicy, settled(sshPolicy, spec, withDB), []planCase{
 		{name: "says when it will revoke", when: after(time.Hour - 1), then: func(f *fixture) { expect(f, "RevokeAt", f.last.RevokeAt, expiry) }},
-		{name: "revokes at that very time", when: after(time.Hour), writes: deletion, problems: []string{"Expiring"}},
+		{name: "revokes at that very time", when: after(time.Hour), writes: deletion, then: expired},
 		{name: "is Expired once a later listing shows nothing", when: after(2 * time.Hour), writes: deletion, then: expired},
 		{name: "expires while suspended", spec: "suspend: true, " + spec, when: after(2 * time.Hour), writes: deletion, then: expired},
 		{
@@ -200,7 +201,7 @@ func TestAnAccessPolicyWithAnExpiry(t *testing.T) {
 		},
 		{
 			name: "is not Expired while a delete fails", when: all(after(2*time.Hour), refusing("delete")),
-			writes: []string{deletion[0] + " fails"}, problems: []string{"Expiring"}, then: expectPolicyStatus(1, "policy-1"),
+			writes: []string{deletion[0] + " fails", "revoke: update policy-1 (ops > resource-1, tcp/22, disabled)"}, problems: []string{"Expiring"}, then: expectPolicyStatus(1, "policy-1"),
 		},
 	})
 }

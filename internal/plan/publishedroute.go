@@ -28,22 +28,24 @@ const (
 	activationPatience = 2 * time.Minute
 )
 
-// PublishedRoute plans the reverse-proxy services of the HTTPRoute with its name.
-func PublishedRoute(in Input, published v1alpha1.PublishedRoute) (Result, v1alpha1.PublishedRouteStatus) {
-	in.RevokeOnly = in.RevokeOnly || in.Suspended
-	result := run(in, &published, func(p *planner) {
-		s := &publisher{p: p, published: &published}
-		var ids []string
-		for _, service := range published.Status.Services {
-			ids = append(ids, service.ID)
+// planPublishedRoute plans the reverse-proxy services of the HTTPRoute with its name.
+func planPublishedRoute(p *planner, published *v1alpha1.PublishedRoute) {
+	p.in.RevokeOnly = p.in.RevokeOnly || p.in.Suspended
+	s := &publisher{p: p, published: published}
+	var ids []string
+	for _, service := range published.Status.Services {
+		ids = append(ids, service.ID)
+	}
+	p.dependOnGroups()
+	s.own, _ = ownedRows(p.view.ProxyServices(), p.owner, ids, func(service account.ProxyService) account.Marker { return service.Marker })
+	p.inUse = func() (_, written []string) {
+		for _, service := range slices.Concat(s.own, s.backups) {
+			written = append(written, service.Groups()...)
 		}
-		// Every route reports an outage, and the groups are what stands for one.
-		p.view.Groups()
-		s.own, _ = ownedRows(p.view.ProxyServices(), p.owner, ids, func(service account.ProxyService) account.Marker { return service.Marker })
-		s.setBackupsAside()
-		s.reconcile()
-	})
-	return result, published.Status
+		return nil, written
+	}
+	s.setBackupsAside()
+	s.reconcile()
 }
 
 type publisher struct {

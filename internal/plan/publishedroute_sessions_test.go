@@ -2,6 +2,7 @@ package plan_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +12,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
-	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // withVisitors publishes a route for devs and ops, which have ada and bob.
@@ -48,7 +48,7 @@ func TestWhenSessionsEnd(t *testing.T) {
 	}{
 		"someone leaves the group":     {joining("ada"), true},
 		"is blocked":                   {blocking("ada"), true},
-		"is deleted":                   {func(f *fixture) { store(&f.remote.Users, "bob", nil) }, true},
+		"is deleted":                   {func(f *fixture) { deleteRow(&f.remote.Users, "bob") }, true},
 		"a group is taken out":         {route("devs"), true},
 		"one is swapped":               {route("devs, guests"), true},
 		"every user was let in before": {all(route("All"), settling, route("devs, ops")), true},
@@ -83,9 +83,15 @@ func TestEndingSessionsKeepsWhatTheDashboardSet(t *testing.T) {
 	for writes := range 5 {
 		f := start.copyFor(t)
 		blocking("ada")(f)
-		for range writes {
-			f.carryOut(webPublished, f.planOnce(webPublished, f.input()), &problem.History{})
+		left := writes
+		f.refuse = func(account.Change) error {
+			if left--; left < 0 {
+				return errors.New("the operator has stopped")
+			}
+			return nil
 		}
+		f.passOnce(webPublished)
+		f.refuse = start.refuse
 		if writes > 0 {
 			get[*v1alpha1.PublishedRoute](f, webPublished.name).Status = v1alpha1.PublishedRouteStatus{}
 		}

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
-	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // keepsAuthentication says that a service was taken over, and that its route has not said since who may enter.
@@ -84,18 +82,4 @@ func (n permissions) checkEveryone() error {
 		return n.limit(fmt.Errorf("with no login anyone may enter, and %w", err))
 	}
 	return nil
-}
-
-// limitProxyService disables a service whose hostname or visitors its namespace may no longer have.
-func (o orphanPlanner) limitProxyService(id string) {
-	service, _ := o.p.view.ProxyServices().Get(id)
-	if !service.Settings.Enabled {
-		return
-	}
-	if refusal := cmp.Or(o.gone, o.p.allowed.checkDNSName("domain", service.Settings.Domain, true), o.p.checkVisitors(service)); problem.Is(refusal, v1alpha1.ReasonNotPermitted) {
-		settings := service.Settings
-		settings.Enabled = false
-		o.p.report(refusal)
-		o.p.write(account.Save(service, service.With(settings)))
-	}
 }

@@ -2,31 +2,18 @@ package plan
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
-// markedIn is the collection in which a kind's own plan writes markers. A router's group is renamed by its Group.
-var markedIn = map[string]account.Collection{
-	v1alpha1.NetworkRouterKind:   account.Networks,
-	v1alpha1.NetworkResourceKind: account.Resources,
-	v1alpha1.DNSZoneKind:         account.Zones,
-	v1alpha1.AccessPolicyKind:    account.Policies,
-	v1alpha1.PublishedRouteKind:  account.ProxyServices,
-}
-
-// MarkRestAnew adds to an object's finished plan the markers with the cluster's previous name that the plan
-// does not write by itself, as when it is stalled or its deletion is blocked.
-func MarkRestAnew(in Input, object Object, result Result) Result {
-	if in.Settings.PreviousClusterName == "" || in.Suspended || len(result.Changes) > 0 || result.Withheld || !in.Account.IsComplete() {
-		return result
+// markRestAnew adds to an object's finished plan the markers with the cluster's previous name that the plan
+// does not write by itself, as when it is stalled or its deletion is blocked. NetBird cannot rename a key.
+func (p *planner) markRestAnew(collection account.Collection) {
+	if p.settings.PreviousClusterName != "" && !p.in.Suspended && len(p.result.Changes) == 0 && !p.result.Withheld && p.view.IsCompleteWithParts() {
+		p.in.RevokeOnly = p.revokeOnlyAtFirst
+		p.part("rename", func() { p.markAnew(collection, p.owner) })
 	}
-	p := newPlanner(in, object)
-	p.markAnew(markedIn[KindOf(object)], p.owner)
-	result.Changes, result.Distrusted = p.result.Changes, append(result.Distrusted, p.result.Distrusted...)
-	return result
 }
 
 // markAnew changes nothing but the markers of an owner's rows in a collection.
@@ -78,17 +65,16 @@ type RenameProgress struct {
 }
 
 // ProgressOfRename compares what carries this cluster's marker with the objects of all kinds.
-func ProgressOfRename(settings *Settings, marked []account.Marked, objects []Object) (progress RenameProgress) {
+func ProgressOfRename(settings *Settings, kinds Kinds, marked []account.Marked, objects []Object) (progress RenameProgress) {
 	owners := make(map[account.Owner]v1alpha1.Object, len(objects))
 	for _, object := range objects {
 		owners[settings.OwnerOf(object)] = object.(v1alpha1.Object)
 	}
 	for _, row := range marked {
 		object, declared := owners[row.Owner]
-		key, isKey := object.(*v1alpha1.SetupKey)
 		var cause string
 		switch {
-		case !row.HasPreviousName, !settings.Watches(row.Owner.Namespace), isKey && slices.Contains(inheritedKeyIDs(key.Status, row.Owner), row.ID):
+		case !row.HasPreviousName, !settings.Watches(row.Owner.Namespace), declared && kinds.Named(row.Owner.Kind).inheritsMarker(object, row):
 			continue
 		case !declared && row.Collection == account.SetupKeys:
 			cause = "is gone, and NetBird cannot rename a key: delete the key, or apply the object again"
@@ -107,16 +93,15 @@ func ProgressOfRename(settings *Settings, marked []account.Marked, objects []Obj
 // MarkOrphansAnew plans the markers of what has no object. Nothing here shows that an orphan is this cluster's, so
 // they all wait while a network with the previous name is another installation's, even one without connected peers.
 func MarkOrphansAnew(in Input, orphans []account.Marked) Result {
-	standIn := &v1alpha1.Group{}
-	standing, twin := CheckTwin(in, standIn)
-	if standing != Sole {
-		return Result{Problems: twin}
-	}
-	p := newPlanner(in, standIn)
+	return decide(in, &v1alpha1.Group{}, func(p *planner) { p.markOrphansAnew(orphans) })
+}
+
+func (p *planner) markOrphansAnew(orphans []account.Marked) {
 	for _, network := range p.view.Networks().Find(account.OfOtherInstallation()) {
 		if network.Marker.HasPreviousName() && !p.settings.TakeOver {
-			return Result{Problems: fmt.Errorf("network %q has the previous name and was last written by another installation, which the orphans may belong to. "+
-				"If that cluster is gone, start the operator once with --take-over", network.Name)}
+			p.report(fmt.Errorf("network %q has the previous name and was last written by another installation, which the orphans may belong to. "+
+				"If that cluster is gone, start the operator once with --take-over", network.Name))
+			return
 		}
 	}
 	seen := map[account.Marked]bool{}
@@ -126,5 +111,4 @@ func MarkOrphansAnew(in Input, orphans []account.Marked) Result {
 			p.markAnew(rows.Collection, rows.Owner)
 		}
 	}
-	return p.result
 }

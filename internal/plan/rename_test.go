@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -8,7 +9,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
-	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+	"github.com/netbird-operator/netbird-operator/internal/reconcile"
 )
 
 func renamedTo(name string) func(*fixture) {
@@ -23,41 +24,10 @@ func withoutPreviousName(f *fixture) { f.settings.PreviousClusterName = "" }
 
 var withEveryKind = all(withWeb, withCorp, settled(ciKey, ciSpec))
 
-// withPreviousName lists the rows that NetBird has under the previous name.
-func (f *fixture) withPreviousName() (rows []account.Marked) {
-	view := f.input().Account
-	ours := account.MarkedBy(account.NewOwner(f.settings.ClusterName, "", "", ""))
-	add := func(collection account.Collection, id string, marker account.Marker) {
-		if marker.HasPreviousName() {
-			rows = append(rows, account.Marked{Collection: collection, ID: id, Owner: marker.Owner, HasPreviousName: true})
-		}
-	}
-	for _, row := range view.Groups().Find(ours) {
-		add(account.Groups, row.ID, row.Marker)
-	}
-	for _, row := range view.Networks().Find(ours) {
-		add(account.Networks, row.ID, row.Marker)
-	}
-	for _, row := range view.Resources().Find(ours) {
-		add(account.Resources, row.ID, row.Marker)
-	}
-	for _, row := range view.SetupKeys().Find(ours) {
-		add(account.SetupKeys, row.ID, row.Marker)
-	}
-	for _, row := range view.Zones().Find(ours) {
-		add(account.Zones, row.ID, row.Marker)
-	}
-	for _, row := range view.Policies().Find(ours) {
-		add(account.Policies, row.ID, row.Marker)
-	}
-	return rows
-}
-
 func (f *fixture) renameProgress() plan.RenameProgress {
-	return plan.ProgressOfRename(&f.settings, f.withPreviousName(), slices.DeleteFunc(slices.Clone(f.objects), func(object plan.Object) bool {
-		_, isOurs := object.(v1alpha1.Object)
-		return !isOurs
-	}))
+	progress, err := f.start().ProgressOfRename(f.t.Context())
+	f.must(err)
+	return progress
 }
 
 func (f *fixture) expectWaiting(words ...string) {
@@ -182,8 +152,8 @@ func TestMarkingOrphansAnew(t *testing.T) {
 		refusal string
 	}{
 		"ours":                         {when: nothing, written: every},
-		"not watched":                  {when: func(f *fixture) { f.settings.WatchNamespaces = []string{"other"} }},
-		"from an old listing":          {when: stale(account.Networks)},
+		"not watched":                  {when: func(f *fixture) { f.settings.WatchNamespaces = []string{"other"} }, refusal: "none of them"},
+		"from an old listing":          {when: stale(account.Networks), refusal: "the listing fails"},
 		"another live cluster's":       {when: otherInstallation, refusal: `still named "east"`},
 		"another silent cluster's":     {when: all(otherInstallation, disconnected), refusal: "another installation"},
 		"another's, told to take over": {when: all(otherInstallation, func(f *fixture) { f.settings.TakeOver = true }), written: every},
@@ -192,14 +162,12 @@ func TestMarkingOrphansAnew(t *testing.T) {
 			f := start.copyFor(t)
 			c.when(f)
 			before := string(f.encode(f.remote))
-			result := plan.MarkOrphansAnew(f.input(), f.renameProgress().Orphans)
-			if refusal := problem.Messages(problem.List(result.Problems, problem.Unexplained)); !strings.Contains(refusal, c.refusal) || (refusal == "") != (c.refusal == "") {
-				t.Errorf("got the refusal %q, want %q", refusal, c.refusal)
-			}
+			o, orphans := f.start(), f.renameProgress().Orphans
 			var written []string
-			for _, change := range result.Changes {
-				f.send(prodRouter, change)
-				written = append(written, change.ID())
+			o.Wrote = func(_ context.Context, write reconcile.Write) { written = append(written, write.Change.ID()) }
+			err := o.RewriteOrphanMarkers(t.Context(), orphans)
+			if o.stop(); (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
+				t.Errorf("got the refusal %v, want %q", err, c.refusal)
 			}
 			expect(f, "written", written, c.written)
 			if len(written) > 0 {

@@ -10,24 +10,22 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
-// NetworkResource plans a NetworkResource. Policy is the AccessPolicy with its child's name, or blank.
-func NetworkResource(in Input, resource v1alpha1.NetworkResource, policy *v1alpha1.AccessPolicy) (Result, v1alpha1.NetworkResourceStatus) {
-	result := run(in, &resource, func(p *planner) {
-		r := &resourcePlanner{p: p, resource: &resource, policy: policy}
-		var foreign account.Resource
-		if r.own, foreign = p.resourcesOf(p.owner, resource.Status); foreign.ID != "" {
-			r.foreign = ownedByAnother("resource", foreign.ID, foreign.Marker.Owner)
-		}
-		switch {
-		case IsDeleting(&resource):
-			r.finalize()
-		case in.Suspended:
-			r.enforce()
-		default:
-			r.reconcile()
-		}
-	})
-	return result, resource.Status
+// planResource takes the AccessPolicy with the child's name, or a blank one.
+func planResource(p *planner, resource *v1alpha1.NetworkResource, policy *v1alpha1.AccessPolicy) {
+	r := &resourcePlanner{p: p, resource: resource, policy: policy}
+	var foreign account.Resource
+	if r.own, foreign = p.resourcesOf(p.owner, resource.Status); foreign.ID != "" {
+		r.foreign = ownedByAnother("resource", foreign.ID, foreign.Marker.Owner)
+	}
+	p.inUse = func() (recorded, written []string) { return resource.Status.GroupIDs, r.groupsInNetBird() }
+	switch {
+	case IsDeleting(resource):
+		r.finalize()
+	case p.in.Suspended:
+		r.enforce()
+	default:
+		r.reconcile()
+	}
 }
 
 type resourcePlanner struct {
@@ -99,14 +97,16 @@ func (r *resourcePlanner) keepsAddresses(found target) bool {
 }
 
 func (r *resourcePlanner) resolveGroups() (ids []string, unresolved error) {
-	// Every resource reports an outage, and the groups are what stands for one.
-	r.p.view.Groups()
+	r.p.dependOnGroups()
 	ids, unresolved = r.p.resolveGroups(r.resource.Spec.Groups, asMember)
-	var inUse []string
+	return r.p.keepUnlisted(ids, r.groupsInNetBird(), unresolved), unresolved
+}
+
+func (r *resourcePlanner) groupsInNetBird() (ids []string) {
 	for _, own := range r.own {
-		inUse = append(inUse, own.Groups...)
+		ids = append(ids, own.Groups...)
 	}
-	return r.p.keepUnlisted(ids, inUse, unresolved), unresolved
+	return ids
 }
 
 // route publishes the target with its access. When both change, neither may the new access reach
@@ -171,7 +171,7 @@ func (r *resourcePlanner) publish(found target, groups []string) {
 	if done && r.p.view.IsComplete() {
 		r.p.write(records.converge(claimed)...)
 		r.recordResources(found, saved, groups)
-		r.recordReach(found, saved)
+		r.p.part("reach", func() { r.recordReach(found, saved) })
 	}
 }
 

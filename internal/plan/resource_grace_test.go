@@ -47,7 +47,7 @@ func TestADeletedAnnotatedService(t *testing.T) {
 			name: "comes back with its id if the operator was away for longer", when: all(deleted, madeAgain, annotating("prod", "devs", ""), after(time.Hour), settling),
 			then: all(expectResourceIDs("resource-1"), expectOpen("devs", newIP, "tcp/443")),
 		},
-		{name: "does not route a namesake without the annotation", when: all(removing(webService), madeAgain, settling), problems: []string{"ServiceNotFound: made again"}, then: expectOpen("devs", newIP, "")},
+		{name: "does not route a namesake without the annotation", when: all(removing(webService), madeAgain, passOf(webResource)), problems: []string{"ServiceNotFound: made again"}, then: expectOpen("devs", newIP, "")},
 		{name: "does not wait longer for such a namesake", when: all(deleted, madeAgain, settling, after(30*time.Second)), writes: deletion},
 		{
 			name: "does not wait for ever behind another's finalizer", writes: deletion,

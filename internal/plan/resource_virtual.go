@@ -66,16 +66,11 @@ func (r *resourcePlanner) virtualize(found target) (_ target, refusal error) {
 		return found, missing
 	}
 	r.p.report(missing)
-	if onClusterIPs && (missing != nil || !r.isLoadBalancing(found) || !r.maySwitch()) {
+	// Without grants, only the half of a move that takes away could be made.
+	if onClusterIPs && (missing != nil || !r.isLoadBalancing(found) || r.p.mayOnlyRevoke()) {
 		return found, nil
 	}
 	return found.atVirtualAddresses(), nil
-}
-
-// maySwitch is false while only the half of a move that takes away could be made.
-func (r *resourcePlanner) maySwitch() bool {
-	r.heldRecords(false)
-	return !r.p.mayOnlyRevoke()
 }
 
 // atHeldAddresses is for a target that cannot be published now, so that its virtual addresses are not taken for another's.

@@ -1,7 +1,6 @@
 package plan_test
 
 import (
-	"net/netip"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 )
 
@@ -68,7 +66,7 @@ func TestAddressRanges(t *testing.T) {
 		{name: "a typo", when: withRanges("198.18.1/24"), problems: []string{"stalled InvalidSpec: spec.addressRanges[0] ... not a CIDR"}},
 		{name: "the VPN's own", when: withRanges("100.70.0.0/24"), writes: marked, problems: []string{"stalled AddressRangeUnusable: 100.64.0.0/10 ... the VPN's peers"}},
 		{name: "the cluster's own", when: all(withRanges("10.244.3.0/24"), func(f *fixture) {
-			f.clusterRanges = []plan.ClusterRange{{Prefix: netip.MustParsePrefix("10.244.0.0/16"), Owner: "the pods of Node a"}}
+			f.put(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "a"}, Spec: corev1.NodeSpec{PodCIDRs: []string{"10.244.0.0/16"}}})
 		}), writes: marked, problems: []string{"stalled AddressRangeUnusable: 10.244.0.0/16 ... the pods of Node a"}},
 		{name: "another cluster's", when: all(theirs, withRanges("198.18.1.0/24")), writes: marked, warnings: []string{"AddressOverlap: 198.18.0.0/16 ... cluster west"}},
 		{name: "full", when: all(withRanges("198.18.1.1/32"), exposing("web", webIP)), warnings: []string{"AddressRangeFull: 198.18.1.1/32"}},

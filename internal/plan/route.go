@@ -2,6 +2,8 @@ package plan
 
 import (
 	"fmt"
+	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -28,11 +30,13 @@ var (
 	RoutesByReference = []*Index{routeIndex(&gatewayv1.HTTPRoute{}), routeIndex(&gatewayv1.TCPRoute{}), routeIndex(&gatewayv1alpha2.TCPRoute{})}
 	// TLSPoliciesByService has an index for each version of BackendTLSPolicy. It finds those that name a Service, by <namespace>/<name>.
 	TLSPoliciesByService = []*Index{tlsPolicyIndex(&gatewayv1.BackendTLSPolicy{}), tlsPolicyIndex(&gatewayv1alpha3.BackendTLSPolicy{})}
-	GrantsByNamespace    = newIndex("grantNamespace", &gatewayv1beta1.ReferenceGrant{}, func(grant *gatewayv1beta1.ReferenceGrant) []string {
+	GrantsByNamespace    = newIndex("grantNamespace", &gatewayv1beta1.ReferenceGrant{}, edited, func(grant *gatewayv1beta1.ReferenceGrant) []string {
 		return []string{grant.Namespace}
 	})
 	// ResourcesByService finds the resources of a Service by <namespace>/<name>.
-	ResourcesByService = newIndex("serviceRef", &v1alpha1.NetworkResource{}, func(resource *v1alpha1.NetworkResource) []string {
+	ResourcesByService = newIndex("serviceRef", &v1alpha1.NetworkResource{}, changed(func(before, after *v1alpha1.NetworkResource) bool {
+		return specChanged(before, after) || !maps.Equal(before.Labels, after.Labels) || !reflect.DeepEqual(before.Status, after.Status)
+	}), func(resource *v1alpha1.NetworkResource) []string {
 		if resource.Spec.ServiceRef == nil {
 			return nil
 		}
@@ -41,7 +45,7 @@ var (
 )
 
 func routeIndex(blank Object) *Index {
-	return newIndex("routeReference", blank, func(object Object) (references []string) {
+	return newIndex("routeReference", blank, edited, func(object Object) (references []string) {
 		r := routeOf(object)
 		for _, parent := range r.parents {
 			references = append(references, "Gateway "+r.gatewayKey(parent).String())

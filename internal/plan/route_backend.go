@@ -46,19 +46,22 @@ type backendNeed struct {
 	access   []*acv1alpha1.AccessApplyConfiguration
 }
 
-// Backend plans the NetworkResources that routes need for a Service. They share one for each router, and use one that is there anyway.
-func Backend(in Input, service *corev1.Service) Result {
-	p := newPlanner(in, service)
+// planBackend plans the NetworkResources that routes need for a Service. They share one for each router, and use one that is there anyway.
+func planBackend(p *planner, service *corev1.Service) {
+	if IsDeleting(service) {
+		// The garbage collector deletes its resources.
+		return
+	}
 	needs, referredTo := p.needsOf(service)
 	namesake := &v1alpha1.NetworkResource{}
-	nameIsTaken := in.Cluster.Get(KeyOf(service), namesake)
+	nameIsTaken := p.in.Cluster.Get(KeyOf(service), namesake)
 	annotated := parseExposure(service, p.settings, namesake)
 	var own []*v1alpha1.NetworkResource
 	var served []types.NamespacedName
 	if annotated.wanted && annotated.router.Name != "" {
 		served = append(served, types.NamespacedName{Namespace: cmp.Or(annotated.router.Namespace, service.Namespace), Name: annotated.router.Name})
 	}
-	for _, resource := range Find[*v1alpha1.NetworkResource](in.Cluster, ResourcesByService, KeyOf(service).String()) {
+	for _, resource := range Find[*v1alpha1.NetworkResource](p.in.Cluster, ResourcesByService, KeyOf(service).String()) {
 		switch {
 		case annotated.wanted && resource.Name == service.Name && IsFromRoute(resource):
 			// The annotations take it over.
@@ -84,7 +87,7 @@ func Backend(in Input, service *corev1.Service) Result {
 			p.applyBackend(service, service.Name, need, &v1alpha1.NetworkResource{})
 		default:
 			name, live := service.Name+"-route-"+digest.Of(routers[i])[:8], &v1alpha1.NetworkResource{}
-			in.Cluster.Get(p.local(name), live)
+			p.in.Cluster.Get(p.local(name), live)
 			p.applyBackend(service, name, need, live)
 		}
 	}
@@ -94,7 +97,6 @@ func Backend(in Input, service *corev1.Service) Result {
 			p.report(p.changeChild(resource.Name, ChildChange{Live: resource}))
 		}
 	}
-	return p.result
 }
 
 // needsOf returns one need for each router. ReferredTo says that a route with a parent of ours names the Service, rightly or not.

@@ -22,12 +22,12 @@ const (
 	routeWarning    = "netbird.io/Warning"
 )
 
-// Route plans the status of an HTTPRoute or a TCPRoute, and an HTTPRoute's PublishedRoute and finalizer.
-func Route(in Input, object Object) Result {
-	p, r := newPlanner(in, object), routeOf(object)
-	if _, older := object.(*gatewayv1alpha2.TCPRoute); older && in.Cluster.Get(KeyOf(object), &gatewayv1.TCPRoute{}) {
+// planRoute plans the status of an HTTPRoute or a TCPRoute, and an HTTPRoute's PublishedRoute and finalizer.
+func planRoute(p *planner, object Object) {
+	r := routeOf(object)
+	if _, older := object.(*gatewayv1alpha2.TCPRoute); older && p.in.Cluster.Get(KeyOf(object), &gatewayv1.TCPRoute{}) {
 		// The same object is planned in its newer version.
-		return p.result
+		return
 	}
 	var parents []attachment
 	if !IsDeleting(object) {
@@ -35,24 +35,23 @@ func Route(in Input, object Object) Result {
 	}
 	published := &v1alpha1.PublishedRoute{}
 	if r.isHTTP() {
-		in.Cluster.Get(KeyOf(object), published)
+		p.in.Cluster.Get(KeyOf(object), published)
 	}
 	if len(parents) == 0 {
 		p.releaseRoute(r, published)
-		return p.result
+		return
 	}
 	var outcome error
 	if r.isHTTP() {
 		if finalizer := names.Finalizer(httpRouteKind); !slices.Contains(object.GetFinalizers(), finalizer) {
 			p.saveFinalizers(append(slices.Clone(object.GetFinalizers()), finalizer))
-			return p.result
+			return
 		}
 		outcome = p.applyPublishedRoute(object.(*gatewayv1.HTTPRoute), published)
 	}
 	p.recordParents(r, parents, func(parent attachment, conditions *[]metav1.Condition) {
 		p.recordParent(r, parent, published, outcome, conditions)
 	})
-	return p.result
 }
 
 // releaseRoute lets go of a route that is being deleted or is no longer ours, once nothing of it is published.

@@ -8,7 +8,7 @@ import (
 )
 
 func tlsPolicyIndex(blank Object) *Index {
-	return newIndex("tlsTarget", blank, func(policy Object) (services []string) {
+	return newIndex("tlsTarget", blank, edited, func(policy Object) (services []string) {
 		for _, target := range tlsTargetsOf(policy) {
 			services = append(services, policy.GetNamespace()+"/"+string(target.Name))
 		}

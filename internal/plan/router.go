@@ -9,28 +9,24 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 )
 
-// NetworkRouter plans a NetworkRouter: a peer set, with a network that its peers route.
-// Only a router with addressRanges needs the cluster's own ranges.
-func NetworkRouter(in Input, router v1alpha1.NetworkRouter, observed PeerSet, clusterRanges ...ClusterRange) (Result, v1alpha1.NetworkRouterStatus) {
-	result := run(in, &router, func(p *planner) {
-		r := &routerPlanner{p: p, router: &router, peers: newPeerSet(p, observed, peerSetStatusOf(router.Status)), clusterRanges: clusterRanges}
-		switch {
-		case IsDeleting(&router):
-			r.finalize()
-		case in.Suspended:
-			p.report(r.peers.leaveForbiddenGroups())
-		default:
-			r.reconcile()
-		}
-	})
-	return result, router.Status
+// planRouter plans a peer set, with a network that its peers route.
+func planRouter(p *planner, router *v1alpha1.NetworkRouter, observed PeerSet, ranges observedRanges) {
+	r := &routerPlanner{p: p, router: router, peers: newPeerSet(p, observed, peerSetStatusOf(router.Status)), clusterRanges: ranges}
+	switch {
+	case IsDeleting(router):
+		r.finalize()
+	case p.in.Suspended:
+		p.report(r.peers.leaveForbiddenGroups())
+	default:
+		r.reconcile()
+	}
 }
 
 type routerPlanner struct {
 	p             *planner
 	router        *v1alpha1.NetworkRouter
 	peers         *peerSet
-	clusterRanges []ClusterRange
+	clusterRanges observedRanges
 }
 
 // reconcile goes on without NetBird, so that the pods can be scaled and updated during an outage.
@@ -58,8 +54,13 @@ func (r *routerPlanner) reconcile() {
 	if routable && adoptedEntry.ID != "" {
 		r.adoptEntry(network, adoptedEntry, groupID)
 	}
-	r.recordZone()
-	r.recordRanges(network)
+	var zoneErr error
+	r.p.part("status", func() {
+		zoneErr = r.recordZone()
+		r.recordRanges(network)
+	})
+	// The pods and the network do not need the zone.
+	r.p.result.Warnings = append(problem.List(zoneErr, problem.Unexplained), r.p.result.Warnings...)
 	r.warnOfAccount()
 }
 
@@ -86,17 +87,16 @@ func peerSetStatusOf(status v1alpha1.NetworkRouterStatus) v1alpha1.PeerSetStatus
 	}
 }
 
-// recordZone only warns: the pods and the network do not need the zone.
-func (r *routerPlanner) recordZone() {
+func (r *routerPlanner) recordZone() error {
 	zone, err := r.p.zoneOf(r.router)
 	if r.router.Spec.DNSZoneRef != nil && !r.p.view.IsCurrent(account.Zones) {
-		return
+		return nil
 	}
 	r.router.Status.DNSZoneID, r.router.Status.DNSDomain = zone.ID, zone.Domain
 	if zone.ID != "" && !zone.Enabled {
 		err = problem.Waiting(v1alpha1.ReasonZoneDisabled, "zone %s is disabled in NetBird, so none of its names resolves. Enable it", zone.Domain)
 	}
-	r.p.result.Warnings = append(problem.List(err, problem.Unexplained), r.p.result.Warnings...)
+	return err
 }
 
 // zoneOf returns the zone that a router's dnsZoneRef matches, or none if it has no dnsZoneRef.

@@ -81,7 +81,7 @@ func (r *routerPlanner) checkAdoptable(own, pending []account.Network, entries [
 
 // adoptEntry leaves the traffic with the entry's peers until ours have settled.
 func (r *routerPlanner) adoptEntry(network account.Network, entry account.Router, groupID string) {
-	if status := r.router.Status; status.ConnectedPeers == 0 || status.RolledOut == "" || !r.p.groupExists(groupID) {
+	if status := r.router.Status; !r.p.view.IsCurrent(account.Peers) || status.ConnectedPeers == 0 || status.RolledOut == "" || !r.p.groupExists(groupID) {
 		r.p.report(adoptionWaits("router entry", entry.ID, "this router's pods are connected"))
 		return
 	}

@@ -11,7 +11,6 @@ import (
 )
 
 // finalize finds everything from markers, so it works without status and without the children.
-// Each stage waits for the one before it to leave nothing to do.
 func (r *routerPlanner) finalize() {
 	networks, err := r.p.networksOf(r.router)
 	if err != nil {
@@ -25,27 +24,17 @@ func (r *routerPlanner) finalize() {
 	groups := slices.DeleteFunc(r.p.peerGroupsOf(r.p.owner, ids...), isEgressGroup)
 
 	// The pods run for as long as the network routes anything, and obey the limits meanwhile.
-	if r.p.reportIfSeen(r.awaitResources(networks, groups)); r.p.hasWorkLeft() {
+	if !r.p.inStages("resources", func() error { return r.awaitResources(networks, groups) }) {
 		r.p.report(r.peers.leaveForbiddenGroups())
 		return
 	}
-	for _, stage := range []func() error{
+	r.p.inStages("removal",
 		func() error { return r.peers.removePodsAndPeers(groups) },
 		func() error { return r.removeEntries(networks, groups) },
 		r.peers.removeKey,
 		func() error { return r.peers.removeGroups(groups) },
 		func() error { return r.removeNetworks(networks) },
-	} {
-		if r.p.reportIfSeen(stage()); r.p.hasWorkLeft() {
-			return
-		}
-	}
-}
-
-// hasWorkLeft says that the plan so far is not known to be carried out.
-func (p *planner) hasWorkLeft() bool {
-	result := p.result
-	return result.Problems != nil || len(result.Changes)+len(result.Children) > 0 || result.Withheld || !p.view.IsComplete()
+	)
 }
 
 func (r *routerPlanner) awaitResources(networks []account.Network, groups []account.Group) error {

@@ -21,8 +21,8 @@ func (r *routerPlanner) checkOldForwarder() error {
 	for _, egress := range Find[*v1alpha1.NetworkEgress](r.p.in.Cluster, EgressesByRouter, KeyOf(r.router).String()) {
 		rule, _ := requestedRule(egress)
 		service := &corev1.Service{}
-		r.p.in.Cluster.Get(KeyOf(egress), service)
-		if !IsDeleting(egress) && rule.Host != "" && isOldServiceOf(service, egress) && !problem.Is(withdrawing(r.p.refusalOf(egress, r.router, rule.Host)), v1alpha1.ReasonNotPermitted) {
+		mayBeOld := r.p.in.Cluster.Lookup(KeyOf(egress), service) == Unknown || isOldServiceOf(service, egress)
+		if !IsDeleting(egress) && rule.Host != "" && mayBeOld && !problem.Is(withdrawing(r.p.refusalOf(egress, r.router, rule.Host)), v1alpha1.ReasonNotPermitted) {
 			waiting = append(waiting, KeyOf(egress).String())
 		}
 	}
@@ -42,9 +42,6 @@ type OldForwarder struct {
 	Account *corev1.ServiceAccount
 }
 
-// OldForwarderName is the name of each.
-func OldForwarderName(router string) string { return "networkrouter-" + router + "-forwarder" }
-
 // IsOldForwarderUnused says that the Service is left, and that no pod of NetBird's own operator is.
 func IsOldForwarderUnused(router *v1alpha1.NetworkRouter, service *corev1.Service, routing PeerSet) bool {
 	isOld := func(pod corev1.Pod) bool { return !isOwnPod(&pod) }
@@ -52,26 +49,38 @@ func IsOldForwarderUnused(router *v1alpha1.NetworkRouter, service *corev1.Servic
 		routing.Deployment.Annotations[AppliedAnnotation] != "" && isRolledOut(routing.Deployment) && !slices.ContainsFunc(routing.Pods, isOld)
 }
 
-// WithoutOldForwarder adds its removal to a router's plan. The Service goes last, since it is what shows that something is left.
-func WithoutOldForwarder(in Input, router v1alpha1.NetworkRouter, old OldForwarder, deployment *appsv1.Deployment, result Result) Result {
-	if old.Service == nil || in.Suspended {
-		return result
+// observeOldForwarder asks the API server only once the cached Service shows that there is something to remove.
+func observeOldForwarder(o *Observer, router *v1alpha1.NetworkRouter, routing PeerSet) (old OldForwarder) {
+	name, service := "networkrouter-"+router.Name+"-forwarder", &corev1.Service{}
+	if o.Get(name, service); !IsOldForwarderUnused(router, service, routing) || o.Suspended {
+		return old
 	}
-	p := newPlanner(in, &router)
-	p.result = result
+	old = OldForwarder{Service: service, Binding: &rbacv1.RoleBinding{}, Role: &rbacv1.Role{}, Account: &corev1.ServiceAccount{}}
+	o.GetLive(name, old.Binding)
+	o.GetLive(name, old.Role)
+	if o.GetLive(name, old.Account); o.Unknown != nil {
+		return OldForwarder{}
+	}
+	return old
+}
+
+// removeOldForwarder deletes the Service last, since it is what shows that something is left.
+func removeOldForwarder(p *planner, old OldForwarder, deployment *appsv1.Deployment) {
+	if old.Service == nil {
+		return
+	}
 	var err error
 	for _, part := range []Object{old.Binding, old.Role, old.Account, old.Service} {
 		// An override may still name the account.
 		inUse := part == Object(old.Account) && deployment.Spec.Template.Spec.ServiceAccountName == part.GetName()
-		if err == nil && isControlledBy(part, &router) && !inUse {
+		if err == nil && isControlledBy(part, p.object) && !inUse {
 			err = p.changeChild(part.GetName(), ChildChange{Live: part})
 		}
 	}
 	if err != nil {
 		p.warn(v1alpha1.ReasonRetrying, "what NetBird's own operator made for its forwarder is not removed yet: %v", err)
-		p.runAgainAt(in.Now.Add(egressStalledRetry))
+		p.runAgainAt(p.in.Now.Add(egressStalledRetry))
 	}
-	return p.result
 }
 
 func isControlledBy(object, parent Object) bool {

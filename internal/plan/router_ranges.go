@@ -12,13 +12,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
-// ClusterRange is some of the addresses that the cluster uses itself.
-type ClusterRange struct {
-	Prefix netip.Prefix
-	// Owner says whose they are, such as "the pods of Node a".
-	Owner string
-}
-
 // defaultPeerRange holds the range of every account that has not chosen another.
 var defaultPeerRange = netip.MustParsePrefix("100.64.0.0/10")
 
@@ -52,7 +45,7 @@ func (r *routerPlanner) recordRanges(network account.Network) {
 		return
 	}
 	ranges, mistakes := parseRanges(r.router)
-	r.p.report(mistakes)
+	r.p.report(mistakes, r.clusterRanges.unknown)
 	if network.ID == "" {
 		return
 	}
@@ -69,7 +62,9 @@ func (r *routerPlanner) recordRanges(network account.Network) {
 	for _, prefix := range ranges {
 		entry, known := r.checkRange(prefix)
 		if !known {
-			r.p.report(problem.Progressing(v1alpha1.ReasonWaitingForAddress, "waiting for the account's settings, to compare %s with the VPN's own range", prefix))
+			if r.clusterRanges.unknown == nil {
+				r.p.report(problem.Progressing(v1alpha1.ReasonWaitingForAddress, "waiting for the account's settings, to compare %s with the VPN's own range", prefix))
+			}
 			continue
 		}
 		entry.Used = int32(len(held) - len(address.Outside(held, []netip.Prefix{prefix})))
@@ -109,7 +104,7 @@ func (r *routerPlanner) checkRange(prefix netip.Prefix) (entry v1alpha1.AddressR
 		return entry, true
 	}
 	settings, pending := r.p.view.Settings()
-	taken := slices.Clone(r.clusterRanges)
+	taken := slices.Clone(r.clusterRanges.ranges)
 	for _, peers := range settings.PeerRanges {
 		taken = append(taken, ClusterRange{Prefix: peers, Owner: "the VPN's peers"})
 	}
@@ -120,7 +115,7 @@ func (r *routerPlanner) checkRange(prefix netip.Prefix) (entry v1alpha1.AddressR
 	if i := slices.IndexFunc(taken, func(other ClusterRange) bool { return other.Prefix.Overlaps(prefix) }); i >= 0 {
 		entry.Refusal = fmt.Sprintf("%s overlaps %s, which is for %s, so it gives out no address. Choose another range, such as one in 198.18.0.0/15",
 			prefix, taken[i].Prefix, taken[i].Owner)
-	} else if pending {
+	} else if pending || r.clusterRanges.unknown != nil {
 		entry, known = rangeStatusOf(r.router, prefix)
 	}
 	if entry.Refusal != "" {

@@ -77,7 +77,7 @@ func TestAnExistingNetworkRouter(t *testing.T) {
 		}},
 		{
 			name:   "takes over an unmarked network and its group",
-			writes: []string{"apply Group " + routerChild, "update network-1 (prod)"}, problems: []string{"WaitingForChild: Group"},
+			writes: []string{"apply Group " + routerChild, "update network-1 (prod)"},
 			when: func(f *fixture) {
 				f.remote.Networks[0].Description, row(f.remote.Groups, peersGroup).Name = "", routerChild+"-old"
 				get[*v1alpha1.Group](f, routerChild).Spec.Name = routerChild + "-old"

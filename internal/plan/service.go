@@ -25,15 +25,19 @@ func IsAnnotated(service Object) bool {
 	return asked.wanted || len(asked.mistakes) > 0
 }
 
-// Service plans the NetworkResource of an annotated Service. Resource is the one with its name, or
-// blank. A Service has no status for us, so whatever is wrong is in the result's notices.
-func Service(in Input, service *corev1.Service, resource *v1alpha1.NetworkResource) Result {
-	p := newPlanner(in, service)
+// planService plans the NetworkResource of an annotated Service. A Service has no status for us,
+// so whatever is wrong is in the result's notices.
+func planService(p *planner, service *corev1.Service) {
+	if IsDeleting(service) {
+		// The garbage collector deletes the resource, which then waits for the Service to come back.
+		return
+	}
+	resource := &v1alpha1.NetworkResource{}
+	p.in.Cluster.Get(KeyOf(service), resource)
 	p.followAnnotations(service, resource)
 	if HasNodePorts(service) && !isTwin(service) {
 		p.notify(v1alpha1.ReasonNodePortsOpen, nodePortsWarning)
 	}
-	return p.result
 }
 
 func (p *planner) followAnnotations(service *corev1.Service, resource *v1alpha1.NetworkResource) {

@@ -22,7 +22,7 @@ import (
 var policyAnnotations = []string{v1alpha1.PolicySourceGroupsAnnotation, v1alpha1.PolicyPortsAnnotation, v1alpha1.PolicyProtocolAnnotation}
 
 // GroupsByService finds the Groups that were made for a Service, by <namespace>/<name>.
-var GroupsByService = newIndex("groupService", &v1alpha1.Group{}, func(group *v1alpha1.Group) []string {
+var GroupsByService = newIndex("groupService", &v1alpha1.Group{}, nil, func(group *v1alpha1.Group) []string {
 	if owner := metav1.GetControllerOfNoCopy(group); owner != nil && IsFromService(group) {
 		return []string{group.Namespace + "/" + owner.Name}
 	}

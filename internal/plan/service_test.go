@@ -31,6 +31,7 @@ func TestAnAnnotatedService(t *testing.T) {
 		{name: "gets a NetworkResource", when: annotating("shop/prod", " ops, devs,", "Wiki"), writes: apply, then: func(f *fixture) {
 			resource := get[*v1alpha1.NetworkResource](f, "web")
 			expect(f, "spec", resource.Spec, v1alpha1.NetworkResourceSpec{
+				Lifecycle:        v1alpha1.Lifecycle{DeletionPolicy: v1alpha1.DeletionPolicyDelete},
 				NetworkRouterRef: v1alpha1.RouterReference{Namespace: namespace, Name: "prod"}, ServiceRef: &v1alpha1.LocalReference{Name: "web"}, DNSAliases: []string{"wiki"},
 				Access: []v1alpha1.Access{{From: []v1alpha1.Source{{GroupReference: v1alpha1.GroupReference{Name: "devs"}}, {GroupReference: v1alpha1.GroupReference{Name: "ops"}}}}},
 			})

@@ -25,25 +25,22 @@ type KeySecret struct {
 	Live bool
 }
 
-// SetupKey plans a SetupKey. Whoever issues a new key must put it in the Secret.
-func SetupKey(in Input, key v1alpha1.SetupKey, secret KeySecret) (Result, v1alpha1.SetupKeyStatus) {
-	result := run(in, &key, func(p *planner) {
-		k := &keyPlanner{p: p, key: &key, secret: secret}
-		k.observe()
-		switch {
-		case !p.view.IsKnown(account.SetupKeys):
-		case IsDeleting(&key):
-			k.deleteKeysBut()
-		case in.Suspended:
-			k.enforce()
-		default:
-			k.reconcile()
-			if !k.isOfPeerSet() {
-				p.warnOfAllToAll("this key's peers")
-			}
+func planKey(p *planner, key *v1alpha1.SetupKey, secret KeySecret) {
+	k := &keyPlanner{p: p, key: key, secret: secret}
+	k.observe()
+	p.inUse = func() (recorded, written []string) { return key.Status.GroupIDs, k.groupsInNetBird() }
+	switch {
+	case !p.view.IsKnown(account.SetupKeys):
+	case IsDeleting(key):
+		k.deleteKeysBut()
+	case p.in.Suspended:
+		k.enforce()
+	default:
+		k.reconcile()
+		if !k.isOfPeerSet() {
+			p.warnOfAllToAll("this key's peers")
 		}
-	})
-	return result, key.Status
+	}
 }
 
 type keyPlanner struct {

@@ -11,8 +11,7 @@ import (
 )
 
 func (k *keyPlanner) resolveGroups() (ids []string, unresolved error) {
-	// Every key reports an outage, and the groups are what stands for one.
-	k.p.view.Groups()
+	k.p.dependOnGroups()
 	// Every peer joins All, and NetBird refuses a key that says so.
 	refs := slices.DeleteFunc(slices.Clone(k.key.Spec.AutoGroups), func(ref v1alpha1.GroupReference) bool {
 		if ref.Name != "" {
@@ -24,10 +23,7 @@ func (k *keyPlanner) resolveGroups() (ids []string, unresolved error) {
 	if ids, unresolved = k.p.resolveGroups(refs, asMember); unresolved == nil {
 		return ids, nil
 	}
-	var inUse []string
-	for _, key := range k.own {
-		inUse = append(inUse, key.AutoGroups...)
-	}
+	inUse := k.groupsInNetBird()
 	// A router's key keeps the peers' group while the Group is missing, as in a restore: a pod that enrolled without it would never route.
 	for _, id := range inUse {
 		group, _ := k.p.view.Groups().Get(id)
@@ -37,6 +33,13 @@ func (k *keyPlanner) resolveGroups() (ids []string, unresolved error) {
 		}
 	}
 	return k.p.keepUnlisted(sorted(ids), inUse, unresolved), unresolved
+}
+
+func (k *keyPlanner) groupsInNetBird() (ids []string) {
+	for _, key := range k.own {
+		ids = append(ids, key.AutoGroups...)
+	}
+	return ids
 }
 
 // checkEnrolment lets the key of a router's or a proxy's own pods pass, also under --restrict-namespaces.

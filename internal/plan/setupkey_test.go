@@ -74,7 +74,7 @@ func TestAnExistingSetupKey(t *testing.T) {
 		{name: "changes its groups in place", spec: "name: ci, autoGroups: [{name: ops}]", writes: []string{narrow}, then: groupsAre("id-ops")},
 		{name: "loses a group whatever else is wrong", spec: "name: ci, duration: 99999999999h, autoGroups: [{name: ops}]", writes: []string{narrow}, problems: []string{"stalled InvalidSpec"}},
 		{
-			name: "keeps a dashboard's edit out of status", writes: []string{"revoke: update key-1 (in devs+ops) fails"}, then: groupsAre("id-devs", "id-ops"),
+			name: "keeps a dashboard's edit out of status", writes: []string{"revoke: update key-1 (in devs+ops) fails", "revoke: update key-1 (in no group) fails"}, then: groupsAre("id-devs", "id-ops"),
 			when: func(f *fixture) {
 				f.remote.SetupKeys[0].AutoGroups = []string{idOf("guests")}
 				f.refuseWrites("update")
@@ -82,7 +82,7 @@ func TestAnExistingSetupKey(t *testing.T) {
 		},
 		{name: "is replaced once revoked", when: func(f *fixture) { f.remote.SetupKeys[0].Revoked = true }, writes: []string{issue, retire}, then: expectOnlyKey("key-2")},
 		{name: "is deleted and then replaced without its Secret", when: removing(ciSecret), writes: []string{retire, issue}, then: expectOnlyKey("key-2")},
-		{name: "is not replaced while the old key cannot be deleted", when: all(removing(ciSecret), refusing("delete")), writes: []string{retire + " fails"}},
+		{name: "is not replaced while the old key cannot be deleted", when: all(removing(ciSecret), refusing("delete")), writes: []string{retire + " fails", "revoke: update key-1 (in no group)"}},
 		{
 			name: "takes over an unmarked key and its Secret", writes: []string{"save Secret setup-key-ci"}, then: expectOnlyKey("key-1"),
 			when: func(f *fixture) {
@@ -101,13 +101,6 @@ func TestAnExistingSetupKey(t *testing.T) {
 		},
 		{name: "is deleted", when: deleting(ciKey), writes: []string{retire}},
 	})
-}
-
-func expectNextPassIn(wait time.Duration) func(*fixture) {
-	return func(f *fixture) {
-		f.t.Helper()
-		expect(f, "RunAgainAt", f.last.RunAgainAt, f.now.Add(wait))
-	}
 }
 
 func TestRenewingASetupKey(t *testing.T) {
@@ -132,4 +125,11 @@ func TestASetupKeyIsNotRenewedBeforeSevenSeconds(t *testing.T) {
 		{name: "at the floor", when: after(7 * time.Second), writes: renewal},
 		{name: "at the floor, listed as expired", when: all(after(7*time.Second), listedAsExpired), writes: renewal},
 	})
+}
+
+// expectNextPassIn leaves out the ticks by which the view tells its listings apart.
+func expectNextPassIn(wait time.Duration) func(*fixture) {
+	return func(f *fixture) {
+		expect(f, "RunAgainAt", f.last.RunAgainAt.Truncate(time.Millisecond), f.now.Add(wait))
+	}
 }

@@ -30,33 +30,28 @@ type WebhookState struct {
 // SidecarObservation is what a SidecarProfile is planned from, beside the cache.
 type SidecarObservation struct {
 	Webhook WebhookState
-	// KeySecret is that of secretKeyRef. It and CASecret are blank if there is none.
+	// KeySecret is that of secretKeyRef. It and CASecret are blank if there is none, and it is nil if that is unknown.
 	KeySecret, CASecret *corev1.Secret
 	// Pods are those of the namespace that have not finished, and are read only when a plan asks for a live read.
 	// They show that a pod is gone only for the peers in PodsReadFor, which were known before that read.
 	Pods        []metav1.PartialObjectMetadata
 	PodsReadFor []account.Peer
-	// Recheck is how often to look at what cannot be watched: someone else's Secret, and pods.
-	Recheck time.Duration
 }
 
-// SidecarProfile plans a SidecarProfile. Peers are those that its pods enrolled, for SidecarObservation.PodsReadFor.
-func SidecarProfile(in Input, profile v1alpha1.SidecarProfile, observed SidecarObservation) (result Result, status v1alpha1.SidecarProfileStatus, peers []account.Peer) {
-	result = run(in, &profile, func(p *planner) {
-		s := &sidecarPlanner{p: p, profile: &profile, observed: observed}
-		switch {
-		case IsDeleting(&profile):
-			if _, inForce := observed.Webhook.Generations[profile.UID]; inForce || !observed.Webhook.Checked {
-				p.report(problem.Progressing(v1alpha1.ReasonDeleting, "waiting for the webhook's entries to go. %s", observed.Webhook.Failure))
-			}
-		case in.Suspended:
-			return
-		default:
-			s.reconcile()
+// planSidecar returns the peers that the profile's pods enrolled, for SidecarObservation.PodsReadFor.
+func planSidecar(p *planner, profile *v1alpha1.SidecarProfile, observed SidecarObservation) (peers []account.Peer) {
+	s := &sidecarPlanner{p: p, profile: profile, observed: observed}
+	switch {
+	case IsDeleting(profile):
+		if _, inForce := observed.Webhook.Generations[profile.UID]; inForce || !observed.Webhook.Checked {
+			p.report(problem.Progressing(v1alpha1.ReasonDeleting, "waiting for the webhook's entries to go. %s", observed.Webhook.Failure))
 		}
-		peers = s.tendPeers()
-	})
-	return result, profile.Status, peers
+	case p.in.Suspended:
+		return nil
+	default:
+		s.reconcile()
+	}
+	return s.tendPeers()
 }
 
 type sidecarPlanner struct {
@@ -76,7 +71,7 @@ func (s *sidecarPlanner) reconcile() {
 	s.profile.Status.SecretName, s.profile.Status.SetupKeyID = workload.SidecarKey(s.profile).Name, ""
 	if ref := s.profile.Spec.SetupKeyRef; ref != nil {
 		s.p.report(s.checkSetupKey(ref.Name, wantsLabels))
-	} else {
+	} else if s.observed.KeySecret != nil {
 		s.p.report(s.checkKeySecret())
 	}
 	s.p.report(applyOrDelete(s.p, workload.SidecarCASecret(s.profile, s.p.settings.Workload), s.observed.CASecret))
@@ -137,7 +132,8 @@ func (s *sidecarPlanner) checkSetupKey(name string, wantsLabels bool) error {
 }
 
 func (s *sidecarPlanner) checkKeySecret() error {
-	s.p.runAgainAt(s.p.in.Now.Add(s.observed.Recheck))
+	// Someone else's Secret is not watched.
+	s.p.runAgainAt(s.p.in.Now.Add(s.p.settings.SyncInterval))
 	ref := workload.SidecarKey(s.profile)
 	switch value, found := s.observed.KeySecret.Data[ref.Key]; {
 	case !exists(s.observed.KeySecret):
@@ -187,7 +183,7 @@ func (s *sidecarPlanner) deleteIfEnded(peer account.Peer, podUID types.UID) {
 	case at < 0:
 		s.p.write(account.Change{Before: peer, Cleanup: !leaving})
 	case !leaving:
-		s.p.runAgainAt(s.p.in.Now.Add(s.observed.Recheck))
+		s.p.runAgainAt(s.p.in.Now.Add(s.p.settings.SyncInterval))
 	default:
 		s.awaitStop(&s.observed.Pods[at])
 	}

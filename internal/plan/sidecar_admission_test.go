@@ -41,8 +41,7 @@ func (f *fixture) newPod(metadata, spec string) *corev1.Pod {
 // admit returns the pod as the API server would patch it.
 func (f *fixture) admit(profile v1alpha1.SidecarProfile, pod *corev1.Pod) (*corev1.Pod, plan.Admission) {
 	f.t.Helper()
-	home := &corev1.Namespace{}
-	f.objects.Get(types.NamespacedName{Name: namespace}, home)
+	home := get[*corev1.Namespace](f, "/"+namespace)
 	admission := plan.AdmitPod(&f.settings, home, &profile, pod)
 	encoded, err := json.Marshal(admission.Patch)
 	f.must(err)

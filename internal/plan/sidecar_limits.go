@@ -12,14 +12,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
-// WebhookLimits are an administrator's, and hold for every profile.
-type WebhookLimits struct {
-	// Namespaces and Pods must match too. Nil matches all.
-	Namespaces, Pods *metav1.LabelSelector
-	// IgnoreFailures lets pods start while the operator is down, whatever their profile says.
-	IgnoreFailures bool
-}
-
 func (l WebhookLimits) apply(webhook *admissionv1.MutatingWebhook) {
 	narrow(webhook.NamespaceSelector, l.Namespaces)
 	narrow(webhook.ObjectSelector, l.Pods)

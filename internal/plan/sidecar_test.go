@@ -23,8 +23,7 @@ import (
 // sidecarFixture is a profile whose key is Ready and whose webhook entries are in force.
 type sidecarFixture struct {
 	*fixture
-	profile  v1alpha1.SidecarProfile
-	observed plan.SidecarObservation
+	profile v1alpha1.SidecarProfile
 }
 
 const podUID = "11111111-2222-3333-4444-555555555555"
@@ -32,39 +31,33 @@ const podUID = "11111111-2222-3333-4444-555555555555"
 func newSidecarFixture(t *testing.T, spec string) *sidecarFixture {
 	f := &sidecarFixture{fixture: newFixture(t, settled(ref{v1alpha1.SetupKeyKind, "billing"}, "name: billing"))}
 	f.profile = f.sidecarProfile("billing", spec)
-	f.observed = plan.SidecarObservation{
-		Webhook:   plan.WebhookState{Checked: true, Generations: map[types.UID]int64{f.profile.UID: 1}},
-		KeySecret: &corev1.Secret{}, CASecret: &corev1.Secret{}, Recheck: time.Minute,
-	}
+	f.put(&f.profile)
+	f.webhook = &plan.WebhookState{Checked: true, Generations: map[types.UID]int64{f.profile.UID: 1}}
 	return f
 }
 
-// plan grants a live read as the controller does.
 func (f *sidecarFixture) plan() (plan.Result, v1alpha1.SidecarProfileStatus) {
-	in, observed := f.input(), f.observed
-	in.Suspended, observed.Pods = f.profile.Spec.Suspend, nil
-	result, status, peers := plan.SidecarProfile(in, f.profile, observed)
-	if result.NeedsLiveRead {
-		expect(f.fixture, "changes before the pods were read", len(result.Changes), 0)
-		observed.Pods, observed.PodsReadFor = f.observed.Pods, peers
-		result, status, _ = plan.SidecarProfile(in, f.profile, observed)
-	}
-	return result, status
+	f.passOnce(refTo(&f.profile))
+	return f.last, f.profile.Status
 }
 
 func (f *sidecarFixture) delete() {
-	f.profile.DeletionTimestamp, f.observed.Webhook.Generations = &metav1.Time{Time: f.now}, nil
+	f.beginDeletion(refTo(&f.profile))
+	f.webhook.Generations = nil
 }
 
 func (f *sidecarFixture) runPod() {
-	f.observed.Pods = []metav1.PartialObjectMetadata{{ObjectMeta: metav1.ObjectMeta{Name: "app-1", UID: podUID}}}
+	f.put(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "app-1"}})
+	f.pod().UID = podUID
 }
+
+func (f *sidecarFixture) pod() *corev1.Pod { return get[*corev1.Pod](f.fixture, "app-1") }
 
 func TestSidecarProfileStatus(t *testing.T) {
 	const withSecret = "secretKeyRef: {name: theirs, key: k}"
 	holding := func(key, value string) func(*sidecarFixture) {
 		return func(f *sidecarFixture) {
-			f.observed.KeySecret = &corev1.Secret{ObjectMeta: metav1.ObjectMeta{UID: "uid"}, Data: map[string][]byte{key: []byte(value)}}
+			f.put(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "theirs"}, Data: map[string][]byte{key: []byte(value)}})
 		}
 	}
 	for _, c := range []struct {
@@ -97,14 +90,14 @@ func TestSidecarProfileStatus(t *testing.T) {
 			problems: []string{"stalled InvalidSelector: longer than"}},
 		{name: "an invalid override", spec: withKey + "containerOverride: {env: 1}", problems: []string{"stalled InvalidOverride: spec.containerOverride.env"}},
 		{name: "an edit that the API server lacks", when: func(f *sidecarFixture) { f.profile.Generation++ }, problems: []string{"WebhookNotReady: waiting"}},
-		{name: "a webhook that fails", when: func(f *sidecarFixture) { f.observed.Webhook.Failure = "cannot listen" }, problems: []string{"WebhookNotReady: cannot listen"}},
+		{name: "a webhook that fails", when: func(f *sidecarFixture) { f.webhook.Failure = "cannot listen" }, problems: []string{"WebhookNotReady: cannot listen"}},
 		{name: "a namespace that the operator leaves out", problems: []string{"stalled NotPermitted: mesh=yes ... --webhook-namespace-selector"}, when: func(f *sidecarFixture) {
 			f.settings.WebhookLimits.Namespaces = &metav1.LabelSelector{MatchLabels: map[string]string{"mesh": "yes"}}
 		}},
 		{name: "Pod Security", problems: []string{"stalled PodSecurityRefused: baseline"}, when: func(f *sidecarFixture) {
 			f.put(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace, Labels: map[string]string{"pod-security.kubernetes.io/enforce": "baseline"}}})
 		}},
-		{name: "deletion waits for the entries to go", problems: []string{"Deleting: webhook"}, when: func(f *sidecarFixture) { f.profile.DeletionTimestamp = &metav1.Time{Time: f.now} }},
+		{name: "deletion waits for the entries to go", problems: []string{"Deleting: webhook"}, when: func(f *sidecarFixture) { f.beginDeletion(refTo(&f.profile)) }},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			f := newSidecarFixture(t, cmp.Or(c.spec, withKey))
@@ -137,7 +130,7 @@ func TestSidecarProfilePeers(t *testing.T) {
 	}{
 		{name: "its pod has ended", when: func(*sidecarFixture, *netbird.Peer) {}, deleted: true},
 		{name: "its pod runs", when: func(f *sidecarFixture, _ *netbird.Peer) { f.runPod() }},
-		{name: "another pod has its pod's name", when: func(f *sidecarFixture, _ *netbird.Peer) { f.runPod(); f.observed.Pods[0].UID = "other" }, deleted: true},
+		{name: "another pod has its pod's name", when: func(f *sidecarFixture, _ *netbird.Peer) { f.runPod(); f.pod().UID = "other" }, deleted: true},
 		{name: "it is connected", when: func(_ *sidecarFixture, peer *netbird.Peer) { peer.Connected = true }, connected: 1},
 		{name: "a stranger with the pod's hostname", when: func(_ *sidecarFixture, peer *netbird.Peer) { peer.Name = "app-1" }},
 		{name: "a name with no UID", when: func(_ *sidecarFixture, peer *netbird.Peer) { peer.Name = strings.Replace(peer.Name, podUID, "x", 1) }},
@@ -145,18 +138,19 @@ func TestSidecarProfilePeers(t *testing.T) {
 		{name: "another namespace's", when: func(f *sidecarFixture, _ *netbird.Peer) { f.profile.Namespace = "other" }, problems: []string{"SetupKeyNotFound"}},
 		{name: "after a rename of the cluster", when: func(f *sidecarFixture, _ *netbird.Peer) { f.settings.ClusterName = "west" }, deleted: true},
 		{name: "the peers cannot be read", when: func(f *sidecarFixture, _ *netbird.Peer) { f.remote.Stale = []account.Collection{account.Peers} }},
+		{name: "the pods cannot be read", when: func(f *sidecarFixture, _ *netbird.Peer) { f.cachedOnly = true }},
 		{name: "suspended", when: func(f *sidecarFixture, _ *netbird.Peer) { f.profile.Spec.Suspend = true }},
-		{name: "deletion takes one that only seems connected", when: func(f *sidecarFixture, peer *netbird.Peer) { f.delete(); peer.Connected = true }, deleted: true, connected: 1},
+		{name: "deletion takes one that only seems connected", when: func(f *sidecarFixture, peer *netbird.Peer) { f.delete(); peer.Connected = true }, deleted: true},
 		{name: "deletion leaves a running pod's", when: func(f *sidecarFixture, _ *netbird.Peer) { f.delete(); f.runPod() }},
 		{name: "deletion waits for a pod that stops", problems: []string{"Deleting: pod app-1"}, when: func(f *sidecarFixture, _ *netbird.Peer) {
 			f.delete()
 			f.runPod()
-			f.observed.Pods[0].DeletionTimestamp = &metav1.Time{Time: f.now}
+			f.pod().DeletionTimestamp = &metav1.Time{Time: f.now}
 		}},
 		{name: "but not for ever", when: func(f *sidecarFixture, _ *netbird.Peer) {
 			f.delete()
 			f.runPod()
-			f.observed.Pods[0].DeletionTimestamp = &metav1.Time{Time: f.now.Add(-time.Minute)}
+			f.pod().DeletionTimestamp = &metav1.Time{Time: f.now.Add(-time.Minute)}
 		}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -164,7 +158,7 @@ func TestSidecarProfilePeers(t *testing.T) {
 			f.remote.Peers = []netbird.Peer{{ID: "peer", Hostname: "app-1", Name: "app-1." + podUID + "." + f.settings.SidecarPeerTag(&f.profile)}}
 			c.when(f, &f.remote.Peers[0])
 			result, status := f.plan()
-			expect(f.fixture, "deleted", slices.ContainsFunc(result.Changes, func(change account.Change) bool { return change.ID() == "peer" && change.After == nil }), c.deleted)
+			expect(f.fixture, "deleted", len(f.remote.Peers) == 0, c.deleted)
 			expect(f.fixture, "connected", status.ConnectedPeers, c.connected)
 			f.expectMessages("problems", describeProblems(problem.List(result.Problems, problem.Unexplained)), c.problems)
 		})

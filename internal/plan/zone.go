@@ -10,32 +10,28 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
-	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 )
 
-// DNSZone plans a DNSZone.
-func DNSZone(in Input, zone v1alpha1.DNSZone) (Result, v1alpha1.DNSZoneStatus) {
-	result := run(in, &zone, func(p *planner) {
-		z := &zonePlanner{p: p, zone: &zone, domain: domainOf(&zone)}
-		z.observe()
-		p.warnOfOldServer()
-		switch {
-		case !p.view.IsKnown(account.Zones):
-		case IsDeleting(&zone):
-			z.finalize()
-		case in.Suspended:
-			refusal := z.enforce()
-			if p.report(refusal); refusal == nil {
-				z.withdrawForbiddenRecords()
-			}
-		default:
-			z.reconcile()
-			p.warnOfCNAMEs(zone.Status.Records)
+func planZone(p *planner, zone *v1alpha1.DNSZone) {
+	z := &zonePlanner{p: p, zone: zone, domain: domainOf(zone)}
+	z.observe()
+	p.inUse = func() (_, written []string) { return nil, z.remote.DistributionGroups }
+	p.warnOfOldServer()
+	switch {
+	case !p.view.IsKnown(account.Zones):
+	case IsDeleting(zone):
+		z.finalize()
+	case p.in.Suspended:
+		refusal := z.enforce()
+		if p.report(refusal); refusal == nil {
+			z.withdrawForbiddenRecords()
 		}
-	})
-	return result, zone.Status
+	default:
+		z.reconcile()
+		p.warnOfCNAMEs(zone.Status.Records)
+	}
 }
 
 type zonePlanner struct {
@@ -47,11 +43,6 @@ type zonePlanner struct {
 	remote account.Zone
 	// namesakes are the other DNSZones with this domain.
 	namesakes []*v1alpha1.DNSZone
-}
-
-func domainOf(zone *v1alpha1.DNSZone) string {
-	domain, _ := address.ParseDomain(zone.Spec.Domain)
-	return domain
 }
 
 func (z *zonePlanner) observe() {
@@ -84,6 +75,11 @@ func (z *zonePlanner) reconcile() {
 		return
 	}
 
+	z.p.part("records", func() { z.reconcileRecords(holding, known) })
+}
+
+// reconcileRecords takes whether status has the zone already.
+func (z *zonePlanner) reconcileRecords(holding v1alpha1.Holding, known bool) {
 	wanted, invalidRecords := staticRecords(z.zone.Spec.Records, z.remote)
 	wanted = z.permittedRecords(wanted)
 	var adopt []recordSet
@@ -93,7 +89,7 @@ func (z *zonePlanner) reconcile() {
 	}
 	records := z.observeRecords(adopt)
 	if z.p.report(invalidRecords); known || z.p.view.IsComplete() {
-		status.ZoneID, status.Ownership = z.remote.ID, holding
+		z.zone.Status.ZoneID, z.zone.Status.Ownership = z.remote.ID, holding
 		z.p.succeed(v1alpha1.ReasonReconciled, "%s zone %s", holding, z.remote.Domain)
 		z.syncRecords(records, wanted)
 	}

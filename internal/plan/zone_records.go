@@ -132,18 +132,11 @@ func (z *zonePlanner) syncRecords(records *ownRecords, wanted []recordSet) {
 	// An intent stays for as long as its create may still arrive.
 	intents := slices.DeleteFunc(slices.Clone(z.zone.Status.Records), func(entry v1alpha1.RecordStatus) bool {
 		return entry.ID != "" || z.p.view.IsComplete() && !slices.ContainsFunc(changes, func(change account.Change) bool {
-			intent, creates := RecordIntent(change)
+			intent, creates := recordIntent(change)
 			return creates && intent == entry
 		})
 	})
 	z.zone.Status.Records = append(records.status(wanted), intents...)
-}
-
-// RecordIntent returns the entry in a DNSZone's status that says that a record is being created.
-// A record has no room for a marker, so only this says after a crash that it is ours.
-func RecordIntent(change account.Change) (intent v1alpha1.RecordStatus, creates bool) {
-	record, isRecord := change.After.(account.Record)
-	return v1alpha1.RecordStatus{Name: record.Name, Type: v1alpha1.RecordType(record.Type), Content: record.Content, ZoneID: record.ZoneID}, isRecord && change.Before == nil
 }
 
 // settleRecords splits the wanted sets into those to write and those to leave as they are.

@@ -24,7 +24,7 @@ const (
 // while a plan asks for it, so that neither its failure nor its delay reaches anything else.
 type advisory[T any] struct {
 	name  string
-	fetch func(context.Context) (T, error)
+	fetch func(Server, context.Context) (T, error)
 	// period is in polls.
 	period int
 	// changed, if set, has the value read even if no plan asks for it, and gets each new one.
@@ -40,7 +40,7 @@ type advisory[T any] struct {
 	answered        bool
 }
 
-func newAdvisory[T any](name string, period int, fetch func(context.Context) (T, error)) *advisory[T] {
+func newAdvisory[T any](name string, period int, fetch func(Server, context.Context) (T, error)) *advisory[T] {
 	return &advisory[T]{name: name, fetch: fetch, period: period, due: make(chan struct{}, 1), early: rate.NewLimiter(rate.Every(earlyPeriod), earlyBurst)}
 }
 
@@ -50,7 +50,7 @@ func (v *advisory[T]) topic() wake.Topic { return wake.Topic{Source: v.name} }
 // that the first request has not ended yet.
 func (v *advisory[T]) get(s *Session, stale time.Time) (value T, pending bool) {
 	s.watch(v.topic())
-	reachable, recoveredAt := s.account.isReachable(), s.account.RecoveredAt()
+	reachable, recoveredAt := s.account.groupListing().failures == 0, s.account.recoveredAt
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	switch {
@@ -79,7 +79,7 @@ func (v *advisory[T]) countPoll(hub *wake.Hub) (due bool) {
 }
 
 // run reads the value each time that it is asked for. A failure waits for the next time.
-func (v *advisory[T]) run(ctx context.Context, options Options) {
+func (v *advisory[T]) run(ctx context.Context, server Server, options Options) {
 	for {
 		select {
 		case <-v.due:
@@ -90,7 +90,7 @@ func (v *advisory[T]) run(ctx context.Context, options Options) {
 			return
 		}
 		v.begin()
-		value, err := v.fetch(ctx)
+		value, err := v.fetch(server, ctx)
 		if ctx.Err() != nil {
 			return
 		}
@@ -152,9 +152,9 @@ func (a *Account) isReachable() bool {
 	return a.groupListing().failures == 0
 }
 
-// Hasten has the settings and the version, if the session uses them, read again at once if they are
+// RefreshAdvisories has the settings and the version, if the session uses them, read again at once if they are
 // older than a reconcile request. Settings that are older than the spec are read with the next poll.
-func (s *Session) Hasten(requestedAt, changedAt time.Time) {
+func (s *Session) RefreshAdvisories(requestedAt, changedAt time.Time) {
 	s.requestedAt, s.changedAt = requestedAt, changedAt
 }
 
@@ -175,13 +175,24 @@ func (s *Snapshot) TokenExpiry() (end time.Time, pending bool) {
 }
 
 // Aside returns a snapshot for warnings: what is read from it has no bearing on this one's IsComplete.
-func (s *Snapshot) Aside() *Snapshot { return s.session.Snapshot() }
+func (s *Snapshot) Aside() *Snapshot { return s.session.snapshot() }
 
 // ServerLacks says whether the server, which answers otherwise, has no call to list a collection.
 func (s *Snapshot) ServerLacks(collection Collection) bool {
 	s.use(collection)
 	a := s.session.account
-	a.mu.RLock()
-	defer a.mu.RUnlock()
 	return a.groupListing().failures == 0 && netbird.IsUnknownRoute(a.listing(collection).failure)
+}
+
+// ReadAdvisories is for a view that is never run. What cannot be read counts as not known yet.
+func (a *Account) ReadAdvisories(ctx context.Context) {
+	a.settings.readOnce(ctx, a.server)
+	a.version.readOnce(ctx, a.server)
+	a.token.readOnce(ctx, a.server)
+}
+
+func (v *advisory[T]) readOnce(ctx context.Context, server Server) {
+	if value, err := v.fetch(server, ctx); err == nil {
+		v.end(value, nil)
+	}
 }

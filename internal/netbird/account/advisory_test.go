@@ -26,11 +26,11 @@ type advised struct {
 func withAdvisories(t *testing.T, test func(*testing.T, *advised)) {
 	withPoller(t, func(t *testing.T, p *polled) {
 		a := &advised{polled: p, watcher: p.options.Hub.NewWatcher(func(wake.Cause) { p.woken.Add(1) })}
-		p.settings.fetch = func(ctx context.Context) (netbird.AccountSettings, error) {
+		p.settings.fetch = func(_ Server, ctx context.Context) (netbird.AccountSettings, error) {
 			_, err := p.fetcherOf(settingsCall)(ctx)
 			return netbird.AccountSettings{PeerApproval: a.approval.Load()}, err
 		}
-		p.version.fetch = func(ctx context.Context) (netbird.ServerVersion, error) {
+		p.version.fetch = func(_ Server, ctx context.Context) (netbird.ServerVersion, error) {
 			_, err := p.fetcherOf(versionCall)(ctx)
 			return netbird.ServerVersion{}, err
 		}
@@ -40,9 +40,9 @@ func withAdvisories(t *testing.T, test func(*testing.T, *advised)) {
 
 // pass returns what the object sees, and then lets a second go by.
 func (a *advised) pass(requestedAt, changedAt time.Time) (approval, pending bool) {
-	session := a.Open(a.watcher, nil)
-	session.Hasten(requestedAt, changedAt)
-	view := session.Snapshot()
+	session := a.Open(a.watcher)
+	session.RefreshAdvisories(requestedAt, changedAt)
+	view := session.snapshot()
 	settings, pending := view.Settings()
 	if view.ServerVersion(); !view.IsComplete() {
 		a.t.Error("the view is not complete")
@@ -122,7 +122,7 @@ func TestAChangedSettingIsSeenWithinFivePolls(t *testing.T) {
 	})
 }
 
-func TestHasteningTheSettings(t *testing.T) {
+func TestRefreshingTheSettings(t *testing.T) {
 	withAdvisories(t, func(t *testing.T, a *advised) {
 		a.wantSeen("at first", false, true)
 		a.wantCalls("at first", 1, 1)

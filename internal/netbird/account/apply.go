@@ -1,13 +1,14 @@
 package account
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"reflect"
+	"time"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 
 // ErrNotStored says that NetBird answered 200 and stored something else. It drops unknown groups and
@@ -20,96 +21,47 @@ type Outcome struct {
 	Row Row
 	// Secret is a new key's plain text, which comes only once.
 	Secret []byte
+	// Write is zero unless NetBird was changed, as it can be with an error too.
+	Write Write
+	// DriftedAt is when a listing showed the edit, addition or deletion that the change has undone, or zero.
+	DriftedAt time.Time
 }
 
-// Apply sends a change. A revocation waits for the limiter, ahead of all other writes. Any other
-// change fails with netbird.ErrDeferred unless it can go at once.
+// Apply sends a change, and puts the reply in the view. A revocation waits for the limiter, ahead of all other
+// writes. Any other change fails with netbird.ErrDeferred unless it can go at once.
 func (s *Session) Apply(ctx context.Context, change Change) (Outcome, error) {
-	outcome, err := s.apply(ctx, change)
-	if err == nil {
-		s.account.drift.forget(change)
-	}
-	return outcome, err
-}
-
-func (s *Session) apply(ctx context.Context, change Change) (Outcome, error) {
 	priority := netbird.Background
 	if change.Revokes() {
 		priority = netbird.Urgent
 	}
-	ctx = netbird.WithPriority(ctx, priority)
+	outcome, err := s.send(netbird.WithPriority(ctx, priority), change)
+	if err != nil {
+		return Outcome{}, err
+	}
+
+	a := s.account
+	outcome.Write, outcome.DriftedAt = writeOf(change), a.drift.undoneBy(change)
+	var changed []wake.Topic
+	a.mu.Lock()
 	if change.After == nil {
-		return Outcome{}, s.delete(ctx, change)
+		changed = a.dropRow(change.Before)
+	} else {
+		outcome.Row, changed = a.storeReply(change, outcome.Row, s.watch)
+		outcome.Write.ID = outcome.Row.Identity()
 	}
-	if key, issuing := change.After.(NewSetupKey); issuing {
-		row, secret, err := s.CreateSetupKey(ctx, key.SetupKeyRequest)
-		return Outcome{Row: row, Secret: secret}, err
-	}
-	row, err := s.save(ctx, change)
-	if err == nil && !isStored(change.After, row) {
-		s.Distrust(Groups, PostureChecks)
-		err = fmt.Errorf("%s: %w", change, ErrNotStored)
-	}
-	return Outcome{Row: row}, err
-}
+	a.mu.Unlock()
+	a.options.Hub.Publish(wake.Routine, s.watcher, changed...)
 
-func (s *Session) save(ctx context.Context, change Change) (Row, error) {
-	id := change.ID()
-	switch row := change.After.(type) {
-	case Group:
-		if change.DropResource != "" {
-			return s.DropGroupResource(ctx, row, change.DropResource)
-		}
-		if len(change.AddPeers) > 0 {
-			return s.AddGroupPeers(ctx, row, change.AddPeers)
-		}
-		return s.SaveGroup(ctx, id, row.Name)
-	case Network:
-		return s.SaveNetwork(ctx, id, row.NetworkSettings)
-	case Router:
-		return s.SaveRouter(ctx, change.NetworkID, id, row.RouterSettings)
-	case Resource:
-		return s.SaveResource(ctx, cmp.Or(change.MoveTo, change.NetworkID), id, row.ResourceSettings)
-	case SetupKey:
-		return s.SetSetupKeyGroups(ctx, row, row.AutoGroups)
-	case Zone:
-		return s.SaveZone(ctx, id, row.ZoneSettings)
-	case Record:
-		return s.SaveRecord(ctx, row.ZoneID, id, row.RecordSettings)
-	case Policy:
-		return s.SavePolicy(ctx, id, row.PolicySettings)
-	case ProxyService:
-		return s.SaveProxyService(ctx, id, row.Settings)
-	default:
-		return nil, fmt.Errorf("the operator cannot %s", change)
+	if len(change.AddPeers) > 0 {
+		// The peers' rows are what shows it.
+		s.Invalidate(Peers)
 	}
-}
-
-func (s *Session) delete(ctx context.Context, change Change) error {
-	switch row := change.Before.(type) {
-	case Group:
-		return s.DeleteGroup(ctx, row)
-	case Network:
-		return s.DeleteNetwork(ctx, row)
-	case Router:
-		return s.DeleteRouter(ctx, change.NetworkID, row.ID)
-	case Resource:
-		return s.DeleteResource(ctx, change.NetworkID, row)
-	case SetupKey:
-		return s.DeleteSetupKey(ctx, row)
-	case Zone:
-		return s.DeleteZone(ctx, row)
-	case Record:
-		return s.DeleteRecord(ctx, row)
-	case Policy:
-		return s.DeletePolicy(ctx, row)
-	case Peer:
-		return s.DeletePeer(ctx, row)
-	case ProxyService:
-		return s.DeleteProxyService(ctx, row)
-	default:
-		return fmt.Errorf("the operator cannot %s", change)
+	if !isStored(change.After, outcome.Row) {
+		s.Invalidate(Groups, PostureChecks)
+		return outcome, fmt.Errorf("%s: %w", change, ErrNotStored)
 	}
+	a.drift.forget(change)
+	return outcome, nil
 }
 
 func isStored(sent, reply Row) bool {

@@ -66,7 +66,7 @@ func TestWhatNetBirdDropsIsAnErrorAndIsReadAgain(t *testing.T) {
 		if !errors.Is(err, account.ErrNotStored) {
 			t.Fatalf("%s: got %v", name, err)
 		}
-		view := s.Snapshot()
+		view := v.Snapshot()
 		_, isPolicy := view.Policies().Get(outcome.Row.Identity())
 		_, isResource := view.Resources().Get(outcome.Row.Identity())
 		if !isPolicy && !isResource || view.IsCurrent(account.Groups) || view.IsCurrent(account.PostureChecks) {
@@ -84,7 +84,7 @@ func TestWithoutASpareTokenOnlyRevocationsAreSent(t *testing.T) {
 	for range 49 {
 		must(client.Networks(ctx))
 	}
-	s := account.New(client, account.Options{}).Open(nil, nil)
+	s := account.New(account.REST(client), account.Options{}).Open(nil)
 	v.proxy.ResetRequests()
 
 	// The caller's own priority does not count.
@@ -162,18 +162,18 @@ func TestLockKeepsApartWritesToOneRowOrToGroupMembers(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			a := account.New(nil, account.Options{})
 			start := time.Now()
-			time.AfterFunc(time.Minute, must(a.Open(nil, nil).Lock(t.Context(), test.first)))
+			time.AfterFunc(time.Minute, must(a.Open(nil).Lock(t.Context(), test.first)))
 
 			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 			defer cancel()
-			unlock, err := a.Open(nil, nil).Lock(ctx, test.second)
+			unlock, err := a.Open(nil).Lock(ctx, test.second)
 			if errors.Is(err, context.DeadlineExceeded) != test.waits {
 				t.Errorf("%s: got %v", test.name, err)
 			}
 			if err == nil {
 				unlock()
 			}
-			must(a.Open(nil, nil).Lock(t.Context(), test.second))()
+			must(a.Open(nil).Lock(t.Context(), test.second))()
 			if waited := time.Since(start); (waited == time.Minute) != test.waits {
 				t.Errorf("%s: the second write went after %s", test.name, waited)
 			}

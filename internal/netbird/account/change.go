@@ -96,17 +96,18 @@ func (c Change) Key() string {
 	return fmt.Sprintf("%T %s %s %s %s %s %s", c.Before, c.ID(), c.NetworkID, c.MoveTo, c.DropResource, c.AddPeers, digest.Of(after))
 }
 
+// row is the one that the change is about.
+func (c Change) row() Row {
+	if c.After == nil {
+		return c.Before
+	}
+	return c.After
+}
+
 // String says what is to be done, for logs and previews.
 func (c Change) String() string {
-	verb, row := "update", c.After
-	switch {
-	case c.Before == nil:
-		verb = "create"
-	case c.After == nil:
-		verb, row = "delete", c.Before
-	}
-	noun, name := describeRow(row)
-	return strings.TrimSpace(verb + " " + Write{Noun: noun, Name: name}.subject() + " " + c.ID())
+	write := writeOf(c)
+	return strings.TrimSpace(strings.ToLower(strings.TrimSuffix(string(write.Action), "d")) + " " + write.subject() + " " + c.ID())
 }
 
 func describeRow(row Row) (noun, name string) {
@@ -132,7 +133,7 @@ func describeRow(row Row) (noun, name string) {
 	case Peer:
 		return "peer", row.Hostname
 	case ProxyService:
-		return proxyServiceNoun, row.Settings.Domain
+		return "reverse-proxy service", row.Settings.Domain
 	default:
 		return fmt.Sprintf("%T", row), ""
 	}

@@ -22,8 +22,6 @@ func (s *Snapshot) PeersAt(host address.Address) (found []Peer) {
 	peers, text := s.Peers().table, host.String()
 	s.session.watch(peers.topic(anyRow))
 	isHost := func(other string) bool { return strings.EqualFold(other, text) }
-	s.session.account.mu.RLock()
-	defer s.session.account.mu.RUnlock()
 	for _, peer := range peers.rows {
 		if isHost(peer.IP) || isHost(peer.IPv6) || isHost(peer.DNSLabel) || slices.ContainsFunc(peer.ExtraDNSLabels, isHost) {
 			found = append(found, *peer)

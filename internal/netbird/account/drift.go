@@ -103,6 +103,3 @@ func (l *driftLog) forget(change Change) {
 	defer l.mu.Unlock()
 	delete(l.rows, driftKeyOf(change))
 }
-
-// DriftUndoneBy returns when a listing showed the edit, addition or deletion that the change would undo, or zero.
-func (a *Account) DriftUndoneBy(change Change) time.Time { return a.drift.undoneBy(change) }

@@ -37,7 +37,7 @@ func TestOnlyTheOppositeOfAListedChangeUndoesDrift(t *testing.T) {
 		for _, listing := range test.listings {
 			a.records.replace(listing, time.Now())
 		}
-		if got := !a.DriftUndoneBy(test.change).IsZero(); got != test.want {
+		if got := !a.drift.undoneBy(test.change).IsZero(); got != test.want {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}

@@ -21,11 +21,7 @@ func (f FieldChange) String() string { return fmt.Sprintf("%s from %s to %s", f.
 
 // Subject returns the kind of NetBird object that the change is to, and its name without a marker.
 func (c Change) Subject() (noun, name string) {
-	row := c.After
-	if row == nil {
-		row = c.Before
-	}
-	noun, name = describeRow(row)
+	noun, name = describeRow(c.row())
 	name, _ = SplitMarker(name)
 	return noun, name
 }

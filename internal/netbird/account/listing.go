@@ -104,7 +104,7 @@ func (a *Account) knownFailure(l *listing) error {
 		return l.failure
 	case l == groups, refusesToken(groups.failure):
 		return groups.failure
-	case l.failures > 0 && time.Since(l.failedAt) < a.options.SyncInterval:
+	case l.failures > 0 && a.options.Now().Sub(l.failedAt) < a.options.SyncInterval:
 		// The poller retries only the groups now, so readers retry the others, at the poll's rate.
 		return groups.failure
 	default:
@@ -150,7 +150,7 @@ func (a *Account) readUnless(ctx context.Context, l *listing, settled func() (bo
 		return err
 	}
 
-	startedAt := time.Now()
+	startedAt := a.options.Now()
 	a.setBusySince(l, startedAt)
 	defer a.options.Hub.Publish(wake.Routine, nil, l.attempts())
 	defer a.setBusySince(l, time.Time{})
@@ -178,7 +178,7 @@ func (a *Account) succeeded(l *listing, startedAt time.Time, store storer) {
 	if l.readAt.IsZero() {
 		cause = wake.Routine
 	}
-	l.readAt, l.listedAt = startedAt, time.Now()
+	l.readAt, l.listedAt = startedAt, a.options.Now()
 	if l.failure != nil {
 		a.recoveredAt = l.listedAt
 	}
@@ -219,14 +219,14 @@ func (a *Account) failed(l *listing, cause error) error {
 	class := netbird.ClassOf(cause)
 
 	a.mu.Lock()
-	l.failedAt = time.Now()
+	l.failedAt = a.options.Now()
 	if l.failures++; l.failures == 1 {
 		l.failingSince = l.failedAt
 	}
 	backoff := min(firstRetry<<min(l.failures-1, 10), slowestTry, a.options.SyncInterval)
-	l.dueAt = time.Now().Add(jitter(backoff))
+	l.dueAt = a.options.Now().Add(jitter(backoff))
 	if l.failures == 1 && a.groupListing().failures == 0 {
-		a.groupListing().scheduleBy(time.Now())
+		a.groupListing().scheduleBy(a.options.Now())
 	}
 	// One lost reply is not worth rewriting every object's status, and neither is a reworded error.
 	certain := l.failures > 1 || refusesToken(cause)
@@ -249,7 +249,7 @@ func (a *Account) invalidate(collections ...Collection) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, collection := range collections {
-		a.listing(collection).staleAt = time.Now()
+		a.listing(collection).staleAt = a.options.Now()
 	}
 }
 
@@ -261,7 +261,7 @@ func (a *Account) readEarly(l *listing, since time.Time) {
 		return
 	}
 	// An overdue listing may be under way already, and would then be too old.
-	l.dueAt = time.Now().Add(l.early.Reserve().Delay())
+	l.dueAt = a.options.Now().Add(l.early.Reserve().Delay())
 	a.reschedule()
 }
 

@@ -19,7 +19,7 @@ var ErrListing = errors.New("waiting for NetBird to list")
 // fails only once a session. Tried says that another snapshot may show more.
 func (s *Session) Load(ctx context.Context, snapshots ...*Snapshot) (tried bool) {
 	results := map[*listing]chan error{}
-	for _, use := range outdatedUses(snapshots) {
+	for _, use := range outdatedUses(snapshots...) {
 		if l := s.account.listing(use.collection); s.halted == nil && s.unread[use.collection] == nil && results[l] == nil {
 			results[l] = s.account.startLoading(ctx, l, use.since)
 		}
@@ -28,31 +28,20 @@ func (s *Session) Load(ctx context.Context, snapshots ...*Snapshot) (tried bool)
 	for l, result := range results {
 		s.unread[l.collection] = s.await(l, result, deadline)
 	}
-	return len(results) > 0 || s.account.wasListedSince(outdatedUses(snapshots))
+	return len(results) > 0 || s.account.wasListedSince(outdatedUses(snapshots...))
 }
 
-// wasListedSince says that a listing landed after it was found missing, so a plan may have seen half of it.
+// wasListedSince says that a listing has landed since it was found missing.
 func (a *Account) wasListedSince(uses []collectionUse) bool {
 	a.mu.RLock()
 	defer a.mu.RUnlock()
 	return slices.ContainsFunc(uses, func(use collectionUse) bool { return !a.listing(use.collection).readAt.Equal(use.readAt) })
 }
 
-func outdatedUses(snapshots []*Snapshot) (uses []collectionUse) {
-	for _, snapshot := range snapshots {
-		for _, use := range snapshot.uses {
-			if !use.current {
-				uses = append(uses, use)
-			}
-		}
-	}
-	return uses
-}
-
 // startLoading returns nil if the listing under way has already taken too long to wait for.
 func (a *Account) startLoading(ctx context.Context, l *listing, since time.Time) chan error {
 	a.mu.RLock()
-	slow := a.knownFailure(l) == nil && !l.busySince.IsZero() && time.Since(l.busySince) > loadPatience
+	slow := a.knownFailure(l) == nil && !l.busySince.IsZero() && a.options.Now().Sub(l.busySince) > loadPatience
 	a.mu.RUnlock()
 	if slow {
 		return nil
@@ -82,7 +71,7 @@ func (s *Session) await(l *listing, result chan error, deadline time.Time) error
 
 // WhyIncomplete returns what kept Load from making snapshots complete, a failure before a wait.
 func (s *Session) WhyIncomplete(snapshots ...*Snapshot) (cause error) {
-	for _, use := range outdatedUses(snapshots) {
+	for _, use := range outdatedUses(snapshots...) {
 		if err := s.unread[use.collection]; err != nil && (cause == nil || errors.Is(cause, ErrListing)) {
 			cause = err
 		}

@@ -29,9 +29,9 @@ func (r *reader) pass() (*Snapshot, error) {
 	defer r.watcher.EndRun()
 	// On the fake clock a listing would otherwise begin at the very time of what it must come after.
 	time.Sleep(time.Millisecond)
-	s := r.Open(r.watcher, nil)
+	s := r.Open(r.watcher)
 	for range 5 {
-		view := s.Snapshot()
+		view := s.snapshot()
 		if view.IsCurrent(r.uses...); !s.Load(r.t.Context(), view) {
 			return view, s.WhyIncomplete(view)
 		}
@@ -60,7 +60,7 @@ func (r *reader) wantIncomplete(cause error, after time.Duration) *Snapshot {
 // failGroups returns once the failure is known to last.
 func (p *polled) failGroups() {
 	p.inject(Groups, fault{err: errDown})
-	p.Open(nil, nil).ReadEarly(Groups, time.Now())
+	p.Open(nil).ReadEarly(Groups, time.Now())
 	time.Sleep(5 * time.Second)
 	p.takeListed()
 }
@@ -78,10 +78,10 @@ func TestLoadListsOnlyWhatIsStaleOrUnread(t *testing.T) {
 
 func TestASnapshotIsNotCompletedByALaterListing(t *testing.T) {
 	withPoller(t, func(t *testing.T, p *polled) {
-		s := p.Open(nil, nil)
-		view := s.Snapshot()
+		s := p.Open(nil)
+		view := s.snapshot()
 		view.Peers()
-		if !s.Load(t.Context(), view) || view.IsCurrent(Peers) || !s.Snapshot().IsCurrent(Peers) {
+		if !s.Load(t.Context(), view) || view.IsCurrent(Peers) || !s.snapshot().IsCurrent(Peers) {
 			t.Error("only a snapshot taken after the listing has seen it")
 		}
 	})
@@ -214,23 +214,21 @@ func TestOneFailedPollDoesNotEndPollingWhileTheGroupsFail(t *testing.T) {
 	})
 }
 
-func TestGroupsThatLandInMidPlanDoNotCountAsSeen(t *testing.T) {
-	for _, landing := range []Collection{Groups, groupsInUse} {
+func TestGroupsThatLandAfterAPlanHaveItMadeAgain(t *testing.T) {
+	for _, landing := range []Collection{Groups, GroupsInUse} {
 		a := New(nil, Options{SyncInterval: time.Minute})
-		s := a.Open(nil, nil)
-		s.unread[Groups], s.unread[groupsInUse] = a.failed(a.groupListing(), errDown), errDown
-		view := s.Snapshot()
-		view.Groups()
-		a.succeeded(a.listing(landing), time.Now(), storeInto(a.groups, []netbird.Group{{ID: "g1", Name: "devs"}}, newGroup))
-
+		s := a.Open(nil)
+		s.unread[Groups], s.unread[GroupsInUse] = a.failed(a.groupListing(), errDown), errDown
+		view := s.snapshot()
 		if view.KnowsGroupsInUse() {
 			t.Errorf("%s: a plan that found no group before they landed takes that for their absence", landing)
 		}
-		if !s.Snapshot().KnowsGroupsInUse() {
+		a.succeeded(a.listing(landing), time.Now(), storeInto(a.groups, []netbird.Group{{ID: "g1", Name: "devs"}}, newGroup))
+		if !s.snapshot().KnowsGroupsInUse() {
 			t.Errorf("%s: the next plan does not see them", landing)
 		}
-		if landing == Groups && !s.Load(t.Context(), view) {
-			t.Error("the plan is not made again")
+		if !s.Load(t.Context(), view) {
+			t.Errorf("%s: the plan is not made again", landing)
 		}
 	}
 }

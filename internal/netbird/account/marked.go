@@ -1,9 +1,11 @@
 package account
 
+import "github.com/netbird-operator/netbird-operator/internal/wake"
+
 // MarkedCollections returns those whose objects can carry this cluster's marker.
-func (a *Account) MarkedCollections() []Collection {
+func (o Options) MarkedCollections() []Collection {
 	collections := []Collection{Groups, Networks, Resources, SetupKeys, Zones, Policies}
-	if a.options.Publishes {
+	if o.Publishes {
 		return append(collections, ProxyServices)
 	}
 	return collections
@@ -45,5 +47,15 @@ func (a *Account) Marked() []Marked {
 func (t *table[T]) each(query Query, visit func(*T)) {
 	for _, id := range t.index[query] {
 		visit(t.rows[id])
+	}
+}
+
+// WatchMarked has the session's watcher woken when the answer of Account.Marked changes. It keeps nothing polled.
+func (s *Session) WatchMarked() {
+	a, ours := s.account, MarkedBy(s.account.cluster)
+	for _, topic := range []func(Query) wake.Topic{
+		a.groups.topic, a.networks.topic, a.resources.topic, a.setupKeys.topic, a.zones.topic, a.policies.topic, a.proxyServices.topic,
+	} {
+		s.watch(topic(ours))
 	}
 }

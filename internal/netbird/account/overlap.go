@@ -66,8 +66,6 @@ func (s *Snapshot) Overlapping(routed address.Address, networkID string) []Overl
 
 // findOverlaps copies no rows, since a range can hold thousands. Neighbours are the first of those that are not known to be in another network.
 func (a *Account) findOverlaps(queries []Query, routed address.Address, networkID string) (found []Overlap, neighbours []string) {
-	a.mu.RLock()
-	defer a.mu.RUnlock()
 	for _, query := range queries {
 		for _, id := range a.resources.index[query] {
 			child := a.children.rows[id]

@@ -3,7 +3,6 @@ package account_test
 import (
 	"fmt"
 	"testing"
-	"time"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
@@ -12,7 +11,7 @@ import (
 
 // crowded has a network of hosts in 10.96.0.0/16, and another with that range.
 func crowded(hosts int) *account.Snapshot {
-	contents := account.Contents{ReadAt: time.Now(), Networks: []netbird.Network{{ID: "services"}, {ID: "site"}}}
+	contents := account.Contents{Networks: []netbird.Network{{ID: "services"}, {ID: "site"}}}
 	add := func(network *netbird.Network, routed string) {
 		network.Resources = append(network.Resources, routed)
 		contents.Resources = append(contents.Resources, netbird.Resource{ID: routed, ResourceSettings: netbird.ResourceSettings{Name: routed, Address: routed, Enabled: true}})
@@ -21,7 +20,7 @@ func crowded(hosts int) *account.Snapshot {
 		add(&contents.Networks[0], fmt.Sprintf("10.96.%d.%d/32", i/256, i%256))
 	}
 	add(&contents.Networks[1], "10.96.0.0/16")
-	return contents.Snapshot(account.Options{})
+	return viewOf(contents, account.Networks, account.Resources).Snapshot()
 }
 
 // Each row that is compared costs allocations, so they count the work without a clock.

@@ -13,15 +13,15 @@ var tokenTopic = wake.Topic{Source: "token"}
 
 // Run polls until ctx ends. The first poll reads every collection that can hold a marker, to find orphans.
 func (a *Account) Run(ctx context.Context) {
-	go a.settings.run(ctx, a.options)
-	go a.version.run(ctx, a.options)
-	go a.token.run(ctx, a.options)
+	go a.settings.run(ctx, a.server, a.options)
+	go a.version.run(ctx, a.server, a.options)
+	go a.token.run(ctx, a.server, a.options)
 	if a.token.changed != nil {
 		a.token.ask()
 	}
 	startedAt := time.Now()
 	a.mu.Lock()
-	for _, collection := range a.MarkedCollections() {
+	for _, collection := range a.options.MarkedCollections() {
 		if l := a.listing(collection); l.readAt.IsZero() && l.failures == 0 {
 			l.dueAt = time.Unix(0, 0)
 		}

@@ -48,7 +48,7 @@ func withPoller(t *testing.T, test func(*testing.T, *polled)) {
 		go p.Run(t.Context())
 		time.Sleep(time.Second)
 		watcher := p.options.Hub.NewWatcher(func(wake.Cause) { p.woken.Add(1) })
-		if _, err := p.Open(watcher, nil).Networks(t.Context()); err != nil {
+		if err := p.Open(watcher).Refresh(t.Context(), Networks, time.Time{}); err != nil {
 			t.Fatal(err)
 		}
 		p.wantListed("at the start", map[Collection]int{Groups: 1, Networks: 1, Resources: 1, SetupKeys: 1, Zones: 1, Policies: 1})
@@ -105,7 +105,7 @@ func (p *polled) readTogether(collection Collection, since time.Time) int32 {
 	var passes sync.WaitGroup
 	for range 50 {
 		passes.Go(func() {
-			if _, unreadable := errors.AsType[*ReadError](p.Open(nil, nil).Refresh(p.t.Context(), collection, since)); unreadable {
+			if _, unreadable := errors.AsType[*ReadError](p.Open(nil).Refresh(p.t.Context(), collection, since)); unreadable {
 				failed.Add(1)
 			}
 		})
@@ -133,7 +133,7 @@ func TestOnlyCollectionsInUseArePolled(t *testing.T) {
 func TestACollectionWithOurMarkerIsPolledWithoutAWatcher(t *testing.T) {
 	withPoller(t, func(_ *testing.T, p *polled) {
 		p.mu.Lock()
-		p.zones.put(Zone{ID: "z1", Marker: Marker{Owner: p.Owner("DNSZone", "vpn", "orphan")}})
+		p.zones.put(Zone{ID: "z1", Marker: Marker{Owner: p.Owner("DNSZone", "vpn", "orphan")}}, time.Now())
 		p.mu.Unlock()
 		time.Sleep(70 * time.Second)
 		p.wantListed("in the next poll", map[Collection]int{Groups: 1, Networks: 1, Zones: 1})
@@ -151,7 +151,7 @@ func TestPassesShareAFreshRead(t *testing.T) {
 
 func TestAListingUnderWayIsTooOldForALaterRequest(t *testing.T) {
 	withPoller(t, func(t *testing.T, p *polled) {
-		s := p.Open(nil, nil)
+		s := p.Open(nil)
 		s.ReadEarly(Networks, time.Now())
 		time.Sleep(listingTime / 2)
 		since := time.Now()
@@ -167,7 +167,7 @@ func TestAListingUnderWayIsTooOldForALaterRequest(t *testing.T) {
 func TestEarlyRereadsAreSharedAndBounded(t *testing.T) {
 	withPoller(t, func(t *testing.T, p *polled) {
 		for range 500 {
-			p.Open(nil, nil).ReadEarly(Peers, time.Now())
+			p.Open(nil).ReadEarly(Peers, time.Now())
 			time.Sleep(100 * time.Millisecond)
 		}
 		if reads := p.takeListed()[Peers]; reads < 10 || reads > 13 {
@@ -205,7 +205,7 @@ func TestAnOutageCostsFewRequestsAndEndsWithoutAStorm(t *testing.T) {
 func TestOneFailedListingTroublesNobody(t *testing.T) {
 	withPoller(t, func(t *testing.T, p *polled) {
 		p.answerWith(errDown)
-		p.Open(nil, nil).ReadEarly(Groups, time.Now())
+		p.Open(nil).ReadEarly(Groups, time.Now())
 		time.Sleep(2 * listingTime)
 		p.answerWith(nil)
 		if failed := p.readTogether(Groups, time.Time{}); failed > 0 || p.woken.Load() > 0 {
@@ -219,7 +219,7 @@ func TestOneFailedListingTroublesNobody(t *testing.T) {
 func TestABadTokenIsToldAtOnceAndANewOneIsTriedAtOnce(t *testing.T) {
 	withPoller(t, func(t *testing.T, p *polled) {
 		p.answerWith(&netbird.Error{Class: netbird.TokenInvalid})
-		p.Open(nil, nil).ReadEarly(Groups, time.Now())
+		p.Open(nil).ReadEarly(Groups, time.Now())
 		time.Sleep(2 * listingTime)
 		if failed := p.readTogether(Networks, time.Time{}); failed != 50 {
 			t.Errorf("%d of 50 passes were told after the first refusal", failed)

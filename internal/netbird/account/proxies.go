@@ -1,7 +1,6 @@
 package account
 
 import (
-	"context"
 	"slices"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
@@ -124,21 +123,3 @@ func (s *Snapshot) ProxyServices() View[ProxyService] {
 func (s *Snapshot) ProxyDomains() View[ProxyDomain] {
 	return viewOf(s, ProxyDomains, s.session.account.proxyDomains)
 }
-
-// SaveProxyService writes a reverse-proxy service whole.
-func (s *Session) SaveProxyService(ctx context.Context, id string, settings netbird.ProxyServiceSettings) (ProxyService, error) {
-	return upsert[ProxyService]{
-		change: saving(proxyServiceNoun, settings.Domain, id), affects: []Collection{ProxyServices, ProxyDomains}, into: s.account.proxyServices,
-		request: func(ctx context.Context) (ProxyService, error) {
-			service, err := s.account.client.SaveProxyService(ctx, id, settings)
-			return newProxyService(service), err
-		},
-	}.run(ctx, s)
-}
-
-// DeleteProxyService deletes a reverse-proxy service.
-func (s *Session) DeleteProxyService(ctx context.Context, service ProxyService) error {
-	return removal{proxyServiceNoun, service.Settings.Domain, service.ID, []Collection{ProxyServices}, s.account.client.DeleteProxyService, s.account.proxyServices.drop}.run(ctx, s)
-}
-
-const proxyServiceNoun = "reverse-proxy service"

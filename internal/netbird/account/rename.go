@@ -11,10 +11,14 @@ import (
 // rename has a cluster's previous name and its present one, as markers spell them.
 type rename struct{ from, to string }
 
-// followRename has the view read the previous name in a marker as the present one. A row's text stays
+// readMarkers has the view read the previous name in a marker as the present one. A row's text stays
 // as NetBird has it, so a plan finds the row its own, sees that it differs, and writes it anew.
-func (a *Account) followRename() {
+func (a *Account) readMarkers() {
 	r := rename{from: NewOwner(a.options.PreviousClusterName, "", "", "").Cluster, to: a.cluster.Cluster}
+	a.networks.prepare = func(network *Network) {
+		network.Marker = r.read(markerOf(network.Description))
+		network.ofOtherInstallation = a.IsOurs(network.Marker) && network.Marker.Installation != a.options.Installation
+	}
 	if r.from == "" || r.from == r.to {
 		return
 	}
@@ -24,14 +28,10 @@ func (a *Account) followRename() {
 	a.zones.prepare = func(zone *Zone) { zone.Marker = r.read(zone.Marker) }
 	a.policies.prepare = func(policy *Policy) { policy.Marker = r.read(policy.Marker) }
 	a.proxyServices.prepare = func(service *ProxyService) { service.Marker = r.read(service.Marker) }
-	a.networks.prepare = func(network *Network) {
-		network.Marker = r.read(network.Marker)
-		network.ofOtherInstallation = a.isOfOtherInstallation(network.Marker)
-	}
 }
 
 func (r rename) read(marker Marker) Marker {
-	if marker.Cluster == r.from {
+	if r.from != "" && r.from != r.to && marker.Cluster == r.from {
 		marker.Cluster, marker.PreviousCluster = r.to, r.from
 	}
 	return marker
@@ -107,12 +107,15 @@ func (m Marker) ShortName(title string) string {
 
 // ListMarkedOnce lists each collection that can hold a marker and has never been read, so that Marked leaves nothing out.
 func (a *Account) ListMarkedOnce(ctx context.Context) error {
-	session := a.Open(nil, nil)
-	for _, collection := range a.MarkedCollections() {
+	session := a.Open(nil)
+	for _, collection := range a.options.MarkedCollections() {
 		if !session.ReadAt(collection).IsZero() {
 			continue
 		}
-		if err := session.Refresh(ctx, collection, time.Time{}); err != nil && !session.Snapshot().ServerLacks(collection) {
+		err := session.Refresh(ctx, collection, time.Time{})
+		var lacking bool
+		session.Read(func(view *Snapshot) { lacking = view.ServerLacks(collection) })
+		if err != nil && !lacking {
 			return err
 		}
 	}

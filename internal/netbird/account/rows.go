@@ -114,16 +114,9 @@ type Network struct {
 	ofOtherInstallation bool
 }
 
-func (a *Account) newNetwork(n netbird.Network) Network {
-	marker := markerOf(n.Description)
-	return Network{
-		ID: n.ID, NetworkSettings: n.NetworkSettings, Marker: marker, HasPolicies: len(n.Policies) > 0,
-		ofOtherInstallation: a.isOfOtherInstallation(marker),
-	}
-}
-
-func (a *Account) isOfOtherInstallation(marker Marker) bool {
-	return a.IsOurs(marker) && marker.Installation != a.options.Installation
+// networkOf leaves the marker to the table, which knows the installation.
+func networkOf(n netbird.Network) Network {
+	return Network{ID: n.ID, NetworkSettings: n.NetworkSettings, HasPolicies: len(n.Policies) > 0}
 }
 
 // Identity returns the id.

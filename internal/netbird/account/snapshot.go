@@ -13,6 +13,10 @@ import (
 type Snapshot struct {
 	session *Session
 	uses    []collectionUse
+	// parent and name are set for a part.
+	parent *Snapshot
+	name   string
+	parts  []*Snapshot
 }
 
 type collectionUse struct {
@@ -21,32 +25,36 @@ type collectionUse struct {
 	since            time.Time
 	readAt, listedAt time.Time
 	current, fails   bool
-	// failsAlone and standsIn are for the groups: that the server answers otherwise, and that the groups in use have been read.
-	failsAlone, standsIn bool
 }
 
-// Snapshot starts a reading of the view. Take a new one after each Load or write.
-func (s *Session) Snapshot() *Snapshot { return &Snapshot{session: s} }
+// Read keeps the view as it is while read runs, which must not wait for anything. Afterwards, the
+// snapshot only says whether it is complete.
+func (s *Session) Read(read func(*Snapshot)) {
+	s.account.mu.RLock()
+	defer s.account.mu.RUnlock()
+	read(s.snapshot())
+}
+
+func (s *Session) snapshot() *Snapshot { return &Snapshot{session: s} }
+
+// Snapshot is for a view that is not run, and that nobody writes to meanwhile. Take a new one after each listing or write.
+func (a *Account) Snapshot() *Snapshot { return a.Open(nil).snapshot() }
 
 // BlankSnapshot shows an account of which nothing has been read.
-func BlankSnapshot() *Snapshot { return New(nil, Options{}).Open(nil, nil).Snapshot() }
+func BlankSnapshot() *Snapshot { return New(nil, Options{}).Snapshot() }
 
-// use looks at the listing before any row is read, so a listing that lands in between is not taken for seen.
 func (s *Snapshot) use(collection Collection) *collectionUse {
-	if i := slices.IndexFunc(s.uses, func(use collectionUse) bool { return use.collection == collection }); i >= 0 {
-		return &s.uses[i]
+	i := slices.IndexFunc(s.uses, func(use collectionUse) bool { return use.collection == collection })
+	if i < 0 {
+		a, since := s.session.account, s.session.since[collection]
+		l := a.listing(collection)
+		s.session.watchHealth(l)
+		i, s.uses = len(s.uses), append(s.uses, collectionUse{
+			collection: collection, since: since, readAt: l.readAt, listedAt: l.listedAt, fails: l.failures > 0,
+			current: l.failure == nil && l.readAt.After(a.floor(l, since)),
+		})
 	}
-	a, since := s.session.account, s.session.since[collection]
-	l := a.listing(collection)
-	s.session.watchHealth(l)
-	a.mu.RLock()
-	defer a.mu.RUnlock()
-	s.uses = append(s.uses, collectionUse{
-		collection: collection, since: since, readAt: l.readAt, listedAt: l.listedAt, fails: l.failures > 0,
-		current:    l.failure == nil && l.readAt.After(a.floor(l, since)),
-		failsAlone: l.failedAt.After(a.answeredAgainAt), standsIn: !a.listing(groupsInUse).readAt.IsZero(),
-	})
-	return &s.uses[len(s.uses)-1]
+	return &s.uses[i]
 }
 
 // Require makes a collection count as current only if it was read after since, and says whether it does.
@@ -73,14 +81,11 @@ func (s *Snapshot) Fails(collection Collection) bool { return s.use(collection).
 
 // KnowsGroupsInUse says whether the view has at least the groups that policies and resources name.
 func (s *Snapshot) KnowsGroupsInUse() bool {
-	groups := *s.use(Groups)
-	if !groups.readAt.IsZero() || !groups.failsAlone {
-		return !groups.readAt.IsZero()
+	if a := s.session.account; s.IsKnown(Groups) || !a.groupListing().failedAt.After(a.answeredAgainAt) {
+		// Unless the groups fail while the server answers otherwise, they are worth waiting for.
+		return s.IsKnown(Groups)
 	}
-	// It fills the groups' rows, so it counts only if it was there before any of them was read.
-	use := s.use(groupsInUse)
-	use.current = use.current && groups.standsIn
-	return groups.standsIn
+	return s.IsKnown(GroupsInUse)
 }
 
 // ReadAt returns when the collection's last good listing began.
@@ -89,9 +94,41 @@ func (s *Snapshot) ReadAt(collection Collection) time.Time { return s.use(collec
 // ListedAt returns when that listing ended.
 func (s *Snapshot) ListedAt(collection Collection) time.Time { return s.use(collection).listedAt }
 
-// IsComplete says whether all that has been used so far is current.
+// Part returns the snapshot for a later step of a plan, whose reads must not hold up the earlier ones.
+func (s *Snapshot) Part(name string) *Snapshot {
+	if i := slices.IndexFunc(s.parts, func(part *Snapshot) bool { return part.name == name }); i >= 0 {
+		return s.parts[i]
+	}
+	s.parts = append(s.parts, &Snapshot{session: s.session, parent: s, name: name})
+	return s.parts[len(s.parts)-1]
+}
+
+// IsComplete says whether all that has been used is current, but for what only its parts have used.
 func (s *Snapshot) IsComplete() bool {
-	return !slices.ContainsFunc(s.uses, func(use collectionUse) bool { return !use.current })
+	return !slices.ContainsFunc(s.uses, collectionUse.isOutdated) && (s.parent == nil || s.parent.IsComplete())
+}
+
+// IsCompleteWithParts counts those too.
+func (s *Snapshot) IsCompleteWithParts() bool { return len(outdatedUses(s)) == 0 }
+
+func (u collectionUse) isOutdated() bool { return !u.current }
+
+func outdatedUses(snapshots ...*Snapshot) (uses []collectionUse) {
+	for _, snapshot := range snapshots {
+		for _, use := range snapshot.uses {
+			if use.isOutdated() {
+				uses = append(uses, use)
+			}
+		}
+		uses = append(uses, outdatedUses(snapshot.parts...)...)
+	}
+	return uses
+}
+
+// WasReadAfter says whether the listing that was used began after a time. It can be asked once Read has returned.
+func (s *Snapshot) WasReadAfter(collection Collection, since time.Time) bool {
+	return slices.ContainsFunc(s.uses, func(use collectionUse) bool { return use.collection == collection && use.readAt.After(since) }) ||
+		slices.ContainsFunc(s.parts, func(part *Snapshot) bool { return part.WasReadAfter(collection, since) })
 }
 
 func viewOf[T Row](s *Snapshot, collection Collection, rows *table[T]) View[T] {

@@ -1,12 +1,20 @@
 package account_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
+	"runtime"
+
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
+
+func viewOf(contents account.Contents, listed ...account.Collection) *account.Account {
+	return simulate.View(&simulate.NetBird{Contents: contents}, account.Options{Now: simulate.Ticking(time.Now)}, listed...)
+}
 
 func TestASnapshotShowsStaleRowsAndSaysSo(t *testing.T) {
 	groups := []account.Collection{account.Groups}
@@ -19,7 +27,10 @@ func TestASnapshotShowsStaleRowsAndSaysSo(t *testing.T) {
 		{name: "stale", stale: groups, known: true},
 		{name: "unread", unread: groups},
 	} {
-		view := account.Contents{Groups: []netbird.Group{{ID: "g1"}}, ReadAt: time.Now(), Stale: test.stale, Unread: test.unread}.Snapshot(account.Options{})
+		listed := slices.DeleteFunc(slices.Clone(account.Collections), func(each account.Collection) bool { return slices.Contains(test.unread, each) })
+		whole := viewOf(account.Contents{Groups: []netbird.Group{{ID: "g1"}}}, listed...)
+		whole.Open(nil).Invalidate(test.stale...)
+		view := whole.Snapshot()
 		if view.Policies(); !view.IsComplete() {
 			t.Errorf("%s: a collection that was not used counts", test.name)
 		}
@@ -33,8 +44,8 @@ func TestASnapshotShowsStaleRowsAndSaysSo(t *testing.T) {
 }
 
 func TestRequireMakesAnOlderListingStale(t *testing.T) {
-	readAt := time.Now()
-	view := account.Contents{ReadAt: readAt}.Snapshot(account.Options{})
+	view := viewOf(account.Contents{}, account.Peers).Snapshot()
+	readAt := view.ReadAt(account.Peers)
 	earlier := readAt.Add(-time.Second)
 	if !view.Require(account.Peers, earlier) || !view.IsComplete() {
 		t.Error("a later listing is not enough")
@@ -47,5 +58,21 @@ func TestRequireMakesAnOlderListingStale(t *testing.T) {
 func TestABlankSnapshotIsNeverTakenForAnEmptyAccount(t *testing.T) {
 	if view := account.BlankSnapshot(); view.IsKnown(account.Policies) || view.KnowsGroupsInUse() || view.IsComplete() {
 		t.Error("it passes for read")
+	}
+}
+
+func TestAListingThatEndsInMidPlanDoesNotChangeTheSnapshot(t *testing.T) {
+	server := &simulate.NetBird{Contents: account.Contents{Zones: []netbird.Zone{{ID: "z1"}}}}
+	whole, stored := account.New(server, account.Options{}), make(chan error, 1)
+	whole.Open(nil).Read(func(view *account.Snapshot) {
+		go func() { stored <- whole.Open(nil).Refresh(t.Context(), account.Zones, time.Time{}) }()
+		for range 1000 {
+			if runtime.Gosched(); len(view.Zones().All()) > 0 || len(stored) > 0 {
+				t.Fatal("the zone has appeared in mid-plan")
+			}
+		}
+	})
+	if must(0, <-stored); len(whole.Snapshot().Zones().All()) != 1 {
+		t.Error("the next plan does not see the zone")
 	}
 }

@@ -86,15 +86,17 @@ func (t *table[T]) unindex(query Query, id string) {
 	}
 }
 
-// put records the result of our own write.
-func (t *table[T]) put(item T) []wake.Topic {
-	t.writtenAt[item.Identity()] = time.Now()
-	return t.set(item.Identity(), &item)
+// put records the result of our own write. It returns the row as it is stored, that row's topic, and the topics that changed.
+func (t *table[T]) put(item T, now time.Time) (T, wake.Topic, []wake.Topic) {
+	id := item.Identity()
+	t.writtenAt[id] = now
+	changed := t.set(id, &item)
+	return item, t.topic(withID(id)), changed
 }
 
 // drop records our own deletion.
-func (t *table[T]) drop(id string) []wake.Topic {
-	t.writtenAt[id] = time.Now()
+func (t *table[T]) drop(id string, now time.Time) []wake.Topic {
+	t.writtenAt[id] = now
 	return t.set(id, nil)
 }
 
@@ -154,8 +156,6 @@ func (v View[T]) Get(id string) (item T, found bool) {
 		return item, false
 	}
 	v.session.watch(v.table.topic(withID(id)))
-	v.session.account.mu.RLock()
-	defer v.session.account.mu.RUnlock()
 	if stored := v.table.rows[id]; stored != nil {
 		return *stored, true
 	}
@@ -165,8 +165,6 @@ func (v View[T]) Get(id string) (item T, found bool) {
 // Find returns the rows that match, by ascending id. NetBird's ids ascend with time, so the oldest comes first.
 func (v View[T]) Find(query Query) []T {
 	v.session.watch(v.table.topic(query))
-	v.session.account.mu.RLock()
-	defer v.session.account.mu.RUnlock()
 	ids := v.table.index[query]
 	items := make([]T, len(ids))
 	for i, id := range ids {
@@ -178,8 +176,6 @@ func (v View[T]) Find(query Query) []T {
 // All returns every row, by ascending id. The watcher is woken by a change to any.
 func (v View[T]) All() []T {
 	v.session.watch(v.table.topic(anyRow))
-	v.session.account.mu.RLock()
-	defer v.session.account.mu.RUnlock()
 	items := make([]T, 0, len(v.table.rows))
 	for _, id := range slices.Sorted(maps.Keys(v.table.rows)) {
 		items = append(items, *v.table.rows[id])

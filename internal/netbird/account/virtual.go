@@ -26,8 +26,6 @@ func virtualQueries(ip netip.Addr) []Query {
 // wait for their turn consider the same IP, and each one that got its own would wake the rest.
 func (s *Snapshot) IsTaken(ip netip.Addr) bool {
 	resources := s.Resources().table
-	s.session.account.mu.RLock()
-	defer s.session.account.mu.RUnlock()
 	return len(resources.index[Holding(ip)])+len(resources.index[routing(address.FromIP(ip))]) > 0
 }
 
@@ -40,13 +38,11 @@ func (s *Snapshot) VirtualAddresses(networkID string, ranges []netip.Prefix) (he
 		blocks := address.FromPrefix(prefix).Blocks()
 		s.session.watch(resources.topic(holdingInBlock(blocks[len(blocks)-1])))
 	}
-	s.session.account.mu.RLock()
 	for _, id := range children.index[Inside(networkID)] {
 		if row := resources.rows[id]; row != nil && row.Marker.Virtual.IsValid() {
 			held = append(held, row.Marker.Virtual)
 		}
 	}
-	s.session.account.mu.RUnlock()
 	slices.SortFunc(held, netip.Addr.Compare)
 	held = slices.Compact(held)
 	outside := address.Outside(held, ranges)

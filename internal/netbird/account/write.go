@@ -7,7 +7,6 @@ import (
 	"net/http"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 
 // Action is what a write did.
@@ -42,27 +41,59 @@ func (w Write) failed(err error) error {
 	return fmt.Errorf("%s %s: %w", verb, w.subject(), err)
 }
 
-func saving(noun, name, id string) Write {
-	if id == "" {
-		return Write{Action: Created, Noun: noun, Name: name}
+func writeOf(change Change) Write {
+	write := Write{Action: Updated, ID: change.ID()}
+	switch write.Noun, write.Name = describeRow(change.row()); {
+	case change.Before == nil:
+		write.Action = Created
+	case change.After == nil:
+		write.Action = Deleted
 	}
-	return Write{Action: Updated, Noun: noun, Name: name, ID: id}
+	return write
 }
 
-// send makes one write. After a failure, the collections that it may have changed, or that it shows
-// to be out of date, are read again before anyone uses them: that is why no create is blindly repeated.
-func (s *Session) send(ctx context.Context, change Write, affects []Collection, request func(context.Context) error) error {
+// collectionsOf returns those that a failed change may have altered, or shows to be out of date.
+func collectionsOf(change Change) []Collection {
+	switch change.row().(type) {
+	case Group:
+		if len(change.AddPeers) > 0 {
+			return []Collection{Groups, Peers}
+		}
+		return []Collection{Groups}
+	case Network:
+		return []Collection{Networks}
+	case Router:
+		return []Collection{Routers, Networks}
+	case Resource:
+		return []Collection{Resources, Networks}
+	case SetupKey, NewSetupKey:
+		return []Collection{SetupKeys}
+	case Zone, Record:
+		return []Collection{Zones}
+	case Policy:
+		return []Collection{Policies}
+	case Peer:
+		return []Collection{Peers}
+	default:
+		return []Collection{ProxyServices, ProxyDomains}
+	}
+}
+
+// send makes one write. After a failure, its collections are read again before anyone uses them: that is why no
+// create is blindly repeated. An object that NetBird itself says is gone counts as deleted.
+func (s *Session) send(ctx context.Context, change Change) (Outcome, error) {
 	if s.halted != nil {
-		return s.halted
+		return Outcome{}, s.halted
 	}
 	s.watch(tokenTopic)
-	err := request(ctx)
+	outcome, err := s.account.server.Write(ctx, change)
 	class := netbird.ClassOf(err)
-	if err == nil || (change.Action == Deleted && class == netbird.NotFound) {
-		return nil
+	if err == nil || (change.After == nil && class == netbird.NotFound) {
+		return outcome, nil
 	}
 
-	err = change.failed(err)
+	err = writeOf(change).failed(err)
+	affects := collectionsOf(change)
 	switch class {
 	case netbird.Rejected, netbird.InUse, netbird.Forbidden, netbird.Deferred:
 	case netbird.RateLimited:
@@ -80,64 +111,5 @@ func (s *Session) send(ctx context.Context, change Write, affects []Collection, 
 		}
 		s.failed = true
 	}
-	return err
-}
-
-// commit puts the result of a write in the view, and tells everyone else who read the old state.
-func (s *Session) commit(change Write, store func() []wake.Topic) {
-	s.account.mu.Lock()
-	changed := store()
-	s.account.mu.Unlock()
-	s.account.options.Hub.Publish(wake.Routine, s.watcher, changed...)
-	if s.report != nil {
-		s.report(change)
-	}
-}
-
-// upsert is a create or an update of one row.
-type upsert[T Row] struct {
-	change  Write
-	affects []Collection
-	into    *table[T]
-	request func(context.Context) (T, error)
-	// networkID is set for a network's child.
-	networkID string
-}
-
-func (w upsert[T]) run(ctx context.Context, s *Session) (saved T, err error) {
-	err = s.send(ctx, w.change, w.affects, func(ctx context.Context) (err error) {
-		saved, err = w.request(ctx)
-		return err
-	})
-	if err != nil {
-		var none T
-		return none, err
-	}
-	id := saved.Identity()
-	w.change.ID = id
-	s.watch(w.into.topic(withID(id)))
-	s.commit(w.change, func() []wake.Topic {
-		if w.networkID == "" {
-			return w.into.put(saved)
-		}
-		return append(w.into.put(saved), s.account.children.put(Child{ID: id, NetworkID: w.networkID})...)
-	})
-	return saved, nil
-}
-
-// removal is the deletion of one object. One that NetBird itself says is gone counts as deleted.
-type removal struct {
-	noun, name, id string
-	affects        []Collection
-	request        func(ctx context.Context, id string) error
-	drop           func(id string) []wake.Topic
-}
-
-func (r removal) run(ctx context.Context, s *Session) error {
-	change := Write{Action: Deleted, Noun: r.noun, Name: r.name, ID: r.id}
-	err := s.send(ctx, change, r.affects, func(ctx context.Context) error { return r.request(ctx, r.id) })
-	if err == nil {
-		s.commit(change, func() []wake.Topic { return r.drop(r.id) })
-	}
-	return err
+	return Outcome{}, err
 }

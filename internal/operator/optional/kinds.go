@@ -21,13 +21,15 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/kinds"
 )
 
-var resources = map[string]string{
-	v1alpha1.ClusterProxyKind:   "clusterproxies",
-	v1alpha1.NetworkEgressKind:  "networkegresses",
-	v1alpha1.PublishedRouteKind: "publishedroutes",
-	v1alpha1.SidecarProfileKind: "sidecarprofiles",
+// resourceOf returns the plural of one of our kinds that the operator runs without, or nothing.
+func resourceOf(name string) string {
+	if kind := kinds.All.Named(name); kind != nil {
+		return kind.OptionalResource
+	}
+	return ""
 }
 
 var gatewayResources = map[string]string{
@@ -36,7 +38,7 @@ var gatewayResources = map[string]string{
 }
 
 // IsKind says whether the operator runs without a kind's CRD.
-func IsKind(kind string) bool { return resources[kind] != "" }
+func IsKind(kind string) bool { return resourceOf(kind) != "" }
 
 // mapper knows the optional kinds without asking the API server.
 type mapper struct{ meta.RESTMapper }
@@ -51,7 +53,7 @@ func (m mapper) RESTMapping(kind schema.GroupKind, versions ...string) (*meta.RE
 	name, mapping := strings.TrimSuffix(kind.Kind, "List"), &meta.RESTMapping{Scope: meta.RESTScopeNamespace}
 	switch {
 	case kind.Group == v1alpha1.GroupVersion.Group && IsKind(name):
-		mapping.Resource = v1alpha1.GroupVersion.WithResource(resources[name])
+		mapping.Resource = v1alpha1.GroupVersion.WithResource(resourceOf(name))
 	case kind.Group == gatewayv1.GroupName && gatewayResources[name] != "":
 		// Without a version, only the scope is asked for.
 		mapping.Resource = schema.GroupVersionResource{Group: kind.Group, Version: cmp.Or(cmp.Or(versions...), "v1"), Resource: gatewayResources[name]}
@@ -73,7 +75,7 @@ var (
 
 // checkCRD refuses the CRD of NetBird's own operator, which would drop the ids and intents that status must keep.
 func checkCRD(ctx context.Context, cluster dynamic.Interface, kind string) error {
-	crd, err := cluster.Resource(crdResource).Get(ctx, resources[kind]+"."+v1alpha1.GroupVersion.Group, metav1.GetOptions{})
+	crd, err := cluster.Resource(crdResource).Get(ctx, resourceOf(kind)+"."+v1alpha1.GroupVersion.Group, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return errNoCRD
 	}

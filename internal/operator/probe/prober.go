@@ -22,11 +22,6 @@ const (
 	maxConnections = 128
 )
 
-// Topic changes with the verdict on a set of pods. The set is probed only while its topic is watched.
-func Topic(key types.NamespacedName) wake.Topic {
-	return wake.Topic{Source: "probes", Field: key.Namespace, Key: key.Name}
-}
-
 // Prober probes sets of pods. Its methods may be called from any goroutine.
 type Prober struct {
 	hub     *wake.Hub
@@ -98,7 +93,7 @@ func (p *Prober) Start(ctx context.Context) error {
 func (p *Prober) watchedSets() []types.NamespacedName {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	maps.DeleteFunc(p.sets, func(key types.NamespacedName, _ []plan.PodProbes) bool { return !p.hub.Watched(Topic(key)) })
+	maps.DeleteFunc(p.sets, func(key types.NamespacedName, _ []plan.PodProbes) bool { return !p.hub.Watched(plan.ProbeTopic(key)) })
 	return slices.Collect(maps.Keys(p.sets))
 }
 
@@ -150,7 +145,7 @@ func (p *Prober) record(keys []types.NamespacedName, results map[netip.Addr]plan
 			pod.Pod, pod.Host = pod.Pod.After(results[pod.Target.PodIP]), pod.Host.After(results[pod.Target.HostIP])
 		}
 		if verdicts[key] = plan.JudgeProbes(pods); !verdicts[key].Equal(before) {
-			changed = append(changed, Topic(key))
+			changed = append(changed, plan.ProbeTopic(key))
 		}
 	}
 	return verdicts, changed

@@ -79,7 +79,7 @@ func TestTheProberWakesOnlyForANewVerdict(t *testing.T) {
 			targets = append(targets, plan.ProbeTarget{Node: fmt.Sprint(i), PodIP: netip.AddrFrom4([4]byte{127, 1, 0, i}), HostIP: netip.AddrFrom4([4]byte{127, 2, 0, i})})
 		}
 		watcher := hub.NewWatcher(func(wake.Cause) { wakes.Add(1) })
-		watcher.Watch(Topic(key))
+		watcher.Watch(plan.ProbeTopic(key))
 		prober.Track(key, targets)
 		rounds(10)
 		g.Expect(wakes.Load()).To(BeZero())

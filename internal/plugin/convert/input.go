@@ -16,10 +16,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/kinds"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/draft"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
-	"github.com/netbird-operator/netbird-operator/internal/unserved"
 )
 
 // Settings are those of NetBird's own operator. What is not set comes from the input, or else is that operator's default.
@@ -82,7 +82,7 @@ func Files(files []manifests.File, settings Settings) (*draft.Draft, error) {
 func Cluster(ctx context.Context, cluster client.Reader, settings Settings) (*draft.Draft, error) {
 	c := newConverter(settings)
 	c.running = true
-	kinds := append(slices.Clone(unserved.Kinds), corev1.SchemeGroupVersion.WithKind("Service"))
+	kinds := append(slices.Clone(kinds.Unserved), corev1.SchemeGroupVersion.WithKind("Service"))
 	for _, kind := range madeKinds {
 		kinds = append(kinds, v1alpha1.GroupVersion.WithKind(kind))
 	}

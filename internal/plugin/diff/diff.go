@@ -17,6 +17,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
+	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
 // Report is all that would change.
@@ -125,7 +126,7 @@ func compare(p *preview.Preview, before audit.State, to []input.Object, prunable
 	}
 	report.Access, report.Writes = audit.Compare(before, audit.List(p)), p.TakeWrites()
 	for i, change := range report.Access {
-		report.Access[i].Addresses = slices.DeleteFunc(slices.Clone(change.Addresses), func(text string) bool { return preview.Plain(text) != text })
+		report.Access[i].Addresses = slices.DeleteFunc(slices.Clone(change.Addresses), func(text string) bool { return simulate.Plain(text) != text })
 	}
 	report.Pods = append(podChanges(deployments, deploymentsOf(p)), sidecarChanges(profiles, preview.Objects[*v1alpha1.SidecarProfile](p))...)
 	known := map[Problem]bool{}

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"sigs.k8s.io/yaml"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/audit"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview/previewtest"
+	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
 const dashboard = `
@@ -42,11 +42,11 @@ func TestExport(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			edits := append(test.edits, "ENABLED", "true", "ACTION", "accept", "PORTS", "ports: ['631']", "SOURCE", "sources: [{id: g1}]")
-			contents := account.Contents{ReadAt: time.Now()}
+			contents := account.Contents{}
 			if err := yaml.Unmarshal([]byte(strings.NewReplacer(edits...).Replace(dashboard)), &contents); err != nil {
 				t.Fatal(err)
 			}
-			exported, err := Export(contents.Snapshot(account.Options{}), "vpn", test.network)
+			exported, err := Export(simulate.View(&simulate.NetBird{Contents: contents}, account.Options{}, Collections...).Snapshot(), "vpn", test.network)
 			if err != nil {
 				t.Fatal(err)
 			}

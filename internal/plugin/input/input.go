@@ -19,11 +19,11 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/kinds"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/simulate/schema"
-	"github.com/netbird-operator/netbird-operator/internal/unserved"
 )
 
 // Object is one with the place where it is declared.
@@ -192,7 +192,7 @@ func blankFor(source manifests.Object) (plan.Object, []Mistake) {
 		return nil, nil
 	}
 	fix := "correct the kind. kubectl api-resources --api-group=netbird.io lists them"
-	if slices.Contains(unserved.Kinds, (&metav1.TypeMeta{APIVersion: source.APIVersion, Kind: source.Kind}).GroupVersionKind()) {
+	if slices.Contains(kinds.Unserved, (&metav1.TypeMeta{APIVersion: source.APIVersion, Kind: source.Kind}).GroupVersionKind()) {
 		fix = "replace it with the output of kubectl netbird convert"
 	}
 	return nil, []Mistake{{Message: fmt.Sprintf("the operator does not serve the kind %q", source.Kind), Fix: fix}}

@@ -10,6 +10,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/annotation"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
@@ -53,7 +54,7 @@ func Run(p *preview.Preview, in input.Input) (Report, error) {
 	for _, object := range slices.Concat(in.Objects, in.Refused) {
 		sources[input.Describe(object.Object)] = object.Source
 		for _, message := range annotation.Mistakes(plan.KindOf(object.Object), object.GetAnnotations(), object.GetLabels()) {
-			report.add(object.Source, preview.Finding{Object: object.Object, Reason: unknownAnnotation, Message: message, Warning: true})
+			report.add(object.Source, preview.Finding{Object: object.Object, Problem: problem.Problem{Reason: unknownAnnotation, Message: message}, Warning: true})
 		}
 	}
 	if err := cmp.Or(p.Declare(in.Objects), p.Settle()); err != nil {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/remote"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 )
 
@@ -43,13 +43,11 @@ func (o Owner) String() string { return o.Kind + " " + o.Namespace + "/" + o.Nam
 
 // Find looks at the objects of one namespace, or of all if it is empty. What cannot be read is an error, never an orphan.
 func Find(ctx context.Context, cluster client.Reader, api *netbird.Client, clusterName, namespace string) (Report, error) {
-	view := account.New(api, account.Options{ClusterName: clusterName, Publishes: true})
-	session := view.Open(nil, nil)
 	// NetBird first: an object is in Kubernetes before it is in NetBird.
-	for _, collection := range view.MarkedCollections() {
-		if err := session.Refresh(ctx, collection, time.Time{}); err != nil && (collection != account.ProxyServices || !netbird.IsUnknownRoute(err)) {
-			return Report{}, err
-		}
+	options := account.Options{ClusterName: clusterName, Publishes: true}
+	view, err := remote.Read(ctx, api, options, options.MarkedCollections()...)
+	if err != nil {
+		return Report{}, err
 	}
 	// A kind that a later release added cannot be looked up.
 	marked := slices.DeleteFunc(view.Marked(), func(object account.Marked) bool {

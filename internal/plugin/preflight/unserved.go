@@ -8,16 +8,16 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/kinds"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
-	"github.com/netbird-operator/netbird-operator/internal/unserved"
 )
 
 const convertFirst = "run kubectl netbird convert before the upgrade, and apply its output after it; docs/migration.md has the steps"
 
 func (c *checker) checkUnservedKinds(ctx context.Context) error {
-	for _, kind := range unserved.Kinds {
+	for _, kind := range kinds.Unserved {
 		objects, err := kube.ListKind(ctx, c.cluster, kind, c.scope)
 		if err := c.reportForbidden(kind.Kind+" objects", err); err != nil {
 			return err

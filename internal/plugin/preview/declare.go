@@ -1,9 +1,7 @@
 package preview
 
 import (
-	"encoding/json"
 	"errors"
-	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -15,32 +13,39 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
+	"github.com/netbird-operator/netbird-operator/internal/simulate"
 	"github.com/netbird-operator/netbird-operator/internal/simulate/schema"
 )
 
 // Declare applies objects as kubectl would, and returns the edits that the API server would refuse.
 func (p *Preview) Declare(objects []input.Object) (refusals error) {
 	for _, declared := range objects {
-		object := declared.DeepCopyObject().(plan.Object)
-		if _, isGateway := object.(*gatewayv1.Gateway); p.offline {
-			p.Settings.GatewayAPI = p.Settings.GatewayAPI || isGateway
+		object := withOwnFinalizer(declared.DeepCopyObject().(plan.Object))
+		if p.offline {
 			// No id exists in an account that is made up.
 			delete(object.GetAnnotations(), v1alpha1.AdoptAnnotation)
 		}
-		if previous := p.store.get(keyOf(object)); previous != nil {
+		if namespace, isNamespace := object.(*corev1.Namespace); isNamespace {
+			metav1.SetMetaDataLabel(&namespace.ObjectMeta, corev1.LabelMetadataName, namespace.Name)
+			p.forgetMadeUp(namespace)
+		}
+		if previous := p.Cluster.Object(simulate.KeyOf(object)); previous != nil {
 			refusals = errors.Join(refusals, keepHandEdits(object, previous), checkEdit(declared, previous))
 			object.SetOwnerReferences(previous.GetOwnerReferences())
 		}
-		if namespace, isNamespace := object.(*corev1.Namespace); isNamespace {
-			metav1.SetMetaDataLabel(&namespace.ObjectMeta, corev1.LabelMetadataName, namespace.Name)
-			p.madeUpNamespaces = slices.DeleteFunc(p.madeUpNamespaces, func(name string) bool { return name == namespace.Name })
-		}
-		p.apply(object)
+		p.Cluster.Apply(object)
 	}
 	p.assumeNamespaces()
 	return refusals
+}
+
+// withOwnFinalizer drops the others, which are taken to let go.
+func withOwnFinalizer(object plan.Object) plan.Object {
+	object.SetFinalizers(slices.DeleteFunc(slices.Clone(object.GetFinalizers()), func(name string) bool { return name != names.Finalizer(plan.KindOf(object)) }))
+	return object
 }
 
 func fieldsOf(object plan.Object) (*unstructured.Unstructured, error) {
@@ -51,7 +56,7 @@ func fieldsOf(object plan.Object) (*unstructured.Unstructured, error) {
 
 func checkEdit(declared input.Object, previous plan.Object) error {
 	own := schema.Of(plan.KindOf(previous))
-	if own == nil || hasSameSpec(declared.Object, previous) {
+	if own == nil || simulate.HasSameSpec(declared.Object, previous) {
 		return nil
 	}
 	next, nextErr := fieldsOf(declared.Object)
@@ -65,67 +70,10 @@ func checkEdit(declared input.Object, previous plan.Object) error {
 	return refusals
 }
 
-// handManagers edit single fields, which applying a manifest without them leaves alone.
-var handManagers = []string{"kubectl-annotate", "kubectl-label", "kubectl-patch", "kubectl-edit"}
-
-// keepHandEdits covers labels, annotations and the fields at the top of the spec.
-func keepHandEdits(object, live plan.Object) error {
-	type fieldSet map[string]json.RawMessage
-	var edited struct {
-		Metadata struct {
-			Labels      fieldSet `json:"f:labels"`
-			Annotations fieldSet `json:"f:annotations"`
-		} `json:"f:metadata"`
-		Spec fieldSet `json:"f:spec"`
-	}
-	var found bool
-	for _, entry := range live.GetManagedFields() {
-		if slices.Contains(handManagers, entry.Manager) && entry.FieldsV1 != nil {
-			found = json.Unmarshal(entry.FieldsV1.GetRawBytes(), &edited) == nil
-		}
-	}
-	if !found {
-		return nil
-	}
-	next, nextErr := fieldsOf(object)
-	old, oldErr := fieldsOf(live)
-	keep := func(set fieldSet, section ...string) {
-		for name := range set {
-			path := append(slices.Clip(section), name[min(len("f:"), len(name)):])
-			_, declared, _ := unstructured.NestedFieldNoCopy(next.Object, path...)
-			if value, has, _ := unstructured.NestedFieldNoCopy(old.Object, path...); has && !declared {
-				nextErr = errors.Join(nextErr, unstructured.SetNestedField(next.Object, value, path...))
-			}
-		}
-	}
-	keep(edited.Metadata.Labels, "metadata", "labels")
-	keep(edited.Metadata.Annotations, "metadata", "annotations")
-	keep(edited.Spec, "spec")
-	return errors.Join(nextErr, oldErr, runtime.DefaultUnstructuredConverter.FromUnstructured(next.Object, object))
-}
-
-// assumeNamespaces makes those that are missing, trusted and without limits. Offline, they get the labels that routers select by.
-func (p *Preview) assumeNamespaces() {
-	labels := map[string]string{}
-	for _, router := range Objects[*v1alpha1.NetworkRouter](p) {
-		if selector := router.Spec.AllowedNamespaces; selector != nil && p.offline {
-			maps.Copy(labels, selector.MatchLabels)
-		}
-	}
-	for _, blank := range kube.DeclaredKinds() {
-		for key := range p.store.kinds[plan.KindOf(blank)] {
-			if key.Namespace != "" && p.Get("Namespace", "", key.Namespace) == nil {
-				labels[corev1.LabelMetadataName], p.madeUpNamespaces = key.Namespace, append(p.madeUpNamespaces, key.Namespace)
-				p.apply(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: key.Namespace, Labels: maps.Clone(labels)}})
-			}
-		}
-	}
-}
-
 // Declared returns the objects that nothing made on behalf of another.
 func (p *Preview) Declared() (objects []plan.Object) {
 	for _, blank := range kube.DeclaredKinds() {
-		for _, object := range p.store.list(plan.KindOf(blank)) {
+		for _, object := range p.Cluster.Objects(plan.KindOf(blank)) {
 			if metav1.GetControllerOfNoCopy(object) == nil {
 				objects = append(objects, object)
 			}
@@ -137,9 +85,7 @@ func (p *Preview) Declared() (objects []plan.Object) {
 // Delete deletes objects as kubectl would. A Namespace only loses its limits, since its objects are judged one by one.
 func (p *Preview) Delete(objects []plan.Object) {
 	for _, object := range objects {
-		if stored := p.store.get(keyOf(object)); stored != nil {
-			p.delete(stored)
-		}
+		p.Cluster.Delete(simulate.KeyOf(object))
 	}
 	p.assumeNamespaces()
 }
@@ -152,7 +98,7 @@ func (p *Preview) Serves(object plan.Object) bool {
 	case *corev1.Service:
 		return plan.IsAnnotated(object) || plan.HasOurClass(object)
 	case *gatewayv1.Gateway:
-		return isOurClass(object.Spec.GatewayClassName)
+		return plan.ServesClass(string(object.Spec.GatewayClassName))
 	case *gatewayv1.HTTPRoute:
 		return p.hasOurParent(object, object.Spec.ParentRefs)
 	case *gatewayv1.TCPRoute:
@@ -160,10 +106,6 @@ func (p *Preview) Serves(object plan.Object) bool {
 	default:
 		return false
 	}
-}
-
-func isOurClass(name gatewayv1.ObjectName) bool {
-	return slices.ContainsFunc(plan.GatewayClasses(), func(class *gatewayv1.GatewayClass) bool { return class.Name == string(name) })
 }
 
 func (p *Preview) hasOurParent(route plan.Object, parents []gatewayv1.ParentReference) bool {

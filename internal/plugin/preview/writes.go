@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/reconcile"
+	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
 // Verb is what happens to a NetBird object.
@@ -37,12 +38,13 @@ type writeLog struct {
 	order []string
 }
 
-func (l *writeLog) add(object v1alpha1.Object, change account.Change, saved account.Row, nameOf func(string) string) {
+func (l *writeLog) add(made reconcile.Write, nameOf func(string) string) {
+	change := made.Change
 	if _, isPeer := change.Before.(account.Peer); isPeer {
 		// Which peers are left to the operator depends on how their pods stop.
 		return
 	}
-	id, verb := cmp.Or(saved, change.Before).Identity(), Update
+	id, verb := made.Write.ID, Update
 	if change.Before == nil {
 		verb = Create
 	}
@@ -51,8 +53,11 @@ func (l *writeLog) add(object v1alpha1.Object, change account.Change, saved acco
 		if l.byID == nil {
 			l.byID = map[string]*Write{}
 		}
-		write = &Write{Verb: verb, ID: change.ID(), For: plan.Describe(object)}
-		l.byID[id], l.order = write, append(l.order, id)
+		write = &Write{Verb: verb, ID: change.ID(), For: made.Owner.Kind + " " + made.Owner.Namespace + "/" + made.Owner.Name}
+		if l.byID[id], l.order = write, append(l.order, id); made.Object != nil {
+			// A marker may have only part of the name.
+			write.For = plan.Describe(made.Object)
+		}
 	}
 	write.Kind, write.Name = change.Subject()
 	switch {
@@ -62,7 +67,7 @@ func (l *writeLog) add(object v1alpha1.Object, change account.Change, saved acco
 		write.Verb, write.Fields = Delete, nil
 	case write.Verb == Update:
 		for _, field := range change.Fields(nameOf) {
-			field.From, field.To = Plain(field.From), Plain(field.To)
+			field.From, field.To = simulate.Plain(field.From), simulate.Plain(field.To)
 			if i := slices.IndexFunc(write.Fields, func(earlier account.FieldChange) bool { return earlier.Field == field.Field }); i >= 0 {
 				write.Fields[i].To = field.To
 			} else {

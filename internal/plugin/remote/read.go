@@ -2,21 +2,36 @@ package remote
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
-// Read lists the collections once. A server without a reverse proxy has none of its objects.
-func Read(ctx context.Context, api *netbird.Client, options account.Options, collections ...account.Collection) (*account.Account, error) {
-	view := account.New(api, options)
-	session := view.Open(nil, nil)
+// List lists the collections once.
+func List(ctx context.Context, api *netbird.Client, collections ...account.Collection) (contents account.Contents, _ error) {
+	server := account.REST(api)
 	for _, collection := range collections {
-		ofProxy := collection == account.ProxyServices || collection == account.ProxyDomains
-		if err := session.Refresh(ctx, collection, time.Time{}); err != nil && (!ofProxy || !netbird.IsUnknownRoute(err)) {
+		if err := server.List(ctx, collection, &contents); isFailure(collection, err) {
+			return contents, fmt.Errorf("reading NetBird's %s: %w", collection, err)
+		}
+	}
+	return contents, nil
+}
+
+// Read returns a view that has listed the collections once.
+func Read(ctx context.Context, api *netbird.Client, options account.Options, collections ...account.Collection) (*account.Account, error) {
+	view := account.New(account.REST(api), options)
+	for _, collection := range collections {
+		if err := view.Open(nil).Refresh(ctx, collection, time.Time{}); isFailure(collection, err) {
 			return nil, err
 		}
 	}
 	return view, nil
+}
+
+// isFailure is false for a server without a reverse proxy, which has none of its objects.
+func isFailure(collection account.Collection, err error) bool {
+	return err != nil && (collection != account.ProxyServices && collection != account.ProxyDomains || !netbird.IsUnknownRoute(err))
 }

@@ -35,10 +35,10 @@ type publishedTarget struct {
 func (s *survey) readPublished(ctx context.Context, published *v1alpha1.PublishedRoute, hostname string) (destination, error) {
 	// Only a route needs them, and not every token may read them.
 	if s.account != nil {
-		if err := s.session.Refresh(ctx, account.ProxyServices, time.Time{}); err != nil {
+		if err := s.view.Open(nil).Refresh(ctx, account.ProxyServices, time.Time{}); err != nil {
 			return nil, err
 		}
-		s.account = s.session.Snapshot()
+		s.account = s.view.Snapshot()
 	}
 	t := &publishedTarget{survey: s, published: published}
 	if i := slices.IndexFunc(published.Status.Services, func(each v1alpha1.PublishedService) bool {

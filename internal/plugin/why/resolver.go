@@ -26,8 +26,7 @@ func (r route) resolverLinks() []Link {
 	}
 	off, known := strings.Contains(health.Warning(r.resource), plan.RoutingPeerDNSSetting), r.staleness(r.resource) == ""
 	if r.account != nil {
-		settings, pending := r.account.Settings()
-		off, known = settings.RoutingPeerDNSOff, !pending
+		off, known = r.settings != nil && r.settings.RoutingPeerDNSOff, r.settings != nil
 	}
 	suffix := r.clusterSuffix()
 	switch {

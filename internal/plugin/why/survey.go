@@ -43,9 +43,10 @@ type survey struct {
 	now     time.Time
 	// namespaces are where to look if the whole cluster may not be listed.
 	namespaces []string
-	// account and session are nil unless NetBird was read.
-	account *account.Snapshot
-	session *account.Session
+	// account is of view. Both are nil unless NetBird was read, and settings unless they were.
+	account  *account.Snapshot
+	view     *account.Account
+	settings *netbird.AccountSettings
 	// asker is the source that is being judged.
 	asker asker
 
@@ -61,13 +62,15 @@ func (s *survey) readAccount(ctx context.Context, api *netbird.Client) error {
 	if s.Person != "" {
 		collections = append(collections, account.Users)
 	}
-	read, err := remote.Read(ctx, api, account.Options{}, collections...)
-	if err == nil {
-		read.ReadSettings(ctx)
-		s.session = read.Open(nil, nil)
-		s.account = s.session.Snapshot()
+	view, err := remote.Read(ctx, api, account.Options{}, collections...)
+	if err != nil {
+		return err
 	}
-	return err
+	s.view, s.account = view, view.Snapshot()
+	if settings, err := api.AccountSettings(ctx); err == nil {
+		s.settings = &settings
+	}
+	return nil
 }
 
 // readAccess comes last, when the target has shown which namespaces matter.

@@ -167,3 +167,10 @@ func (t *Ticket) Close() {
 		delete(q.turns, q.remove(t))
 	})
 }
+
+// Alone returns a ticket that waits for no other, and whose turn began at the given time.
+func Alone(since time.Time) *Ticket {
+	ticket := New(func(int) time.Duration { return 0 }).NewTicket("", func() {})
+	ticket.turnStart = since
+	return ticket
+}

@@ -1,0 +1,46 @@
+package controller
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/annotation"
+)
+
+const unknownAnnotation = "UnknownAnnotation"
+
+// warnOfAnnotations gives an annotation without effect one Event when it appears, and one when this process begins to lead.
+func (o *operator) warnOfAnnotations(ctx context.Context) error {
+	blanks := []plan.Object{&corev1.Namespace{}}
+	for _, kind := range o.engine.Kinds {
+		// A kind that is served in two versions is watched in the first.
+		if !slices.ContainsFunc(blanks, func(blank plan.Object) bool { return plan.KindOf(blank) == plan.KindOf(kind.Blank) }) {
+			blanks = append(blanks, kind.Blank)
+		}
+	}
+	for _, blank := range blanks {
+		if _, err := watch(ctx, o.cluster.namespaces, blank, o.announceMistakes); err != nil && ctx.Err() == nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *operator) announceMistakes(before, after plan.Object, _ bool) {
+	if after == nil {
+		return
+	}
+	for _, message := range mistakesOf(after) {
+		if before == nil || !slices.Contains(mistakesOf(before), message) {
+			o.cluster.Event(after, corev1.EventTypeWarning, unknownAnnotation, message)
+		}
+	}
+}
+
+func mistakesOf(object client.Object) []string {
+	return annotation.Mistakes(plan.KindOf(object), object.GetAnnotations(), object.GetLabels())
+}

@@ -1,0 +1,130 @@
+package controller
+
+import (
+	"context"
+	"fmt"
+	"maps"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/netbird-operator/netbird-operator/internal/operator/namespaces"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/annotation"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
+)
+
+// CacheOptions keep the cache to the operator's own objects, and to the fields that it reads.
+func CacheOptions() cache.Options {
+	// The values are constants, and valid.
+	inPeerSet, _ := labels.NewRequirement(names.NameLabel, selection.In, names.PeerSetApps)
+	peerSets := cache.ByObject{Label: labels.NewSelector().Add(*inPeerSet)}
+	managed := cache.ByObject{Label: labels.SelectorFromSet(labels.Set{names.ManagedByLabel: names.Operator})}
+	return cache.Options{
+		// A kind that is read without being watched would start an informer for the whole cluster.
+		ReaderFailOnMissingInformer: true,
+		DefaultTransform: func(item any) (any, error) {
+			if object, ok := item.(client.Object); ok {
+				trim(object)
+			}
+			return item, nil
+		},
+		ByObject: map[client.Object]cache.ByObject{
+			&corev1.Secret{}:                managed,
+			&rbacv1.Role{}:                  managed,
+			&rbacv1.RoleBinding{}:           managed,
+			&networkingv1.NetworkPolicy{}:   managed,
+			&corev1.Pod{}:                   peerSets,
+			&appsv1.Deployment{}:            peerSets,
+			&policyv1.PodDisruptionBudget{}: peerSets,
+			&discoveryv1.EndpointSlice{}:    {Label: headlessSlices()},
+		},
+	}
+}
+
+func trim(object client.Object) {
+	object.SetManagedFields(plan.ChildManagedFields(object))
+	switch object := object.(type) {
+	case *corev1.Secret:
+		// Left whole, because Secrets are written back.
+	case *corev1.Service:
+		if object.Annotations = ownAnnotations(object.Annotations); object.Labels[plan.EgressRouterLabel] == "" && object.Labels[names.ManagedByLabel] != names.Operator {
+			object.Labels = ownAnnotations(object.Labels)
+		}
+	case *corev1.Namespace:
+		object.Annotations = ownAnnotations(object.Annotations)
+	case *corev1.Pod:
+		trimPod(object)
+	case *discoveryv1.EndpointSlice:
+		trimEndpointSlice(object)
+	default:
+		if annotations := object.GetAnnotations(); annotations[corev1.LastAppliedConfigAnnotation] != "" {
+			delete(annotations, corev1.LastAppliedConfigAnnotation)
+		}
+	}
+}
+
+// ownAnnotations is for labels too, where one of ours is a mistake that may narrow.
+func ownAnnotations(annotations map[string]string) map[string]string {
+	maps.DeleteFunc(annotations, func(name, _ string) bool { return !annotation.IsOurs(name) })
+	if len(annotations) == 0 {
+		return nil
+	}
+	return annotations
+}
+
+// trimPod keeps what tells which peer a pod is.
+func trimPod(pod *corev1.Pod) {
+	pod.Spec = workload.HostnameSpec(pod)
+	pod.Annotations = ownAnnotations(pod.Annotations)
+}
+
+// headlessSlices selects the EndpointSlices of headless Services. No others are needed.
+func headlessSlices() labels.Selector {
+	// The key is a constant, and valid.
+	headless, _ := labels.NewRequirement(corev1.IsHeadlessService, selection.Exists, nil)
+	return labels.NewSelector().Add(*headless)
+}
+
+// trimEndpointSlice keeps the ports, whose they are, and whether any pod has them.
+func trimEndpointSlice(slice *discoveryv1.EndpointSlice) {
+	slice.Labels = map[string]string{discoveryv1.LabelServiceName: slice.Labels[discoveryv1.LabelServiceName]}
+	slice.Annotations, slice.OwnerReferences = nil, nil
+	slice.Endpoints = make([]discoveryv1.Endpoint, min(len(slice.Endpoints), 1))
+}
+
+// sliceCache has the EndpointSlices that Kubernetes does not make from a selector. It is apart from the manager's
+// cache, which has those of headless Services: one selector cannot give both.
+type sliceCache struct{ cache.Cache }
+
+// Start keeps quiet, since the manager's cache logs the state of the same namespaces.
+func (c sliceCache) Start(ctx context.Context) error {
+	return c.Cache.Start(log.IntoContext(ctx, log.FromContext(ctx).V(1)))
+}
+
+// GetCache has the manager start it with its other caches, before any controller.
+func (c sliceCache) GetCache() cache.Cache { return c.Cache }
+
+func newSliceCache(mgr manager.Manager, watched []string) (sliceCache, error) {
+	// The key and the value are constants, and valid.
+	notFromSelector, _ := labels.NewRequirement(discoveryv1.LabelManagedBy, selection.NotEquals, []string{plan.SliceController})
+	c, err := namespaces.NewCache(watched, func(string, namespaces.State) {})(mgr.GetConfig(), cache.Options{
+		HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), DefaultTransform: cache.TransformStripManagedFields(),
+		DefaultLabelSelector: labels.NewSelector().Add(*notFromSelector),
+	})
+	if err != nil {
+		return sliceCache{}, fmt.Errorf("watching EndpointSlices: %w", err)
+	}
+	return sliceCache{c}, mgr.Add(sliceCache{c})
+}

@@ -1,0 +1,113 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"net/netip"
+	"reflect"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+)
+
+// ResourceKind describes NetworkResource.
+var ResourceKind = NewKind(Descriptor[*v1alpha1.NetworkResource]{
+	Info: Info{
+		Workers: 4, Marks: account.Resources, LimitOrphan: limitOrphanedResource, Predicate: changed(resourceChanged),
+		Indexes: []*Index{EndpointSlicesByService, ResourcesByServiceName, RoutersWithRanges, LoadBalancersByAddress, ServicesByExternalIP},
+	},
+	Observe: observeResource,
+	HasIDs:  func(resource *v1alpha1.NetworkResource) bool { return resource.Status.ResourceID != "" },
+	Uses:    addResourceUsage,
+	Children: func(resource *v1alpha1.NetworkResource) []v1alpha1.Object {
+		return []v1alpha1.Object{named(&v1alpha1.AccessPolicy{}, names.ResourcePolicy(resource.Name))}
+	},
+})
+
+// resourceChanged includes its having acted on an edit, from when its child follows that even if it could not be updated.
+func resourceChanged(before, after *v1alpha1.NetworkResource) bool {
+	return specChanged(before, after) || !slices.Equal(before.Status.PermittedAddresses, after.Status.PermittedAddresses) ||
+		after.Generation > 1 && before.Status.ObservedGeneration != after.Status.ObservedGeneration
+}
+
+// EndpointSlicesByService finds a headless Service's slices by <namespace>/<name>.
+var EndpointSlicesByService = newIndex("service", &discoveryv1.EndpointSlice{}, changed(func(before, after *discoveryv1.EndpointSlice) bool {
+	return !reflect.DeepEqual(before.Ports, after.Ports) || len(before.Endpoints) != len(after.Endpoints) || !maps.Equal(before.Labels, after.Labels)
+}), func(slice *discoveryv1.EndpointSlice) []string {
+	return []string{slice.Namespace + "/" + slice.Labels[discoveryv1.LabelServiceName]}
+})
+
+var ResourcesByServiceName = valueIndex("serviceDNSName", &v1alpha1.NetworkResource{}, func(resource *v1alpha1.NetworkResource) []string {
+	return []string{strings.ToLower(resource.Status.ServiceDNSName)}
+})
+
+// RoutersWithRanges finds a router by <namespace>/<name>, for those who follow its status.virtualAddresses.
+var RoutersWithRanges = newIndex("withRanges", &v1alpha1.NetworkRouter{}, changed(func(before, after *v1alpha1.NetworkRouter) bool {
+	return !reflect.DeepEqual(before.Status.VirtualAddresses, after.Status.VirtualAddresses)
+}), func(router *v1alpha1.NetworkRouter) []string { return []string{KeyOf(router).String()} })
+
+// LoadBalancersByAddress finds the Services of our class. Updates wake nobody: all who wait for their turn consider the same address.
+var LoadBalancersByAddress = newIndex("ingress", &corev1.Service{}, func(_, _ Object) bool { return false }, func(service *corev1.Service) []string {
+	if !HasOurClass(service) {
+		return nil
+	}
+	return loadBalancerAddresses(service)
+})
+
+var ServicesByExternalIP = valueIndex("externalIP", &corev1.Service{}, func(service *corev1.Service) (ips []string) {
+	for _, text := range service.Spec.ExternalIPs {
+		if ip, err := netip.ParseAddr(text); err == nil {
+			ips = append(ips, ip.String())
+		}
+	}
+	return ips
+})
+
+func observeResource(o *Observer, resource *v1alpha1.NetworkResource) Steps {
+	policy := &v1alpha1.AccessPolicy{}
+	o.GetChild(names.ResourcePolicy(resource.Name), policy)
+	if IsDeleting(resource) && IsFromService(resource) && isServiceCacheBehind(o, resource) {
+		return Steps{Plan: func(p *planner) { p.report(problem.Raced("Service %s has just changed", KeyOf(resource))) }}
+	}
+	return Steps{Plan: func(p *planner) { planResource(p, resource, policy) }}
+}
+
+// isServiceCacheBehind is true when the cache has learnt of the garbage collector's work before its cause.
+// A resource whose Service seemed to be there still would be deleted without its grace period.
+func isServiceCacheBehind(o *Observer, resource *v1alpha1.NetworkResource) bool {
+	cached, live := &corev1.Service{}, &corev1.Service{}
+	o.Get(resource.Name, cached)
+	// A revocation does not wait for an API server that fails.
+	_, err := o.Reader.GetLive(KeyOf(resource), live)
+	return err == nil && (cached.UID != live.UID || IsDeleting(cached) != IsDeleting(live))
+}
+
+func addResourceUsage(u *usage, resource *v1alpha1.NetworkResource) {
+	u.addGroups(resource, resource.Spec.Groups)
+	u.addAddresses(resource.Spec.Address)
+	if ref, service := resource.Spec.ServiceRef, (&corev1.Service{}); ref != nil && u.p.in.Cluster.Get(types.NamespacedName{Namespace: resource.Namespace, Name: ref.Name}, service) {
+		counted, _ := countedAddresses(service, resource.Spec.Via, u.p.settings.ClusterDNS)
+		u.addAddresses(textsOf(counted.addresses)...)
+	}
+	for _, text := range resource.Spec.DNSAliases {
+		alias, _ := address.ParseAlias(text)
+		if strings.Contains(alias, ".") {
+			u.addAddresses(alias)
+			continue
+		}
+		router := &v1alpha1.NetworkRouter{}
+		u.p.in.Cluster.Lookup(resource.RouterKey(), router)
+		if zone, _ := u.p.zoneOf(router); zone.ID != "" && (strings.TrimSpace(text) == "*" || u.p.hasWildcard(zone)) {
+			u.addAddresses(cmp.Or(alias, "*") + "." + zone.Domain)
+		}
+	}
+}

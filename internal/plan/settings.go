@@ -1,0 +1,78 @@
+package plan
+
+import (
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
+	"github.com/netbird-operator/netbird-operator/internal/wake"
+)
+
+// Settings are the operator's own.
+type Settings struct {
+	ClusterName string
+	// PreviousClusterName is in markers that are still this cluster's, and are to be written anew.
+	PreviousClusterName string
+	// PreviousAccount is the id of a NetBird account that the objects may leave for the token's.
+	PreviousAccount string
+	// Installation tells this cluster from another with the same name.
+	Installation string
+	// ClusterDNS is the suffix of Services' names, such as svc.cluster.local.
+	ClusterDNS         string
+	Workload           workload.Settings
+	WatchNamespaces    []string
+	RestrictNamespaces bool
+	// TrustedNamespaces has the operator's own too. AllNamespaces stands for every one.
+	TrustedNamespaces []string
+	// WarnOnly reports what the namespaces' limits would refuse, and refuses nothing.
+	WarnOnly bool
+	TakeOver bool
+	// ProbeRouters has the operator find out for itself that a routing pod's node is lost.
+	ProbeRouters bool
+	// DefaultRouter is for Services that ask to be exposed and name no router.
+	DefaultRouter v1alpha1.RouterReference
+	// GatewayAPI has the operator serve Gateways and their routes.
+	GatewayAPI bool
+	// AllowedAPIServers are the URLs besides the cluster's own that a ClusterProxy may send its token to.
+	AllowedAPIServers []string
+	WebhookLimits     WebhookLimits
+	// SyncInterval is how often NetBird is polled.
+	SyncInterval time.Duration
+}
+
+// Watches says whether the operator serves a namespace.
+func (s *Settings) Watches(namespace string) bool {
+	return len(s.WatchNamespaces) == 0 || slices.Contains(s.WatchNamespaces, namespace)
+}
+
+// OwnerOf returns an object as markers name it.
+func (s *Settings) OwnerOf(object Object) account.Owner {
+	return s.owner(KindOf(object), object.GetNamespace(), object.GetName())
+}
+
+func (s *Settings) owner(kind, namespace, name string) account.Owner {
+	return account.NewOwner(s.ClusterName, kind, namespace, name)
+}
+
+// WebhookLimits are an administrator's, and hold for every profile.
+type WebhookLimits struct {
+	// Namespaces and Pods must match too. Nil matches all.
+	Namespaces, Pods *metav1.LabelSelector
+	// IgnoreFailures lets pods start while the operator is down, whatever their profile says.
+	IgnoreFailures bool
+}
+
+// ResyncInterval is how often every object is planned without a cause.
+func (s *Settings) ResyncInterval() time.Duration { return max(10*s.SyncInterval, 30*time.Second) }
+
+// AccountOptions are those of a view of the account for these settings.
+func (s *Settings) AccountOptions(hub *wake.Hub) account.Options {
+	return account.Options{
+		ClusterName: s.ClusterName, PreviousClusterName: s.PreviousClusterName, Installation: s.Installation,
+		SyncInterval: s.SyncInterval, Publishes: s.GatewayAPI, Hub: hub,
+	}
+}

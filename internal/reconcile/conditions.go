@@ -1,0 +1,106 @@
+package reconcile
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/fluxcd/pkg/runtime/conditions"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+)
+
+// setConditions is the one place that does, but for a suspended object. It returns the problem that decides Ready, if one does.
+func (p *pass) setConditions() *problem.Problem {
+	p.setSynced(p.Problems)
+	return p.setReadiness(p.Problems)
+}
+
+func (p *pass) setReadiness(problems []*problem.Problem) *problem.Problem {
+	object := p.object
+	decisive := slices.DeleteFunc(slices.Clone(problems), func(each *problem.Problem) bool { return each.Inconclusive })
+	// A pass that was cut short has not looked for everything that it warned of before.
+	if len(decisive) == len(problems) {
+		p.setWarning()
+	} else if p.Warnings = slices.DeleteFunc(p.Warnings, func(each *problem.Problem) bool { return !each.Certain }); len(p.Warnings) > 0 {
+		p.setWarning()
+	}
+	if len(decisive) == 0 && !problem.Converged(object) {
+		decisive = problems
+	}
+
+	object.GetProgress().ObservedGeneration = object.GetGeneration()
+	if len(decisive) > 0 {
+		return p.setNotReady(decisive)
+	}
+	if len(problems) == 0 {
+		conditions.MarkTrue(object, v1alpha1.ReadyCondition, cmp.Or(p.Plan.Reason, v1alpha1.ReasonReconciled), "%s", p.Plan.Message)
+	}
+	conditions.Delete(object, v1alpha1.ReconcilingCondition)
+	conditions.Delete(object, v1alpha1.StalledCondition)
+	return nil
+}
+
+func (p *pass) setNotReady(problems []*problem.Problem) *problem.Problem {
+	slices.SortStableFunc(problems, func(a, b *problem.Problem) int { return cmp.Compare(weight(b), weight(a)) })
+	main, message := problems[0], problem.Messages(problems)
+	present, absent := v1alpha1.ReconcilingCondition, v1alpha1.StalledCondition
+	if main.Stalled {
+		present, absent = absent, present
+	}
+	conditions.MarkFalse(p.object, v1alpha1.ReadyCondition, main.Reason, "%s", message)
+	conditions.MarkTrue(p.object, present, main.Reason, "%s", message)
+	conditions.Delete(p.object, absent)
+	return main
+}
+
+func weight(p *problem.Problem) int {
+	switch {
+	case p.Stalled:
+		return 2
+	case p.Expected:
+		return 0
+	default:
+		return 1
+	}
+}
+
+func (p *pass) setSynced(problems []*problem.Problem) {
+	if i := slices.IndexFunc(problems, func(each *problem.Problem) bool { return each.Unsynced }); i >= 0 {
+		conditions.MarkFalse(p.object, v1alpha1.SyncedCondition, problems[i].Reason, "%s", problems[i].Message)
+		return
+	}
+	conditions.MarkTrue(p.object, v1alpha1.SyncedCondition, v1alpha1.ReasonReconciled, "")
+}
+
+func (p *pass) setWarning() {
+	if len(p.Warnings) == 0 {
+		conditions.Delete(p.object, v1alpha1.WarningCondition)
+		return
+	}
+	conditions.MarkTrue(p.object, v1alpha1.WarningCondition, p.Warnings[0].Reason, "%s", problem.Messages(p.Warnings))
+}
+
+// setSuspendedConditions leaves Ready as it was, unless the pass had to withdraw something or to let it expire.
+func (p *pass) setSuspendedConditions() *problem.Problem {
+	problems := p.Problems
+	message := "suspended: no changes are made, except expiry, withdrawal and deletion"
+	if p.CleanupOnly {
+		message += ", because the operator's Role in this namespace is gone. Run helm upgrade to restore it"
+	}
+	var main *problem.Problem
+	// What --tenancy=enforce would withdraw from a suspended object is warned of too.
+	if len(p.Warnings) > 0 || conditions.GetReason(p.object, v1alpha1.WarningCondition) == v1alpha1.ReasonWouldBeRefused {
+		p.setWarning()
+	}
+	switch decisive := slices.ContainsFunc(problems, func(each *problem.Problem) bool { return !each.Inconclusive }); {
+	case decisive, p.Plan.Reason != "":
+		main = p.setReadiness(problems)
+	case !conditions.Has(p.object, v1alpha1.ReadyCondition):
+		conditions.MarkFalse(p.object, v1alpha1.ReadyCondition, v1alpha1.ReasonSuspended, "%s", message)
+	}
+	p.object.GetProgress().ObservedGeneration = p.object.GetGeneration()
+	conditions.Delete(p.object, v1alpha1.ReconcilingCondition)
+	conditions.MarkFalse(p.object, v1alpha1.SyncedCondition, v1alpha1.ReasonSuspended, "%s", message)
+	return main
+}

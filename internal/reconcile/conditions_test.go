@@ -1,0 +1,49 @@
+package reconcile
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+)
+
+func conditionsAfter(object *v1alpha1.Group, err error) string {
+	_ = (&pass{object: object, Outcome: Outcome{Problems: problem.List(err, problem.Unexplained)}}).setConditions()
+	var all []string
+	for _, condition := range object.Status.Conditions {
+		all = append(all, fmt.Sprintf("%s=%s/%s", condition.Type, condition.Status, condition.Reason))
+	}
+	slices.Sort(all)
+	return strings.Join(all, " ")
+}
+
+func TestErrorsBecomeConditions(t *testing.T) {
+	outage := &problem.Problem{Reason: "Down", Unsynced: true, Inconclusive: true}
+	for _, test := range []struct {
+		name   string
+		edited bool
+		err    error
+		want   string
+	}{
+		{name: "success", edited: true, want: "Ready=True/Reconciled Synced=True/Reconciled"},
+		{name: "an outage", err: outage, want: "Ready=True/Reconciled Synced=False/Down"},
+		{name: "an edit in an outage", edited: true, err: outage, want: "Ready=False/Down Reconciling=True/Down Synced=False/Down"},
+		{name: "a loss in an outage", err: errors.Join(outage, problem.Waiting("Lost", "")), want: "Ready=False/Lost Reconciling=True/Lost Synced=False/Down"},
+		{name: "a stall beside a wait", err: errors.Join(problem.Waiting("Lost", ""), errors.Join(problem.Stalled("Wrong", ""))), want: "Ready=False/Wrong Stalled=True/Wrong Synced=True/Reconciled"},
+		{name: "any other error", err: errors.New("odd"), want: "Ready=False/Retrying Reconciling=True/Retrying Synced=True/Reconciled"},
+	} {
+		object := &v1alpha1.Group{}
+		object.Generation = 1
+		conditionsAfter(object, nil)
+		if test.edited {
+			object.Generation++
+		}
+		if got := conditionsAfter(object, test.err); got != test.want || object.Status.ObservedGeneration != object.Generation {
+			t.Errorf("%s: got %s at generation %d, want %s at %d", test.name, got, object.Status.ObservedGeneration, test.want, object.Generation)
+		}
+	}
+}
