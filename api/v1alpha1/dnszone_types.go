@@ -60,6 +60,11 @@ type Record struct {
 type DNSZoneStatus struct {
 	Progress `json:",inline"`
 
+	// Groups are those that distributionGroups names. With them, a group is taken out even while NetBird cannot list its groups.
+	// +listType=atomic
+	// +optional
+	Groups []NamedGroup `json:"groups,omitempty"`
+
 	// ZoneID is the zone's id in NetBird.
 	// +optional
 	ZoneID string `json:"zoneID,omitempty"`

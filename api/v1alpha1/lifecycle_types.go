@@ -1,6 +1,7 @@
 package v1alpha1
 
 import (
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 )
@@ -60,6 +61,11 @@ type Progress struct {
 	// +optional
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 
+	// Warnings has, one by one, the first of those that the Warning condition sums up.
+	// +listType=atomic
+	// +optional
+	Warnings []Warning `json:"warnings,omitempty"`
+
 	// AccountID is the NetBird account that the object was last compared with. Nothing is written to another.
 	// +optional
 	AccountID string `json:"accountID,omitempty"`
@@ -67,6 +73,36 @@ type Progress struct {
 	// LastHandledReconcileAt is the last value of the annotation reconcile.fluxcd.io/requestedAt that was acted on.
 	// +optional
 	LastHandledReconcileAt string `json:"lastHandledReconcileAt,omitempty"`
+}
+
+// Warning is something that deserves a look, though the object works.
+type Warning struct {
+	// Reason is one of those of the Warning condition.
+	Reason string `json:"reason"`
+
+	// Message says what is wrong and what to do.
+	Message string `json:"message"`
+
+	// Subject is the name or the address that it is about, if there is one.
+	// +optional
+	Subject string `json:"subject,omitempty"`
+}
+
+// GetWarnings returns them one by one. A status without that list has the Warning condition as its only one.
+func (p *Progress) GetWarnings() []Warning {
+	if condition := meta.FindStatusCondition(p.Conditions, WarningCondition); len(p.Warnings) == 0 && condition != nil {
+		return []Warning{{Reason: condition.Reason, Message: condition.Message}}
+	}
+	return p.Warnings
+}
+
+// NamedGroup is a NetBird group as it was last seen.
+type NamedGroup struct {
+	// ID is the group's id in NetBird.
+	ID string `json:"id"`
+
+	// Name is the group's name.
+	Name string `json:"name"`
 }
 
 // Object is any kind of this package.

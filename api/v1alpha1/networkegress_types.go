@@ -106,6 +106,11 @@ type ForwardedPort struct {
 type NetworkEgressStatus struct {
 	Progress `json:",inline"`
 
+	// AllowFrom is who the NetworkPolicy of the egress pods was last seen to let in.
+	// +listType=atomic
+	// +optional
+	AllowFrom []networkingv1.NetworkPolicyPeer `json:"allowFrom,omitempty"`
+
 	// Target is the address or name that is forwarded to. A withdrawn egress has none.
 	// +optional
 	Target string `json:"target,omitempty"`

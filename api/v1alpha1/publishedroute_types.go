@@ -62,6 +62,11 @@ type RouteVisitors struct {
 type PublishedRouteStatus struct {
 	Progress `json:",inline"`
 
+	// Groups are those that the route's netbird.io/access-from names. With them, a group is taken out even while NetBird cannot list its groups.
+	// +listType=atomic
+	// +optional
+	Groups []NamedGroup `json:"groups,omitempty"`
+
 	// Services has one for each hostname.
 	// +optional
 	Services []PublishedService `json:"services,omitempty"`

@@ -73,6 +73,11 @@ type SetupKeySpec struct {
 type SetupKeyStatus struct {
 	Progress `json:",inline"`
 
+	// Groups are those that autoGroups names. With them, a group is taken out even while NetBird cannot list its groups.
+	// +listType=atomic
+	// +optional
+	Groups []NamedGroup `json:"groups,omitempty"`
+
 	// SetupKeyID is the current key's id in NetBird.
 	// +optional
 	SetupKeyID string `json:"setupKeyID,omitempty"`

@@ -58,7 +58,7 @@ func (r Rule) WithSpans(spans []PortRange) Rule {
 
 // Equal says whether NetBird would store both alike.
 func (r Rule) Equal(other Rule) bool {
-	return r.Name == other.Name && r.Enabled == other.Enabled && r.Action == other.Action && r.Bidirectional == other.Bidirectional &&
+	return r.Name == other.Name && r.Description == other.Description && r.Enabled == other.Enabled && r.Action == other.Action && r.Bidirectional == other.Bidirectional &&
 		r.Protocol == other.Protocol && slices.Equal(r.Spans(), other.Spans()) &&
 		r.Sources.Equal(other.Sources) && r.SourceResource.Equal(other.SourceResource) &&
 		r.Destinations.Equal(other.Destinations) && r.DestinationResource.Equal(other.DestinationResource)

@@ -66,7 +66,7 @@ func wantEveryFieldCompared[T interface{ Equal(T) bool }](t *testing.T, full T) 
 func TestEqualComparesEveryField(t *testing.T) {
 	groups := netbird.IDs{"g1", "g2"}
 	rule := toResource("g1", "r1")
-	rule.Bidirectional, rule.Destinations = true, groups
+	rule.Description, rule.Bidirectional, rule.Destinations = "d", true, groups
 	rule.PortRanges, rule.SourceResource = []netbird.PortRange{{Start: 1, End: 2}}, &netbird.ResourceReference{ID: "p1", Type: "peer"}
 	wantEveryFieldCompared(t, rule)
 	wantEveryFieldCompared(t, netbird.PolicySettings{Name: "p", Description: "d", Enabled: true, PostureChecks: groups, Rules: []netbird.Rule{rule}})

@@ -112,6 +112,9 @@ func classOfRefusal(op call, status int, message string) Class {
 	switch {
 	case status == http.StatusForbidden && strings.Contains(message, "blocked"):
 		return TokenBlocked
+	case status == http.StatusForbidden && strings.HasPrefix(op.route, proxyServicesRoute) && strings.Contains(message, "terminated"):
+		// The token has its role, and NetBird has closed this one service.
+		return Rejected
 	case status == http.StatusForbidden:
 		return Forbidden
 	case op.method == http.MethodGet && subject == "":

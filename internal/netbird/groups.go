@@ -69,7 +69,7 @@ func (c *Client) Groups(ctx context.Context) ([]Group, error) {
 	return groups, err
 }
 
-// groupUser is a policy or a resource, of which only the groups are read.
+// groupUser is a policy, a resource or a peer, of which only the groups are read.
 type groupUser struct {
 	ID     string  `json:"id"`
 	Groups []Group `json:"groups"`
@@ -81,12 +81,13 @@ type groupUser struct {
 
 func (u groupUser) Identity() string { return u.ID }
 
-// GroupsInUse returns the groups that policies and resources name, without listing the groups.
+// GroupsInUse returns the groups that policies, resources and peers name, without listing the groups.
 func (c *Client) GroupsInUse(ctx context.Context) ([]Group, error) {
 	byID := map[string]Group{}
-	for _, route := range []string{policiesRoute, allResourcesRoute} {
+	for _, route := range []string{policiesRoute, allResourcesRoute, peersRoute} {
 		users, err := list[groupUser](ctx, c, route)
-		if err != nil {
+		// Only the API proxy needs those of the peers, and it notices when some are missing.
+		if err != nil && route != peersRoute {
 			return nil, err
 		}
 		for _, user := range users {

@@ -73,6 +73,7 @@ func everyCall(t *testing.T, c *netbird.Client, f furnished) map[string][]error 
 		"ProxyDomains":       {errorOf(c.ProxyDomains(ctx))},
 		"SaveProxyService":   {errorOf(c.SaveProxyService(ctx, published.ID, private))},
 		"ProxyServices":      {errorOf(c.ProxyServices(ctx))},
+		"ProxyService":       {errorOf(c.ProxyService(ctx, published.ID))},
 		"DeleteProxyService": {c.DeleteProxyService(ctx, published.ID)},
 
 		"DeletePolicy":   {c.DeletePolicy(ctx, f.policy)},

@@ -22,7 +22,9 @@ type PortRange struct {
 
 // Rule is a policy's rule. It has Ports or PortRanges, and Destinations or a DestinationResource.
 type Rule struct {
-	Name                string             `json:"name"`
+	Name string `json:"name"`
+	// Description is a person's. An update that left it out would clear it.
+	Description         string             `json:"description,omitempty"`
 	Enabled             bool               `json:"enabled"`
 	Action              string             `json:"action"`
 	Bidirectional       bool               `json:"bidirectional"`

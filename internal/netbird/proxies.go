@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 )
@@ -38,8 +39,10 @@ func (s ProxyServiceSettings) MarshalJSON() ([]byte, error) {
 type ProxyService struct {
 	ID string
 	// State is NetBird's meta.status.
-	State    string
-	Settings ProxyServiceSettings
+	State string
+	// Terminated says that NetBird has closed it for breaking its terms, and refuses every update.
+	Terminated bool
+	Settings   ProxyServiceSettings
 }
 
 // Identity returns the id.
@@ -48,15 +51,16 @@ func (s ProxyService) Identity() string { return s.ID }
 // UnmarshalJSON leaves out what only the server writes.
 func (s *ProxyService) UnmarshalJSON(data []byte) (err error) {
 	var reply struct {
-		ID   string `json:"id"`
-		Meta struct {
+		ID         string `json:"id"`
+		Terminated bool   `json:"terminated"`
+		Meta       struct {
 			Status string `json:"status"`
 		} `json:"meta"`
 	}
 	if err := json.Unmarshal(data, &reply); err != nil {
 		return err
 	}
-	*s = ProxyService{ID: reply.ID, State: reply.Meta.Status}
+	*s = ProxyService{ID: reply.ID, State: reply.Meta.Status, Terminated: reply.Terminated}
 	s.Settings.Other, err = splitMembers(data, &s.Settings, "id", "meta", "proxy_cluster", "port_auto_assigned", "terminated",
 		"name", "domain", "mode", "enabled", "pass_host_header", "private", "access_groups", "auth", "targets")
 	s.Settings.AccessGroups = s.Settings.AccessGroups.Sorted()
@@ -77,9 +81,10 @@ func (s ProxyService) MarshalJSON() ([]byte, error) {
 		Status string `json:"status"`
 	}
 	return joinMembers(struct {
-		ID   string `json:"id"`
-		Meta meta   `json:"meta"`
-	}{s.ID, meta{s.State}}, rest)
+		ID         string `json:"id"`
+		Meta       meta   `json:"meta"`
+		Terminated bool   `json:"terminated,omitempty"`
+	}{s.ID, meta{s.State}, s.Terminated}, rest)
 }
 
 // ProxyAuth has the ways in, of which a visitor needs one. A secret is read as empty, and an empty one in an update keeps it.
@@ -184,6 +189,11 @@ func (d ProxyDomain) Identity() string { return d.Domain }
 // ProxyServices lists the account's reverse-proxy services.
 func (c *Client) ProxyServices(ctx context.Context) ([]ProxyService, error) {
 	return list[ProxyService](ctx, c, proxyServicesRoute)
+}
+
+// ProxyService reads one service.
+func (c *Client) ProxyService(ctx context.Context, id string) (ProxyService, error) {
+	return fetch[ProxyService](ctx, c, call{method: http.MethodGet, route: proxyServicesRoute + "/{id}", ids: []string{id}})
 }
 
 // SaveProxyService replaces the service with the given id, or creates one if it is empty.

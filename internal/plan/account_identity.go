@@ -24,8 +24,8 @@ func (s *Settings) CheckAccount(id string, remembered ...string) error {
 	if id == "" || len(others) == 0 || slices.Contains(remembered, id) {
 		return nil
 	}
-	mismatch := problem.Stalled(v1alpha1.ReasonAccountMismatch, "the token is of NetBird account %s, and what is declared here is in account %s, so nothing is written. "+
-		"Give the operator a token of that account, or confirm the move with --previous-account=%s", id, others[0], others[0])
+	mismatch := problem.Stalled(v1alpha1.ReasonAccountMismatch, "the token is of NetBird account %s, and what is declared here is in account %s, so nothing is written", id, others[0]).
+		WithFix("Give the operator a token of that account, or confirm the move with --previous-account=%s", others[0])
 	mismatch.Unsynced = true
 	return mismatch
 }

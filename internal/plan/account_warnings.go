@@ -17,15 +17,9 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
-// Each warning holds one of these, by which keepWarning finds it again.
 const (
-	ipv6Setting = "ipv6_enabled_groups"
-	// RoutingPeerDNSSetting is named in the warning that it is off.
-	RoutingPeerDNSSetting = "routing_peer_dns_resolution_enabled"
-	peerApprovalSetting   = "peer_approval_enabled"
-	zonesNeed             = "DNS zones need NetBird 0.63"
-	joinsAllToAll         = "joins All to All"
-	tokenEnds             = "the operator's token ends"
+	ipv6Setting         = "ipv6_enabled_groups"
+	peerApprovalSetting = "peer_approval_enabled"
 )
 
 // warnOfAccount warns of what stops a resource's traffic although NetBird has all that the spec asks for.
@@ -60,21 +54,23 @@ const tokenNotice = 30 * 24 * time.Hour
 func (p *planner) warnOfTokenExpiry() {
 	switch end, pending := p.view.TokenExpiry(); {
 	case pending:
-		p.keepWarning(v1alpha1.ReasonTokenExpiring, tokenEnds)
+		p.keepWarning(v1alpha1.ReasonTokenExpiring)
 	case end.IsZero():
 	case p.in.Now.Before(end.Add(-tokenNotice)):
 		p.runAgainAt(end.Add(-tokenNotice))
 	default:
-		p.warn(v1alpha1.ReasonTokenExpiring, tokenEnds+" on %s, and from then on no access expires or is withdrawn. Put a new token in its Secret", end.UTC().Format(time.DateOnly))
+		p.warn(v1alpha1.ReasonTokenExpiring, "the operator's token ends on %s, and from then on no access expires or is withdrawn", end.UTC().Format(time.DateOnly)).
+			WithFix("Put a new token in its Secret")
 	}
 }
 
 func (p *planner) warnIfOutlastsToken(deadline time.Time) {
 	switch end, pending := p.view.TokenExpiry(); {
 	case pending:
-		p.keepWarning(v1alpha1.ReasonTokenExpiring, tokenEnds)
+		p.keepWarning(v1alpha1.ReasonTokenExpiring)
 	case !end.IsZero() && !deadline.Before(end):
-		p.warn(v1alpha1.ReasonTokenExpiring, tokenEnds+" on %s, before expiresAt. Unless it is replaced by then, this access will not end", end.UTC().Format(time.DateOnly))
+		p.warn(v1alpha1.ReasonTokenExpiring, "the operator's token ends on %s, before expiresAt", end.UTC().Format(time.DateOnly)).
+			WithFix("Unless it is replaced by then, this access will not end")
 	}
 }
 
@@ -91,7 +87,7 @@ func (p *planner) listedAside(collection account.Collection) *account.Snapshot {
 func (p *planner) warnOfAllToAll(peers string) {
 	view := p.listedAside(account.Policies)
 	if !view.IsKnown(account.Policies) || !view.IsKnown(account.Groups) {
-		p.keepWarning(v1alpha1.ReasonAllToAllPolicy, joinsAllToAll)
+		p.keepWarning(v1alpha1.ReasonAllToAllPolicy)
 		return
 	}
 	for _, all := range view.Groups().Find(account.Named(netbird.AllGroup)) {
@@ -99,18 +95,18 @@ func (p *planner) warnOfAllToAll(peers string) {
 			if policy.Enabled && slices.ContainsFunc(policy.Rules, func(rule netbird.Rule) bool {
 				return rule.Enabled && rule.Action == netbird.ActionAccept && slices.Contains(rule.Sources, all.ID) && slices.Contains(rule.Destinations, all.ID)
 			}) {
-				p.warn(v1alpha1.ReasonAllToAllPolicy, "the NetBird policy %q "+joinsAllToAll+", so %s and every other peer can reach each other. "+
-					"Remove that policy once others give the access that is needed", policy.Name, peers)
+				p.warn(v1alpha1.ReasonAllToAllPolicy, "the NetBird policy %q joins All to All, so %s and every other peer can reach each other", policy.Name, peers).
+					WithFix("Remove that policy once others give the access that is needed")
 			}
 		}
 	}
 }
 
 // keepWarning repeats a warning until its cause has been read again, so that a restart does not clear it for a moment.
-func (p *planner) keepWarning(reason, words string) {
-	for message := range strings.SplitSeq(conditionOf(p.object.(v1alpha1.Object), v1alpha1.WarningCondition).Message, "; ") {
-		if strings.Contains(message, words) {
-			p.warn(reason, "%s", message)
+func (p *planner) keepWarning(reason string) {
+	for _, warning := range p.object.(v1alpha1.Object).GetProgress().GetWarnings() {
+		if warning.Reason == reason {
+			p.warn(reason, "%s", warning.Message)
 		}
 	}
 }
@@ -118,11 +114,11 @@ func (p *planner) keepWarning(reason, words string) {
 func (p *planner) warnOfRoutingPeerDNS(domain address.Address) {
 	switch settings, pending := p.view.Settings(); {
 	case pending:
-		p.keepWarning(v1alpha1.ReasonRoutingPeerDNSDisabled, RoutingPeerDNSSetting)
+		p.keepWarning(v1alpha1.ReasonRoutingPeerDNSDisabled)
 	case settings.RoutingPeerDNSOff:
 		p.warn(v1alpha1.ReasonRoutingPeerDNSDisabled,
-			"DNS resolution on routing peers is off in the NetBird account (%s), so laptops must resolve %s by themselves, "+
-				"which fails for a wildcard and for a name that only the cluster knows. Turn it on in NetBird's network settings", RoutingPeerDNSSetting, domain)
+			"DNS resolution on routing peers is off in the NetBird account (routing_peer_dns_resolution_enabled), so laptops must resolve %s by themselves, which fails for a wildcard and for a name that only the cluster knows", domain).
+			WithFix("Turn it on in NetBird's network settings")
 	}
 }
 
@@ -135,15 +131,14 @@ func (p *planner) warnOfPeerApproval(groupID string) {
 	}
 	switch settings, pending := p.view.Settings(); {
 	case len(waiting) > 0:
-		p.warn(v1alpha1.ReasonPeerApprovalRequired,
-			"these peers route nothing until they are approved in NetBird: %s. Approve them, or turn peer approval (%s) off, since each new pod is a new peer",
-			problem.Summarize(sorted(waiting), ", "), peerApprovalSetting)
+		p.warn(v1alpha1.ReasonPeerApprovalRequired, "these peers route nothing until they are approved in NetBird: %s", problem.Summarize(sorted(waiting), ", ")).
+			WithFix("Approve them, or turn peer approval (%s) off, since each new pod is a new peer", peerApprovalSetting)
 	case pending:
-		p.keepWarning(v1alpha1.ReasonPeerApprovalRequired, peerApprovalSetting)
+		p.keepWarning(v1alpha1.ReasonPeerApprovalRequired)
 	case settings.PeerApproval:
 		p.warn(v1alpha1.ReasonPeerApprovalRequired,
-			"peer approval is on in the NetBird account (%s), so a new pod routes nothing until its peer is approved. "+
-				"Approve each new peer, also during a rollout, or turn peer approval off", peerApprovalSetting)
+			"peer approval is on in the NetBird account (%s), so a new pod routes nothing until its peer is approved", peerApprovalSetting).
+			WithFix("Approve each new peer, also during a rollout, or turn peer approval off")
 	}
 }
 
@@ -159,13 +154,13 @@ func (r *resourcePlanner) warnOfIPv6(found target) {
 	settings, pending := r.p.view.Settings()
 	switch {
 	case pending:
-		r.p.keepWarning(v1alpha1.ReasonIPv6Disabled, ipv6Setting)
+		r.p.keepWarning(v1alpha1.ReasonIPv6Disabled)
 		return
 	case settings.IPv6Groups == nil:
 		return
 	case len(*settings.IPv6Groups) == 0:
-		r.p.warn(v1alpha1.ReasonIPv6Disabled,
-			"IPv6 is off in the NetBird account, so no IPv6 address is routed. Turn it on for the routing peers and for those who need access (%s)", ipv6Setting)
+		r.p.warn(v1alpha1.ReasonIPv6Disabled, "IPv6 is off in the NetBird account, so no IPv6 address is routed").
+			WithFix("Turn it on for the routing peers and for those who need access (%s)", ipv6Setting)
 		return
 	}
 	enabled := *settings.IPv6Groups
@@ -173,9 +168,8 @@ func (r *resourcePlanner) warnOfIPv6(found target) {
 		return
 	}
 	if id := found.router.Status.GroupID; r.p.lacksIPv6(id, enabled) {
-		r.p.warn(v1alpha1.ReasonIPv6Disabled,
-			"IPv6 is not on for the peers of %s, so they route no IPv6 address. Add their group %q to the NetBird account's IPv6 groups (%s)",
-			Describe(found.router), r.p.nameOfGroup(id), ipv6Setting)
+		r.p.warn(v1alpha1.ReasonIPv6Disabled, "IPv6 is not on for the peers of %s, so they route no IPv6 address", Describe(found.router)).
+			WithFix("Add their group %q to the NetBird account's IPv6 groups (%s)", r.p.nameOfGroup(id), ipv6Setting)
 	}
 	var sources []string
 	for _, id := range r.sourcesOfIPv6(found) {
@@ -184,9 +178,8 @@ func (r *resourcePlanner) warnOfIPv6(found target) {
 		}
 	}
 	if len(sources) > 0 {
-		r.p.warn(v1alpha1.ReasonIPv6Disabled,
-			"IPv6 is not on for some peers that have access, so they get no route to an IPv6 address. Add %s to the NetBird account's IPv6 groups (%s)",
-			problem.Summarize(sorted(sources), ", "), ipv6Setting)
+		r.p.warn(v1alpha1.ReasonIPv6Disabled, "IPv6 is not on for some peers that have access, so they get no route to an IPv6 address").
+			WithFix("Add %s to the NetBird account's IPv6 groups (%s)", problem.Summarize(sorted(sources), ", "), ipv6Setting)
 	}
 }
 
@@ -211,6 +204,9 @@ func (r *resourcePlanner) sourcesOfIPv6(found target) (groupIDs []string) {
 // nameOfGroup is for messages, and leaves out a marker.
 func (p *planner) nameOfGroup(id string) string {
 	group, _ := p.view.Aside().Groups().Get(id)
+	for _, remembered := range p.rememberedGroups(func(each v1alpha1.NamedGroup) bool { return each.ID == id }) {
+		group = remembered
+	}
 	name, _ := account.SplitMarker(group.Name)
 	return cmp.Or(name, id)
 }
@@ -224,7 +220,7 @@ func (p *planner) warnOfOldServer() {
 	var finding string
 	switch {
 	case pending:
-		p.keepWarning(v1alpha1.ReasonServerTooOld, zonesNeed)
+		p.keepWarning(v1alpha1.ReasonServerTooOld)
 		return
 	// A build that is no release can call itself 0.0.0.
 	case err == nil && number.LessThan(firstWithZones) && number.Minor() > 0:
@@ -234,8 +230,6 @@ func (p *planner) warnOfOldServer() {
 	default:
 		return
 	}
-	warning := problem.Waiting(v1alpha1.ReasonServerTooOld, "%s or later, and the management server %s. Upgrade it, or use no zone", zonesNeed, finding)
 	// On such a server no pass gets to see the zones.
-	warning.Certain = true
-	p.result.Warnings = append(p.result.Warnings, warning)
+	p.warn(v1alpha1.ReasonServerTooOld, "DNS zones need NetBird 0.63 or later, and the management server %s", finding).WithFix("Upgrade it, or use no zone").Certain = true
 }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
@@ -34,14 +33,13 @@ func laptopIn(groups ...string) func(*fixture) {
 	}
 }
 
-func warnedBefore(subject ref, message string) func(*fixture) {
-	return func(f *fixture) {
-		meta.SetStatusCondition(&f.find(subject).(v1alpha1.Object).GetProgress().Conditions, metav1.Condition{Type: v1alpha1.WarningCondition, Message: message})
-	}
+func warnedBefore(subject ref, warnings ...v1alpha1.Warning) func(*fixture) {
+	return func(f *fixture) { f.find(subject).(v1alpha1.Object).GetProgress().Warnings = warnings }
 }
 
 func TestWarningsOfIPv6(t *testing.T) {
 	const routingGroup = "group-1"
+	ipv6Off := v1alpha1.Warning{Reason: v1alpha1.ReasonIPv6Disabled, Message: "IPv6 is off (ipv6_enabled_groups)"}
 	runCases(t, dbResource, settled(dbResource, "address: '2001:db8::1', access: [{from: [{name: devs}], ports: [{port: 80}]}]", withRouter, laptopIn("devs", "ops")), []planCase{
 		{name: "on for all", when: ipv6For(idOf("All"))},
 		{name: "a server without the setting", when: accountWith(netbird.AccountSettings{})},
@@ -58,10 +56,10 @@ func TestWarningsOfIPv6(t *testing.T) {
 			},
 		},
 		{
-			name: "not read again yet", when: warnedBefore(dbResource, "something else; IPv6 is off (ipv6_enabled_groups)"),
+			name: "not read again yet", when: warnedBefore(dbResource, v1alpha1.Warning{Reason: v1alpha1.ReasonAmbiguousName, Message: "something else"}, ipv6Off),
 			warnings: []string{"IPv6Disabled: IPv6 is off"},
 		},
-		{name: "read again", when: all(warnedBefore(dbResource, "IPv6 is off (ipv6_enabled_groups)"), ipv6For(idOf("All")))},
+		{name: "read again", when: all(warnedBefore(dbResource, ipv6Off), ipv6For(idOf("All")))},
 	})
 }
 

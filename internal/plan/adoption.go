@@ -2,7 +2,6 @@ package plan
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -42,8 +41,8 @@ func (a adoption[T]) pending(p *planner, ids []string) (rows []T, obstacle error
 			p.rereadForMissing(a.collection)
 			obstacle = errors.Join(obstacle, a.missing(id))
 		case !a.markerOf(row).IsZero():
-			obstacle = errors.Join(obstacle, problem.Stalled(v1alpha1.ReasonOwnedByAnother,
-				"%s %s belongs to %s, so it is not adopted. Take it out of the annotation %s", a.noun, id, a.markerOf(row).Owner, v1alpha1.AdoptAnnotation))
+			obstacle = errors.Join(obstacle, problem.Stalled(v1alpha1.ReasonOwnedByAnother, "%s %s belongs to %s, so it is not adopted", a.noun, id, a.markerOf(row).Owner).
+				WithFix("Take it out of the annotation %s", v1alpha1.AdoptAnnotation))
 		default:
 			rows = append(rows, row)
 		}
@@ -65,8 +64,8 @@ func (a adoption[T]) pending(p *planner, ids []string) (rows []T, obstacle error
 }
 
 func (a adoption[T]) missing(id string) error {
-	return problem.Waiting(v1alpha1.ReasonAdoptionPending, "NetBird has no %s with id %q. Correct the annotation %s, or remove it to have a new one made",
-		a.noun, id, v1alpha1.AdoptAnnotation)
+	return problem.Waiting(v1alpha1.ReasonAdoptionPending, "NetBird has no %s with id %q", a.noun, id).
+		WithFix("Correct the annotation %s, or remove it to have a new one made", v1alpha1.AdoptAnnotation)
 }
 
 // checkAdoption holds whatever the flags say: an unmarked object can be anybody's.
@@ -74,8 +73,8 @@ func (n permissions) checkAdoption() error {
 	if strings.EqualFold(strings.TrimSpace(n.limits.Annotations[v1alpha1.AllowAdoptionAnnotation]), "true") {
 		return nil
 	}
-	return notPermitted(fmt.Errorf("namespace %s may not adopt NetBird objects; an administrator can allow it with the Namespace's annotation %s=true",
-		n.limits.Namespace, v1alpha1.AllowAdoptionAnnotation))
+	return problem.Stalled(v1alpha1.ReasonNotPermitted, "namespace %s may not adopt NetBird objects", n.limits.Namespace).
+		WithFix("an administrator can allow it with the Namespace's annotation %s=true", v1alpha1.AllowAdoptionAnnotation)
 }
 
 // awaitListingForAdoption asks for a listing newer than the object, since someone else may have marked the row after the last poll.
@@ -105,7 +104,8 @@ func (p *planner) adopt(change account.Change) {
 
 // surplus refuses a row that the spec has no place for, which would be deleted once adopted.
 func surplus(noun, id, why string) error {
-	return problem.Stalled(v1alpha1.ReasonInvalidSpec, "annotation %s: %s %s is not adopted, because %s", v1alpha1.AdoptAnnotation, noun, id, why)
+	return problem.InAnnotation(v1alpha1.ReasonInvalidSpec, v1alpha1.AdoptAnnotation, "%s %s is not adopted, because %s", noun, id, why).
+		WithFix("Remove this id from %s", v1alpha1.AdoptAnnotation)
 }
 
 func adoptionWaits(noun, id, forWhat string) error {

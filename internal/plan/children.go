@@ -58,8 +58,8 @@ func CheckChild(child, parent Object) error {
 	if !exists(child) || IsChildOf(child, parent) {
 		return nil
 	}
-	return problem.Stalled(v1alpha1.ReasonChildConflict,
-		"%s exists and is someone else's. Delete it, or give this %s another name", Describe(child), KindOf(parent)).Retried()
+	return problem.Stalled(v1alpha1.ReasonChildConflict, "%s exists and is someone else's", Describe(child)).
+		WithFix("Delete it, or give this %s another name", KindOf(parent)).Retried()
 }
 
 // IsChildOf goes by name and labels too, since a restore changes UIDs and may drop owner references.
@@ -168,7 +168,7 @@ func childProblem(child v1alpha1.Object, name string, current bool) error {
 		return nil
 	case ready.Status == metav1.ConditionTrue:
 		// Only a suspended object keeps the Ready of an earlier generation.
-		return problem.Stalled(v1alpha1.ReasonSuspended, "%s %s is suspended, so it does not follow this spec. Resume it", kind, name)
+		return problem.Stalled(v1alpha1.ReasonSuspended, "%s %s is suspended, so it does not follow this spec", kind, name).WithFix("Resume it")
 	}
 	passedOn := problem.Progressing(ready.Reason, "%s %s: %s", kind, name, ready.Message)
 	passedOn.Stalled = isTrue(child, v1alpha1.StalledCondition)

@@ -1,14 +1,19 @@
 package plan
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+	"sigs.k8s.io/structured-merge-diff/v6/value"
 
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
 )
 
 // ChildManagedFields returns the managed fields that a plan reads: none, unless the object is a child.
@@ -17,15 +22,55 @@ func ChildManagedFields(object metav1.Object) (kept []metav1.ManagedFieldsEntry)
 		return nil
 	}
 	for _, entry := range object.GetManagedFields() {
-		if isOwnApply(entry) || isAutoscaling(entry) {
+		if isApply(entry) || isAutoscaling(entry) {
 			kept = append(kept, entry)
 		}
 	}
 	return kept
 }
 
-func isOwnApply(entry metav1.ManagedFieldsEntry) bool {
-	return entry.Manager == names.Operator && entry.Operation == metav1.ManagedFieldsOperationApply && entry.FieldsV1 != nil
+func isApply(entry metav1.ManagedFieldsEntry) bool {
+	return entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == "" && entry.FieldsV1 != nil
+}
+
+// fieldsOf is empty for an entry that cannot be read.
+func fieldsOf(entry metav1.ManagedFieldsEntry) *fieldpath.Set {
+	fields := fieldpath.NewSet()
+	if fields.FromJSON(bytes.NewReader(entry.FieldsV1.GetRawBytes())) != nil {
+		return fieldpath.NewSet()
+	}
+	return fields
+}
+
+// IsDeclaredOver says that someone has applied a whole NetworkResource of their own over one that was made for a Service or a
+// route. One that has the operator's label is only a copy of the child, as from a backup, and an edit of some fields is drift.
+func IsDeclaredOver(resource *v1alpha1.NetworkResource) bool {
+	var manifest v1alpha1.NetworkResource
+	if text := resource.Annotations[corev1.LastAppliedConfigAnnotation]; text != "" && json.Unmarshal([]byte(text), &manifest) == nil {
+		return manifest.Labels[names.ManagedByLabel] != names.Operator && resource.Annotations[AppliedAnnotation] != ""
+	}
+	return slices.ContainsFunc(resource.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
+		if !isApply(entry) || entry.Manager == names.Operator {
+			return false
+		}
+		fields := fieldsOf(entry)
+		return fields.Has(fieldpath.MakePathOrDie("spec", "networkRouterRef", "name")) && !fields.Has(fieldpath.MakePathOrDie("metadata", "annotations", AppliedAnnotation))
+	})
+}
+
+// handOver gives up the labels, the owner and all else that only the operator has applied, but for what a resource cannot do without.
+func (p *planner) handOver(resource *v1alpha1.NetworkResource) {
+	spec, router := acv1alpha1.NetworkResourceSpec(), acv1alpha1.RouterReference().WithName(resource.Spec.NetworkRouterRef.Name)
+	if namespace := resource.Spec.NetworkRouterRef.Namespace; namespace != "" {
+		router.WithNamespace(namespace)
+	}
+	if ref := resource.Spec.ServiceRef; ref != nil {
+		spec.WithServiceRef(acv1alpha1.LocalReference().WithName(ref.Name))
+	}
+	if !IsDeleting(resource) {
+		rest := acv1alpha1.NetworkResource(resource.Name, resource.Namespace).WithUID(resource.UID).WithSpec(spec.WithNetworkRouterRef(router))
+		p.report(p.changeChild(resource.Name, ChildChange{Live: resource, Apply: rest.WithFinalizers(names.Finalizer(v1alpha1.NetworkResourceKind))}))
+	}
 }
 
 // isAutoscaling recognises the write of a HorizontalPodAutoscaler.
@@ -37,17 +82,16 @@ func isAutoscaling(entry metav1.ManagedFieldsEntry) bool {
 // from its manager. What admission made of our own request stays ours, and applying it again would not undo it.
 func stillOwns(want map[string]any, live Object) bool {
 	entries := live.GetManagedFields()
-	at := slices.IndexFunc(entries, isOwnApply)
+	at := slices.IndexFunc(entries, func(entry metav1.ManagedFieldsEntry) bool { return isApply(entry) && entry.Manager == names.Operator })
 	if at < 0 {
 		return false
 	}
-	owned, err := asJSON(entries[at].FieldsV1)
 	want = without(without(want, "metadata", "name"), "metadata", "namespace")
 	if slices.ContainsFunc(entries, isAutoscaling) {
 		// It would only scale again.
 		want = without(want, "spec", "replicas")
 	}
-	return err == nil && len(owned) > 0 && owns(owned, want)
+	return owns(fieldsOf(entries[at]), want)
 }
 
 func without(tree map[string]any, section, name string) map[string]any {
@@ -61,40 +105,37 @@ func without(tree map[string]any, section, name string) map[string]any {
 	return tree
 }
 
-// owns says whether a part of a FieldsV1 tree covers all of want. A part without children covers a value whole.
-func owns(part, want any) bool {
-	owned, found := part.(map[string]any)
-	if !found || len(owned) == 0 {
-		return found || want == nil
+// owns says whether a set has each field of an object, or each item of a list.
+func owns(owned *fieldpath.Set, want any) bool {
+	has := func(element fieldpath.PathElement, value any) bool {
+		if below, found := owned.Children.Get(element); found {
+			return owns(below, value)
+		}
+		return owned.Members.Has(element) || value == nil
 	}
 	switch want := want.(type) {
 	case map[string]any:
 		for name, value := range want {
-			if !owns(owned["f:"+name], value) {
+			if !has(fieldpath.FieldNameElement(name), value) {
 				return false
 			}
 		}
 	case []any:
-		return !slices.ContainsFunc(want, func(item any) bool { return !ownsItem(owned, item) })
+		elements := slices.AppendSeq(slices.Collect(owned.Members.All()), owned.Children.All())
+		return !slices.ContainsFunc(want, func(item any) bool {
+			return !slices.ContainsFunc(elements, func(element fieldpath.PathElement) bool { return identifies(element, item) && has(element, item) })
+		})
 	}
 	return true
 }
 
-// ownsItem looks an item of a list up by its key fields, or by its value. A key may hold defaults, such as a port's protocol.
-func ownsItem(owned map[string]any, item any) bool {
-	for element, part := range owned {
-		_, encoded, _ := strings.Cut(element, ":")
-		var key any
-		if json.Unmarshal([]byte(encoded), &key) != nil {
-			continue
-		}
-		if keyFields, isKey := key.(map[string]any); isKey {
-			fields, _ := item.(map[string]any)
-			maps.DeleteFunc(keyFields, func(name string, _ any) bool { return fields[name] == nil })
-		}
-		if contains(item, key) && owns(part, item) {
-			return true
-		}
+// identifies compares an item with a value or with key fields. A key may hold defaults, such as a port's protocol.
+func identifies(element fieldpath.PathElement, item any) bool {
+	if element.Key == nil {
+		return element.Value != nil && value.Equals(*element.Value, value.NewValueInterface(item))
 	}
-	return false
+	fields, _ := item.(map[string]any)
+	return !slices.ContainsFunc(*element.Key, func(key value.Field) bool {
+		return fields[key.Name] != nil && !value.Equals(key.Value, value.NewValueInterface(fields[key.Name]))
+	})
 }

@@ -75,7 +75,8 @@ func (c *proxyPlanner) reconcile() {
 	// A listing of the users that fails must not hold up the peer set's writes.
 	c.p.part("identities", func() { c.p.report(c.publishIdentities()) })
 	if strings.Contains(spec.ClusterName, ".") {
-		c.p.warn(v1alpha1.ReasonNotListed, "netbird kubernetes does not find a clusterName with a dot. Write the kubeconfig by hand, or make a ClusterProxy with a one-label name")
+		c.p.warn(v1alpha1.ReasonNotListed, "netbird kubernetes does not find a clusterName with a dot").
+			WithFix("Write the kubeconfig by hand, or make a ClusterProxy with a one-label name")
 	}
 	c.p.warnOfTokenExpiry()
 	c.p.warnOfAllToAll("the proxy's pods")

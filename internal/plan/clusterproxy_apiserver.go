@@ -29,8 +29,8 @@ func (s *Settings) ProxyUpstream(apiServer string) (string, error) {
 	}) {
 		return apiServer, nil
 	}
-	return "", problem.Stalled(v1alpha1.ReasonAPIServerNotAllowed,
-		"%s would receive the ServiceAccount's token. Remove spec.apiServer to use this cluster's, or have an administrator add it to the operator's --allowed-api-servers", server)
+	return "", problem.Stalled(v1alpha1.ReasonAPIServerNotAllowed, "%s would receive the ServiceAccount's token", server).
+		WithFix("Remove spec.apiServer to use this cluster's, or have an administrator add it to the operator's --allowed-api-servers")
 }
 
 // parseAPIServer returns one form for all the ways to write a URL.

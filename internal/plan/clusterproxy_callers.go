@@ -67,16 +67,15 @@ func (c *proxyPlanner) callerRules() callerRules {
 	}
 	machines, unresolved := c.p.resolveGroups(naming.Machines, asSource)
 	c.p.reportIfSeen(unresolved)
-	c.proxy.Status.MachineGroupIDs, rules.machines, rules.audience = machines, machines, c.audience()
+	if rules.machines, rules.audience = machines, c.audience(); c.p.view.IsKnown(account.Groups) {
+		c.proxy.Status.MachineGroupIDs = machines
+	}
 	return rules
 }
 
 func (r callerRules) identify(peer account.Peer) (identity.Identity, identity.Refusal) {
 	user, groups := r.users[peer.UserID], peer.Groups
-	name := user.ID
-	if r.naming == v1alpha1.UserByEmail {
-		name = user.Email
-	}
+	name := r.nameOf(user)
 	switch {
 	case user.Blocked:
 		return identity.Identity{}, identity.Blocked
@@ -98,6 +97,13 @@ func (r callerRules) identify(peer account.Peer) (identity.Identity, identity.Re
 		return identity.Identity{}, identity.NoAccess
 	}
 	return identity.Identity{User: name, Groups: r.namesOf(groups)}, ""
+}
+
+func (r callerRules) nameOf(user account.User) string {
+	if r.naming == v1alpha1.UserByEmail {
+		return user.Email
+	}
+	return user.ID
 }
 
 func (r callerRules) hasAccess(peer account.Peer) bool {

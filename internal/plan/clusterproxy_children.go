@@ -56,6 +56,6 @@ func (c *proxyPlanner) applyAccess() error {
 	if err != nil {
 		return err
 	}
-	c.peers.passOnWarning(policy)
+	c.p.passOnWarnings(policy)
 	return childProblem(policy, c.peers.name, current)
 }

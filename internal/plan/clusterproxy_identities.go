@@ -2,6 +2,7 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -42,7 +43,7 @@ func (c *proxyPlanner) publishIdentities() error {
 		listedAt = slices.MinFunc([]time.Time{listedAt, c.p.view.ReadAt(collection)}, time.Time.Compare)
 	}
 	if listedAt.IsZero() {
-		return c.dropOldToken()
+		return cmp.Or(c.dropOldToken(), c.narrowIdentities())
 	}
 	admitted, refused := c.listCallers()
 	encoded, kept := encodeWithin(append(admitted, refused...), c.hostnames(), maxIdentitiesSize)
@@ -50,9 +51,8 @@ func (c *proxyPlanner) publishIdentities() error {
 		return err
 	}
 	return problem.Stalled(v1alpha1.ReasonTooManyIdentities,
-		"not all peers fit in the 1 MiB of Secret %s, so some are refused: those without a user first, then the newest. "+
-			"Publish fewer, by naming the groups that need the proxy in spec.access, or in the Namespace's annotation %s",
-		names.ProxyIdentities(c.proxy.Name), v1alpha1.AllowedSourceGroupsAnnotation)
+		"not all peers fit in the 1 MiB of Secret %s, so some are refused: those without a user first, then the newest", names.ProxyIdentities(c.proxy.Name)).
+		WithFix("Publish fewer, by naming the groups that need the proxy in spec.access, or in the Namespace's annotation %s", v1alpha1.AllowedSourceGroupsAnnotation)
 }
 
 // encodeWithin leaves out as many of the last peers as it must.

@@ -50,11 +50,15 @@ func (e *egressPlanner) withdraw() {
 	err := e.p.deleteSlices(e.slices)
 	if e.p.report(err); err == nil {
 		status := &e.egress.Status
-		status.Target, status.Ports, status.Endpoints = "", nil, 0
+		status.Target, status.Ports, status.Endpoints, status.AllowFrom = "", nil, 0, nil
 	}
 }
 
 func (e *egressPlanner) reconcile() {
+	if key := e.egress.RouterKey(); e.p.isUnreadable(key.Namespace) {
+		e.narrowWithoutRouter(key)
+		return
+	}
 	routerErr := e.findRouter()
 	given := ruleFor(e.shared.Rules, KeyOf(e.egress).String())
 	requested, specErr := requestedRule(e.egress)
@@ -117,7 +121,7 @@ func (e *egressPlanner) findRouter() error {
 	case !e.p.settings.Watches(key.Namespace):
 		return problem.Stalled(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s is outside the operator's --watch-namespaces", key)
 	case !cluster.Get(key, e.router):
-		return problem.Waiting(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s does not exist", key)
+		return problem.NotFound(v1alpha1.ReasonRouterNotFound, "NetworkRouter", key)
 	case IsDeleting(e.router):
 		return problem.Waiting(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s is being deleted", key)
 	}
@@ -152,10 +156,10 @@ func (e *egressPlanner) judge(requested, given v1alpha1.EgressRule, pods []*core
 	}
 	switch incomplete := len(given.Ports) < len(requested.Ports); {
 	case slices.Contains(shared.Unfitted, requested.Egress):
-		return problem.Stalled(v1alpha1.ReasonTooManyRules,
-			"the egress pods of %s have no room for these ports. They hold %d at most, and fewer with long names or a long allowFrom. Use another router", router, maxHeldPorts)
+		return problem.Stalled(v1alpha1.ReasonTooManyRules, "the egress pods of %s have no room for these ports. They hold %d at most, and fewer with long names or a long allowFrom",
+			router, maxHeldPorts).WithFix("Use another router")
 	case e.router.Spec.Suspend && incomplete:
-		return problem.Stalled(v1alpha1.ReasonSuspended, "%s is suspended, so its egress pods get no new rules. Resume it", router)
+		return problem.Stalled(v1alpha1.ReasonSuspended, "%s is suspended, so its egress pods get no new rules", router).WithFix("Resume it")
 	case shared.Reason != "" && (shared.ConnectedPeers == 0 || len(pods) == 0):
 		return trouble
 	case incomplete, len(pods) == 0, shared.ConnectedPeers == 0, slices.ContainsFunc(pods, isBehind):

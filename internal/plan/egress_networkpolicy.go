@@ -44,7 +44,7 @@ func callersOf(egress *v1alpha1.NetworkEgress) (peers []networkingv1.NetworkPoli
 	for i, peer := range egress.Spec.AllowFrom {
 		// The API server would refuse the policy of all the router's egresses for one bad entry.
 		if err := checkPeer(peer); err != nil {
-			mistakes = errors.Join(mistakes, invalid(fmt.Sprintf("spec.allowFrom[%d]", i), fmt.Errorf("%w. It lets nobody in until that is corrected", err)))
+			mistakes = errors.Join(mistakes, problem.Invalid(fmt.Sprintf("spec.allowFrom[%d]", i), "%w. It lets nobody in until that is corrected", err))
 			continue
 		}
 		if peer.IPBlock == nil && peer.NamespaceSelector == nil {
@@ -175,11 +175,11 @@ func ingressConfiguration(rule v1alpha1.EgressRule, peers []networkingv1.Network
 // awaitNetworkPolicy keeps an egress from being Ready while others than its callers can use it, or they cannot.
 func (e *egressPlanner) awaitNetworkPolicy(given v1alpha1.EgressRule, callers []networkingv1.NetworkPolicyPeer) error {
 	policy := e.p.egressPolicyOf(e.router)
-	switch {
-	case exists(policy) && equality.Semantic.DeepEqual(callersIn(policy, given), callers):
+	switch e.egress.Status.AllowFrom = callersIn(policy, given); {
+	case exists(policy) && equality.Semantic.DeepEqual(e.egress.Status.AllowFrom, callers):
 		return nil
 	case e.router.Spec.Suspend:
-		return problem.Stalled(v1alpha1.ReasonSuspended, "%s is suspended, so its egress pods let no new callers in. Resume it", Describe(e.router))
+		return problem.Stalled(v1alpha1.ReasonSuspended, "%s is suspended, so its egress pods let no new callers in", Describe(e.router)).WithFix("Resume it")
 	}
 	waiting := problem.Progressing(v1alpha1.ReasonWaitingForPods, "waiting for NetworkPolicy %s to have this egress's allowFrom", e.besideRouter(names.Egress(e.router.Name).Child()))
 	if !slices.Contains(reasonsOfProgress, e.shared.Reason) {

@@ -38,9 +38,6 @@ func (e *egressPlanner) judgeOfAccess() access.Account {
 	return access.Account{Policies: e.policies(), Names: e.policies()}
 }
 
-// ClosedEgressWarning is in the Warning condition of an egress with a port that no policy opens.
-const ClosedEgressWarning = "no policy lets the egress pods reach"
-
 // judgeReach warns of the ports that no policy opens.
 func (e *egressPlanner) judgeReach(requested v1alpha1.EgressRule) egressReach {
 	if e.shared.GroupID == "" {
@@ -70,7 +67,8 @@ func (e *egressPlanner) judgeReach(requested v1alpha1.EgressRule) egressReach {
 		return egressReach{}
 	}
 	if len(reach.closed) > 0 {
-		e.p.warn(v1alpha1.ReasonNoPolicy, ClosedEgressWarning+" %s on %s, so nothing passes there. %s", reach.host, reach.closed, e.adviceOnPolicy(group.Name))
+		e.p.warn(v1alpha1.ReasonNoPolicy, "no policy lets the egress pods reach %s on %s, so nothing passes there", reach.host, reach.closed).
+			WithFix("%s", e.adviceOnPolicy(group.Name))
 	}
 	return reach
 }

@@ -23,10 +23,10 @@ func (e *egressPlanner) checkService() error {
 	case !exists(e.service):
 		return nil
 	case !isServiceOf(e.service, e.egress):
-		return problem.Stalled(v1alpha1.ReasonChildConflict, "%s exists and is someone else's. Delete it, or give this NetworkEgress another name", Describe(e.service))
+		return problem.Stalled(v1alpha1.ReasonChildConflict, "%s exists and is someone else's", Describe(e.service)).WithFix("Delete it, or give this NetworkEgress another name")
 	case len(e.service.Spec.Selector) > 0:
-		return problem.Stalled(v1alpha1.ReasonChildConflict,
-			"%s has a selector, so it leads to other pods. Remove the selector, or give this NetworkEgress another name", Describe(e.service))
+		return problem.Stalled(v1alpha1.ReasonChildConflict, "%s has a selector, so it leads to other pods", Describe(e.service)).
+			WithFix("Remove the selector, or give this NetworkEgress another name")
 	default:
 		return nil
 	}

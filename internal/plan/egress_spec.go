@@ -14,13 +14,14 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // requestedRule returns as much of an egress's spec as can work, without local ports, and what is wrong with the rest.
 func requestedRule(egress *v1alpha1.NetworkEgress) (rule v1alpha1.EgressRule, problems error) {
 	rule.Egress = KeyOf(egress).String()
 	if mistakes := validation.IsDNS1123Label(egress.Name); len(mistakes) > 0 {
-		return rule, invalid("metadata.name", fmt.Errorf("it is the Service's name too, which %s", mistakes[0]))
+		return rule, problem.Invalid("metadata.name", "it is the Service's name too, which %s", mistakes[0])
 	}
 	if rule.Host, problems = hostOf(egress.Spec.Target); problems != nil {
 		return rule, problems
@@ -30,8 +31,8 @@ func requestedRule(egress *v1alpha1.NetworkEgress) (rule v1alpha1.EgressRule, pr
 		port.Protocol = cmp.Or(port.Protocol, v1alpha1.EgressTCP)
 		number := v1alpha1.EgressPort{Port: port.Port, Protocol: port.Protocol}
 		if taken[port.Name] || taken[number] {
-			problems = errors.Join(problems, invalid(fmt.Sprintf("spec.ports[%d]", i),
-				fmt.Errorf("an earlier entry has the name %q or the port %d/%s, so this one is left out. Change or remove it", port.Name, port.Port, port.Protocol)))
+			problems = errors.Join(problems, problem.Invalid(fmt.Sprintf("spec.ports[%d]", i), "an earlier entry has the name %q or the port %d/%s, so this one is left out", port.Name, port.Port, port.Protocol).
+				WithFix("Change or remove it"))
 			continue
 		}
 		taken[port.Name], taken[number] = true, true
@@ -49,11 +50,11 @@ func hostOf(target v1alpha1.EgressTarget) (string, error) {
 		return name, nil
 	}
 	if target.IP == nil {
-		return "", invalid("spec.target", errors.New("give exactly one of ip and fqdn"))
+		return "", problem.Invalid("spec.target", "give exactly one of ip and fqdn")
 	}
 	ip, err := netip.ParseAddr(target.IP.Address)
 	if err != nil || !ip.Unmap().IsGlobalUnicast() {
-		return "", invalid("spec.target.ip.address", fmt.Errorf("%q is not an address that a peer or a resource can have. Give one such as 100.64.0.7", target.IP.Address))
+		return "", problem.Invalid("spec.target.ip.address", "%q is not an address that a peer or a resource can have", target.IP.Address).WithFix("Give one such as 100.64.0.7")
 	}
 	return ip.Unmap().String(), nil
 }

@@ -60,8 +60,8 @@ func (e *egressPlanner) explainOldForwarder(reach egressReach) error {
 	if !reach.located {
 		missing, what = reach.ports, reach.host+", and all else that the router's pods may reach,"
 	}
-	return problem.Stalled(v1alpha1.ReasonOldForwarderInUse, meanwhile+"until the egress pods may reach %s on %s. %s",
-		Describe(e.router), what, missing, e.adviceOnPolicy(e.egress.Status.GroupName))
+	return problem.Stalled(v1alpha1.ReasonOldForwarderInUse, meanwhile+"until the egress pods may reach %s on %s", Describe(e.router), what, missing).
+		WithFix("%s", e.adviceOnPolicy(e.egress.Status.GroupName))
 }
 
 // followOldPods keeps the old slices on the router's pods as those are replaced, which nothing else does any more.

@@ -25,6 +25,9 @@ func describeChange(change account.Change) string {
 	if fields = slices.DeleteFunc(fields, func(field string) bool { return field == "" }); len(fields) > 0 {
 		text += " (" + strings.Join(fields, ", ") + ")"
 	}
+	if change.Basis != nil {
+		text += " after reading it again"
+	}
 	return text + labelled(" after listing", string(change.Confirm))
 }
 

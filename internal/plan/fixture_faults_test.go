@@ -36,7 +36,8 @@ func (n *faultyNetBird) List(ctx context.Context, collection account.Collection,
 }
 
 func (n *faultyNetBird) isInUse(groupID string) bool {
-	return slices.ContainsFunc(n.Resources, func(resource netbird.Resource) bool { return slices.Contains(resource.Groups, groupID) }) ||
+	return !slices.Contains(n.failing, account.Peers) && slices.ContainsFunc(n.Peers, func(peer netbird.Peer) bool { return slices.Contains(peer.Groups, groupID) }) ||
+		slices.ContainsFunc(n.Resources, func(resource netbird.Resource) bool { return slices.Contains(resource.Groups, groupID) }) ||
 		slices.ContainsFunc(n.Policies, func(policy netbird.Policy) bool {
 			return slices.Contains(slices.Concat(policy.Rules[0].Sources, policy.Rules[0].Destinations), groupID)
 		})

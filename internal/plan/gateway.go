@@ -26,20 +26,22 @@ const (
 	privateClass = "netbird-private"
 )
 
-// verdict is why a condition of Gateway API is false. Nil stands for one that is true.
-type verdict struct{ reason, message string }
-
-func verdictf[Reason ~string](reason Reason, format string, args ...any) *verdict {
-	return &verdict{reason: string(reason), message: problem.Waiting("", format, args...).Message}
+// falseBecause says why a condition of Gateway API is false. Nil stands for one that is true.
+func falseBecause[Reason ~string](reason Reason, format string, args ...any) *problem.Problem {
+	return problem.Waiting(string(reason), format, args...)
 }
 
 // setCondition sets a condition of Gateway API, whose reason for true is its own name.
-func setCondition[Type ~string](p *planner, conditions *[]metav1.Condition, conditionType Type, against *verdict) {
+func setCondition[Type ~string](p *planner, conditions *[]metav1.Condition, conditionType Type, against *problem.Problem) {
 	condition := metav1.Condition{Type: string(conditionType), Status: metav1.ConditionTrue, Reason: string(conditionType)}
 	if against != nil {
-		condition.Status, condition.Reason, condition.Message = metav1.ConditionFalse, against.reason, against.message
+		condition.Status, condition.Reason, condition.Message = metav1.ConditionFalse, against.Reason, against.Message
 	}
 	p.putCondition(conditions, condition)
+}
+
+func (p *planner) addRefusals(refusals ...*problem.Problem) {
+	p.result.Refusals = append(p.result.Refusals, slices.DeleteFunc(refusals, func(refusal *problem.Problem) bool { return refusal == nil })...)
 }
 
 func (p *planner) putCondition(conditions *[]metav1.Condition, condition metav1.Condition) {
@@ -68,53 +70,53 @@ func planGatewayClass(p *planner, class *gatewayv1.GatewayClass) {
 // ServesClass says whether a GatewayClass of this controller may have the name.
 func ServesClass(name string) bool { return name == publicClass || name == privateClass }
 
-func checkClass(class *gatewayv1.GatewayClass) *verdict {
+func checkClass(class *gatewayv1.GatewayClass) *problem.Problem {
 	switch {
 	case !ServesClass(class.Name):
-		return verdictf(gatewayv1.GatewayClassReasonUnsupported, "a GatewayClass of this controller must be named %s or %s", publicClass, privateClass)
+		return falseBecause(gatewayv1.GatewayClassReasonUnsupported, "a GatewayClass of this controller must be named %s or %s", publicClass, privateClass)
 	case class.Spec.ParametersRef != nil:
-		return verdictf(gatewayv1.GatewayClassReasonInvalidParameters, "GatewayClass %s takes no parameters: remove parametersRef", class.Name)
+		return falseBecause(gatewayv1.GatewayClassReasonInvalidParameters, "GatewayClass %s takes no parameters: remove parametersRef", class.Name)
 	default:
 		return nil
 	}
 }
 
 // checkGateway says whether a Gateway is this operator's, and what keeps all of it from being accepted.
-func (p *planner) checkGateway(gateway *gatewayv1.Gateway) (ours bool, refusal *verdict) {
+func (p *planner) checkGateway(gateway *gatewayv1.Gateway) (ours bool, refusal *problem.Problem) {
 	class, name := &gatewayv1.GatewayClass{}, string(gateway.Spec.GatewayClassName)
 	found := p.in.Cluster.Get(types.NamespacedName{Name: name}, class)
 	switch {
 	case found && class.Spec.ControllerName != gatewayController, !found && !ServesClass(name):
 		return false, nil
 	case !found, IsDeleting(class):
-		return true, verdictf(gatewayv1.GatewayReasonPending, "GatewayClass %s does not exist. The chart makes it, with gatewayAPI.enabled", name)
+		return true, falseBecause(gatewayv1.GatewayReasonPending, "GatewayClass %s does not exist", name).WithFix("The chart makes it, with gatewayAPI.enabled")
 	case checkClass(class) != nil:
-		return true, verdictf(gatewayv1.GatewayReasonInvalid, "%s", checkClass(class).message)
+		return true, falseBecause(gatewayv1.GatewayReasonInvalid, "%w", checkClass(class))
 	case len(gateway.Spec.Addresses) > 0:
-		return true, verdictf(gatewayv1.GatewayReasonUnsupportedAddress, "a Gateway of NetBird has no address of its own: remove spec.addresses")
+		return true, falseBecause(gatewayv1.GatewayReasonUnsupportedAddress, "a Gateway of NetBird has no address of its own: remove spec.addresses")
 	case gateway.Spec.TLS != nil:
-		return true, verdictf(gatewayv1.GatewayReasonInvalid, "NetBird's reverse proxy neither checks nor presents client certificates: remove spec.tls")
+		return true, falseBecause(gatewayv1.GatewayReasonInvalid, "NetBird's reverse proxy neither checks nor presents client certificates: remove spec.tls")
 	case gateway.Spec.Infrastructure != nil && gateway.Spec.Infrastructure.ParametersRef != nil:
-		return true, verdictf(gatewayv1.GatewayReasonInvalidParameters, "a Gateway of NetBird takes no parameters: remove spec.infrastructure.parametersRef")
+		return true, falseBecause(gatewayv1.GatewayReasonInvalidParameters, "a Gateway of NetBird takes no parameters: remove spec.infrastructure.parametersRef")
 	default:
 		return true, nil
 	}
 }
 
-func checkListener(listener gatewayv1.Listener) *verdict {
+func checkListener(listener gatewayv1.Listener) *problem.Problem {
 	switch {
 	case listener.Protocol != routerProtocol:
-		return verdictf(gatewayv1.ListenerReasonUnsupportedProtocol,
-			"listener %s has the protocol %s. Write %s, and name the listener after a NetworkRouter in its namespace", listener.Name, listener.Protocol, routerProtocol)
+		return falseBecause(gatewayv1.ListenerReasonUnsupportedProtocol, "listener %s has the protocol %s", listener.Name, listener.Protocol).
+			WithFix("Write %s, and name the listener after a NetworkRouter in its namespace", routerProtocol)
 	case listener.TLS != nil:
-		return verdictf(gatewayv1.ListenerReasonUnsupportedValue, "NetBird's reverse proxy has its own certificates: remove tls from listener %s", listener.Name)
+		return falseBecause(gatewayv1.ListenerReasonUnsupportedValue, "NetBird's reverse proxy has its own certificates: remove tls from listener %s", listener.Name)
 	default:
 		return nil
 	}
 }
 
 // kindsOf returns the kinds of route that a listener takes, and names any other that it asks for.
-func kindsOf(listener gatewayv1.Listener) (kinds []gatewayv1.RouteGroupKind, unknown *verdict) {
+func kindsOf(listener gatewayv1.Listener) (kinds []gatewayv1.RouteGroupKind, unknown *problem.Problem) {
 	group := gatewayv1.Group(gatewayv1.GroupName)
 	asked := ptr.Deref(listener.AllowedRoutes, gatewayv1.AllowedRoutes{}).Kinds
 	if len(asked) == 0 {
@@ -122,7 +124,7 @@ func kindsOf(listener gatewayv1.Listener) (kinds []gatewayv1.RouteGroupKind, unk
 	}
 	for _, kind := range asked {
 		if ptr.Deref(kind.Group, group) != group || kind.Kind != httpRouteKind && kind.Kind != tcpRouteKind {
-			unknown = verdictf(gatewayv1.ListenerReasonInvalidRouteKinds, "%s is not served: only HTTPRoute and TCPRoute are", kind.Kind)
+			unknown = falseBecause(gatewayv1.ListenerReasonInvalidRouteKinds, "%s is not served: only HTTPRoute and TCPRoute are", kind.Kind)
 		} else if listener.Protocol == routerProtocol {
 			kinds = append(kinds, gatewayv1.RouteGroupKind{Group: &group, Kind: kind.Kind})
 		}
@@ -153,15 +155,15 @@ func planGateway(p *planner, gateway *gatewayv1.Gateway) {
 			status.Conditions = next.Status.Listeners[i].Conditions
 		}
 		if refused, waiting := p.recordListener(gateway, listener, refusal, &status); refused != nil {
-			invalid = append(invalid, refused.message)
+			invalid = append(invalid, refused.Message)
 		} else if waiting != nil {
-			pending = append(pending, waiting.message)
+			pending = append(pending, waiting.Message)
 		}
 		listeners = append(listeners, status)
 	}
 	next.Status.Listeners = listeners
 	if len(invalid) == len(listeners) {
-		refusal = cmp.Or(refusal, verdictf(gatewayv1.GatewayReasonListenersNotValid, "%s", problem.Summarize(invalid, "; ")))
+		refusal = cmp.Or(refusal, falseBecause(gatewayv1.GatewayReasonListenersNotValid, "%s", problem.Summarize(invalid, "; ")))
 	}
 	if refusal == nil && len(invalid) > 0 {
 		p.putCondition(&next.Status.Conditions, metav1.Condition{
@@ -171,31 +173,32 @@ func planGateway(p *planner, gateway *gatewayv1.Gateway) {
 	} else {
 		setCondition(p, &next.Status.Conditions, gatewayv1.GatewayConditionAccepted, refusal)
 	}
-	var unprogrammed *verdict
+	var unprogrammed *problem.Problem
 	if refusal != nil {
-		unprogrammed = verdictf(gatewayv1.GatewayReasonInvalid, "%s", refusal.message)
+		unprogrammed = falseBecause(gatewayv1.GatewayReasonInvalid, "%w", refusal)
 	} else if len(pending) > 0 {
-		unprogrammed = verdictf(gatewayv1.GatewayReasonPending, "%s", problem.Summarize(pending, "; "))
+		unprogrammed = falseBecause(gatewayv1.GatewayReasonPending, "%s", problem.Summarize(pending, "; ")).In("spec.listeners")
 	}
 	setCondition(p, &next.Status.Conditions, gatewayv1.GatewayConditionProgrammed, unprogrammed)
+	p.addRefusals(refusal, unprogrammed)
 	p.saveStatus(next)
 }
 
 // recordListener returns why a listener is not accepted, and why it is not programmed.
-func (p *planner) recordListener(gateway *gatewayv1.Gateway, listener gatewayv1.Listener, ofGateway *verdict, status *gatewayv1.ListenerStatus) (refusal, waiting *verdict) {
-	var unknownKind *verdict
+func (p *planner) recordListener(gateway *gatewayv1.Gateway, listener gatewayv1.Listener, ofGateway *problem.Problem, status *gatewayv1.ListenerStatus) (refusal, waiting *problem.Problem) {
+	var unknownKind *problem.Problem
 	status.SupportedKinds, unknownKind = kindsOf(listener)
 	refusal = checkListener(listener)
 	key, router := routerOfListener(gateway, listener.Name), &v1alpha1.NetworkRouter{}
 	switch cause := cmp.Or(refusal, ofGateway); {
 	case cause != nil:
-		waiting = verdictf(gatewayv1.ListenerReasonInvalid, "%s", cause.message)
+		waiting = falseBecause(gatewayv1.ListenerReasonInvalid, "%w", cause)
 	case len(status.SupportedKinds) == 0:
-		waiting = verdictf(gatewayv1.ListenerReasonInvalid, "%s", unknownKind.message)
-	case !p.in.Cluster.Get(key, router):
-		waiting = verdictf(gatewayv1.ListenerReasonPending, "NetworkRouter %s does not exist. A listener is named after its router", key)
+		waiting = falseBecause(gatewayv1.ListenerReasonInvalid, "%w", unknownKind)
+	case p.in.Cluster.Lookup(key, router) != Found:
+		waiting = falseBecause(gatewayv1.ListenerReasonPending, "NetworkRouter %s does not exist", key).WithFix("A listener is named after its router")
 	case len(p.in.Cluster.Find(ConnectedRouters, key.String())) == 0:
-		waiting = verdictf(gatewayv1.ListenerReasonPending, "NetworkRouter %s has no connected peer", key)
+		waiting = falseBecause(gatewayv1.ListenerReasonPending, "NetworkRouter %s has no connected peer", key)
 	}
 	setCondition(p, &status.Conditions, gatewayv1.ListenerConditionAccepted, refusal)
 	setCondition(p, &status.Conditions, gatewayv1.ListenerConditionResolvedRefs, unknownKind)

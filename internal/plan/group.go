@@ -120,8 +120,8 @@ func (g groupPlanner) holdFound(borrowed heldGroup) (heldGroup, error) {
 	switch g.group.Spec.Ownership {
 	case v1alpha1.OwnershipOwn:
 		if owner != nil && !IsDeleting(owner) {
-			return heldGroup{}, problem.Stalled(v1alpha1.ReasonOwnedByAnother,
-				"group %q is owned by %s. Use ownership Auto or Borrow to share it", borrowed.Name, Describe(owner))
+			return heldGroup{}, problem.Stalled(v1alpha1.ReasonOwnedByAnother, "group %q is owned by %s", borrowed.Name, Describe(owner)).
+				WithFix("Use ownership Auto or Borrow to share it")
 		}
 		return owned, g.checkOwning(owned)
 	case v1alpha1.OwnershipAuto:
@@ -197,8 +197,8 @@ func (g groupPlanner) rename(remote account.Group) error {
 	// While the cluster is being renamed, a router's group is found under its next name too.
 	if taken := slices.DeleteFunc(g.p.view.Groups().Find(account.Named(name)), func(other account.Group) bool { return other.ID == remote.ID }); len(taken) > 0 {
 		g.p.rereadForMissing(account.Groups)
-		return problem.Stalled(v1alpha1.ReasonNameConflict,
-			"group %q cannot be renamed: another group (%s) is named %q. Choose another name, or declare a new Group to use that one", remote.Name, taken[0].ID, name)
+		return problem.Stalled(v1alpha1.ReasonNameConflict, "group %q cannot be renamed: another group (%s) is named %q", remote.Name, taken[0].ID, name).
+			WithFix("Choose another name, or declare a new Group to use that one")
 	}
 	for _, other := range g.p.groupsClaiming(remote.Name) {
 		if other.Namespace != g.group.Namespace && !IsDeleting(other) {

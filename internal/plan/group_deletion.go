@@ -25,7 +25,7 @@ func (g groupPlanner) finalize(keptByParent bool) error {
 		return err
 	}
 	if cause := g.whyKept(remote); cause != "" {
-		g.p.notify("Kept", fmt.Sprintf("Group %q stays in NetBird, because %s", remote.Name, cause))
+		g.p.notify("Kept", "Group %q stays in NetBird, because %s", remote.Name, cause)
 		return nil
 	}
 	return g.p.deleteGroup(remote.Group)
@@ -95,7 +95,7 @@ func (g groupPlanner) awaitNewOwner(remote heldGroup) error {
 func (p *planner) deleteGroup(remote account.Group) error {
 	for _, claimant := range p.groupsClaiming(remote.Name) {
 		if !IsDeleting(claimant) {
-			p.notify("Kept", fmt.Sprintf("Group %q stays in NetBird, because %s claims it", remote.Name, Describe(claimant)))
+			p.notify("Kept", "Group %q stays in NetBird, because %s claims it", remote.Name, Describe(claimant))
 			return nil
 		}
 	}

@@ -30,8 +30,8 @@ func keepInUse[T account.Row](p *planner, plural, name string, namesakes []T, in
 		return kept, false
 	}
 	others := slices.Delete(idsOf(namesakes), i, i+1)
-	p.warn(v1alpha1.ReasonAmbiguousName, "NetBird has %d %s named %q. The one in use (%s) stays in use, and the others (%s) are ignored. Rename all but one",
-		len(namesakes), plural, name, namesakes[i].Identity(), problem.Summarize(others, ", "))
+	p.warn(v1alpha1.ReasonAmbiguousName, "NetBird has %d %s named %q. The one in use (%s) stays in use, and the others (%s) are ignored",
+		len(namesakes), plural, name, namesakes[i].Identity(), problem.Summarize(others, ", ")).WithFix("Rename all but one")
 	return namesakes[i], true
 }
 

@@ -84,7 +84,7 @@ func (s *peerSet) applyGroup(name string, deletion v1alpha1.DeletionPolicy) (id 
 		return ""
 	}
 	s.p.report(childProblem(group, s.name, current))
-	s.passOnWarning(group)
+	s.p.passOnWarnings(group)
 	return group.Status.GroupID
 }
 
@@ -108,17 +108,11 @@ func (s *peerSet) applyKey(groupID string, extraGroups []v1alpha1.GroupReference
 	desired := acv1alpha1.SetupKey(s.name, s.p.object.GetNamespace()).WithLabels(s.p.settings.childLabels()).WithSpec(spec)
 	current, err := applyChild(s.p, desired, key)
 	s.p.report(cmp.Or(err, childProblem(key, s.name, current)))
-	s.passOnWarning(key)
+	s.p.passOnWarnings(key)
 	if current && hasReported(key) && slices.Contains(key.Status.GroupIDs, groupID) {
 		return s.groupsHash(groupID)
 	}
 	return ""
-}
-
-func (s *peerSet) passOnWarning(child v1alpha1.Object) {
-	if warning := conditionOf(child, v1alpha1.WarningCondition); warning.Reason != "" {
-		s.p.warn(warning.Reason, "%s", warning.Message)
-	}
 }
 
 // peerGroupsOf returns a peer set's groups: the generated one, and those with the given ids.

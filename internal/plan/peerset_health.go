@@ -24,12 +24,11 @@ func (s *peerSet) judge(connected int32, rolledOut bool) error {
 		return problem.Progressing(v1alpha1.ReasonRollingOut, "waiting for Deployment %s to roll out", s.name)
 	}
 	if connected == 0 && !slices.ContainsFunc(s.observed.Pods, func(pod corev1.Pod) bool { return isReady(&pod) }) {
-		return problem.Waiting(v1alpha1.ReasonNoConnectedPeers, "none of the pods of Deployment %s is ready. Check their nodes, events and logs", s.name)
+		return problem.Waiting(v1alpha1.ReasonNoConnectedPeers, "none of the pods of Deployment %s is ready", s.name).WithFix("Check their nodes, events and logs")
 	}
 	if connected == 0 {
-		return problem.Waiting(v1alpha1.ReasonNoConnectedPeers,
-			"NetBird shows none of the pods as connected. Check their logs, and that they can reach %s. "+
-				"If they are connected and not in their own group, restart Deployment %s", s.p.settings.Workload.ManagementURL, s.name)
+		return problem.Waiting(v1alpha1.ReasonNoConnectedPeers, "NetBird shows none of the pods as connected").
+			WithFix("Check their logs, and that they can reach %s. If they are connected and not in their own group, restart Deployment %s", s.p.settings.Workload.ManagementURL, s.name)
 	}
 	wanted := *deployment.Spec.Replicas
 	s.p.succeed(v1alpha1.ReasonReconciled, "%d of %d peers connected", connected, wanted)
@@ -79,7 +78,7 @@ func (a advice) diagnose(deployment *appsv1.Deployment, pods []corev1.Pod) *prob
 		case condition.Reason == "ProgressDeadlineExceeded" && cause != nil:
 			cause.Stalled = true
 		case condition.Reason == "ProgressDeadlineExceeded":
-			cause = problem.Stalled(v1alpha1.ReasonRolloutStuck, "the pods of Deployment %s do not become ready. Check their logs and events", deployment.Name)
+			cause = problem.Stalled(v1alpha1.ReasonRolloutStuck, "the pods of Deployment %s do not become ready", deployment.Name).WithFix("Check their logs and events")
 		}
 	}
 	return cause
@@ -96,12 +95,12 @@ func (a advice) diagnoseRefusal(message string) *problem.Problem {
 		if a.hasMode {
 			fix = "Set spec.mode to Rootless, or let"
 		}
-		return problem.Stalled(v1alpha1.ReasonPodSecurityRefused, "Pod Security refuses the pods. %s the namespace run privileged pods: %s", fix, message)
+		return problem.Stalled(v1alpha1.ReasonPodSecurityRefused, "Pod Security refuses the pods").WithFix("%s the namespace run privileged pods: %s", fix, message)
 	case namesAdmissionPolicy(message):
 		return a.deniedByPolicy(message)
 	case strings.Contains(message, "quota"):
-		return problem.Stalled(v1alpha1.ReasonQuotaExceeded,
-			"a ResourceQuota refuses the pods. Raise it, or change their resources or replicas in %s: %s", a.override, message)
+		return problem.Stalled(v1alpha1.ReasonQuotaExceeded, "a ResourceQuota refuses the pods").
+			WithFix("Raise it, or change their resources or replicas in %s: %s", a.override, message)
 	default:
 		return problem.Waiting(v1alpha1.ReasonPodsRefused, "the API server refuses the pods: %s", message)
 	}
@@ -121,13 +120,13 @@ func (a advice) diagnosePod(pod *corev1.Pod) *problem.Problem {
 		}
 		switch {
 		case slices.Contains([]string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull"}, waiting.Reason):
-			return problem.Waiting(v1alpha1.ReasonImagePullFailed,
-				"pod %s cannot pull image %s. Check the image's name and the imagePullSecrets", pod.Name, container.Image)
+			return problem.Waiting(v1alpha1.ReasonImagePullFailed, "pod %s cannot pull image %s", pod.Name, container.Image).
+				WithFix("Check the image's name and the imagePullSecrets")
 		case waiting.Reason == "CreateContainerConfigError", waiting.Reason == "CreateContainerError":
 			return problem.Waiting(v1alpha1.ReasonContainerNotCreated, "container %s of pod %s cannot be created: %s", container.Name, pod.Name, waiting.Message)
 		case waiting.Reason == "CrashLoopBackOff", !container.Ready && container.RestartCount > 1:
-			return problem.Waiting(v1alpha1.ReasonCrashLoop, "container %s of pod %s keeps exiting. See kubectl logs --previous -n %s %s -c %s",
-				container.Name, pod.Name, pod.Namespace, pod.Name, container.Name)
+			return problem.Waiting(v1alpha1.ReasonCrashLoop, "container %s of pod %s keeps exiting", container.Name, pod.Name).
+				WithFix("See kubectl logs --previous -n %s %s -c %s", pod.Namespace, pod.Name, container.Name)
 		}
 	}
 	return nil
@@ -135,8 +134,8 @@ func (a advice) diagnosePod(pod *corev1.Pod) *problem.Problem {
 
 func (a advice) diagnoseUnschedulable(pod, message string) *problem.Problem {
 	if strings.Contains(message, "free ports") {
-		return problem.Waiting(v1alpha1.ReasonUnschedulable, "pod %s fits no node, because its hostPort is taken. Run at most one pod a node, "+
-			"and set %s.strategy.rollingUpdate.maxSurge to 0 so that an old pod goes first: %s", pod, a.override, message)
+		return problem.Waiting(v1alpha1.ReasonUnschedulable, "pod %s fits no node, because its hostPort is taken", pod).
+			WithFix("Run at most one pod a node, and set %s.strategy.rollingUpdate.maxSurge to 0 so that an old pod goes first: %s", a.override, message)
 	}
 	return problem.Waiting(v1alpha1.ReasonUnschedulable, "pod %s fits no node: %s", pod, message)
 }

@@ -33,7 +33,7 @@ func (s *peerSet) deleteLostPeers(match peerMatch) (deleting bool) {
 		if !pair.lost {
 			continue
 		}
-		s.p.warn(v1alpha1.ReasonNodeLost, "pod %s and its node %s have stopped answering. Check the node", pair.pod.Name, pair.pod.Spec.NodeName)
+		s.p.warn(v1alpha1.ReasonNodeLost, "pod %s and its node %s have stopped answering", pair.pod.Name, pair.pod.Spec.NodeName).WithFix("Check the node")
 		switch {
 		case !hasSuccessor, !pair.certain, !pair.member, !pair.peer.Connected, !pair.peer.Ephemeral, history.pods[pair.pod.Name].peerDeleted:
 		case allowed <= 0:

@@ -110,5 +110,5 @@ func (a advice) deniedByPolicy(words string) *problem.Problem {
 	if a.hasMode {
 		fix = "If it forbids privileges, set spec.mode to Rootless; else meet it in " + a.override
 	}
-	return problem.Stalled(v1alpha1.ReasonPodsRefused, "an admission policy refuses the pods. %s, or exempt the namespace: %s", fix, words)
+	return problem.Stalled(v1alpha1.ReasonPodsRefused, "an admission policy refuses the pods").WithFix("%s, or exempt the namespace: %s", fix, words)
 }

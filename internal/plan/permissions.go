@@ -86,13 +86,15 @@ func (n permissions) limit(exceeded error) (refusal error) {
 	case isAbsent && n.assumesGranted:
 		return nil
 	case isAbsent && absent.Annotation != "":
-		exceeded = fmt.Errorf("%w; an administrator can allow it with: %s", exceeded, n.commandToAllow(absent.Annotation))
+		exceeded = problem.Stalled(v1alpha1.ReasonNotPermitted, "%w", exceeded).About(absent.Subject).WithFix("an administrator can allow it with: %s", n.commandToAllow(absent.Annotation))
+	case isAbsent && absent.Fix != "":
+		exceeded = problem.Stalled(v1alpha1.ReasonNotPermitted, "%w", exceeded).WithFix("%s", absent.Fix)
 	}
 	if exceeded == nil || !n.p.settings.WarnOnly {
 		return notPermitted(exceeded)
 	}
 	if n.limits.Namespace == n.p.allowed.limits.Namespace {
-		n.p.warn(v1alpha1.ReasonWouldBeRefused, "allowed only because of --tenancy=warn: %v", exceeded)
+		n.p.warn(v1alpha1.ReasonWouldBeRefused, "allowed only because of --tenancy=warn: %w", exceeded)
 	}
 	return nil
 }

@@ -12,8 +12,11 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 )
+
+const chooseAnother = "Choose another name"
 
 // mayTakeDefaultNames is for a name that its namespace does not use yet.
 func (n permissions) mayTakeDefaultNames() bool { return !n.limits.IsSet() && n.isTrusted() }
@@ -22,7 +25,8 @@ func (n permissions) mayTakeDefaultNames() bool { return !n.limits.IsSet() && n.
 // A resource keeps its id and its access under another name, so this holds for one that is in force too.
 func (n permissions) checkResourceName(name string) error {
 	refuse := func(whose string) error {
-		return n.limit(fmt.Errorf("namespace %s may not take the resource name %q, which by default belongs to %s. Choose another name", n.limits.Namespace, name, whose))
+		return n.limit(problem.Stalled(v1alpha1.ReasonNotPermitted, "namespace %s may not take the resource name %q, which by default belongs to %s", n.limits.Namespace, name, whose).
+			WithFix(chooseAnother))
 	}
 	if service := n.othersExposedService(name); service != nil && service.Annotations[v1alpha1.ResourceNameAnnotation] == "" {
 		return refuse(Describe(service))
@@ -91,7 +95,7 @@ func (n permissions) checkNotOthersGroupName(name string) error {
 		return nil
 	}
 	return n.limitUnlessTrusted(&tenancy.AbsentError{
-		Namespace: n.limits.Namespace, What: fmt.Sprintf("take the group name %q, which by default belongs to a Service of namespace %s. Choose another name", name, keys[0].Namespace),
+		Namespace: n.limits.Namespace, What: fmt.Sprintf("take the group name %q, which by default belongs to a Service of namespace %s", name, keys[0].Namespace), Fix: chooseAnother,
 	})
 }
 
@@ -101,11 +105,11 @@ func (n permissions) checkNotOthersDNSName(name string) error {
 	if len(labels) < 3 || n.mayTakeDefaultNames() || !n.isOthersDomain(labels[1], labels[2]) {
 		return nil
 	}
-	what := fmt.Sprintf("take the DNS name %s, which by default belongs to a Service of namespace %s. Choose another name", name, labels[1])
+	what := fmt.Sprintf("take the DNS name %s, which by default belongs to a Service of namespace %s", name, labels[1])
 	if !n.limits.IsSet() {
-		return n.limit(&tenancy.AbsentError{Namespace: n.limits.Namespace, What: what})
+		return n.limit(&tenancy.AbsentError{Namespace: n.limits.Namespace, What: what, Fix: chooseAnother})
 	}
-	return n.limit(fmt.Errorf("namespace %s is limited, so it may not %s", n.limits.Namespace, what))
+	return n.limit(problem.Stalled(v1alpha1.ReasonNotPermitted, "namespace %s is limited, so it may not %s", n.limits.Namespace, what).WithFix(chooseAnother))
 }
 
 // isOthersDomain says whether <namespace>.<zone> is where another namespace's Services get their names.

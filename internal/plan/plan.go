@@ -7,7 +7,6 @@ package plan
 
 import (
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
@@ -62,6 +61,8 @@ type Result struct {
 
 	Problems error
 	Warnings []*problem.Problem
+	// Refusals are what the plan puts in the status of another project's kind.
+	Refusals []*problem.Problem
 	// Reason and Message word Ready when there is no problem.
 	Reason, Message string
 	Notices         []Notice
@@ -79,7 +80,7 @@ type Reread struct {
 
 // Notice is an Event.
 type Notice struct {
-	Reason, Message string
+	*problem.Problem
 	// OfChange, if set, is the key of a change. The Event comes once that has been made.
 	OfChange string
 }
@@ -88,22 +89,14 @@ type Notice struct {
 func (r *Result) merge(part Result) {
 	r.Changes, r.Children, r.Claims = append(r.Changes, part.Changes...), append(r.Children, part.Children...), append(r.Claims, part.Claims...)
 	r.Rereads, r.Distrusted, r.Notices = append(r.Rereads, part.Rereads...), append(r.Distrusted, part.Distrusted...), append(r.Notices, part.Notices...)
+	r.Warnings, r.Refusals = append(r.Warnings, part.Warnings...), append(r.Refusals, part.Refusals...)
 	r.Withheld, r.NeedsLiveRead = r.Withheld || part.Withheld, r.NeedsLiveRead || part.NeedsLiveRead
 	r.RunAgainAt, r.RevokeAt = Earliest(r.RunAgainAt, part.RunAgainAt), Earliest(r.RevokeAt, part.RevokeAt)
 	if part.Problems != nil {
 		r.Problems = errors.Join(r.Problems, part.Problems)
 	}
-	for _, warning := range part.Warnings {
-		r.addWarning(warning)
-	}
 	if part.Reason != "" {
 		r.Reason, r.Message = part.Reason, part.Message
-	}
-}
-
-func (r *Result) addWarning(warning *problem.Problem) {
-	if !slices.ContainsFunc(r.Warnings, func(other *problem.Problem) bool { return other.Message == warning.Message }) {
-		r.Warnings = append(r.Warnings, warning)
 	}
 }
 

@@ -26,6 +26,8 @@ type planner struct {
 	commands map[string]string
 	// inUse is set by a kind that has one list of groups. It returns the ids of the groups that its status records and that NetBird has for it.
 	inUse func() (recorded, written []string)
+	// remembered is set by a kind whose groups NetBird gives only by id. It is the list in its status that has their names.
+	remembered *[]v1alpha1.NamedGroup
 	// revokeOnlyAtFirst is in.RevokeOnly before the plan has held anything back.
 	revokeOnlyAtFirst bool
 	result            Result
@@ -39,12 +41,12 @@ func newPlanner(in Input, object Object) *planner {
 // knows of all the reads from the start, so their order has no bearing on what may be written.
 func decide(in Input, object Object, steps func(*planner)) Result {
 	restore, p := Checkpoint(object), newPlanner(in, object)
-	if steps(p); in.Account == nil || in.Account.IsCompleteWithParts() {
-		return p.result
+	if steps(p); in.Account != nil && !in.Account.IsCompleteWithParts() {
+		restore()
+		p = newPlanner(in, object)
+		steps(p)
 	}
-	restore()
-	p = newPlanner(in, object)
-	steps(p)
+	p.result.Warnings = problem.Distinct(p.result.Warnings)
 	return p.result
 }
 
@@ -142,8 +144,17 @@ func (p *planner) reportIfSeen(problems ...error) {
 	}
 }
 
-func (p *planner) warn(reason, format string, args ...any) {
-	p.result.addWarning(problem.Waiting(reason, format, args...))
+func (p *planner) warn(reason, format string, args ...any) *problem.Problem {
+	warning := problem.Waiting(reason, format, args...)
+	p.result.Warnings = append(p.result.Warnings, warning)
+	return warning
+}
+
+// passOnWarnings makes a child's its parent's.
+func (p *planner) passOnWarnings(child v1alpha1.Object) {
+	for _, warning := range child.GetProgress().GetWarnings() {
+		p.warn(warning.Reason, "%s", warning.Message).About(warning.Subject)
+	}
 }
 
 func (p *planner) succeed(reason, format string, args ...any) {
@@ -168,6 +179,14 @@ func (p *planner) distrust(cause *problem.Problem, collections ...account.Collec
 	}
 }
 
-func (p *planner) notify(reason, message string) {
-	p.result.Notices = append(p.result.Notices, Notice{Reason: reason, Message: message})
+func (p *planner) notify(reason, format string, args ...any) *problem.Problem {
+	notice := problem.Waiting(reason, format, args...)
+	p.announce(notice)
+	return notice
+}
+
+func (p *planner) announce(problems ...*problem.Problem) {
+	for _, each := range problems {
+		p.result.Notices = append(p.result.Notices, Notice{Problem: each})
+	}
 }

@@ -267,7 +267,7 @@ func (a *policyPlanner) enforce() {
 	}
 	for _, policy := range a.own {
 		if a.endsByMarker(policy) {
-			a.p.report(problem.Stalled(v1alpha1.ReasonSuspended, "access has ended at the expiresAt from before the suspension. Resume the object to apply the new one"))
+			a.p.report(problem.Stalled(v1alpha1.ReasonSuspended, "access has ended at the expiresAt from before the suspension").WithFix("Resume the object to apply the new one"))
 			continue
 		}
 		if !policy.Grants() {

@@ -47,7 +47,7 @@ func (a *policyPlanner) reserveForAdoption(planned []plannedPolicy, paired []acc
 		})
 	}
 	if obstacle == nil && len(pending) > 0 {
-		obstacle = surplus("policy", pending[0].ID, "each rule, destination and protocol of this object has a policy without it")
+		obstacle = surplus("policy", pending[0].ID, "every rule already has a NetBird policy")
 	}
 	if obstacle != nil {
 		a.p.holdAdoption(obstacle)

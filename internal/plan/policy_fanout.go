@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/digest"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // resolvedRule is a rule with ids in place of its references. It holds only those that exist and are permitted.
@@ -44,9 +46,13 @@ type plannedPolicy struct {
 	unknownChecks int
 }
 
-// settingsFor lets the checks that a policy has stand in for those that cannot be looked up.
+// settingsFor keeps the description that a person gave the rule, and lets the checks that a policy has stand in for those that cannot be looked up.
 func (p plannedPolicy) settingsFor(existing account.Policy) netbird.PolicySettings {
 	want := p.settings
+	if len(existing.Rules) > 0 && existing.Rules[0].Description != "" {
+		want.Rules = slices.Clone(want.Rules)
+		want.Rules[0].Description = existing.Rules[0].Description
+	}
 	if p.unknownChecks > 0 {
 		want.PostureChecks, want.Enabled = existing.PostureChecks, want.Enabled && len(existing.PostureChecks) >= p.unknownChecks
 	}
@@ -172,11 +178,11 @@ func checkFanOut(rules []resolvedRule) error {
 	}
 	switch {
 	case policies > maxPolicies:
-		return invalid("spec.rules", fmt.Errorf("they need %d NetBird policies, one for each rule, destination and protocol, and the limit is %d. "+
-			"Put the resources in a group, and name that", policies, maxPolicies))
+		return problem.Invalid("spec.rules", "they need %d NetBird policies, one for each rule, destination and protocol, and the limit is %d", policies, maxPolicies).
+			WithFix("Put the resources in a group, and name that")
 	case size > maxPolicyBytes:
-		return invalid("spec.rules", fmt.Errorf("their NetBird policies would take about %d KiB, and the limit is %d KiB. "+
-			"Put the resources in a group, and name that", size>>10, maxPolicyBytes>>10))
+		return problem.Invalid("spec.rules", "their NetBird policies would take about %d KiB, and the limit is %d KiB", size>>10, maxPolicyBytes>>10).
+			WithFix("Put the resources in a group, and name that")
 	default:
 		return nil
 	}

@@ -99,7 +99,7 @@ func (a *policyPlanner) resolveChecks(rule *resolvedRule) {
 				continue
 			}
 			a.unresolved = append(a.unresolved, problem.Stalled(v1alpha1.ReasonAmbiguousName,
-				"NetBird has %d posture checks named %q, so its rule grants nothing. Rename all but one", len(found), name))
+				"NetBird has %d posture checks named %q, so its rule grants nothing", len(found), name).WithFix("Rename all but one"))
 		}
 		rule.lacksCheck = true
 	}
@@ -155,8 +155,9 @@ func (a *policyPlanner) resolveResource(rule *resolvedRule, name string) {
 	}
 	switch {
 	case !found:
-		a.unresolved = append(a.unresolved, problem.Waiting(v1alpha1.ReasonResourceNotFound, "NetworkResource %s %w", a.p.local(name), errNoObject))
+		a.unresolved = append(a.unresolved, problem.Waiting(v1alpha1.ReasonResourceNotFound, "NetworkResource %s %w", a.p.local(name), errNoObject).
+			About("NetworkResource "+a.p.local(name).String()))
 	case len(own) == 0:
-		a.unresolved = append(a.unresolved, problem.Progressing(v1alpha1.ReasonResourceNotFound, "%s is not in NetBird yet", Describe(object)))
+		a.unresolved = append(a.unresolved, problem.Progressing(v1alpha1.ReasonResourceNotFound, "%s is not in NetBird yet", Describe(object)).About(Describe(object)))
 	}
 }

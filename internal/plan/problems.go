@@ -1,7 +1,7 @@
 package plan
 
 import (
-	"fmt"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
@@ -12,7 +12,7 @@ import (
 var reasonsOfSpec = []string{v1alpha1.ReasonInvalidSpec, v1alpha1.ReasonNotPermitted}
 
 func invalid(field string, cause error) error {
-	return problem.Stalled(v1alpha1.ReasonInvalidSpec, "%s: %w", field, cause)
+	return problem.Invalid(field, "%w", cause)
 }
 
 func notPermitted(cause error) error {
@@ -23,14 +23,13 @@ func notPermitted(cause error) error {
 }
 
 func ownedByAnother(what, id string, owner account.Owner) error {
-	return problem.Stalled(v1alpha1.ReasonOwnedByAnother,
-		"%s %s belongs to %s and is left alone. If that is wrong, remove the marker from it in NetBird; if this object is a copy, create it again without its status",
-		what, id, owner)
+	return problem.Stalled(v1alpha1.ReasonOwnedByAnother, "%s %s belongs to %s and is left alone", what, id, owner).
+		WithFix("If that is wrong, remove the marker from it in NetBird; if this object is a copy, create it again without its status")
 }
 
 func blockedBy(what string, blockers []string) error {
-	return problem.Waiting(v1alpha1.ReasonDeletionBlocked, "%s is not deleted because of %s. Remove what is named, or set deletionPolicy to Orphan",
-		what, problem.Summarize(sorted(blockers), ", "))
+	return problem.Waiting(v1alpha1.ReasonDeletionBlocked, "%s is not deleted because of %s", what, problem.Summarize(sorted(blockers), ", ")).
+		WithFix("Remove what is named, or set deletionPolicy to Orphan")
 }
 
 // Every object reads NetBird's listings whole, so these limits keep one from making them too large for all.
@@ -46,5 +45,10 @@ func checkNameSize(name string) error {
 	if len(name) <= maxNameBytes {
 		return nil
 	}
-	return invalid("spec.name", fmt.Errorf("it has %d bytes, and the limit is %d", len(name), maxNameBytes))
+	return problem.Invalid("spec.name", "it has %d bytes, and the limit is %d", len(name), maxNameBytes)
+}
+
+// unreadable is retried, because no event says that the namespace has gone.
+func unreadable(reason, kind string, key types.NamespacedName) *problem.Problem {
+	return problem.Waiting(reason, "%s %s cannot be read: the operator has lost its Role in that namespace", kind, key).WithFix("Run helm upgrade to restore it").Retried()
 }

@@ -44,6 +44,7 @@ func planPublishedRoute(p *planner, published *v1alpha1.PublishedRoute) {
 		}
 		return nil, written
 	}
+	p.remembered = &published.Status.Groups
 	s.setBackupsAside()
 	s.reconcile()
 }
@@ -63,8 +64,9 @@ type publisher struct {
 // site is a hostname that a Gateway accepts.
 type site struct {
 	hostname string
-	router   types.NamespacedName
-	private  bool
+	// router has no name while its Gateway cannot be read.
+	router  types.NamespacedName
+	private bool
 }
 
 func (s *publisher) reconcile() {
@@ -78,9 +80,10 @@ func (s *publisher) reconcile() {
 		s.claimOldServices()
 	case leaving:
 	case !s.p.settings.GatewayAPI:
-		s.p.report(problem.Stalled(v1alpha1.ReasonRouteNotAccepted, "the operator runs without --gateway-api-enabled, so nothing is published. Turn it on, or delete this object"))
+		s.p.report(problem.Stalled(v1alpha1.ReasonRouteNotAccepted, "the operator runs without --gateway-api-enabled, so nothing is published").
+			WithFix("Turn it on, or delete this object"))
 	case !found:
-		s.p.report(problem.Waiting(v1alpha1.ReasonRouteNotAccepted, "HTTPRoute %s does not exist", KeyOf(s.published)))
+		s.p.report(problem.NotFound(v1alpha1.ReasonRouteNotAccepted, "HTTPRoute", KeyOf(s.published)))
 	default:
 		sites = s.acceptedSites()
 	}
@@ -111,11 +114,15 @@ func (s *publisher) reconcile() {
 }
 
 func (s *publisher) acceptedSites() (sites []site) {
-	refusal := &verdict{message: "the route names no Gateway of this operator"}
+	refusal := &problem.Problem{Message: "the route names no Gateway of this operator"}
+	var unknown []attachment
 	for _, parent := range s.p.attach(s.route) {
 		if parent.refusal != nil {
 			refusal = parent.refusal
 			continue
+		}
+		if parent.unknown != nil {
+			unknown = append(unknown, parent)
 		}
 		for _, listener := range parent.listeners {
 			for _, hostname := range listener.hostnames {
@@ -123,8 +130,24 @@ func (s *publisher) acceptedSites() (sites []site) {
 			}
 		}
 	}
-	if len(sites) == 0 {
-		s.p.report(problem.Stalled(v1alpha1.ReasonRouteNotAccepted, "%s", refusal.message))
+	for _, parent := range unknown {
+		s.p.hold(problem.Waiting(v1alpha1.ReasonRouteNotAccepted, "%w", parent.unknown).Retried())
+		sites = append(sites, s.sitesInForce(parent.gateway.Namespace, sites)...)
+	}
+	if len(sites)+len(unknown) == 0 {
+		s.p.report(problem.Stalled(v1alpha1.ReasonRouteNotAccepted, "%w", refusal))
+	}
+	return sites
+}
+
+// sitesInForce stands in for a Gateway that cannot be read, with the hostnames that are published, still asked for, and no other Gateway's.
+func (s *publisher) sitesInForce(namespace string, others []site) (sites []site) {
+	for _, service := range s.own {
+		hostname := s.hostnameOf(service)
+		_, asked := s.route.hostnamesAt(gatewayv1.Listener{Hostname: new(gatewayv1.Hostname(hostname))})
+		if asked && !slices.ContainsFunc(others, func(other site) bool { return other.hostname == hostname }) {
+			sites = append(sites, site{hostname: hostname, router: types.NamespacedName{Namespace: namespace}, private: service.Settings.Private})
+		}
 	}
 	return sites
 }
@@ -170,6 +193,13 @@ func (s *publisher) publish(at site, existing account.ProxyService) {
 			return
 		}
 	}
+	if existing.Terminated {
+		// To make it anew would get round that decision.
+		s.record(existing)
+		s.p.reportIfSeen(problem.Stalled(v1alpha1.ReasonRejectedByNetBird, "NetBird has terminated the service of %s, and takes no change to it", at.hostname).
+			WithFix("Ask NetBird why, or take the hostname out of the route"))
+		return
+	}
 	settings, refusal := s.wantedSettings(at, existing)
 	unserved, forbidden := s.checkProxy(at, settings.Private)
 	if refusal = cmp.Or(refusal, forbidden); refusal != nil {
@@ -194,11 +224,11 @@ func (s *publisher) publish(at site, existing account.ProxyService) {
 	}
 }
 
-// save has the services listed again first, since an update replaces whatever was set in the dashboard after the last listing.
+// save has the service read again first, since an update replaces whatever was set in the dashboard after the last listing.
 func (s *publisher) save(existing account.ProxyService, settings netbird.ProxyServiceSettings) {
 	change := account.Save(existing, existing.With(settings))
 	if existing.ID != "" {
-		change.Confirm = account.ProxyServices
+		change.Basis = existing
 	}
 	s.p.write(change)
 	s.replaceIfRefused(change)
@@ -212,8 +242,8 @@ func (s *publisher) wantedSettings(at site, existing account.ProxyService) (sett
 	if s.keepsAuthentication(existing) {
 		part, refusal = keptPart, s.p.checkVisitors(existing)
 		if existing.IsOpen() {
-			s.p.warn(v1alpha1.ReasonUnauthenticated, "%s was taken over with no login, so it is open to the internet. Add the annotation %s, or %s: SSO",
-				at.hostname, v1alpha1.AccessFromAnnotation, v1alpha1.AuthenticationAnnotation)
+			s.p.warn(v1alpha1.ReasonUnauthenticated, "%s was taken over with no login, so it is open to the internet", at.hostname).
+				WithFix("Add the annotation %s, or %s: SSO", v1alpha1.AccessFromAnnotation, v1alpha1.AuthenticationAnnotation)
 		}
 	} else {
 		refusal = s.setVisitors(at, existing, &settings)
@@ -240,7 +270,7 @@ func (s *publisher) withdraw(service account.ProxyService) {
 	case service.ID == "":
 	case slices.ContainsFunc(settings.Targets, s.isLeaving):
 		s.p.write(account.Delete(service))
-	case service.Settings.Enabled:
+	case service.Settings.Enabled && !service.Terminated:
 		s.save(service, settings)
 	}
 }
@@ -265,13 +295,14 @@ func (s *publisher) checkProxy(at site, private bool) (unserved, forbidden error
 	case len(online) == 0:
 		unserved = problem.Waiting(v1alpha1.ReasonNoProxy, "no reverse proxy is connected to NetBird, so %s is not served", at.hostname)
 	case !slices.Contains(online, cmp.Or(best.Cluster, best.Domain)):
-		unserved = problem.Waiting(v1alpha1.ReasonNoProxy, "no reverse proxy that serves %s is connected. Use a hostname under %s, or add a custom domain in NetBird",
-			at.hostname, problem.Summarize(online, " or "))
+		unserved = problem.Waiting(v1alpha1.ReasonNoProxy, "no reverse proxy that serves %s is connected", at.hostname).
+			WithFix("Use a hostname under %s, or add a custom domain in NetBird", problem.Summarize(online, " or "))
 	case private && !best.SupportsPrivate:
-		forbidden = problem.Stalled(v1alpha1.ReasonPrivateNotSupported,
-			"the reverse proxy of %s serves no private services. Start it with NB_PROXY_PRIVATE=true, or use the class %s", best.Domain, publicClass)
+		forbidden = problem.Stalled(v1alpha1.ReasonPrivateNotSupported, "the reverse proxy of %s serves no private services", best.Domain).
+			WithFix("Start it with NB_PROXY_PRIVATE=true, or use the class %s", publicClass)
 	case !best.Validated:
-		unserved = problem.Waiting(v1alpha1.ReasonDomainNotValidated, "NetBird has not validated the custom domain %s. Add its CNAME record, and validate it in the dashboard", best.Domain)
+		unserved = problem.Waiting(v1alpha1.ReasonDomainNotValidated, "NetBird has not validated the custom domain %s", best.Domain).
+			WithFix("Add its CNAME record, and validate it in the dashboard")
 	default:
 		return nil, nil
 	}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -98,8 +97,9 @@ func includesPeople(people, others []byte) bool {
 func (s *publisher) endSessions(service account.ProxyService, lostAt time.Time) {
 	hostname := service.Settings.Domain
 	if service.Settings.Auth.HasSecret() {
-		s.p.warn(v1alpha1.ReasonSessionsKept, "someone who has lost entry to %s can stay signed in for 24 hours. Only making the service anew ends sessions, "+
-			"and its password, PIN or header from the dashboard would be lost with that. To end them now, remove that secret in the dashboard, and set it again afterwards", hostname)
+		s.p.warn(v1alpha1.ReasonSessionsKept, "someone who has lost entry to %s can stay signed in for 24 hours. "+
+			"Only making the service anew ends sessions, and its password, PIN or header from the dashboard would be lost with that", hostname).
+			WithFix("To end them now, remove that secret in the dashboard, and set it again afterwards")
 		s.p.runAgainAt(lostAt.Add(sessionLifetime))
 		return
 	}
@@ -127,7 +127,11 @@ func (s *publisher) backUp(service account.ProxyService, settings netbird.ProxyS
 	// Nobody else can guess the name, and so take it first.
 	settings.Domain, settings.Enabled = "old-"+digest.Of(service.ID)[:8]+"."+s.hostnameOf(service), false
 	settings.Name = marker.ShortName(settings.Domain)
-	return account.Change{After: account.ProxyService{}.With(settings), Confirm: account.ProxyServices, Replaces: true}
+	change := account.Change{After: account.ProxyService{}.With(settings), Replaces: true}
+	if !s.p.wroteInThisPass() {
+		change.Basis = service
+	}
+	return change
 }
 
 // setBackupsAside leaves a backup among the route's own services only while it is all that is left of its hostname.
@@ -192,8 +196,8 @@ func (s *publisher) replaceIfRefused(update account.Change) {
 		next, lost = account.Delete(service), "anything"
 	}
 	if s.p.write(next); hadSecret || next.After == nil {
-		message := fmt.Sprintf("NetBird refuses every update of %s, so the service is made anew, without %s that the dashboard had set", service.Settings.Domain, lost)
-		s.p.result.Notices = append(s.p.result.Notices, Notice{Reason: "SettingsLost", Message: message, OfChange: next.Key()})
+		notice := problem.Waiting("SettingsLost", "NetBird refuses every update of %s, so the service is made anew, without %s that the dashboard had set", service.Settings.Domain, lost)
+		s.p.result.Notices = append(s.p.result.Notices, Notice{Problem: notice, OfChange: next.Key()})
 	}
 }
 

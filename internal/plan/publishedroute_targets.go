@@ -3,6 +3,7 @@ package plan
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/types"
 
@@ -12,15 +13,15 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
-// MisroutedPath is in the problem of a hostname that is withheld for the sake of one path.
-const MisroutedPath = "is not published meanwhile, because the requests"
+// ErrWithheld is in the problem of a hostname that is withheld for the sake of one path.
+var ErrWithheld = errors.New("is not published meanwhile")
 
 // wantedTargets returns a target for each path whose backend is routed, and a problem for each of the others. The first rule with a path has it.
 // It returns none if the requests of a path without a backend would go to another's: NetBird has no way to answer a path with an error.
 func (s *publisher) wantedTargets(at site, existing account.ProxyService) (targets []netbird.ProxyTarget, unrouted error) {
 	var seen, missing []string
 	for i, rule := range s.route.rules {
-		target, err := s.targetOf(at, i, rule)
+		target, err := s.targetOf(at, i, rule, existing)
 		unrouted = errors.Join(unrouted, err)
 		for _, path := range rule.paths {
 			switch {
@@ -38,7 +39,7 @@ func (s *publisher) wantedTargets(at site, existing account.ProxyService) (targe
 	}
 	for _, path := range missing {
 		if i := slices.IndexFunc(targets, func(target netbird.ProxyTarget) bool { return target.Catches(path) }); i >= 0 {
-			withheld := problem.Waiting(v1alpha1.ReasonWaitingForBackend, "%s "+MisroutedPath+" for %s would go to the backend of %s", at.hostname, path, targets[i].PathOrRoot())
+			withheld := problem.Waiting(v1alpha1.ReasonWaitingForBackend, "%s %w, because the requests for %s would go to the backend of %s", at.hostname, ErrWithheld, path, targets[i].PathOrRoot())
 			withheld.Expected = problem.List(unrouted, problem.Unexplained)[0].Expected
 			return nil, errors.Join(unrouted, withheld)
 		}
@@ -67,16 +68,21 @@ func atPath(target netbird.ProxyTarget, path string, existing []netbird.ProxyTar
 	return target.KeepingPath()
 }
 
-func (s *publisher) targetOf(at site, place int, rule routeRule) (netbird.ProxyTarget, error) {
+func (s *publisher) targetOf(at site, place int, rule routeRule, existing account.ProxyService) (netbird.ProxyTarget, error) {
 	if len(rule.backends) == 0 {
 		return netbird.ProxyTarget{}, problem.Stalled(v1alpha1.ReasonWaitingForBackend, "rules[%d] has no backend", place)
 	}
 	found, unresolved := s.p.resolveBackend(s.route, rule.backends[0])
 	if unresolved != nil {
-		return netbird.ProxyTarget{}, problem.Waiting(v1alpha1.ReasonWaitingForBackend, "%s", unresolved.message)
+		waiting := problem.Waiting(v1alpha1.ReasonWaitingForBackend, "%w", unresolved)
+		if target, inForce := s.targetInForce(s.route.backendKey(rule.backends[0]), existing); inForce && unresolved.Retry {
+			s.p.hold(waiting.Retried())
+			return target, nil
+		}
+		return netbird.ProxyTarget{}, waiting
 	}
 	if refusal := s.p.checkTLSPolicy(s.route, found); refusal != nil {
-		return netbird.ProxyTarget{}, problem.Waiting(v1alpha1.ReasonWaitingForBackend, "%s", refusal.message)
+		return netbird.ProxyTarget{}, problem.Waiting(v1alpha1.ReasonWaitingForBackend, "%w", refusal)
 	}
 	resource := s.p.resourceFor(found.service, at.router)
 	if resource == nil {
@@ -93,6 +99,17 @@ func (s *publisher) targetOf(at site, place int, rule routeRule) (netbird.ProxyT
 		return netbird.ProxyTarget{}, problem.Waiting(v1alpha1.ReasonWaitingForBackend, "%s cannot be reached at %v", Describe(found.service), err)
 	}
 	return netbird.ProxyTarget{ID: routed.ID, Type: routed.Type, Protocol: found.protocol(), Port: ports[0].Port, Enabled: true}, nil
+}
+
+// targetInForce stands in for a backend that cannot be read, with a target whose resource was made for it.
+func (s *publisher) targetInForce(backend types.NamespacedName, existing account.ProxyService) (netbird.ProxyTarget, bool) {
+	for _, target := range existing.Settings.Targets {
+		row, _ := s.p.view.Resources().Get(target.ID)
+		if name := row.Marker.Name; row.Marker.Namespace == backend.Namespace && (name == backend.Name || strings.HasPrefix(name, backend.Name+"-route-")) {
+			return netbird.ProxyTarget{ID: target.ID, Type: target.Type, Protocol: target.Protocol, Port: target.Port, Enabled: target.Enabled}, true
+		}
+	}
+	return netbird.ProxyTarget{}, false
 }
 
 // routedResourceOf returns the enabled resource of a backend, IPv4 first, or none. While NetBird's have never been listed, status tells.
@@ -145,7 +162,7 @@ func (s *publisher) findHolder(hostname string) (account.ProxyService, error) {
 	}
 	s.p.rereadForMissing(account.ProxyServices)
 	return account.ProxyService{}, problem.Stalled(v1alpha1.ReasonHostnameConflict,
-		"NetBird already has a service for %s (%s), which is %s and is left alone. Use another hostname, or remove that service", hostname, holders[0].ID, whose)
+		"NetBird already has a service for %s (%s), which is %s and is left alone", hostname, holders[0].ID, whose).WithFix("Use another hostname, or remove that service")
 }
 
 // isOldService recognises what NetBird's own operator made: a service named after its domain, all of whose

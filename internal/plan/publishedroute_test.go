@@ -13,7 +13,7 @@ var webPublished = ref{v1alpha1.PublishedRouteKind, "web"}
 
 const (
 	webTarget   = "/ > http://resource-1:443"
-	afterListed = " after listing reverse-proxy services"
+	afterReread = " after reading it again"
 )
 
 func admitting(groups string) func(*fixture) {
@@ -55,7 +55,7 @@ func TestPublishing(t *testing.T) {
 
 func TestAPublishedService(t *testing.T) {
 	updated := func(fields string) string {
-		return "update service-1 (web.proxy.example, " + fields + ")" + afterListed
+		return "update service-1 (web.proxy.example, " + fields + ")" + afterReread
 	}
 	disabled := []string{"revoke: " + updated("login, for devs+ops, "+webTarget+", disabled")}
 	deleted := []string{"revoke: delete service-1"}

@@ -1,13 +1,13 @@
 package plan
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // keepsAuthentication says that a service was taken over, and that its route has not said since who may enter.
@@ -28,7 +28,7 @@ func (s *publisher) setVisitors(at site, existing account.ProxyService, settings
 	settings.Private, settings.AccessGroups, settings.Auth.SSO = at.private, nil, netbird.SSO{}
 	switch {
 	case at.private && len(names) == 0:
-		return invalid("annotation "+v1alpha1.AccessFromAnnotation, errors.New("a private service needs the groups whose peers may reach it"))
+		return problem.InAnnotation(v1alpha1.ReasonInvalidSpec, v1alpha1.AccessFromAnnotation, "a private service needs the groups whose peers may reach it")
 	case s.route.authentication() == v1alpha1.RouteAccessNone:
 		return s.p.allowed.checkEveryone()
 	case !at.private && len(names) == 0:

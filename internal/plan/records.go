@@ -134,7 +134,7 @@ func (o *ownRecords) settle(set recordSet) (recordSet, error) {
 }
 
 func nameConflict(name dnsName, holder string) error {
-	return problem.Stalled(v1alpha1.ReasonDNSNameConflict, "the name %s is taken by %s. Remove that, or use another name", name, holder)
+	return problem.Stalled(v1alpha1.ReasonDNSNameConflict, "the name %s is taken by %s", name, holder).WithFix("Remove that, or use another name").About(cmp.Or(name.relative, name.String()))
 }
 
 func (o *ownRecords) heldInOrder() []account.Record {

@@ -27,7 +27,7 @@ func (p *planner) markAnew(collection account.Collection, owner account.Owner) {
 		p.write(newMarkers(p.view.Policies(), owner)...)
 	case account.ProxyServices:
 		for _, change := range newMarkers(p.view.ProxyServices(), owner) {
-			change.Confirm = account.ProxyServices
+			change.Basis = change.Before
 			p.write(change)
 		}
 	case account.Resources:

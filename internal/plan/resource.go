@@ -47,7 +47,7 @@ func (r *resourcePlanner) reconcile() {
 		r.recordTargetPorts(found.service)
 		r.warnOfClosedPorts(found.service)
 		if HasNodePorts(found.service) {
-			r.p.warn(v1alpha1.ReasonNodePortsOpen, nodePortsWarning)
+			r.p.result.Warnings = append(r.p.result.Warnings, nodePortsWarning())
 		}
 	}
 	if r.foreign == nil && r.adopt(found, refusal) {
@@ -79,7 +79,7 @@ func (r *resourcePlanner) reconcile() {
 		r.withdrawOrLeave(found, refusal, groups)
 		r.p.report(r.applyAccess(access))
 		if !r.isRouted() {
-			r.p.report(r.applyTwin(target{}))
+			r.p.report(r.applyTwin(target{}, false))
 		}
 		return
 	}
@@ -251,8 +251,8 @@ func (r *resourcePlanner) checkNameFree(name, ownID string) error {
 		if !other.Marker.IsZero() {
 			whose = "that of " + other.Marker.Owner.String()
 		}
-		return problem.Stalled(v1alpha1.ReasonNameConflict,
-			"NetBird already has a resource named %q (%s), which is %s. Names are unique in the account: set another spec.name, or remove that resource", name, other.ID, whose)
+		return problem.Stalled(v1alpha1.ReasonNameConflict, "NetBird already has a resource named %q (%s), which is %s", name, other.ID, whose).
+			WithFix("Names are unique in the account: set another spec.name, or remove that resource")
 	}
 	return nil
 }

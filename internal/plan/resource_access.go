@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -71,9 +70,7 @@ func (r *resourcePlanner) applyAccess(wanted wantedAccess) error {
 	if err != nil {
 		return err
 	}
-	if warning := conditionOf(r.policy, v1alpha1.WarningCondition); warning.Reason != "" {
-		r.p.warn(warning.Reason, "%s", warning.Message)
-	}
+	r.p.passOnWarnings(r.policy)
 	return errors.Join(childProblem(r.policy, *wanted.policy.Name, current), wanted.portsErr)
 }
 
@@ -100,8 +97,8 @@ func (r *resourcePlanner) defaultPorts(service *corev1.Service) ([]v1alpha1.Port
 		return nil, problem.Waiting(v1alpha1.ReasonPortsLeftOut, "access has no port yet: it leaves out %s", problem.Summarize(leftOut, ", "))
 	}
 	if len(ports) == 0 {
-		return nil, invalid("spec.access", fmt.Errorf("%s has no TCP or UDP port that can be a default (%s); list the ports",
-			Describe(service), cmp.Or(problem.Summarize(leftOut, ", "), "it has none")))
+		return nil, problem.Invalid("spec.access", "%s has no TCP or UDP port that can be a default (%s); list the ports",
+			Describe(service), cmp.Or(problem.Summarize(leftOut, ", "), "it has none"))
 	}
 	if len(leftOut) > 0 {
 		r.p.warn(v1alpha1.ReasonPortsLeftOut, "access leaves out %s", problem.Summarize(leftOut, ", "))
@@ -110,7 +107,7 @@ func (r *resourcePlanner) defaultPorts(service *corev1.Service) ([]v1alpha1.Port
 		return ports, nil
 	}
 	// The ports that are open stay so, and the rest of an edit, such as a removed source, still takes effect.
-	refusal := invalid("spec.access", fmt.Errorf("%s has %d ports, and the limit for a default is %d; list the ports, with ranges", Describe(service), len(ports), maxRulePorts))
+	refusal := problem.Invalid("spec.access", "%s has %d ports, and the limit for a default is %d; list the ports, with ranges", Describe(service), len(ports), maxRulePorts)
 	ports = slices.DeleteFunc(ports, func(port v1alpha1.Port) bool {
 		return !slices.ContainsFunc(r.policy.Spec.Rules, func(rule v1alpha1.AccessRule) bool { return slices.Contains(rule.Ports, port) })
 	})

@@ -44,7 +44,7 @@ func (r *resourcePlanner) checkAdoptable(pending []account.Resource, found targe
 		return errors.Join(refusal, unresolved, adoptionWaits("resource", pending[0].ID, "the spec can be carried out"))
 	}
 	if len(r.own)+len(pending) > len(found.addresses) {
-		return surplus("resource", pending[len(pending)-1].ID, "each address of this object has a resource without it")
+		return surplus("resource", pending[len(pending)-1].ID, "every address already has a NetBird resource")
 	}
 	for _, resource := range pending {
 		switch network := r.p.networkHolding(account.Resources, resource.ID); {

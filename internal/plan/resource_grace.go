@@ -38,8 +38,8 @@ func (r *resourcePlanner) awaitService() (waiting bool) {
 	}
 	groups, _ := r.p.keepPermitted(r.own[0].Groups, asMember)
 	r.withdraw(groups)
-	r.p.report(problem.Progressing(v1alpha1.ReasonServiceNotFound,
-		"Service %s was deleted, so the resource is withdrawn. It keeps its id if the Service is back within %s", KeyOf(resource), serviceGracePeriod))
+	r.p.report(problem.Progressing(v1alpha1.ReasonServiceNotFound, "Service %s was deleted, so the resource is withdrawn. It keeps its id if the Service is back within %s",
+		KeyOf(resource), serviceGracePeriod))
 	return true
 }
 

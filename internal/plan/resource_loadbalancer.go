@@ -49,7 +49,7 @@ func (r *resourcePlanner) applyLoadBalancer(found target) error {
 		return r.isUnrecorded(ip) && !slices.Contains(status.VirtualAddresses, ip.String())
 	})
 	status.VirtualAddresses, status.LoadBalancerName = textsOf(recorded), ""
-	if err := r.applyTwin(found); err != nil || len(found.virtual) == 0 {
+	if err := r.applyTwin(found, len(recorded) > 0); err != nil || len(found.virtual) == 0 {
 		return err
 	}
 	// While an address is not recorded, the write that is still to be made says more.
@@ -60,20 +60,21 @@ func (r *resourcePlanner) applyLoadBalancer(found target) error {
 }
 
 // applyTwin keeps a Service of our class with the pods and ports of one that is not, for as long as that has virtual addresses.
-func (r *resourcePlanner) applyTwin(found target) error {
+// It is made only once a marker has one of them: until then, any pass can end without an address.
+func (r *resourcePlanner) applyTwin(found target, recorded bool) error {
 	name, live := names.TwinService(r.resource.Name), &corev1.Service{}
 	r.p.in.Cluster.Get(r.p.local(name), live)
 	var desired *corev1ac.ServiceApplyConfiguration
-	if len(found.virtual) > 0 && !HasOurClass(found.service) {
+	if len(found.virtual) > 0 && !HasOurClass(found.service) && (recorded || exists(live)) {
 		desired = corev1ac.Service(name, r.resource.Namespace).WithLabels(r.p.settings.childLabels()).WithSpec(twinSpec(found.service))
 	}
 	if desired != nil && exists(live) && IsChildOf(live, r.resource) && !canBecome(live, found.service) {
 		desired = nil
 	}
 	err := applyOrDelete(r.p, desired, live)
-	if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
-		return problem.Stalled(v1alpha1.ReasonAddressRangeUnusable,
-			"the API server refuses Service %s, which kube-proxy needs for the virtual address: %w. Allow it, or set via to ClusterIP", name, err).Retried()
+	if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || isDenial(err) {
+		return problem.Stalled(v1alpha1.ReasonAddressRangeUnusable, "the API server refuses Service %s, which kube-proxy needs for the virtual address: %w", name, err).
+			WithFix("Allow it, or set via to ClusterIP").Retried()
 	}
 	return err
 }

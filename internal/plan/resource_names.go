@@ -79,7 +79,7 @@ func (z routerZone) place(relative string) (dnsName, error) {
 // resolveAlias returns a name without a zone if the alias cannot be had.
 func (r *resourcePlanner) resolveAlias(field, text string, found target, zone routerZone) (dnsName, error) {
 	if !found.addresses[0].IsHost() {
-		return dnsName{}, invalid(field, fmt.Errorf("a name can point to one IP or one domain, not to %s", found.addresses[0]))
+		return dnsName{}, problem.Invalid(field, "a name can point to one IP or one domain, not to %s", found.addresses[0])
 	}
 	alias, err := address.ParseAlias(text)
 	if strings.TrimSpace(text) == "*" {
@@ -93,8 +93,8 @@ func (r *resourcePlanner) resolveAlias(field, text string, found target, zone ro
 	if strings.Contains(alias, ".") {
 		name, err = r.placeFullName(field, alias, found.router)
 	} else if name, zoneErr = zone.place(alias); name.zone.ID == "" {
-		return dnsName{}, cmp.Or(zoneErr, error(problem.Stalled(v1alpha1.ReasonZoneNotFound,
-			"an alias of one label needs a dnsZoneRef on %s. Add one, or give a full name", Describe(found.router))))
+		return dnsName{}, cmp.Or(zoneErr, error(problem.Stalled(v1alpha1.ReasonZoneNotFound, "an alias of one label needs a dnsZoneRef on %s", Describe(found.router)).
+			WithFix("Add one, or give a full name")))
 	} else if alias == "*" {
 		// It would catch every unused name in the zone, so it needs the permission of a full name.
 		err = r.checkFullName(field, name.String(), found.router)
@@ -132,7 +132,7 @@ func (r *resourcePlanner) warnOfDisabledZones(wanted []dnsName) {
 	for _, name := range wanted {
 		if !name.zone.Enabled && !slices.Contains(warned, name.zone.ID) {
 			warned = append(warned, name.zone.ID)
-			r.p.warn(v1alpha1.ReasonZoneDisabled, "zone %s is disabled in NetBird, so %s does not resolve. Enable it in the dashboard", name.zone.Domain, name)
+			r.p.warn(v1alpha1.ReasonZoneDisabled, "zone %s is disabled in NetBird, so %s does not resolve", name.zone.Domain, name).WithFix("Enable it in the dashboard")
 		}
 	}
 }
@@ -151,7 +151,7 @@ func (r *resourcePlanner) placeFullName(field, alias string, router *v1alpha1.Ne
 		return dnsName{}, refusal
 	}
 	r.p.rereadForMissing(account.Zones)
-	return dnsName{}, problem.Waiting(v1alpha1.ReasonZoneNotFound, "no zone in NetBird holds the alias %s. Declare a DNSZone for it", alias)
+	return dnsName{}, problem.Waiting(v1alpha1.ReasonZoneNotFound, "no zone in NetBird holds the alias %s", alias).WithFix("Declare a DNSZone for it")
 }
 
 // checkNoServiceHas makes an alias give way to a Service's own name, even if it was there first.

@@ -94,13 +94,10 @@ func (r *resourcePlanner) setReachable(status metav1.ConditionStatus, reason, me
 	r.resource.Status.Conditions = conditions
 }
 
-// SharedAddressWarning is in the Warning condition of a resource whose very address another network routes.
-const SharedAddressWarning = "a peer that may reach both gets only one of them"
-
 func (r *resourcePlanner) warnOfOverlap(found target, routed address.Address) {
 	if routed.IsDefaultRoute() {
-		r.p.warn(v1alpha1.ReasonAddressOverlap,
-			"%s is the default route, so a peer that may reach it sends all its traffic through this router. Unless you want that, list the ranges", routed)
+		r.p.warn(v1alpha1.ReasonAddressOverlap, "%s is the default route, so a peer that may reach it sends all its traffic through this router", routed).
+			WithFix("Unless you want that, list the ranges").About("the default route")
 	}
 	var wayOut string
 	if found.service != nil && slices.Contains(found.service.Spec.ClusterIPs, routed.String()) {
@@ -111,13 +108,13 @@ func (r *resourcePlanner) warnOfOverlap(found target, routed address.Address) {
 		switch {
 		case other.Address == routed:
 			r.p.warn(v1alpha1.ReasonAddressOverlap,
-				"network %q also routes %s, as resource %q: "+SharedAddressWarning+"%s", elsewhere.Name, routed.Stored(), other.Name, wayOut)
+				"network %q also routes %s, as resource %q: a peer that may reach both gets only one of them%s", elsewhere.Name, routed.Stored(), other.Name, wayOut).About(routed.String())
 		case other.Address.Holds(routed):
 			r.p.warn(v1alpha1.ReasonAddressOverlap,
-				"network %q routes %s, which holds %s, as resource %q: a peer that may reach both gets that part from only one of them%s", elsewhere.Name, other.Address, routed, other.Name, wayOut)
+				"network %q routes %s, which holds %s, as resource %q: a peer that may reach both gets that part from only one of them%s", elsewhere.Name, other.Address, routed, other.Name, wayOut).About(other.Address.String())
 		default:
 			r.p.warn(v1alpha1.ReasonAddressOverlap,
-				"network %q routes %s, which lies in %s, as resource %q: a peer that may reach both gets that part from only one of them", elsewhere.Name, other.Address, routed, other.Name)
+				"network %q routes %s, which lies in %s, as resource %q: a peer that may reach both gets that part from only one of them", elsewhere.Name, other.Address, routed, other.Name).About(other.Address.String())
 		}
 	}
 }

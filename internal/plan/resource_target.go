@@ -63,9 +63,9 @@ func (r *resourcePlanner) findNetwork(key types.NamespacedName, found *target) e
 	case !r.p.settings.Watches(key.Namespace):
 		return problem.Stalled(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s is outside the operator's --watch-namespaces", key)
 	case r.p.isRouterUnknown(key):
-		return routerUnknown(key)
+		return unreadable(v1alpha1.ReasonRouterNotFound, v1alpha1.NetworkRouterKind, key)
 	case !r.p.in.Cluster.Get(key, found.router):
-		return problem.Waiting(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s does not exist", key)
+		return problem.NotFound(v1alpha1.ReasonRouterNotFound, "NetworkRouter", key)
 	case isLeaving(found.router):
 		return routerLeaving(key)
 	}
@@ -80,7 +80,7 @@ func (r *resourcePlanner) findNetwork(key types.NamespacedName, found *target) e
 	case err != nil:
 		return err
 	default:
-		return problem.Progressing(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s has no network in NetBird yet", key)
+		return problem.Progressing(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s has no network in NetBird yet", key).About("NetworkRouter " + key.String())
 	}
 	return nil
 }
@@ -100,7 +100,7 @@ func (r *resourcePlanner) findAddresses(spec v1alpha1.NetworkResourceSpec, into 
 	}
 	service, key := &corev1.Service{}, r.p.local(spec.ServiceRef.Name)
 	if !r.p.in.Cluster.Get(key, service) || IsDeleting(service) {
-		return problem.Waiting(v1alpha1.ReasonServiceNotFound, "Service %s does not exist", key)
+		return problem.NotFound(v1alpha1.ReasonServiceNotFound, "Service", key)
 	}
 	if isMadeAgain(service, r.resource) {
 		return problem.Progressing(v1alpha1.ReasonServiceNotFound, "Service %s was made again, and this object is from the old one's annotations", key)
@@ -132,7 +132,7 @@ func serviceAddresses(service *corev1.Service, via v1alpha1.Via, clusterDNS stri
 	case hasClusterIP(service):
 		texts = service.Spec.ClusterIPs
 	default:
-		return nil, problem.Stalled(v1alpha1.ReasonServiceHasNoAddress, "%s has no cluster IP. Remove via, or set it to DNS", Describe(service))
+		return nil, problem.Stalled(v1alpha1.ReasonServiceHasNoAddress, "%s has no cluster IP", Describe(service)).WithFix("Remove via, or set it to DNS")
 	}
 
 	var addresses []address.Address

@@ -17,12 +17,6 @@ func (p *planner) isRouterUnknown(key types.NamespacedName) bool {
 		!slices.ContainsFunc(p.in.Cluster.Find(RoutersByNamespace, key.Namespace), func(router Object) bool { return router.GetName() == key.Name })
 }
 
-// routerUnknown is retried, because no event says that the namespace has gone.
-func routerUnknown(key types.NamespacedName) error {
-	return problem.Waiting(v1alpha1.ReasonRouterNotFound,
-		"NetworkRouter %s cannot be read: the operator has lost its Role in that namespace. Run helm upgrade to restore it", key).Retried()
-}
-
 // mayStayRouted says that all a resource lacks is sight of the router that it is with. Whatever else would take
 // something away from it still withdraws it, since nothing can be published without the router.
 func (r *resourcePlanner) mayStayRouted(found target, refusal error, groups []string) bool {

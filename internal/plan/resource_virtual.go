@@ -107,14 +107,14 @@ func (r *resourcePlanner) virtualAddresses(found target) (ips []netip.Addr, miss
 			return nil, refusal
 		}
 		if ips = append(ips, ip); !prefix.Contains(ip) && mistakes == nil {
-			r.p.warn(v1alpha1.ReasonAddressOutsideRange, "the Service keeps %s, which the addressRanges of %s no longer hold. "+
-				"To give it a new address, delete this NetworkResource and let it be made again", ip, Describe(found.router))
+			r.p.warn(v1alpha1.ReasonAddressOutsideRange, "the Service keeps %s, which the addressRanges of %s no longer hold", ip, Describe(found.router)).
+				WithFix("To give it a new address, delete this NetworkResource and let it be made again")
 		}
 		r.warnOfInterception(ip)
 	}
 	if len(ips) == 0 && missing == nil {
-		missing = problem.Stalled(v1alpha1.ReasonAddressRangeUnusable,
-			"%s has no usable range for the IP family of %s. Set its spec.addressRanges, as in [198.18.1.0/24]", Describe(found.router), Describe(found.service))
+		missing = problem.Stalled(v1alpha1.ReasonAddressRangeUnusable, "%s has no usable range for the IP family of %s", Describe(found.router), Describe(found.service)).
+			WithFix("Set its spec.addressRanges, as in [198.18.1.0/24]")
 	}
 	return ips, missing
 }
@@ -187,7 +187,7 @@ func (r *resourcePlanner) firstFree(router *v1alpha1.NetworkRouter, prefix netip
 	case entry.Refusal != "":
 		return netip.Addr{}, problem.Stalled(v1alpha1.ReasonAddressRangeUnusable, "%s: %s", Describe(router), entry.Refusal)
 	}
-	full := problem.Stalled(v1alpha1.ReasonAddressRangeFull, "the range %s of %s is full. Widen it, or set via to ClusterIP", prefix, Describe(router))
+	full := problem.Stalled(v1alpha1.ReasonAddressRangeFull, "the range %s of %s is full", prefix, Describe(router)).WithFix("Widen it, or set via to ClusterIP")
 	for ip := range poolOf(router).Candidates(prefix) {
 		// A Service that still has it in its status would get the traffic.
 		if !r.p.view.IsTaken(ip) && len(r.p.in.Cluster.Find(LoadBalancersByAddress, ip.String())) == 0 && (r.p.in.IsClaimed == nil || !r.p.in.IsClaimed(addressClaim(ip))) {
@@ -201,7 +201,7 @@ func (r *resourcePlanner) firstFree(router *v1alpha1.NetworkRouter, prefix netip
 
 func (r *resourcePlanner) warnOfInterception(ip netip.Addr) {
 	for _, other := range Find[*corev1.Service](r.p.in.Cluster, ServicesByExternalIP, ip.String()) {
-		r.p.warn(v1alpha1.ReasonAddressIntercepted, "%s has %s among its externalIPs, so kube-proxy may send it this resource's traffic. "+
-			"Remove that, and turn on the admission plugin DenyServiceExternalIPs", Describe(other), ip)
+		r.p.warn(v1alpha1.ReasonAddressIntercepted, "%s has %s among its externalIPs, so kube-proxy may send it this resource's traffic", Describe(other), ip).
+			WithFix("Remove that, and turn on the admission plugin DenyServiceExternalIPs")
 	}
 }

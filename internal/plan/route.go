@@ -16,6 +16,7 @@ import (
 	gatewayv1beta1 "sigs.k8s.io/gateway-api/apis/v1beta1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 const (
@@ -196,15 +197,17 @@ func (b backend) protocol() string {
 }
 
 // resolveBackend checks the grant before it looks for the Service, so that status tells nothing of another namespace.
-func (p *planner) resolveBackend(r route, ref gatewayv1.BackendRef) (backend, *verdict) {
+func (p *planner) resolveBackend(r route, ref gatewayv1.BackendRef) (backend, *problem.Problem) {
 	key, service := r.backendKey(ref), &corev1.Service{}
 	switch kind := ptr.Deref(ref.Kind, "Service"); {
 	case ptr.Deref(ref.Group, "") != "" || kind != "Service":
-		return backend{}, verdictf(gatewayv1.RouteReasonInvalidKind, "backend %s is a %s, and only a Service can be one", ref.Name, kind)
+		return backend{}, falseBecause(gatewayv1.RouteReasonInvalidKind, "backend %s is a %s, and only a Service can be one", ref.Name, kind)
+	case p.in.Cluster.Lookup(key, service) == Unknown:
+		return backend{}, unreadable(string(gatewayv1.RouteReasonBackendNotFound), "Service", key)
 	case !p.isGranted(r, key):
-		return backend{}, verdictf(gatewayv1.RouteReasonRefNotPermitted, "no ReferenceGrant in namespace %s lets this route use Service %s", key.Namespace, key.Name)
-	case !p.in.Cluster.Get(key, service) || IsDeleting(service):
-		return backend{}, verdictf(gatewayv1.RouteReasonBackendNotFound, "Service %s does not exist", key)
+		return backend{}, falseBecause(gatewayv1.RouteReasonRefNotPermitted, "no ReferenceGrant in namespace %s lets this route use Service %s", key.Namespace, key.Name).About(key.Name)
+	case !exists(service), IsDeleting(service):
+		return backend{}, problem.NotFound(string(gatewayv1.RouteReasonBackendNotFound), "Service", key)
 	}
 	port := corev1.ServicePort{Port: ptr.Deref(ref.Port, 0)}
 	if i := slices.IndexFunc(service.Spec.Ports, func(own corev1.ServicePort) bool {
@@ -212,10 +215,10 @@ func (p *planner) resolveBackend(r route, ref gatewayv1.BackendRef) (backend, *v
 	}); i >= 0 {
 		port = service.Spec.Ports[i]
 	} else if service.Spec.Type != corev1.ServiceTypeExternalName {
-		return backend{}, verdictf(gatewayv1.RouteReasonBackendNotFound, "Service %s has no TCP port %d", key, port.Port)
+		return backend{}, falseBecause(gatewayv1.RouteReasonBackendNotFound, "Service %s has no TCP port %d", key, port.Port).About(key.Name)
 	}
 	if r.isHTTP() && ptr.Deref(port.AppProtocol, "") == "kubernetes.io/h2c" {
-		return backend{}, verdictf(gatewayv1.RouteReasonUnsupportedProtocol, "port %d of Service %s is for h2c, which NetBird's reverse proxy does not speak", port.Port, key)
+		return backend{}, falseBecause(gatewayv1.RouteReasonUnsupportedProtocol, "port %d of Service %s is for h2c, which NetBird's reverse proxy does not speak", port.Port, key)
 	}
 	return backend{service: service, port: port}, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
@@ -24,7 +25,9 @@ type attachment struct {
 	gateway *gatewayv1.Gateway
 	// listeners are those that take the route. With a refusal too, the fault is the route's own.
 	listeners []attachedListener
-	refusal   *verdict
+	refusal   *problem.Problem
+	// unknown says that the Gateway, which last accepted the route, cannot be read. It then has only its namespace and name, and no listeners.
+	unknown *problem.Problem
 }
 
 type attachedListener struct {
@@ -49,7 +52,7 @@ func (p *planner) attach(r route) (parents []attachment) {
 	taken := map[string]bool{}
 	for _, private := range []bool{true, false} {
 		for i := range parents {
-			if parents[i].refusal == nil && parents[i].isPrivate() == private {
+			if parents[i].refusal == nil && parents[i].unknown == nil && parents[i].isPrivate() == private {
 				parents[i].takeHostnames(taken)
 			}
 		}
@@ -69,7 +72,7 @@ func (a *attachment) takeHostnames(taken map[string]bool) {
 		}
 	}
 	if a.listeners = kept; len(kept) == 0 {
-		a.refusal = verdictf(gatewayv1.RouteReasonUnsupportedValue, "NetBird publishes a hostname once, and another of the route's parents has these")
+		a.refusal = falseBecause(gatewayv1.RouteReasonUnsupportedValue, "NetBird publishes a hostname once, and another of the route's parents has these")
 	}
 }
 
@@ -79,17 +82,24 @@ func (p *planner) attachTo(r route, ref gatewayv1.ParentReference) (parent attac
 	if ptr.Deref(ref.Group, gatewayv1.GroupName) != gatewayv1.GroupName || ptr.Deref(ref.Kind, "Gateway") != "Gateway" || !p.settings.Watches(key.Namespace) {
 		return parent, false
 	}
-	if !p.in.Cluster.Get(key, parent.gateway) || IsDeleting(parent.gateway) {
-		// Only an earlier answer tells whose it was.
-		parent.refusal = verdictf(gatewayv1.RouteReasonNoMatchingParent, "Gateway %s does not exist", key)
-		return parent, r.ownStatusOf(ref) != nil
+	// Without the Gateway, only an earlier answer tells whose it was.
+	switch presence, earlier := p.in.Cluster.Lookup(key, parent.gateway), r.ownStatusOf(ref); {
+	case presence == Unknown && earlier != nil:
+		parent.gateway.Namespace, parent.gateway.Name, parent.unknown = key.Namespace, key.Name, unreadable(string(gatewayv1.RouteReasonPending), "Gateway", key)
+		if parent.refusal = cmp.Or(r.checkSupported(), r.checkAuthentication(parent)); !meta.IsStatusConditionTrue(earlier.Conditions, string(gatewayv1.RouteConditionAccepted)) {
+			parent.refusal = cmp.Or(parent.refusal, parent.unknown)
+		}
+		return parent, true
+	case presence != Found, IsDeleting(parent.gateway):
+		parent.refusal = problem.NotFound(string(gatewayv1.RouteReasonNoMatchingParent), "Gateway", key)
+		return parent, earlier != nil
 	}
 	ours, refusal := p.checkGateway(parent.gateway)
 	if !ours {
 		return parent, false
 	}
 	if refusal != nil {
-		parent.refusal = verdictf(gatewayv1.RouteReasonNoMatchingParent, "Gateway %s is not accepted: %s", key, refusal.message)
+		parent.refusal = falseBecause(gatewayv1.RouteReasonNoMatchingParent, "Gateway %s is not accepted: %s", key, refusal.Message)
 	} else if parent.listeners, parent.refusal = p.matchListeners(r, ref, parent.gateway); parent.refusal == nil {
 		parent.refusal = cmp.Or(r.checkSupported(), r.checkHostnames(parent), r.checkAuthentication(parent))
 	}
@@ -107,8 +117,8 @@ func (r route) ownStatusOf(ref gatewayv1.ParentReference) *gatewayv1.RouteParent
 }
 
 // matchListeners returns the listeners that take the route, or else why the one that came closest does not.
-func (p *planner) matchListeners(r route, ref gatewayv1.ParentReference, gateway *gatewayv1.Gateway) (matched []attachedListener, refusal *verdict) {
-	var notAllowed, noHostname *verdict
+func (p *planner) matchListeners(r route, ref gatewayv1.ParentReference, gateway *gatewayv1.Gateway) (matched []attachedListener, refusal *problem.Problem) {
+	var notAllowed, noHostname *problem.Problem
 	for _, listener := range gateway.Spec.Listeners {
 		if ptr.Deref(ref.SectionName, listener.Name) != listener.Name || ptr.Deref(ref.Port, listener.Port) != listener.Port {
 			continue
@@ -117,7 +127,7 @@ func (p *planner) matchListeners(r route, ref gatewayv1.ParentReference, gateway
 		if forbidden := p.checkAllowed(r, gateway, listener); forbidden != nil {
 			notAllowed = forbidden
 		} else if !meet {
-			noHostname = verdictf(gatewayv1.RouteReasonNoMatchingListenerHostname, "listener %s takes only %s", listener.Name, *listener.Hostname)
+			noHostname = falseBecause(gatewayv1.RouteReasonNoMatchingListenerHostname, "listener %s takes only %s", listener.Name, *listener.Hostname)
 		} else {
 			matched = append(matched, attachedListener{name: listener.Name, router: routerOfListener(gateway, listener.Name), hostnames: hostnames})
 		}
@@ -125,28 +135,29 @@ func (p *planner) matchListeners(r route, ref gatewayv1.ParentReference, gateway
 	if len(matched) > 0 {
 		return matched, nil
 	}
-	return nil, cmp.Or(noHostname, notAllowed, verdictf(gatewayv1.RouteReasonNoMatchingParent, "%s has no listener with that sectionName and port", Describe(gateway)))
+	return nil, cmp.Or(noHostname, notAllowed, falseBecause(gatewayv1.RouteReasonNoMatchingParent, "%s has no listener with that sectionName and port", Describe(gateway)))
 }
 
 // checkAllowed checks the listener's allowedRoutes, and its router's allowedNamespaces.
-func (p *planner) checkAllowed(r route, gateway *gatewayv1.Gateway, listener gatewayv1.Listener) *verdict {
+func (p *planner) checkAllowed(r route, gateway *gatewayv1.Gateway, listener gatewayv1.Listener) *problem.Problem {
 	const reason = gatewayv1.RouteReasonNotAllowedByListeners
 	if invalid := checkListener(listener); invalid != nil {
-		return verdictf(reason, "%s", invalid.message)
+		return falseBecause(reason, "%w", invalid)
 	}
 	kinds, _ := kindsOf(listener)
 	if !slices.ContainsFunc(kinds, func(kind gatewayv1.RouteGroupKind) bool { return string(kind.Kind) == KindOf(r.object) }) {
-		return verdictf(reason, "the allowedRoutes of listener %s takes no %s", listener.Name, KindOf(r.object))
+		return falseBecause(reason, "the allowedRoutes of listener %s takes no %s", listener.Name, KindOf(r.object))
 	}
 	namespace, router := &corev1.Namespace{}, &v1alpha1.NetworkRouter{}
 	p.in.Cluster.Get(types.NamespacedName{Name: r.object.GetNamespace()}, namespace)
 	if !takesNamespace(listener, gateway.Namespace == r.object.GetNamespace(), namespace.Labels) {
-		return verdictf(reason, "listener %s of %s takes no routes from namespace %s. Set its allowedRoutes.namespaces", listener.Name, Describe(gateway), r.object.GetNamespace())
+		return falseBecause(reason, "listener %s of %s takes no routes from namespace %s", listener.Name, Describe(gateway), r.object.GetNamespace()).
+			WithFix("Set its allowedRoutes.namespaces")
 	}
-	p.in.Cluster.Get(routerOfListener(gateway, listener.Name), router)
+	p.in.Cluster.Lookup(routerOfListener(gateway, listener.Name), router)
 	asker := permissions{p: p, limits: tenancy.Limits{Namespace: r.object.GetNamespace()}, labels: namespace.Labels}
 	if err := asker.checkRouter(router); err != nil {
-		return verdictf(reason, "%v", err)
+		return falseBecause(reason, "%w", err)
 	}
 	return nil
 }
@@ -191,24 +202,24 @@ func coversHostname(pattern, hostname string) bool {
 }
 
 // checkSupported refuses the whole route. Without the rule, its requests would go to another.
-func (r route) checkSupported() *verdict {
+func (r route) checkSupported() *problem.Problem {
 	if len(r.unsupported) == 0 {
 		return nil
 	}
-	return verdictf(gatewayv1.RouteReasonUnsupportedValue, "NetBird cannot do all that the route asks for: %s. Keep to path prefixes with one backend each",
-		problem.Summarize(r.unsupported, "; "))
+	return falseBecause(gatewayv1.RouteReasonUnsupportedValue, "NetBird cannot do all that the route asks for: %s", problem.Summarize(r.unsupported, "; ")).
+		WithFix("Keep to path prefixes with one backend each")
 }
 
-func (r route) checkHostnames(parent attachment) *verdict {
+func (r route) checkHostnames(parent attachment) *problem.Problem {
 	var hostnames []string
 	for _, listener := range parent.listeners {
 		hostnames = append(hostnames, listener.hostnames...)
 	}
 	if i := slices.IndexFunc(hostnames, func(hostname string) bool { return strings.HasPrefix(hostname, "*") }); i >= 0 {
-		return verdictf(gatewayv1.RouteReasonUnsupportedValue, "NetBird's reverse proxy serves no wildcard, such as %s: list the hostnames", hostnames[i])
+		return falseBecause(gatewayv1.RouteReasonUnsupportedValue, "NetBird's reverse proxy serves no wildcard, such as %s: list the hostnames", hostnames[i])
 	}
 	if r.isHTTP() && len(hostnames) == 0 {
-		return verdictf(gatewayv1.RouteReasonUnsupportedValue, "NetBird's reverse proxy needs a hostname: set spec.hostnames")
+		return falseBecause(gatewayv1.RouteReasonUnsupportedValue, "NetBird's reverse proxy needs a hostname: set spec.hostnames")
 	}
 	return nil
 }
@@ -229,28 +240,28 @@ func (r route) listed(annotation string) []string {
 }
 
 // checkAuthentication refuses annotations that leave any doubt about who may enter.
-func (r route) checkAuthentication(parent attachment) *verdict {
+func (r route) checkAuthentication(parent attachment) *problem.Problem {
 	const reason = gatewayv1.RouteReasonUnsupportedValue
 	_, namesGroups := r.object.GetAnnotations()[v1alpha1.AccessFromAnnotation]
 	switch asked, misses := r.authentication(), nearMissesOf(r.object); {
 	case !r.isHTTP():
 		return nil
 	case len(misses) > 0:
-		return verdictf(reason, "%s", misses[0])
+		return falseBecause(reason, "%w", misses[0].Problem())
 	case namesGroups && len(r.listed(v1alpha1.AccessFromAnnotation)) == 0:
-		return verdictf(reason, "the annotation %s is empty: list the groups that may enter, or remove it to let every user sign in", v1alpha1.AccessFromAnnotation)
+		return falseBecause(reason, "the annotation %s is empty: list the groups that may enter, or remove it to let every user sign in", v1alpha1.AccessFromAnnotation)
 	case asked == "":
 		return nil
 	case asked != v1alpha1.RouteAccessNone && asked != v1alpha1.RouteAccessSSO:
-		return verdictf(reason, "the annotation %s is %q: write SSO or None, or remove it", v1alpha1.AuthenticationAnnotation, asked)
+		return falseBecause(reason, "the annotation %s is %q: write SSO or None, or remove it", v1alpha1.AuthenticationAnnotation, asked)
 	case parent.isPrivate():
-		return verdictf(reason, "a private service knows its visitors by their peers: remove the annotation %s", v1alpha1.AuthenticationAnnotation)
+		return falseBecause(reason, "a private service knows its visitors by their peers: remove the annotation %s", v1alpha1.AuthenticationAnnotation)
 	case asked == v1alpha1.RouteAccessSSO:
 		return nil
 	case namesGroups:
-		return verdictf(reason, "with no login, %s would keep nobody out: remove it, or %s", v1alpha1.AccessFromAnnotation, v1alpha1.AuthenticationAnnotation)
-	case parent.gateway.Annotations[v1alpha1.AllowUnauthenticatedAnnotation] != "true":
-		return verdictf(gatewayv1.RouteReasonNotAllowedByListeners, "the route asks for no login, and %s lacks the annotation %s: \"true\"",
+		return falseBecause(reason, "with no login, %s would keep nobody out: remove it, or %s", v1alpha1.AccessFromAnnotation, v1alpha1.AuthenticationAnnotation)
+	case parent.unknown == nil && parent.gateway.Annotations[v1alpha1.AllowUnauthenticatedAnnotation] != "true":
+		return falseBecause(gatewayv1.RouteReasonNotAllowedByListeners, "the route asks for no login, and %s lacks the annotation %s: \"true\"",
 			Describe(parent.gateway), v1alpha1.AllowUnauthenticatedAnnotation)
 	default:
 		return nil

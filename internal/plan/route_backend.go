@@ -65,6 +65,9 @@ func planBackend(p *planner, service *corev1.Service) {
 		switch {
 		case annotated.wanted && resource.Name == service.Name && IsFromRoute(resource):
 			// The annotations take it over.
+		case IsFromRoute(resource) && IsDeclaredOver(resource):
+			p.handOver(resource)
+			return
 		case IsFromRoute(resource):
 			own = append(own, resource)
 		case !IsDeleting(resource):
@@ -104,7 +107,13 @@ func (p *planner) needsOf(service *corev1.Service) (needs []*backendNeed, referr
 	for _, r := range p.routesReferringTo(service) {
 		ports := p.portsUsedBy(r, service)
 		for _, parent := range p.attach(r) {
-			referredTo = referredTo || exists(parent.gateway)
+			referredTo = referredTo || exists(parent.gateway) || parent.unknown != nil
+			var inForce *v1alpha1.NetworkResource
+			if parent.unknown != nil {
+				if inForce = p.resourceFor(service, types.NamespacedName{Namespace: parent.gateway.Namespace}); inForce != nil {
+					parent.listeners = []attachedListener{{router: inForce.RouterKey()}}
+				}
+			}
 			for _, listener := range parent.listeners {
 				if len(ports) == 0 {
 					continue
@@ -114,7 +123,7 @@ func (p *planner) needsOf(service *corev1.Service) (needs []*backendNeed, referr
 					i, needs = len(needs), append(needs, &backendNeed{router: listener.router})
 				}
 				if parent.refusal == nil {
-					p.addToNeed(needs[i], r, service, ports)
+					p.addToNeed(needs[i], r, service, ports, inForce)
 				}
 			}
 		}
@@ -136,15 +145,18 @@ func (p *planner) portsUsedBy(r route, service *corev1.Service) (ports []corev1.
 	return ports
 }
 
-// addToNeed adds what a route's annotations ask for.
-func (p *planner) addToNeed(need *backendNeed, r route, service *corev1.Service, ports []corev1.ServicePort) {
+// addToNeed adds what a route's annotations ask for. With inForce, it adds only what that has too.
+func (p *planner) addToNeed(need *backendNeed, r route, service *corev1.Service, ports []corev1.ServicePort, inForce *v1alpha1.NetworkResource) {
 	asked, _ := p.backendOptionsOf(r)
-	need.accepted, need.name, need.groups = true, cmp.Or(need.name, asked.name), sorted(append(need.groups, asked.groups...))
 	var opened []v1alpha1.Port
 	for _, port := range ports {
 		dialled, _ := dialledPorts(service, port, p.targetPortsOf(service))
 		opened = appendNew(opened, dialled)
 	}
+	if inForce != nil {
+		opened = asked.narrowTo(inForce.Spec, opened)
+	}
+	need.accepted, need.name, need.groups = true, cmp.Or(need.name, asked.name), sorted(append(need.groups, asked.groups...))
 	if len(asked.sources) > 0 && len(opened) > 0 {
 		access := acv1alpha1.Access().WithPorts(portConfigurations(opened)...)
 		for _, group := range asked.sources {
@@ -168,6 +180,22 @@ type backendOptions struct {
 	name string
 	// sources get access, and the resources join the groups.
 	sources, groups []string
+}
+
+// narrowTo drops the groups and the sources that a resource lacks, and returns the ports that all the others have there.
+func (o *backendOptions) narrowTo(spec v1alpha1.NetworkResourceSpec, ports []v1alpha1.Port) []v1alpha1.Port {
+	opens := func(source string, port v1alpha1.Port) bool {
+		return slices.ContainsFunc(spec.Access, func(access v1alpha1.Access) bool {
+			return slices.Contains(access.Ports, port) && slices.ContainsFunc(access.From, func(from v1alpha1.Source) bool { return from.Name == source })
+		})
+	}
+	o.groups = slices.DeleteFunc(o.groups, func(name string) bool { return !slices.Contains(spec.Groups, v1alpha1.GroupReference{Name: name}) })
+	o.sources = slices.DeleteFunc(o.sources, func(source string) bool {
+		return !slices.ContainsFunc(ports, func(port v1alpha1.Port) bool { return opens(source, port) })
+	})
+	return slices.DeleteFunc(ports, func(port v1alpha1.Port) bool {
+		return slices.ContainsFunc(o.sources, func(source string) bool { return !opens(source, port) })
+	})
 }
 
 // backendOptionsOf holds the annotations to the route's own namespace's limits. A resource obeys only its own, which can be another's.
@@ -203,7 +231,7 @@ func (p *planner) backendOptionsOf(r route) (asked backendOptions, refusals []st
 
 func (p *planner) applyBackend(service *corev1.Service, name string, need *backendNeed, live *v1alpha1.NetworkResource) {
 	if exists(live) && !IsFromRoute(live) {
-		p.notify(v1alpha1.ReasonChildConflict, Describe(live)+" exists and is someone else's, so a route cannot use the Service. Delete or rename it")
+		p.notify(v1alpha1.ReasonChildConflict, "%s exists and is someone else's, so a route cannot use the Service", Describe(live)).WithFix("Delete or rename it")
 		return
 	}
 	origin := "true"
@@ -224,10 +252,10 @@ func (p *planner) applyBackend(service *corev1.Service, name string, need *backe
 	p.report(err)
 }
 
-// resourceFor returns the NetworkResource through which a router reaches a backend, or nil.
+// resourceFor returns the NetworkResource through which a router reaches a backend, or nil. A router without a name is any in its namespace.
 func (p *planner) resourceFor(service *corev1.Service, router types.NamespacedName) (found *v1alpha1.NetworkResource) {
 	for _, resource := range Find[*v1alpha1.NetworkResource](p.in.Cluster, ResourcesByService, KeyOf(service).String()) {
-		if resource.RouterKey() == router && !IsDeleting(resource) && (found == nil || IsFromRoute(resource)) {
+		if key := resource.RouterKey(); key.Namespace == router.Namespace && cmp.Or(router.Name, key.Name) == key.Name && !IsDeleting(resource) && (found == nil || IsFromRoute(resource)) {
 			found = resource
 		}
 	}

@@ -59,7 +59,7 @@ func (p *planner) releaseRoute(r route, published *v1alpha1.PublishedRoute) {
 	if gone, err := p.deleteChild(published); !gone {
 		p.report(err)
 		if ready := conditionOf(published, v1alpha1.ReadyCondition); IsDeleting(published) && hasReported(published) && ready.Status == metav1.ConditionFalse {
-			p.notify(ready.Reason, "The route is not unpublished yet: "+ready.Message)
+			p.notify(ready.Reason, "The route is not unpublished yet: %s", ready.Message)
 		}
 		return
 	}
@@ -107,16 +107,17 @@ func (p *planner) recordParents(r route, parents []attachment, record func(attac
 func (p *planner) recordParent(r route, parent attachment, published *v1alpha1.PublishedRoute, outcome error, conditions *[]metav1.Condition) {
 	unresolved, unrouted, warnings := p.checkBackends(r, parent)
 	refusal := parent.refusal
-	var unpublished *verdict
+	var unpublished *problem.Problem
 	if found := problem.List(outcome, problem.Unexplained); len(found) > 0 {
-		unpublished = verdictf(found[0].Reason, "%s", found[0].Message)
+		unpublished = falseBecause(found[0].Reason, "%s", found[0].Message)
 		if found[0].Stalled && !slices.ContainsFunc(published.Status.Services, func(service v1alpha1.PublishedService) bool { return service.Enabled }) {
 			refusal = cmp.Or(refusal, unpublished)
 		}
 	}
+	p.addRefusals(refusal, unresolved)
 	setCondition(p, conditions, gatewayv1.RouteConditionAccepted, refusal)
 	setCondition(p, conditions, gatewayv1.RouteConditionResolvedRefs, unresolved)
-	setCondition(p, conditions, routeProgrammed, cmp.Or(refusal, unresolved, unpublished, unrouted))
+	setCondition(p, conditions, routeProgrammed, cmp.Or(refusal, parent.unknown, unresolved, unpublished, unrouted))
 	warning := conditionOf(published, v1alpha1.WarningCondition)
 	if warning.Reason != "" {
 		warnings = append([]string{warning.Message}, warnings...)
@@ -127,14 +128,14 @@ func (p *planner) recordParent(r route, parent attachment, published *v1alpha1.P
 	}
 	message := problem.Summarize(warnings, "; ")
 	p.putCondition(conditions, metav1.Condition{Type: routeWarning, Status: metav1.ConditionTrue, Reason: cmp.Or(warning.Reason, invalidAnnotation), Message: message})
-	p.notify(cmp.Or(warning.Reason, invalidAnnotation), message)
+	p.notify(cmp.Or(warning.Reason, invalidAnnotation), "%s", message)
 }
 
 // checkBackends returns the first backend that cannot be resolved, and the first that is not routed as the route asks.
-func (p *planner) checkBackends(r route, parent attachment) (unresolved, unrouted *verdict, warnings []string) {
+func (p *planner) checkBackends(r route, parent attachment) (unresolved, unrouted *problem.Problem, warnings []string) {
 	asked, warnings := p.backendOptionsOf(r)
 	if len(warnings) > 0 {
-		unrouted = verdictf(v1alpha1.ReasonNotPermitted, "%s", warnings[0])
+		unrouted = falseBecause(v1alpha1.ReasonNotPermitted, "%s", warnings[0])
 	}
 	for _, rule := range r.rules {
 		for _, ref := range rule.backends {
@@ -151,15 +152,16 @@ func (p *planner) checkBackends(r route, parent attachment) (unresolved, unroute
 	return unresolved, unrouted, warnings
 }
 
-func checkRouted(found backend, resource *v1alpha1.NetworkResource, asked backendOptions) *verdict {
+func checkRouted(found backend, resource *v1alpha1.NetworkResource, asked backendOptions) *problem.Problem {
 	if resource == nil {
-		return verdictf(gatewayv1.RouteReasonPending, "waiting for a NetworkResource for %s", Describe(found.service))
+		return falseBecause(gatewayv1.RouteReasonPending, "waiting for a NetworkResource for %s", Describe(found.service))
 	}
 	if !IsFromRoute(resource) && (asked.name != "" || len(asked.groups)+len(asked.sources) > 0) {
-		return verdictf(v1alpha1.ReasonChildConflict, "%s already routes %s, so the route's annotations for it have no effect. Set them there", Describe(resource), Describe(found.service))
+		return falseBecause(v1alpha1.ReasonChildConflict, "%s already routes %s, so the route's annotations for it have no effect", Describe(resource), Describe(found.service)).
+			WithFix("Set them there")
 	}
 	if problems := problem.List(childProblem(resource, KeyOf(resource).String(), true), problem.Unexplained); len(problems) > 0 {
-		return verdictf(problems[0].Reason, "%s", problems[0].Message)
+		return falseBecause(problems[0].Reason, "%s", problems[0].Message)
 	}
 	return nil
 }

@@ -5,6 +5,8 @@ import (
 
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 	gatewayv1alpha3 "sigs.k8s.io/gateway-api/apis/v1alpha3"
+
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 func tlsPolicyIndex(blank Object) *Index {
@@ -27,7 +29,7 @@ func tlsTargetsOf(object Object) []gatewayv1.LocalPolicyTargetReferenceWithSecti
 }
 
 // checkTLSPolicy refuses a backend that has a BackendTLSPolicy. NetBird's reverse proxy can be given neither its hostname nor its CA.
-func (p *planner) checkTLSPolicy(r route, found backend) *verdict {
+func (p *planner) checkTLSPolicy(r route, found backend) *problem.Problem {
 	if !r.isHTTP() {
 		return nil
 	}
@@ -36,8 +38,8 @@ func (p *planner) checkTLSPolicy(r route, found backend) *verdict {
 			if slices.ContainsFunc(tlsTargetsOf(policy), func(target gatewayv1.LocalPolicyTargetReferenceWithSectionName) bool {
 				return string(target.Name) == found.service.Name && (target.SectionName == nil || string(*target.SectionName) == found.port.Name)
 			}) {
-				return verdictf(gatewayv1.RouteReasonUnsupportedProtocol, "%s asks for a check of the certificate of %s that NetBird's reverse proxy cannot make, so that backend is not published. "+
-					"Remove the policy, and set the port's appProtocol to https for TLS with the proxy's own check", Describe(policy), Describe(found.service))
+				return falseBecause(gatewayv1.RouteReasonUnsupportedProtocol, "%s asks for a check of the certificate of %s that NetBird's reverse proxy cannot make, so that backend is not published", Describe(policy), Describe(found.service)).
+					WithFix("Remove the policy, and set the port's appProtocol to https for TLS with the proxy's own check")
 			}
 		}
 	}

@@ -94,7 +94,7 @@ func (r *routerPlanner) recordZone() error {
 	}
 	r.router.Status.DNSZoneID, r.router.Status.DNSDomain = zone.ID, zone.Domain
 	if zone.ID != "" && !zone.Enabled {
-		err = problem.Waiting(v1alpha1.ReasonZoneDisabled, "zone %s is disabled in NetBird, so none of its names resolves. Enable it", zone.Domain)
+		err = problem.Waiting(v1alpha1.ReasonZoneDisabled, "zone %s is disabled in NetBird, so none of its names resolves", zone.Domain).WithFix("Enable it")
 	}
 	return err
 }
@@ -111,12 +111,12 @@ func (p *planner) zoneOf(router *v1alpha1.NetworkRouter) (account.Zone, error) {
 	case 0:
 		p.rereadForMissing(account.Zones)
 		return account.Zone{}, problem.Waiting(v1alpha1.ReasonZoneNotFound,
-			"no zone in NetBird has the domain or the name %q, which is the dnsZoneRef of %s. Declare a DNSZone for it", name, Describe(router))
+			"no zone in NetBird has the domain or the name %q, which is the dnsZoneRef of %s", name, Describe(router)).WithFix("Declare a DNSZone for it")
 	default:
 		if zone, found := keepInUse(p, "zones", name, matches, router.Status.DNSZoneID); found {
 			return zone, nil
 		}
-		return account.Zone{}, problem.Stalled(v1alpha1.ReasonAmbiguousName,
-			"%d zones in NetBird match %q, the dnsZoneRef of %s. Give the exact domain", len(matches), name, Describe(router))
+		return account.Zone{}, problem.Stalled(v1alpha1.ReasonAmbiguousName, "%d zones in NetBird match %q, the dnsZoneRef of %s", len(matches), name, Describe(router)).
+			WithFix("Give the exact domain")
 	}
 }

@@ -30,7 +30,7 @@ func (r *routerPlanner) checkOldForwarder() error {
 		return nil
 	}
 	return problem.Stalled(v1alpha1.ReasonEgressDependsOnRouter,
-		"the pods are left as they are while NetworkEgress %s uses the forwarder in them. Its status says which policy to add", problem.Summarize(waiting, ", "))
+		"the pods are left as they are while NetworkEgress %s uses the forwarder in them", problem.Summarize(waiting, ", ")).WithFix("Its status says which policy to add")
 }
 
 // OldForwarder is what NetBird's own operator made for the forwarder in a router's pods. One that does not exist is blank.

@@ -73,8 +73,8 @@ func (r *routerPlanner) recordRanges(network account.Network) {
 	}
 	status.VirtualAddresses = next
 	if outside := address.Outside(held, ranges); len(outside) > 0 {
-		r.p.warn(v1alpha1.ReasonAddressOutsideRange, "Services keep these addresses, which addressRanges no longer holds: %s. Their NetworkResources say how to move them",
-			problem.Summarize(textsOf(outside), ", "))
+		r.p.warn(v1alpha1.ReasonAddressOutsideRange, "Services keep these addresses, which addressRanges no longer holds: %s", problem.Summarize(textsOf(outside), ", ")).
+			WithFix("Their NetworkResources say how to move them")
 	}
 }
 
@@ -131,7 +131,7 @@ func (r *routerPlanner) warnOfRange(network account.Network, prefix netip.Prefix
 		break
 	}
 	if full {
-		r.p.warn(v1alpha1.ReasonAddressRangeFull, "%s is full, so new Services get no address. Widen it", prefix)
+		r.p.warn(v1alpha1.ReasonAddressRangeFull, "%s is full, so new Services get no address", prefix).WithFix("Widen it")
 	}
 	const advice = "A peer that may reach both gets an address that they share from only one. Give each router a range of its own"
 	warned := map[string]bool{network.ID: true}
@@ -139,14 +139,15 @@ func (r *routerPlanner) warnOfRange(network account.Network, prefix netip.Prefix
 		for _, text := range other.Marker.Ranges {
 			if theirs, err := netip.ParsePrefix(text); err == nil && theirs.Overlaps(prefix) && !warned[other.ID] {
 				warned[other.ID] = true
-				r.p.warn(v1alpha1.ReasonAddressOverlap, "%s overlaps %s, the range of network %q, which belongs to %s. %s", prefix, theirs, other.Name, other.Marker.Owner, advice)
+				r.p.warn(v1alpha1.ReasonAddressOverlap, "%s overlaps %s, the range of network %q, which belongs to %s", prefix, theirs, other.Name, other.Marker.Owner).
+					WithFix("%s", advice)
 			}
 		}
 	}
 	for _, other := range r.p.view.Overlapping(address.FromPrefix(prefix), network.ID) {
 		if elsewhere, _ := r.p.view.Networks().Get(other.NetworkID); !warned[other.NetworkID] {
 			warned[other.NetworkID] = true
-			r.p.warn(v1alpha1.ReasonAddressOverlap, "%s overlaps %s, which network %q routes as resource %q. %s", prefix, other.Address, elsewhere.Name, other.Name, advice)
+			r.p.warn(v1alpha1.ReasonAddressOverlap, "%s overlaps %s, which network %q routes as resource %q", prefix, other.Address, elsewhere.Name, other.Name).WithFix("%s", advice)
 		}
 	}
 }

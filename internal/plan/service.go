@@ -10,6 +10,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
 )
 
@@ -34,9 +35,13 @@ func planService(p *planner, service *corev1.Service) {
 	}
 	resource := &v1alpha1.NetworkResource{}
 	p.in.Cluster.Get(KeyOf(service), resource)
+	if IsFromService(resource) && IsDeclaredOver(resource) {
+		p.handOver(resource)
+		return
+	}
 	p.followAnnotations(service, resource)
 	if HasNodePorts(service) && !isTwin(service) {
-		p.notify(v1alpha1.ReasonNodePortsOpen, nodePortsWarning)
+		p.announce(nodePortsWarning())
 	}
 }
 
@@ -50,7 +55,8 @@ func (p *planner) followAnnotations(service *corev1.Service, resource *v1alpha1.
 	// After the resource, so that a Group which cannot be written holds up no revocation.
 	defer p.keepGroups(service, groups)
 	if asked.byExpose && declared {
-		p.notify(v1alpha1.ReasonChildConflict, Describe(resource)+" is declared, so "+v1alpha1.ExposeAnnotation+" and its siblings have no effect. Remove them, and edit that object")
+		p.notify(v1alpha1.ReasonChildConflict, "%s is declared, so %s and its siblings have no effect", Describe(resource), v1alpha1.ExposeAnnotation).
+			WithFix("Remove them, and edit that object")
 		return
 	}
 	if _, annotated := service.Annotations[v1alpha1.NetworkRouterAnnotation]; !annotated && isDeclaredFor(service, resource) && !hasAnyOf(service, dependentAnnotations) {
@@ -58,11 +64,9 @@ func (p *planner) followAnnotations(service *corev1.Service, resource *v1alpha1.
 		return
 	}
 	p.keepResource(asked, service, resource)
-	for _, mistake := range asked.mistakes {
-		p.notify(invalidAnnotation, mistake)
-	}
+	p.announce(asked.mistakes...)
 	if HasOurClass(service) && service.Spec.LoadBalancerIP != "" {
-		p.notify(v1alpha1.ReasonInvalidSpec, "loadBalancerIP has no effect: the address comes from the router's addressRanges. Remove it")
+		p.notify(v1alpha1.ReasonInvalidSpec, "loadBalancerIP has no effect: the address comes from the router's addressRanges").WithFix("Remove it").In("spec.loadBalancerIP")
 	}
 }
 
@@ -73,7 +77,7 @@ func (p *planner) keepResource(asked exposure, service *corev1.Service, resource
 		p.report(p.changeChild(resource.Name, ChildChange{Live: resource}))
 	case !asked.wanted:
 	case exists(resource) && !IsFromService(resource) && !IsFromRoute(resource):
-		p.notify(v1alpha1.ReasonChildConflict, Describe(resource)+" exists and is someone else's, so the annotations have no effect. Delete one or the other")
+		p.notify(v1alpha1.ReasonChildConflict, "%s exists and is someone else's, so the annotations have no effect", Describe(resource)).WithFix("Delete one or the other")
 	case asked.router.Name != "" || exists(resource):
 		// A typo does not take the Service off the network, and does not keep a removed group in either.
 		asked.router = cmp.Or(asked.router, resource.Spec.NetworkRouterRef)
@@ -95,7 +99,9 @@ func hasAnyOf(object Object, annotations []string) bool {
 }
 
 // exposedSpec leaves out access for which no port could be read: the default would be wider than what was asked for.
-func (p *planner) exposedSpec(asked exposure, service *corev1.Service, resource *v1alpha1.NetworkResource) *acv1alpha1.NetworkResourceSpecApplyConfiguration {
+func (p *planner) exposedSpec(
+	asked exposure, service *corev1.Service, resource *v1alpha1.NetworkResource, joined []*acv1alpha1.AccessApplyConfiguration,
+) *acv1alpha1.NetworkResourceSpecApplyConfiguration {
 	spec := acv1alpha1.NetworkResourceSpec().WithServiceRef(acv1alpha1.LocalReference().WithName(service.Name)).WithDNSAliases(asked.aliases...).
 		WithNetworkRouterRef(acv1alpha1.RouterReference().WithName(asked.router.Name).WithNamespace(cmp.Or(asked.router.Namespace, service.Namespace)))
 	if HasOurClass(service) {
@@ -103,7 +109,7 @@ func (p *planner) exposedSpec(asked exposure, service *corev1.Service, resource 
 	}
 	if asked.byExpose {
 		// Clients know the Service by its name in the cluster.
-		spec.WithVia(v1alpha1.ViaDNS).WithAccess(p.policyAccess(service, asked.router)...)
+		spec.WithVia(v1alpha1.ViaDNS).WithAccess(joined...)
 	}
 	if asked.name != "" {
 		spec.WithName(asked.name)
@@ -113,7 +119,7 @@ func (p *planner) exposedSpec(asked exposure, service *corev1.Service, resource 
 	}
 	ports, mistakes := accessPorts(asked.ports, service, resource)
 	for _, mistake := range mistakes {
-		p.notify(invalidAnnotation, fmt.Sprintf("annotation %s: %v", v1alpha1.AccessPortsAnnotation, mistake))
+		p.announce(problem.InAnnotation(invalidAnnotation, v1alpha1.AccessPortsAnnotation, "%w", mistake))
 	}
 	if len(asked.groups) > 0 && (len(ports) > 0 || !asked.listsPorts) {
 		access := acv1alpha1.Access().WithPorts(portConfigurations(ports)...)
@@ -126,8 +132,15 @@ func (p *planner) exposedSpec(asked exposure, service *corev1.Service, resource 
 }
 
 func (p *planner) expose(asked exposure, service *corev1.Service, resource *v1alpha1.NetworkResource) {
-	desired := acv1alpha1.NetworkResource(service.Name, service.Namespace).WithSpec(p.exposedSpec(asked, service, resource)).
+	var joined []*acv1alpha1.AccessApplyConfiguration
+	if asked.byExpose {
+		joined = p.policyAccess(service, asked.router, resource)
+	}
+	desired := acv1alpha1.NetworkResource(service.Name, service.Namespace).WithSpec(p.exposedSpec(asked, service, resource, joined)).
 		WithLabels(p.settings.childLabels()).WithLabels(map[string]string{fromServiceLabel: "true"})
+	if len(joined) > 0 {
+		desired.WithAnnotations(map[string]string{joinedAnnotation: fmt.Sprint(len(joined), " ", service.Annotations[v1alpha1.PolicyAnnotation])})
+	}
 	current, err := applyChild(p, desired, resource)
 	p.report(err)
 	// A replacement answers for its predecessor's ids from the start. This is added after the digest, which stays as released.
@@ -142,9 +155,11 @@ func (p *planner) expose(asked exposure, service *corev1.Service, resource *v1al
 		return
 	}
 	if current && hasReported(resource) && ready.Status != metav1.ConditionTrue && !slices.Contains(passing, ready.Reason) {
-		p.notify(ready.Reason, Describe(resource)+": "+ready.Message)
+		p.notify(ready.Reason, "%s: %s", Describe(resource), ready.Message)
 	}
-	if warning := conditionOf(resource, v1alpha1.WarningCondition); current && warning.Reason != "" && warning.Message != nodePortsWarning {
-		p.notify(warning.Reason, Describe(resource)+": "+warning.Message)
+	for _, warning := range resource.Status.GetWarnings() {
+		if current && warning.Reason != v1alpha1.ReasonNodePortsOpen {
+			p.notify(warning.Reason, "%s: %s", Describe(resource), warning.Message)
+		}
 	}
 }

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/annotation"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 )
 
@@ -52,11 +52,11 @@ type exposure struct {
 	// listsPorts says that only ports is opened, even if it is empty.
 	listsPorts bool
 	name       string
-	mistakes   []string
+	mistakes   []*problem.Problem
 }
 
 func (e *exposure) mistake(annotation string, cause error) {
-	e.mistakes = append(e.mistakes, fmt.Sprintf("annotation %s: %v", annotation, cause))
+	e.mistakes = append(e.mistakes, problem.InAnnotation(invalidAnnotation, annotation, "%w", cause))
 }
 
 // needs reports those of the annotations that the Service has, since it lacks the one that they depend on.
@@ -75,13 +75,14 @@ func (e *exposure) checkExpose(service *corev1.Service, settings *Settings) {
 	case !annotated:
 		e.needs(service, v1alpha1.ExposeAnnotation, append([]string{v1alpha1.PolicyAnnotation}, policyAnnotations...)...)
 	case !e.byExpose:
-		e.mistake(v1alpha1.ExposeAnnotation, fmt.Errorf("it and the %s annotations have no effect beside %s or our loadBalancerClass. Remove them",
-			v1alpha1.PolicyAnnotation, v1alpha1.NetworkRouterAnnotation))
+		e.mistake(v1alpha1.ExposeAnnotation, problem.Waiting("", "it and the %s annotations have no effect beside %s or our loadBalancerClass", v1alpha1.PolicyAnnotation, v1alpha1.NetworkRouterAnnotation).
+			WithFix("Remove them"))
 	case IsExposeOff(service):
-		e.mistake(v1alpha1.ExposeAnnotation, errors.New("with this value the Service is not exposed, though NetBird's own operator exposes it. Remove the annotation, or set it to true"))
+		e.mistake(v1alpha1.ExposeAnnotation, problem.Waiting("", "with this value the Service is not exposed, though NetBird's own operator exposes it").
+			WithFix("Remove the annotation, or set it to true"))
 	case settings.DefaultRouter.Name == "":
-		e.mistake(v1alpha1.ExposeAnnotation, fmt.Errorf("it needs the operator's --default-router, which is the chart's defaultRouter. Set that, or name a router in %s",
-			v1alpha1.NetworkRouterAnnotation))
+		e.mistake(v1alpha1.ExposeAnnotation, problem.Waiting("", "it needs the operator's --default-router, which is the chart's defaultRouter").
+			WithFix("Set that, or name a router in %s", v1alpha1.NetworkRouterAnnotation))
 	case service.Annotations[v1alpha1.PolicyAnnotation] == "":
 		e.needs(service, v1alpha1.PolicyAnnotation, policyAnnotations...)
 	}
@@ -171,10 +172,11 @@ func (r *resourcePlanner) warnOfClosedPorts(service *corev1.Service) {
 		return
 	}
 	for _, miss := range nearMissesOf(service) {
-		r.p.warn(v1alpha1.ReasonPortsLeftOut, "on the Service, %s", miss)
+		r.p.warn(v1alpha1.ReasonPortsLeftOut, "on the Service, %w", miss.Problem())
 	}
 	if list, annotated := service.Annotations[v1alpha1.AccessPortsAnnotation]; annotated && len(tenancy.SplitList(list)) == 0 {
-		r.p.warn(v1alpha1.ReasonPortsLeftOut, "the Service's annotation %s is empty, which opens no port. List the ports, or remove it to open the Service's own", v1alpha1.AccessPortsAnnotation)
+		r.p.warn(v1alpha1.ReasonPortsLeftOut, "the Service's annotation %s is empty, which opens no port", v1alpha1.AccessPortsAnnotation).
+			WithFix("List the ports, or remove it to open the Service's own")
 	}
 }
 
@@ -184,5 +186,7 @@ func HasNodePorts(service *corev1.Service) bool {
 		slices.ContainsFunc(service.Spec.Ports, func(port corev1.ServicePort) bool { return port.NodePort != 0 }))
 }
 
-const nodePortsWarning = "the Service has node ports, so whoever reaches a node reaches it without NetBird. " +
-	"Set spec.allocateLoadBalancerNodePorts to false, and remove each nodePort that it has been given"
+func nodePortsWarning() *problem.Problem {
+	return problem.Waiting(v1alpha1.ReasonNodePortsOpen, "the Service has node ports, so whoever reaches a node reaches it without NetBird").
+		WithFix("Set spec.allocateLoadBalancerNodePorts to false, and remove each nodePort that it has been given")
+}

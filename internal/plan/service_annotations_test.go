@@ -13,6 +13,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 func exposureFrom(annotations map[string]string) exposure {
@@ -44,7 +45,7 @@ func TestParseExposure(t *testing.T) {
 		{router: "vpn/Prod", mistakeIn: "vpn/Prod"},
 	} {
 		got := exposureOf(c.router, c.groups, c.aliases)
-		mistakes := strings.Join(got.mistakes, "\n")
+		mistakes := problem.Messages(got.mistakes)
 		if (mistakes == "") != (c.mistakeIn == "") || !strings.Contains(mistakes, c.mistakeIn) {
 			t.Errorf("%q, %q, %q: mistakes %q, want one about %q", c.router, c.groups, c.aliases, mistakes, c.mistakeIn)
 		}

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +12,9 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/digest"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
 )
@@ -65,14 +66,15 @@ func PolicyPorts(service *corev1.Service) (ports []v1alpha1.Port, mistake error)
 	annotations := annotationsOf(service)
 	protocol, oneProtocol := annotations[v1alpha1.PolicyProtocolAnnotation]
 	if protocol = strings.ToUpper(strings.TrimSpace(protocol)); oneProtocol && protocol != string(corev1.ProtocolTCP) && protocol != string(corev1.ProtocolUDP) {
-		return nil, fmt.Errorf("annotation %s: %q opens nothing. Write tcp or udp", v1alpha1.PolicyProtocolAnnotation, service.Annotations[v1alpha1.PolicyProtocolAnnotation])
+		return nil, problem.InAnnotation(invalidAnnotation, v1alpha1.PolicyProtocolAnnotation, "%q opens nothing", service.Annotations[v1alpha1.PolicyProtocolAnnotation]).
+			WithFix("Write tcp or udp")
 	}
 	list, somePorts := annotations[v1alpha1.PolicyPortsAnnotation]
 	var numbers []int32
 	for _, entry := range tenancy.SplitList(list) {
 		number, err := strconv.ParseUint(entry, 10, 16)
 		if err != nil {
-			return nil, fmt.Errorf("annotation %s: %q is not a port's number, so nothing is opened", v1alpha1.PolicyPortsAnnotation, entry)
+			return nil, problem.InAnnotation(invalidAnnotation, v1alpha1.PolicyPortsAnnotation, "%q is not a port's number, so nothing is opened", entry)
 		}
 		numbers = append(numbers, int32(number))
 	}
@@ -86,14 +88,14 @@ func PolicyPorts(service *corev1.Service) (ports []v1alpha1.Port, mistake error)
 }
 
 // policyAccess is what netbird.io/policy gives. Unlike NetBird's own operator, it opens nothing on the policy's other members.
-func (p *planner) policyAccess(service *corev1.Service, router v1alpha1.RouterReference) (accesses []*acv1alpha1.AccessApplyConfiguration) {
+func (p *planner) policyAccess(service *corev1.Service, router v1alpha1.RouterReference, resource *v1alpha1.NetworkResource) (accesses []*acv1alpha1.AccessApplyConfiguration) {
 	wanted := sorted(tenancy.SplitList(service.Annotations[v1alpha1.PolicyAnnotation]))
 	if len(wanted) == 0 {
 		return nil
 	}
 	ports, mistake := PolicyPorts(service)
 	if len(ports) == 0 {
-		p.notify(invalidAnnotation, cmp.Or(mistake, fmt.Errorf("annotation %s: none of the Service's ports is left to open", v1alpha1.PolicyAnnotation)).Error())
+		p.notify(invalidAnnotation, "%w", cmp.Or(mistake, error(problem.InAnnotation(invalidAnnotation, v1alpha1.PolicyAnnotation, "none of the Service's ports is left to open"))))
 		return nil
 	}
 	var standIn v1alpha1.AccessRule
@@ -103,14 +105,23 @@ func (p *planner) policyAccess(service *corev1.Service, router v1alpha1.RouterRe
 	standIn.Ports = ports
 	for _, name := range wanted {
 		key, policy := types.NamespacedName{Namespace: router.Namespace, Name: name}, &v1alpha1.AccessPolicy{}
-		found := p.settings.Watches(key.Namespace) && p.in.Cluster.Get(key, policy) && !IsDeleting(policy)
-		switch {
+		presence := Absent
+		if p.settings.Watches(key.Namespace) {
+			presence = p.in.Cluster.Lookup(key, policy)
+		}
+		switch found := presence == Found && !IsDeleting(policy); {
+		case presence == Unknown:
+			p.announce(unreadable(v1alpha1.ReasonRetrying, v1alpha1.AccessPolicyKind, key))
+			for _, access := range joinedBy(resource, wanted) {
+				accesses = appendAccess(accesses, v1alpha1.AccessRule{From: access.From, Ports: access.Ports, PostureChecks: access.PostureChecks}, commonPorts(ports, access.Ports))
+			}
 		case !found && len(standIn.From) == 0:
-			p.notify(invalidAnnotation, fmt.Sprintf("annotation %s: AccessPolicy %s does not exist. Name the groups in %s", v1alpha1.PolicyAnnotation, key, v1alpha1.PolicySourceGroupsAnnotation))
+			p.announce(problem.InAnnotation(invalidAnnotation, v1alpha1.PolicyAnnotation, "AccessPolicy %s does not exist", key).
+				WithFix("Name the groups in %s", v1alpha1.PolicySourceGroupsAnnotation))
 		case !found:
 			accesses = appendAccess(accesses, standIn, ports)
 		case policy.Spec.ExpiresAt != nil:
-			p.notify(invalidAnnotation, fmt.Sprintf("annotation %s: %s expires, so it cannot be joined", v1alpha1.PolicyAnnotation, Describe(policy)))
+			p.announce(problem.InAnnotation(invalidAnnotation, v1alpha1.PolicyAnnotation, "%s expires, so it cannot be joined", Describe(policy)))
 		default:
 			for _, rule := range policy.Spec.Rules {
 				accesses = appendAccess(accesses, rule, ports)
@@ -118,6 +129,22 @@ func (p *planner) policyAccess(service *corev1.Service, router v1alpha1.RouterRe
 		}
 	}
 	return accesses
+}
+
+// joinedAnnotation, on a resource, has the number of entries in its access that netbird.io/policy gave, and that annotation's names.
+const joinedAnnotation = "netbird.io/joined-policies"
+
+// joinedBy returns those entries, unless one of the policies that gave them is no longer named.
+func joinedBy(resource *v1alpha1.NetworkResource, policies []string) []v1alpha1.Access {
+	number, list, _ := strings.Cut(resource.Annotations[joinedAnnotation], " ")
+	if count, err := strconv.ParseUint(number, 10, 16); err == nil && netbird.IDs(tenancy.SplitList(list)).Within(policies) {
+		return resource.Spec.Access[:min(int(count), len(resource.Spec.Access))]
+	}
+	return nil
+}
+
+func commonPorts(ports, others []v1alpha1.Port) []v1alpha1.Port {
+	return slices.DeleteFunc(slices.Clone(ports), func(port v1alpha1.Port) bool { return !slices.Contains(others, port) })
 }
 
 // appendAccess gives a rule's sources those of the ports whose protocol the rule opens. A localRef would name another Group here.

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // accessPorts reads the entries of the access-ports annotation. One that cannot be read opens nothing.
@@ -68,7 +69,8 @@ func parsePort(entry string) (v1alpha1.Port, error) {
 	end, _ := strconv.ParseUint(strings.TrimSpace(last), 10, 32)
 	port := v1alpha1.Port{Protocol: v1alpha1.Protocol(strings.TrimSpace(protocol)), Port: int32(start)}
 	if !isPortNumber(int(start)) || !isPortNumber(int(end)) || end < start || port.Protocol != v1alpha1.ProtocolTCP && port.Protocol != v1alpha1.ProtocolUDP {
-		return v1alpha1.Port{}, fmt.Errorf("%q opens nothing. Write a port from 1 to 65535, such as 443, 53/udp or 8000-8100, or the name of one of the Service's ports", entry)
+		return v1alpha1.Port{}, problem.Waiting("", "%q opens nothing", entry).
+			WithFix("Write a port from 1 to 65535, such as 443, 53/udp or 8000-8100, or the name of one of the Service's ports")
 	}
 	if end > start {
 		port.EndPort = int32(end)

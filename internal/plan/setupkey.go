@@ -28,6 +28,7 @@ type KeySecret struct {
 func planKey(p *planner, key *v1alpha1.SetupKey, secret KeySecret) {
 	k := &keyPlanner{p: p, key: key, secret: secret}
 	k.observe()
+	p.remembered = &key.Status.Groups
 	p.inUse = func() (recorded, written []string) { return key.Status.GroupIDs, k.groupsInNetBird() }
 	switch {
 	case !p.view.IsKnown(account.SetupKeys):
@@ -113,8 +114,8 @@ func (k *keyPlanner) keepCurrent(terms keyTerms, groups []string, mayIssue bool)
 	case verdict == keepKey && update != nil:
 		k.p.report(k.p.changeChild(update.Name, ChildChange{Live: k.secret.Object, Save: update}))
 	case verdict == keepKey && hasExpired(held, k.p.in.Now):
-		k.p.report(problem.Progressing(v1alpha1.ReasonKeyExpired,
-			"the key has expired, and a key is renewed only once it is %s old. Set a longer duration", minKeyAge))
+		k.p.report(problem.Progressing(v1alpha1.ReasonKeyExpired, "the key has expired, and a key is renewed only once it is %s old", minKeyAge).
+			WithFix("Set a longer duration"))
 	case verdict != keepKey && mayIssue && len(k.p.result.Changes) == 0:
 		// Only once the others are retired, so that failing again and again cannot pile up valid keys.
 		k.issue(terms, groups, held, verdict)
@@ -141,9 +142,9 @@ func (k *keyPlanner) checkEnded(terms keyTerms) error {
 	}
 	status.RenewsAt = nil
 	if status.Ended == v1alpha1.KeyUsedUp {
-		return problem.Stalled(v1alpha1.ReasonKeyUsedUp, "the key has reached its usageLimit of %d. Change usageLimit or name to get a new key", terms.UsageLimit)
+		return problem.Stalled(v1alpha1.ReasonKeyUsedUp, "the key has reached its usageLimit of %d", terms.UsageLimit).WithFix("Change usageLimit or name to get a new key")
 	}
-	return problem.Stalled(v1alpha1.ReasonKeyExpired, "the key has expired, and renewal is Never. Change renewal, duration or name to get a new key")
+	return problem.Stalled(v1alpha1.ReasonKeyExpired, "the key has expired, and renewal is Never").WithFix("Change renewal, duration or name to get a new key")
 }
 
 // keyGeneration is the number that begins the marker's part. Stored keys can have a word after it.

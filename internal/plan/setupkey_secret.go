@@ -25,8 +25,8 @@ func (k *keyPlanner) checkSecretIsOurs(secret *corev1.Secret, held account.Setup
 	if ours {
 		return nil
 	}
-	return problem.Stalled(v1alpha1.ReasonSecretConflict,
-		"%s exists and is someone else's, so it is not overwritten. Delete it, or give this SetupKey another name", Describe(secret)).Retried()
+	return problem.Stalled(v1alpha1.ReasonSecretConflict, "%s exists and is someone else's, so it is not overwritten", Describe(secret)).
+		WithFix("Delete it, or give this SetupKey another name").Retried()
 }
 
 // keyIn returns the key that the Secret holds intact, or none. Only our own keys are candidates: the

@@ -44,7 +44,7 @@ func planSidecar(p *planner, profile *v1alpha1.SidecarProfile, observed SidecarO
 	switch {
 	case IsDeleting(profile):
 		if _, inForce := observed.Webhook.Generations[profile.UID]; inForce || !observed.Webhook.Checked {
-			p.report(problem.Progressing(v1alpha1.ReasonDeleting, "waiting for the webhook's entries to go. %s", observed.Webhook.Failure))
+			p.report(problem.Progressing(v1alpha1.ReasonDeleting, "waiting for the webhook's entries to go").WithFix("%s", observed.Webhook.Failure))
 		}
 	case p.in.Suspended:
 		return nil
@@ -77,8 +77,8 @@ func (s *sidecarPlanner) reconcile() {
 	s.p.report(applyOrDelete(s.p, workload.SidecarCASecret(s.profile, s.p.settings.Workload), s.observed.CASecret))
 	const podSecurityLabel = "pod-security.kubernetes.io/enforce"
 	if level := s.p.allowed.labels[podSecurityLabel]; level == "baseline" || level == "restricted" {
-		s.p.report(problem.Stalled(v1alpha1.ReasonPodSecurityRefused,
-			"Pod Security level %s refuses the client's rights in either mode, and so the selected pods. Label the namespace %s=privileged, or use a NetworkEgress", level, podSecurityLabel))
+		s.p.report(problem.Stalled(v1alpha1.ReasonPodSecurityRefused, "Pod Security level %s refuses the client's rights in either mode, and so the selected pods", level).
+			WithFix("Label the namespace %s=privileged, or use a NetworkEgress", podSecurityLabel))
 	}
 	s.p.warnOfAllToAll("the selected pods")
 	s.p.succeed(v1alpha1.ReasonReconciled, "new pods get the client, with the key in Secret %s", s.profile.Status.SecretName)
@@ -93,7 +93,7 @@ func (s *sidecarPlanner) checkWebhook() error {
 	case webhook.Failure != "":
 		return problem.Waiting(v1alpha1.ReasonWebhookNotReady, "%s", webhook.Failure)
 	case slices.Contains(webhook.NoRoom, s.profile.UID):
-		return problem.Stalled(v1alpha1.ReasonWebhookNotReady, "the webhook configuration has no room for another profile. Delete one that is not needed")
+		return problem.Stalled(v1alpha1.ReasonWebhookNotReady, "the webhook configuration has no room for another profile").WithFix("Delete one that is not needed")
 	case webhook.Generations[s.profile.UID] != s.profile.Generation:
 		return problem.Progressing(v1alpha1.ReasonWebhookNotReady, "waiting for the API server to have this profile's webhook entries")
 	default:
@@ -121,12 +121,13 @@ func (s *sidecarPlanner) checkClient() (wantsLabels bool) {
 func (s *sidecarPlanner) checkSetupKey(name string, wantsLabels bool) error {
 	key := &v1alpha1.SetupKey{}
 	if !s.p.in.Cluster.Get(s.p.local(name), key) {
-		return problem.Waiting(v1alpha1.ReasonSetupKeyNotFound, "SetupKey %s does not exist, so the selected pods cannot start. Create it in this namespace", name)
+		return problem.Waiting(v1alpha1.ReasonSetupKeyNotFound, "SetupKey %s does not exist, so the selected pods cannot start", name).WithFix("Create it in this namespace").
+			About("SetupKey " + s.p.local(name).String())
 	}
 	s.profile.Status.SetupKeyID = key.Status.SetupKeyID
 	if wantsLabels && !key.Spec.AllowExtraDNSLabels {
-		return problem.Stalled(v1alpha1.ReasonKeyForbidsLabels,
-			"SetupKey %s allows no extra DNS labels, so the selected pods cannot enrol. Set its allowExtraDnsLabels, or remove extraDNSLabels", name)
+		return problem.Stalled(v1alpha1.ReasonKeyForbidsLabels, "SetupKey %s allows no extra DNS labels, so the selected pods cannot enrol", name).
+			WithFix("Set its allowExtraDnsLabels, or remove extraDNSLabels")
 	}
 	return childProblem(key, name, true)
 }
@@ -137,12 +138,12 @@ func (s *sidecarPlanner) checkKeySecret() error {
 	ref := workload.SidecarKey(s.profile)
 	switch value, found := s.observed.KeySecret.Data[ref.Key]; {
 	case !exists(s.observed.KeySecret):
-		return problem.Waiting(v1alpha1.ReasonSecretNotFound, "Secret %s does not exist, so the selected pods cannot start. Create it in this namespace", ref.Name).Retried()
+		return problem.Waiting(v1alpha1.ReasonSecretNotFound, "Secret %s does not exist, so the selected pods cannot start", ref.Name).WithFix("Create it in this namespace").Retried()
 	case !found:
-		return problem.Waiting(v1alpha1.ReasonSecretNotFound, "Secret %s has no entry %q, so the selected pods cannot start. Put the setup key there", ref.Name, ref.Key).Retried()
+		return problem.Waiting(v1alpha1.ReasonSecretNotFound, "Secret %s has no entry %q, so the selected pods cannot start", ref.Name, ref.Key).WithFix("Put the setup key there").Retried()
 	case len(value) == 0 || bytes.ContainsFunc(value, unicode.IsSpace):
-		return problem.Stalled(v1alpha1.ReasonInvalidKey,
-			"entry %q of Secret %s is empty or has white space, such as a newline at its end. Store the setup key alone", ref.Key, ref.Name).Retried()
+		return problem.Stalled(v1alpha1.ReasonInvalidKey, "entry %q of Secret %s is empty or has white space, such as a newline at its end", ref.Key, ref.Name).
+			WithFix("Store the setup key alone").Retried()
 	default:
 		return nil
 	}

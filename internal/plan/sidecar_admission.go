@@ -13,6 +13,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/digest"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 )
@@ -110,8 +111,8 @@ func exceedsLabelLimit(limits tenancy.Limits) error {
 	if limits.CheckDNSLabels() == nil {
 		return nil
 	}
-	return fmt.Errorf("namespace %s may not give peers extra DNS labels; an administrator can allow it with the entry *.netbird.cloud in the Namespace's annotation %s",
-		limits.Namespace, v1alpha1.AllowedAddressesAnnotation)
+	return problem.Stalled(v1alpha1.ReasonNotPermitted, "namespace %s may not give peers extra DNS labels", limits.Namespace).In("spec.extraDNSLabels").
+		WithFix("an administrator can allow it with the entry *.netbird.cloud in the Namespace's annotation %s", v1alpha1.AllowedAddressesAnnotation)
 }
 
 const maxDNSLabels = 32

@@ -34,7 +34,8 @@ func narrow(selector, limit *metav1.LabelSelector) {
 
 func (l WebhookLimits) checkNamespace(namespaceLabels labels.Set) error {
 	if selector, err := metav1.LabelSelectorAsSelector(l.Namespaces); l.Namespaces != nil && err == nil && !selector.Matches(namespaceLabels) {
-		return problem.Stalled(v1alpha1.ReasonNotPermitted, "pods get the client only in namespaces with the labels %q. Label the namespace, or change --webhook-namespace-selector", selector)
+		return problem.Stalled(v1alpha1.ReasonNotPermitted, "pods get the client only in namespaces with the labels %q", selector).
+			WithFix("Label the namespace, or change --webhook-namespace-selector")
 	}
 	return nil
 }

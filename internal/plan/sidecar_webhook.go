@@ -128,7 +128,8 @@ func podSelectorOf(profile *v1alpha1.SidecarProfile) (labels.Selector, error) {
 	if len(mistakes) == 0 {
 		return metav1.LabelSelectorAsSelector(&given)
 	}
-	return nil, problem.Stalled(v1alpha1.ReasonInvalidSelector, "%s. The profile applies to no pod until that is corrected", strings.TrimSuffix(problem.Summarize(sorted(mistakes), "; "), "."))
+	return nil, problem.Stalled(v1alpha1.ReasonInvalidSelector, "%s. The profile applies to no pod until that is corrected",
+		strings.TrimSuffix(problem.Summarize(sorted(mistakes), "; "), "."))
 }
 
 func jsonSize(value any) int {

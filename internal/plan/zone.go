@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 func planZone(p *planner, zone *v1alpha1.DNSZone) {
 	z := &zonePlanner{p: p, zone: zone, domain: domainOf(zone)}
 	z.observe()
+	p.remembered = &zone.Status.Groups
 	p.inUse = func() (_, written []string) { return nil, z.remote.DistributionGroups }
 	p.warnOfOldServer()
 	switch {
@@ -130,7 +130,7 @@ func (z *zonePlanner) holding() (v1alpha1.Holding, error) {
 func (z *zonePlanner) ensureZone(groups []string, unresolved error) (inStep, usable bool) {
 	z.p.reportIfSeen(unresolved)
 	if len(z.zone.Spec.DistributionGroups) == 0 {
-		z.p.report(invalid("spec.distributionGroups", errors.New("an owned zone needs at least one group, such as All")))
+		z.p.report(problem.Invalid("spec.distributionGroups", "an owned zone needs at least one group, such as All"))
 	}
 	if len(groups) == 0 {
 		z.disable()
@@ -211,7 +211,7 @@ func (z *zonePlanner) warnOfDifferences(groups []string) {
 func (z *zonePlanner) enforce() (refusal error) {
 	refusal = cmp.Or(z.p.allowed.checkDNSName("spec.domain", z.zone.Spec.Domain, true), z.checkNotOthersDomain())
 	if refusal == nil && strings.HasPrefix(z.domain, "*") {
-		return invalid("spec.domain", errors.New("a zone cannot be a wildcard; put the wildcard in a record"))
+		return problem.Invalid("spec.domain", "a zone cannot be a wildcard; put the wildcard in a record")
 	}
 	if tenancy.IsAbsent(refusal) && z.remote.ID != "" {
 		z.p.hold(refusal)

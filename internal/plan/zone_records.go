@@ -13,6 +13,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // staticRecords returns a zone's records as sets, and a problem for each that is invalid. An invalid
@@ -29,7 +30,7 @@ func staticRecords(records []v1alpha1.Record, zone account.Zone) (sets []recordS
 		siblings := byName[name.relative]
 		at := slices.IndexFunc(siblings, func(j int) bool { return sets[j].kind == record.Type })
 		if len(siblings) > 0 && (record.Type == v1alpha1.RecordTypeCNAME || sets[siblings[0]].kind == v1alpha1.RecordTypeCNAME) {
-			problems = errors.Join(problems, invalid(field, fmt.Errorf("%s has a CNAME record, which must be its only one", name)))
+			problems = errors.Join(problems, problem.Invalid(field, "%s has a CNAME record, which must be its only one", name))
 			continue
 		}
 		if at < 0 {

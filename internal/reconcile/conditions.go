@@ -73,8 +73,15 @@ func (p *pass) setSynced(problems []*problem.Problem) {
 	conditions.MarkTrue(p.object, v1alpha1.SyncedCondition, v1alpha1.ReasonReconciled, "")
 }
 
+// maxWarnings keeps the status small.
+const maxWarnings = 16
+
 func (p *pass) setWarning() {
-	if len(p.Warnings) == 0 {
+	var listed []v1alpha1.Warning
+	for _, warning := range p.Warnings[:min(len(p.Warnings), maxWarnings)] {
+		listed = append(listed, v1alpha1.Warning{Reason: warning.Reason, Message: warning.Message, Subject: warning.Subject})
+	}
+	if p.object.GetProgress().Warnings = listed; len(listed) == 0 {
 		conditions.Delete(p.object, v1alpha1.WarningCondition)
 		return
 	}

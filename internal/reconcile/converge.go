@@ -88,7 +88,7 @@ func (c *convergence) run(ctx context.Context) error {
 			return errors.Join(c.conclude(ctx), c.observer.Unknown, err)
 		}
 		for _, notice := range c.Plan.Notices {
-			if notice.OfChange != "" && c.sent[notice.OfChange] && !slices.Contains(c.notices, notice) {
+			if notice.OfChange != "" && c.sent[notice.OfChange] && !slices.ContainsFunc(c.notices, func(other plan.Notice) bool { return other.OfChange == notice.OfChange }) {
 				c.notices = append(c.notices, notice)
 			}
 		}

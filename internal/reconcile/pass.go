@@ -7,7 +7,6 @@ import (
 	"errors"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	fluxmeta "github.com/fluxcd/pkg/apis/meta"
@@ -89,7 +88,7 @@ func (p *pass) revokeAt(at time.Time)   { p.RevokeAt = plan.Earliest(p.RevokeAt,
 // Reconcile runs one pass on an object of our kinds, and saves the outcome in its status. The object is the pass's own.
 func (e *Engine) Reconcile(ctx context.Context, kind *plan.Kind, object v1alpha1.Object, kept Pass) Outcome {
 	p := &pass{Engine: e, Pass: kept, object: object, saved: encodeStatus(object)}
-	previousReason, previousWarning := conditions.GetReason(object, v1alpha1.ReadyCondition), conditions.GetMessage(object, v1alpha1.WarningCondition)
+	previousReason, previousWarnings := conditions.GetReason(object, v1alpha1.ReadyCondition), object.GetProgress().GetWarnings()
 
 	err := p.run(ctx, kind)
 	if plan.IsReleased(object) {
@@ -127,7 +126,8 @@ func (e *Engine) Reconcile(ctx context.Context, kind *plan.Kind, object v1alpha1
 		p.announce(ctx, main)
 	}
 	for _, warning := range p.Warnings {
-		if !strings.Contains(previousWarning, warning.Message) && strings.Contains(conditions.GetMessage(object, v1alpha1.WarningCondition), warning.Message) {
+		if isIt := func(other v1alpha1.Warning) bool { return other.Message == warning.Message }; !slices.ContainsFunc(previousWarnings, isIt) &&
+			slices.ContainsFunc(object.GetProgress().Warnings, isIt) {
 			p.announce(ctx, warning)
 		}
 	}

@@ -239,9 +239,9 @@ func (s *Simulation) pass(ctx context.Context, t task) {
 		return
 	}
 	result, err := s.Engine.Follow(ctx, kind, object, known.watcher)
-	known.Outcome = reconcile.Outcome{Problems: problem.List(err, problem.Unexplained)}
+	known.Outcome = reconcile.Outcome{Problems: append(result.Refusals, problem.List(err, problem.Unexplained)...)}
 	for _, notice := range result.Notices {
-		known.Warnings = append(known.Warnings, &problem.Problem{Reason: notice.Reason, Message: notice.Message})
+		known.Warnings = append(known.Warnings, notice.Problem)
 	}
 	known.changes = s.changes
 }

@@ -68,6 +68,8 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.LifecycleApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("LocalReference"):
 		return &apiv1alpha1.LocalReferenceApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("NamedGroup"):
+		return &apiv1alpha1.NamedGroupApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("NetworkEgress"):
 		return &apiv1alpha1.NetworkEgressApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("NetworkEgressSpec"):
@@ -146,6 +148,8 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.TargetPortApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("VirtualAddressesStatus"):
 		return &apiv1alpha1.VirtualAddressesStatusApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("Warning"):
+		return &apiv1alpha1.WarningApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("WorkloadOverride"):
 		return &apiv1alpha1.WorkloadOverrideApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("ZoneReference"):

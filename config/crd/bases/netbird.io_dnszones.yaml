@@ -243,6 +243,24 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              groups:
+                description: Groups are those that distributionGroups names. With
+                  them, a group is taken out even while NetBird cannot list its groups.
+                items:
+                  description: NamedGroup is a NetBird group as it was last seen.
+                  properties:
+                    id:
+                      description: ID is the group's id in NetBird.
+                      type: string
+                    name:
+                      description: Name is the group's name.
+                      type: string
+                  required:
+                  - id
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               lastHandledReconcileAt:
                 description: LastHandledReconcileAt is the last value of the annotation
                   reconcile.fluxcd.io/requestedAt that was acted on.
@@ -292,6 +310,29 @@ spec:
                   - zoneID
                   type: object
                 type: array
+              warnings:
+                description: Warnings has, one by one, the first of those that the
+                  Warning condition sums up.
+                items:
+                  description: Warning is something that deserves a look, though the
+                    object works.
+                  properties:
+                    message:
+                      description: Message says what is wrong and what to do.
+                      type: string
+                    reason:
+                      description: Reason is one of those of the Warning condition.
+                      type: string
+                    subject:
+                      description: Subject is the name or the address that it is about,
+                        if there is one.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               zoneID:
                 description: ZoneID is the zone's id in NetBird.
                 type: string

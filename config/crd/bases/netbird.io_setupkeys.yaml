@@ -244,6 +244,24 @@ spec:
                 items:
                   type: string
                 type: array
+              groups:
+                description: Groups are those that autoGroups names. With them, a
+                  group is taken out even while NetBird cannot list its groups.
+                items:
+                  description: NamedGroup is a NetBird group as it was last seen.
+                  properties:
+                    id:
+                      description: ID is the group's id in NetBird.
+                      type: string
+                    name:
+                      description: Name is the group's name.
+                      type: string
+                  required:
+                  - id
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               groupsChangedAt:
                 description: GroupsChangedAt is when the key's groups were last changed.
                   Peers that enrolled earlier may have others.
@@ -287,6 +305,29 @@ spec:
               setupKeyID:
                 description: SetupKeyID is the current key's id in NetBird.
                 type: string
+              warnings:
+                description: Warnings has, one by one, the first of those that the
+                  Warning condition sums up.
+                items:
+                  description: Warning is something that deserves a look, though the
+                    object works.
+                  properties:
+                    message:
+                      description: Message says what is wrong and what to do.
+                      type: string
+                    reason:
+                      description: Reason is one of those of the Warning condition.
+                      type: string
+                    subject:
+                      description: Subject is the name or the address that it is about,
+                        if there is one.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
             type: object
         required:
         - spec

@@ -22,6 +22,8 @@ type Change struct {
 	AddPeers []string
 	// Confirm is a collection to list again just before the write, which an old view would make harmful.
 	Confirm Collection
+	// Basis is a reverse-proxy service to read again just before the write, which is made only if its settings are still these.
+	Basis Row
 	// Cleanup marks a change that nothing depends on, and that undoes nobody's edit.
 	Cleanup bool
 	// Replaces marks a write by which a reverse-proxy service is made anew. It gives nothing that was not in force, undoes nobody's edit,

@@ -8,13 +8,14 @@ import (
 
 // ProxyService is a reverse-proxy service with the marker from its name.
 type ProxyService struct {
-	ID, State string
-	Settings  netbird.ProxyServiceSettings
-	Marker    Marker
+	ID, State  string
+	Terminated bool
+	Settings   netbird.ProxyServiceSettings
+	Marker     Marker
 }
 
 func newProxyService(s netbird.ProxyService) ProxyService {
-	return ProxyService{ID: s.ID, State: s.State, Settings: s.Settings, Marker: markerOf(s.Settings.Name)}
+	return ProxyService{ID: s.ID, State: s.State, Terminated: s.Terminated, Settings: s.Settings, Marker: markerOf(s.Settings.Name)}
 }
 
 // Identity returns the id.

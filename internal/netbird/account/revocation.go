@@ -43,7 +43,7 @@ func keepsEnrolment(before, after SetupKey) bool {
 // Narrowed returns the update that takes away what the change does, and gives nothing. It is for
 // when the change itself cannot be made: for a delete, it disables.
 func (c Change) Narrowed() (narrowed Change, possible bool) {
-	narrowed = Change{Before: c.Before, NetworkID: c.NetworkID}
+	narrowed = Change{Before: c.Before, NetworkID: c.NetworkID, Basis: c.Basis}
 	switch before := c.Before.(type) {
 	case Policy:
 		after, _ := c.After.(Policy)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -109,6 +110,13 @@ func (s *restServer) listPeers(ctx context.Context) ([]netbird.Peer, error) {
 }
 
 func (s *restServer) Write(ctx context.Context, change Change) (Outcome, error) {
+	if basis, conditional := change.Basis.(ProxyService); conditional {
+		if err := s.checkUnchanged(ctx, basis, change.Revokes()); err != nil {
+			return Outcome{}, err
+		}
+		// To keep the gap short.
+		ctx = netbird.WithPriority(ctx, netbird.Urgent)
+	}
 	if change.After == nil {
 		return Outcome{}, s.delete(ctx, change)
 	}
@@ -118,6 +126,18 @@ func (s *restServer) Write(ctx context.Context, change Change) (Outcome, error) 
 	}
 	row, err := s.save(ctx, change)
 	return Outcome{Row: row}, err
+}
+
+// checkUnchanged stands in for a conditional write, which NetBird lacks. A read that fails holds up no revocation.
+func (s *restServer) checkUnchanged(ctx context.Context, basis ProxyService, revoking bool) error {
+	switch current, err := s.ProxyService(ctx, basis.ID); {
+	case err == nil && (current.Terminated || !reflect.DeepEqual(current.Settings, basis.Settings)):
+		return &netbird.Error{Class: netbird.Conflict, Message: "it has changed since it was listed"}
+	case revoking && netbird.ClassOf(err) != netbird.NotFound:
+		return nil
+	default:
+		return err
+	}
 }
 
 func (s *restServer) save(ctx context.Context, change Change) (_ Row, err error) {

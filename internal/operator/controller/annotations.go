@@ -11,8 +11,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/annotation"
 )
 
-const unknownAnnotation = "UnknownAnnotation"
-
 // warnOfAnnotations gives an annotation without effect one Event when it appears, and one when this process begins to lead.
 func (o *operator) warnOfAnnotations(ctx context.Context) error {
 	blanks := []plan.Object{&corev1.Namespace{}}
@@ -36,11 +34,14 @@ func (o *operator) announceMistakes(before, after plan.Object, _ bool) {
 	}
 	for _, message := range mistakesOf(after) {
 		if before == nil || !slices.Contains(mistakesOf(before), message) {
-			o.cluster.Event(after, corev1.EventTypeWarning, unknownAnnotation, message)
+			o.cluster.Event(after, corev1.EventTypeWarning, annotation.Unknown, message)
 		}
 	}
 }
 
-func mistakesOf(object client.Object) []string {
-	return annotation.Mistakes(plan.KindOf(object), object.GetAnnotations(), object.GetLabels())
+func mistakesOf(object client.Object) (messages []string) {
+	for _, mistake := range annotation.Mistakes(plan.KindOf(object), object.GetAnnotations(), object.GetLabels()) {
+		messages = append(messages, mistake.Message)
+	}
+	return messages
 }

@@ -69,7 +69,8 @@ func trim(object client.Object) {
 	case *discoveryv1.EndpointSlice:
 		trimEndpointSlice(object)
 	default:
-		if annotations := object.GetAnnotations(); annotations[corev1.LastAppliedConfigAnnotation] != "" {
+		// On a child, it shows that a user has declared the object.
+		if annotations := object.GetAnnotations(); annotations[plan.AppliedAnnotation] == "" {
 			delete(annotations, corev1.LastAppliedConfigAnnotation)
 		}
 	}

@@ -14,9 +14,9 @@ import (
 	ctrlreconcile "sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/operator/namespaces"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 
@@ -77,7 +77,7 @@ func (f *follower) Reconcile(ctx context.Context, request ctrlreconcile.Request)
 		// A cache that is behind is nobody's mistake.
 		return ctrlreconcile.Result{RequeueAfter: firstRetry}, nil
 	} else if err != nil {
-		f.announce(object, state, append(result.Notices, plan.Notice{Reason: v1alpha1.ReasonRetrying, Message: err.Error()}))
+		f.announce(object, state, append(result.Notices, plan.Notice{Problem: problem.Unexplained(err)}))
 		return ctrlreconcile.Result{}, err
 	}
 	f.announce(object, state, result.Notices)

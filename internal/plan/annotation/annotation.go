@@ -11,6 +11,7 @@ import (
 	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 const (
@@ -62,7 +63,7 @@ func homesOf(name string) string {
 
 // written are those that this operator or NetBird's own writes, and that other tools may copy from one object to another.
 var written = []string{
-	v1alpha1.SetupKeyIDAnnotation, v1alpha1.SetupKeyDigestAnnotation, prefix + "applied", prefix + "groups-hash", prefix + "ca-hash",
+	v1alpha1.SetupKeyIDAnnotation, v1alpha1.SetupKeyDigestAnnotation, prefix + "applied", prefix + "joined-policies", prefix + "groups-hash", prefix + "ca-hash",
 	prefix + "generated-by", prefix + "last-updated", prefix + "sidecar-profile", prefix + "forwarder-endpoint-slice-name",
 	v1alpha1.ConvertedFromAnnotation,
 }
@@ -76,42 +77,48 @@ func IsOurs(name string) bool {
 	return ours && readOn[prefix+rest] != nil || slices.ContainsFunc(meantBy(name), narrows)
 }
 
-// Mistakes returns a message for each annotation of an object that is not read as it stands, and for each that was written as a label.
-func Mistakes(kind string, annotations, labels map[string]string) (messages []string) {
+// Unknown is the reason of a mistake.
+const Unknown = "UnknownAnnotation"
+
+func mistake(noun, name, format string, args ...any) *problem.Problem {
+	return problem.Waiting(Unknown, "%s %s %s", noun, name, fmt.Sprintf(format, args...)).In("metadata." + noun + "s[" + name + "]")
+}
+
+// Mistakes returns one for each annotation of an object that is not read as it stands, and for each that was written as a label.
+func Mistakes(kind string, annotations, labels map[string]string) (mistakes []*problem.Problem) {
 	misses := NearMisses(kind, annotations, labels)
 	for _, miss := range misses {
-		messages = append(messages, miss.String())
+		mistakes = append(mistakes, miss.Problem())
 	}
 	isMiss := func(name string, label bool) bool {
 		return slices.ContainsFunc(misses, func(miss NearMiss) bool { return miss.Written == name && miss.IsLabel == label })
 	}
 	for _, name := range slices.Sorted(maps.Keys(labels)) {
 		if _, annotated := annotations[name]; isReadOn(kind, name) && !annotated && !isMiss(name, true) {
-			messages = append(messages, fmt.Sprintf("label %s has no effect: write it as an annotation", name))
+			mistakes = append(mistakes, mistake("label", name, "has no effect: write it as an annotation"))
 		}
 	}
 	mistaken := slices.DeleteFunc(slices.Sorted(maps.Keys(annotations)), func(name string) bool {
 		return !IsOurs(name) || isReadOn(kind, name) || slices.Contains(written, name) || isMiss(name, false)
 	})
 	for _, name := range mistaken[:min(len(mistaken), maxMistakes)] {
-		messages = append(messages, explain(kind, name))
+		mistakes = append(mistakes, explain(kind, name))
 	}
 	if more := len(mistaken) - maxMistakes; more > 0 {
-		messages = append(messages, fmt.Sprintf("%d more %s annotations have no effect, from %s on", more, prefix, mistaken[maxMistakes]))
+		mistakes = append(mistakes, problem.Waiting(Unknown, "%d more %s annotations have no effect, from %s on", more, prefix, mistaken[maxMistakes]))
 	}
-	return messages
+	return mistakes
 }
 
-func explain(kind, name string) string {
+func explain(kind, name string) *problem.Problem {
 	if home := homesOf(name); home != "" {
-		return fmt.Sprintf("annotation %s has no effect on this %s: it is read only on a %s", name, kind, home)
+		return mistake("annotation", name, "has no effect on this %s: it is read only on a %s", kind, home)
 	}
 	suggestion := nearest(kind, name)
-	message := fmt.Sprintf("annotation %s is unknown and has no effect. The nearest real one is %s", name, suggestion)
 	if !isReadOn(kind, suggestion) {
-		message += ", which is read only on a " + homesOf(suggestion)
+		suggestion += ", which is read only on a " + homesOf(suggestion)
 	}
-	return message
+	return mistake("annotation", name, "is unknown and has no effect. The nearest real one is %s", suggestion)
 }
 
 // nearest prefers the kind's own annotations, unless the name is a plain typo of another.

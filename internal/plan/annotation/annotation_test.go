@@ -45,7 +45,7 @@ func TestMistakes(t *testing.T) {
 		{"Service", "netbird.io/allowed-adresses", "is netbird.io/allowed-addresses, which is read only on a Namespace"},
 		{"NetworkResource", "netbird.io/dns-alias", "is netbird.io/dns-aliases, which is read only on a Service"},
 	} {
-		got := annotation.Mistakes(c.kind, map[string]string{c.name: ""}, nil)
+		got := mistakes(c.kind, map[string]string{c.name: ""}, nil)
 		if c.want == "" && len(got) > 0 || c.want != "" && (len(got) != 1 || !strings.Contains(got[0], c.name+" ") || !strings.HasSuffix(got[0], c.want)) {
 			t.Errorf("%s on a %s: got %q, want %q", c.name, c.kind, got, c.want)
 		}
@@ -53,7 +53,7 @@ func TestMistakes(t *testing.T) {
 }
 
 func TestALimitWrittenAsALabel(t *testing.T) {
-	got := annotation.Mistakes("Namespace", nil, map[string]string{"netbird.io/allowed-source-groups": "devs", "netbird.io/team": "shop"})
+	got := mistakes("Namespace", nil, map[string]string{"netbird.io/allowed-source-groups": "devs", "netbird.io/team": "shop"})
 	if want := []string{"label netbird.io/allowed-source-groups counts as an empty annotation netbird.io/allowed-source-groups, which allows nothing. Write it as that annotation"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -64,7 +64,7 @@ func TestManyMistakesAreCounted(t *testing.T) {
 	for i := range 100 {
 		annotations[fmt.Sprintf("netbird.io/x%02d", i)] = ""
 	}
-	if got := annotation.Mistakes("Service", annotations, nil); len(got) != 6 || !strings.HasPrefix(got[5], "95 more") {
+	if got := mistakes("Service", annotations, nil); len(got) != 6 || !strings.HasPrefix(got[5], "95 more") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -76,8 +76,15 @@ func TestEveryAnnotationOfTheAPIIsKnown(t *testing.T) {
 		t.Fatal("no annotations were found", err)
 	}
 	for _, name := range names {
-		if got := annotation.Mistakes("Service", map[string]string{name: ""}, nil); strings.Contains(strings.Join(got, ""), "unknown") {
+		if got := mistakes("Service", map[string]string{name: ""}, nil); strings.Contains(strings.Join(got, ""), "unknown") {
 			t.Error(got)
 		}
 	}
+}
+
+func mistakes(kind string, annotations, labels map[string]string) (messages []string) {
+	for _, mistake := range annotation.Mistakes(kind, annotations, labels) {
+		messages = append(messages, mistake.Message)
+	}
+	return messages
 }

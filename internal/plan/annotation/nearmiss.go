@@ -1,13 +1,13 @@
 package annotation
 
 import (
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // narrowing has, by kind, the annotations whose absence allows more than any value does.
@@ -27,11 +27,12 @@ type NearMiss struct {
 	IsLabel        bool
 }
 
-func (m NearMiss) String() string {
+// Problem says how it counts, and how to correct it.
+func (m NearMiss) Problem() *problem.Problem {
 	if m.IsLabel {
-		return fmt.Sprintf("label %s counts as an empty annotation %s, which allows nothing. Write it as that annotation", m.Written, m.Meant)
+		return mistake("label", m.Written, "counts as an empty annotation %s, which allows nothing", m.Meant).WithFix("Write it as that annotation")
 	}
-	return fmt.Sprintf("annotation %s is unknown, and counts as an empty %s, which allows nothing. Correct its name", m.Written, m.Meant)
+	return mistake("annotation", m.Written, "is unknown, and counts as an empty %s, which allows nothing", m.Meant).WithFix("Correct its name")
 }
 
 // NearMisses returns one for each narrowing annotation that an object lacks and seems to be meant to have.

@@ -2,7 +2,6 @@ package podpatch
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"reflect"
 	"regexp"
@@ -11,6 +10,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // The directives of a strategic merge patch.
@@ -53,7 +54,7 @@ func checkPatch(path *field.Path, expected schema, value any) error {
 func checkObject(path *field.Path, expected schema, value any) error {
 	fields, ok := value.(object)
 	if !ok {
-		return fmt.Errorf("%s: must be an object", path)
+		return problem.Invalid(path.String(), "must be an object")
 	}
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		if strings.HasPrefix(key, "$") {
@@ -61,7 +62,7 @@ func checkObject(path *field.Path, expected schema, value any) error {
 		}
 		member, known := expected.member(key)
 		if !known {
-			return fmt.Errorf("%s: unknown field", path.Child(key))
+			return problem.Invalid(path.Child(key).String(), "unknown field")
 		}
 		memberPath := path.Child(key)
 		if expected.goType.Kind() == reflect.Map && strings.ContainsAny(key, "./") {
@@ -84,11 +85,11 @@ func checkObject(path *field.Path, expected schema, value any) error {
 func checkList(path *field.Path, expected schema, value any) error {
 	entries, ok := value.(list)
 	if !ok {
-		return fmt.Errorf("%s: must be a list", path)
+		return problem.Invalid(path.String(), "must be a list")
 	}
 	for i, entry := range entries {
 		if entry == nil {
-			return fmt.Errorf("%s: must not be null", path.Index(i))
+			return problem.Invalid(path.Index(i).String(), "must not be null")
 		}
 		if err := checkPatch(path.Index(i), expected.entry(), entry); err != nil {
 			return err
@@ -107,9 +108,9 @@ func checkEntry(path *field.Path, mergeKey string, entry object) error {
 	case entry[patchDirective] == patchReplace && len(entry) == 1:
 		return nil
 	case entry[patchDirective] == patchReplace:
-		return fmt.Errorf("%s: replace acts on the whole list, and must be an entry of its own", path.Child(patchDirective))
+		return problem.Invalid(path.Child(patchDirective).String(), "replace acts on the whole list, and must be an entry of its own")
 	case mergeKey != "" && (entry[mergeKey] == nil || entry[mergeKey] == ""):
-		return fmt.Errorf("%s: required, because it identifies the entry", path.Child(mergeKey))
+		return problem.Invalid(path.Child(mergeKey).String(), "required, because it identifies the entry")
 	default:
 		return nil
 	}
@@ -118,7 +119,7 @@ func checkEntry(path *field.Path, mergeKey string, entry object) error {
 func checkScalar(path *field.Path, expected schema, value any) error {
 	encoded, err := json.Marshal(value)
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return problem.Invalid(path.String(), "%w", err)
 	}
 	isQuantity := expected.goType == reflect.TypeFor[resource.Quantity]()
 	tooLarge := isQuantity && hugeExponent.Match(encoded)
@@ -127,13 +128,13 @@ func checkScalar(path *field.Path, expected schema, value any) error {
 	}
 	switch {
 	case isQuantity:
-		return fmt.Errorf("%s: must be a quantity, such as 100m or 256Mi", path)
+		return problem.Invalid(path.String(), "must be a quantity, such as 100m or 256Mi")
 	case expected.hasCustomUnmarshaler():
-		return fmt.Errorf("%s: must be a valid %s", path, expected.goType.Name())
+		return problem.Invalid(path.String(), "must be a valid %s", expected.goType.Name())
 	case expected.goType.Kind() == reflect.String:
-		return fmt.Errorf("%s: must be a string; put numbers and booleans in quotes", path)
+		return problem.Invalid(path.String(), "must be a string; put numbers and booleans in quotes")
 	default:
-		return fmt.Errorf("%s: must be of type %s", path, expected.goType.Kind())
+		return problem.Invalid(path.String(), "must be of type %s", expected.goType.Kind())
 	}
 }
 
@@ -141,7 +142,7 @@ func checkDirective(path *field.Path, parent schema, fields object, directive st
 	switch directive {
 	case patchDirective:
 		if fields[directive] != patchDelete && fields[directive] != patchReplace {
-			return fmt.Errorf("%s: must be delete or replace", path)
+			return problem.Invalid(path.String(), "must be delete or replace")
 		}
 		return nil
 	case retainKeysDirective:
@@ -149,18 +150,18 @@ func checkDirective(path *field.Path, parent schema, fields object, directive st
 	}
 	kind, key, _ := strings.Cut(directive, "/")
 	if kind += "/"; kind != orderDirective && kind != deleteValueDirective {
-		return fmt.Errorf("%s: unknown directive", path)
+		return problem.Invalid(path.String(), "unknown directive")
 	}
 	target, known := parent.member(key)
 	if !known || !target.isList() {
-		return fmt.Errorf("%s: there is no list named %q here", path, key)
+		return problem.Invalid(path.String(), "there is no list named %q here", key)
 	}
 	if err := checkList(path, target, fields[directive]); err != nil {
 		return err
 	}
 	if kind == deleteValueDirective {
 		if target.entry().isObject() {
-			return fmt.Errorf("%s: works only on a list of plain values", path)
+			return problem.Invalid(path.String(), "works only on a list of plain values")
 		}
 		return nil
 	}
@@ -173,7 +174,7 @@ func checkRetainKeys(path *field.Path, fields object) error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		if fields[key] != nil && !strings.HasPrefix(key, "$") && !slices.Contains(fields[retainKeysDirective].(list), any(key)) {
-			return fmt.Errorf("%s: must include %q, which is set beside it", path, key)
+			return problem.Invalid(path.String(), "must include %q, which is set beside it", key)
 		}
 	}
 	return nil
@@ -181,7 +182,7 @@ func checkRetainKeys(path *field.Path, fields object) error {
 
 func checkOrder(path *field.Path, mergeKey string, order list, patched any) error {
 	if mergeKey == "" {
-		return fmt.Errorf("%s: this list is replaced as a whole, so write it in the order you want", path)
+		return problem.Invalid(path.String(), "this list is replaced as a whole, so write it in the order you want")
 	}
 	entries, _ := patched.(list)
 	for _, entry := range entries {
@@ -191,7 +192,7 @@ func checkOrder(path *field.Path, mergeKey string, order list, patched any) erro
 		}
 		at := slices.IndexFunc(order, func(ordered any) bool { return ordered.(object)[mergeKey] == fields[mergeKey] })
 		if at < 0 {
-			return fmt.Errorf("%s: must name every entry of the list beside it, in the same order", path)
+			return problem.Invalid(path.String(), "must name every entry of the list beside it, in the same order")
 		}
 		order = order[at+1:]
 	}

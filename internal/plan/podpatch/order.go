@@ -2,12 +2,13 @@ package podpatch
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	"k8s.io/utils/ptr"
+
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // restoreOrder undoes the merge's habit of putting a patch's entries first.
@@ -18,7 +19,7 @@ func (p Patch) restoreOrder(merged, base *corev1ac.PodSpecApplyConfiguration) er
 		at = containerIndex(merged.Containers, name)
 	}
 	if at < 0 {
-		return fmt.Errorf("%s: the container %q cannot be removed", p.path.Child("spec", "containers"), name)
+		return problem.Invalid(p.path.Child("spec", "containers").String(), "the container %q cannot be removed", name)
 	}
 	first := merged.Containers[at]
 	copy(merged.Containers[1:at+1], merged.Containers[:at])

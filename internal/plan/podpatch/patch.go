@@ -3,13 +3,14 @@
 package podpatch
 
 import (
-	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
+
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // MaxDepth is how many levels a patch may have. No field of a pod needs half as many. config/crd/admission.yaml has the same limit.
@@ -26,14 +27,14 @@ func Parse(path *field.Path, raw *runtime.RawExtension) (Patch, error) {
 	var decoded any
 	if raw != nil && len(raw.Raw) > 0 {
 		if err := utiljson.Unmarshal(raw.Raw, &decoded); err != nil {
-			return Patch{}, fmt.Errorf("%s: %w", path, err)
+			return Patch{}, problem.Invalid(path.String(), "%w", err)
 		}
 	}
 	if decoded == nil {
 		return Patch{path, object{}}, nil
 	}
 	if isDeeperThan(decoded, MaxDepth) {
-		return Patch{}, fmt.Errorf("%s: is nested deeper than the limit of %d levels", path, MaxDepth)
+		return Patch{}, problem.Invalid(path.String(), "is nested deeper than the limit of %d levels", MaxDepth)
 	}
 	if err := checkPatch(path, templateSchema, decoded); err != nil {
 		return Patch{}, err
@@ -46,7 +47,7 @@ func Parse(path *field.Path, raw *runtime.RawExtension) (Patch, error) {
 func (p Patch) Apply(base *corev1ac.PodTemplateSpecApplyConfiguration) (*corev1ac.PodTemplateSpecApplyConfiguration, error) {
 	merged, err := merge(base, runtime.DeepCopyJSON(p.fields))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", p.path, err)
+		return nil, problem.Invalid(p.path.String(), "%w", err)
 	}
 	if err := p.restoreOrder(merged.Spec, base.Spec); err != nil {
 		return nil, err

@@ -2,12 +2,13 @@ package podpatch
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	"k8s.io/utils/ptr"
+
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // Validate finds what the well-formed patch at path can still break in a result of [Patch.Apply].
@@ -29,14 +30,12 @@ func checkContainers(path *field.Path, containers []corev1ac.ContainerApplyConfi
 	for _, container := range containers {
 		containerPath := path.Key(*container.Name)
 		if ptr.Deref(container.Image, "") == "" {
-			return fmt.Errorf("%s: required, because an added or replaced container inherits nothing; the client's container is named %q",
-				containerPath.Child("image"), *spec.Containers[0].Name)
+			return problem.Invalid(containerPath.Child("image").String(), "required, because an added or replaced container inherits nothing; the client's container is named %q", *spec.Containers[0].Name)
 		}
 		for _, mount := range container.VolumeMounts {
 			name := ptr.Deref(mount.Name, "")
 			if !slices.ContainsFunc(spec.Volumes, func(volume corev1ac.VolumeApplyConfiguration) bool { return *volume.Name == name }) {
-				return fmt.Errorf("%s: the pod has no volume %q; add the volume or remove the mount",
-					containerPath.Child("volumeMounts").Key(*mount.MountPath).Child("name"), name)
+				return problem.Invalid(containerPath.Child("volumeMounts").Key(*mount.MountPath).Child("name").String(), "the pod has no volume %q; add the volume or remove the mount", name)
 			}
 		}
 	}

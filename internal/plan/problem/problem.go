@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -25,6 +27,12 @@ type Problem struct {
 	Reason string
 	// Message says what is wrong and what to do. It holds nothing that differs between passes.
 	Message string
+	// Fix is the part of the message that says what to do, if it has one.
+	Fix string
+	// Field is the path of what is wrong in the object, such as spec.rules[0], if that is known.
+	Field string
+	// Subject is the name or the address that it is about. That of a Kubernetes object is "<kind> <namespace>/<name>".
+	Subject string
 	// Cause is the error behind it, if there is one.
 	Cause error
 	// Stalled means that a person must act.
@@ -56,7 +64,59 @@ func Waiting(reason, format string, args ...any) *Problem {
 	if len(message) > maxMessage {
 		message = strings.ToValidUTF8(message[:maxMessage/2]+" ... "+message[len(message)-maxMessage/2:], "")
 	}
-	return &Problem{Reason: reason, Message: message, Cause: errors.Unwrap(err)}
+	p := &Problem{Reason: reason, Message: message, Cause: errors.Unwrap(err)}
+	if cause, isProblem := errors.AsType[*Problem](p.Cause); isProblem {
+		if p.Field, p.Subject = cause.Field, cause.Subject; strings.HasSuffix(message, cause.Fix) {
+			p.Fix = cause.Fix
+		}
+	}
+	return p
+}
+
+// Invalid is a mistake in one field of a spec.
+func Invalid(field, format string, args ...any) *Problem {
+	return Stalled(v1alpha1.ReasonInvalidSpec, "%s: %w", field, fmt.Errorf(format, args...)).In(field)
+}
+
+// InAnnotation is a mistake in one annotation.
+func InAnnotation(reason, name, format string, args ...any) *Problem {
+	return Stalled(reason, "annotation %s: %w", name, fmt.Errorf(format, args...)).In("metadata.annotations[" + name + "]")
+}
+
+// NotFound says that a Kubernetes object does not exist.
+func NotFound(reason, kind string, key fmt.Stringer) *Problem {
+	return Waiting(reason, "%s %s does not exist", kind, key).About(kind + " " + key.String())
+}
+
+// WithFix adds what to do: as a sentence, or as a clause if it begins in lower case.
+func (p *Problem) WithFix(format string, args ...any) *Problem {
+	p.Fix = Waiting("", format, args...).Message
+	if first, _ := utf8.DecodeRuneInString(p.Fix); unicode.IsLower(first) {
+		p.Message += "; " + p.Fix
+	} else {
+		p.Message += ". " + p.Fix
+	}
+	return p
+}
+
+// WithoutFix returns the part of the message that says what is wrong.
+func (p *Problem) WithoutFix() string {
+	if before, found := strings.CutSuffix(p.Message, p.Fix); found && p.Fix != "" {
+		return strings.TrimRight(before, ".; ")
+	}
+	return p.Message
+}
+
+// In sets the field.
+func (p *Problem) In(field string) *Problem {
+	p.Field = field
+	return p
+}
+
+// About sets the subject.
+func (p *Problem) About(subject string) *Problem {
+	p.Subject = subject
+	return p
 }
 
 // Progressing is a wait that is part of normal progress.
@@ -120,13 +180,21 @@ func List(err error, explain func(error) *Problem) []*Problem {
 // Unexplained is the problem for an error of which nothing more is known.
 func Unexplained(err error) *Problem { return Waiting(v1alpha1.ReasonRetrying, "%w", err).Retried() }
 
+// Distinct keeps the first problem with each message.
+func Distinct(problems []*Problem) (distinct []*Problem) {
+	for _, p := range problems {
+		if !slices.ContainsFunc(distinct, func(other *Problem) bool { return other.Message == p.Message }) {
+			distinct = append(distinct, p)
+		}
+	}
+	return distinct
+}
+
 // Messages joins the first few distinct messages.
 func Messages(problems []*Problem) string {
 	var messages []string
-	for _, p := range problems {
-		if !slices.Contains(messages, p.Message) {
-			messages = append(messages, p.Message)
-		}
+	for _, p := range Distinct(problems) {
+		messages = append(messages, p.Message)
 	}
 	return Summarize(messages, "; ")
 }

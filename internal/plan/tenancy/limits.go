@@ -12,6 +12,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/annotation"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // Limits are one namespace's permissions. Each check returns nil, or an error that says how to allow it.
@@ -36,6 +37,10 @@ type AbsentError struct {
 	Namespace, What string
 	// Annotation would give the permission. It is empty if none can.
 	Annotation string
+	// Subject is the group or the address, if it is about one.
+	Subject string
+	// Fix is what to do where no annotation helps.
+	Fix string
 }
 
 func (e *AbsentError) Error() string { return "namespace " + e.Namespace + " may not " + e.What }
@@ -72,13 +77,13 @@ func (l Limits) has(annotation string) bool {
 
 // CheckSource checks that the namespace may grant access to the group.
 func (l Limits) CheckSource(group string) error {
-	return l.check(v1alpha1.AllowedSourceGroupsAnnotation, fmt.Sprintf("grant access to group %q", group), true,
+	return l.check(v1alpha1.AllowedSourceGroupsAnnotation, fmt.Sprintf("grant access to group %q", group), group, true,
 		func(pattern string) bool { return matches(pattern, group) })
 }
 
 // CheckMember checks that the namespace may create, own, join or open up the group.
 func (l Limits) CheckMember(group string) error {
-	return l.check(v1alpha1.AllowedMemberGroupsAnnotation, fmt.Sprintf("create, own, join or open up group %q", group), true,
+	return l.check(v1alpha1.AllowedMemberGroupsAnnotation, fmt.Sprintf("create, own, join or open up group %q", group), group, true,
 		func(pattern string) bool { return matches(pattern, group) })
 }
 
@@ -87,7 +92,9 @@ func (l Limits) CheckOthersGroup(group string) error {
 	if l.has(v1alpha1.AllowedMemberGroupsAnnotation) {
 		return l.CheckMember(group)
 	}
-	return &AbsentError{l.Namespace, fmt.Sprintf("open up or own group %q, which it did not create", group), v1alpha1.AllowedMemberGroupsAnnotation}
+	return &AbsentError{
+		Namespace: l.Namespace, What: fmt.Sprintf("open up or own group %q, which it did not create", group), Annotation: v1alpha1.AllowedMemberGroupsAnnotation, Subject: group,
+	}
 }
 
 // CheckEnrolment checks that the namespace may have a key. Even one without groups puts machines in All.
@@ -96,7 +103,7 @@ func (l Limits) CheckEnrolment() error {
 	if len(SplitList(l.Annotations[v1alpha1.AllowedMemberGroupsAnnotation])) > 0 {
 		return nil
 	}
-	return &AbsentError{l.Namespace, "enrol machines" + l.explainNearMiss(v1alpha1.AllowedMemberGroupsAnnotation), v1alpha1.AllowedMemberGroupsAnnotation}
+	return &AbsentError{Namespace: l.Namespace, What: "enrol machines" + l.explainNearMiss(v1alpha1.AllowedMemberGroupsAnnotation), Annotation: v1alpha1.AllowedMemberGroupsAnnotation}
 }
 
 // CheckAddress checks that the namespace may route or name an address, which may be known by several
@@ -106,7 +113,7 @@ func (l Limits) CheckAddress(ownRouter bool, forms ...address.Address) error {
 	if !ownRouter {
 		what += " through another namespace's router"
 	}
-	return l.check(v1alpha1.AllowedAddressesAnnotation, what, ownRouter, func(pattern string) bool {
+	return l.check(v1alpha1.AllowedAddressesAnnotation, what, forms[0].String(), ownRouter, func(pattern string) bool {
 		return slices.ContainsFunc(forms, func(form address.Address) bool { return covers(pattern, form) })
 	})
 }
@@ -119,19 +126,20 @@ var everyPeerName = []string{EveryPeerName, "*.netbird.selfhosted", "*"}
 // CheckDNSLabels checks that the namespace may have a key whose peers choose their own DNS names.
 func (l Limits) CheckDNSLabels() error {
 	what := "have a key with allowExtraDnsLabels, whose peers can take any peer's name, without the entry " + everyPeerName[0] + " or " + everyPeerName[1]
-	return l.check(v1alpha1.AllowedAddressesAnnotation, what, true, func(pattern string) bool {
+	return l.check(v1alpha1.AllowedAddressesAnnotation, what, "", true, func(pattern string) bool {
 		return slices.Contains(everyPeerName, strings.ToLower(strings.TrimSuffix(pattern, ".")))
 	})
 }
 
-func (l Limits) check(name, what string, allowedWhenAbsent bool, allows func(pattern string) bool) error {
+func (l Limits) check(name, what, subject string, allowedWhenAbsent bool, allows func(pattern string) bool) error {
 	switch {
 	case !l.has(name) && allowedWhenAbsent, slices.ContainsFunc(SplitList(l.Annotations[name]), allows):
 		return nil
 	case !l.has(name):
-		return &AbsentError{l.Namespace, what, name}
+		return &AbsentError{Namespace: l.Namespace, What: what, Annotation: name, Subject: subject}
 	default:
-		return fmt.Errorf("namespace %s may not %s%s; an administrator can allow it in the Namespace's annotation %s", l.Namespace, what, l.explainNearMiss(name), name)
+		return problem.Stalled(v1alpha1.ReasonNotPermitted, "namespace %s may not %s%s", l.Namespace, what, l.explainNearMiss(name)).About(subject).
+			WithFix("an administrator can allow it in the Namespace's annotation %s", name)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 const (
@@ -115,16 +116,15 @@ func forwarder(settings Settings) *corev1ac.ContainerApplyConfiguration {
 func checkEgressPod(spec *corev1ac.PodSpecApplyConfiguration) error {
 	path := egressOverridePath.Child("podTemplate", "spec")
 	if ptr.Deref(spec.HostNetwork, false) {
-		return fmt.Errorf("%s: remove it, since it would open the client's SOCKS5 port to everything on the node", path.Child("hostNetwork"))
+		return problem.Invalid(path.Child("hostNetwork").String(), "remove it, since it would open the client's SOCKS5 port to everything on the node")
 	}
 	if !slices.ContainsFunc(spec.Containers, func(c corev1ac.ContainerApplyConfiguration) bool { return *c.Name == forwarderContainer }) {
-		return fmt.Errorf("%s: the container %q cannot be removed", path.Child("containers"), forwarderContainer)
+		return problem.Invalid(path.Child("containers").String(), "the container %q cannot be removed", forwarderContainer)
 	}
 	for _, want := range privateProxyEnv() {
 		variables := spec.Containers[0].Env
 		if at := envIndex(variables, *want.Name); at < 0 || ptr.Deref(variables[at].Value, "") != *want.Value {
-			return fmt.Errorf("%s: must stay %s, so that only the forwarder can use the client's SOCKS5 port",
-				path.Child("containers").Key(ClientContainer).Child("env").Key(*want.Name), *want.Value)
+			return problem.Invalid(path.Child("containers").Key(ClientContainer).Child("env").Key(*want.Name).String(), "must stay %s, so that only the forwarder can use the client's SOCKS5 port", *want.Value)
 		}
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 const defaultContainerAnnotation = "kubectl.kubernetes.io/default-container"
@@ -91,7 +92,7 @@ func (s Sidecar) checkVolumes(pod *corev1.Pod) error {
 		case ours && theirs:
 			return fmt.Errorf("the pod has a volume %q, and the client needs that name; rename the volume", name)
 		case !ours && !theirs:
-			return fmt.Errorf("%s: the pod has no volume %q; add the volume or remove the mount", containerOverridePath.Child("volumeMounts"), name)
+			return problem.Invalid(containerOverridePath.Child("volumeMounts").String(), "the pod has no volume %q; add the volume or remove the mount", name)
 		}
 	}
 	return nil

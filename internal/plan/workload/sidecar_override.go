@@ -12,6 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/netbird-operator/netbird-operator/internal/plan/podpatch"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 var containerOverridePath = field.NewPath("spec", "containerOverride")
@@ -23,7 +24,7 @@ func overrideContainer(base *corev1ac.ContainerApplyConfiguration, override *run
 	}
 	var fields map[string]json.RawMessage
 	if json.Unmarshal(override.Raw, &fields) != nil {
-		return merged, fmt.Errorf("%s: must be an object with the fields of a container", containerOverridePath)
+		return merged, problem.Invalid(containerOverridePath.String(), "must be an object with the fields of a container")
 	}
 	if len(fields) == 0 {
 		return *base, nil
@@ -49,7 +50,11 @@ func overrideContainer(base *corev1ac.ContainerApplyConfiguration, override *run
 
 // withoutTemplatePath names a field as the user wrote it.
 func withoutTemplatePath(err error) error {
-	return errors.New(strings.NewReplacer(".spec.containers[0]", "", ".spec.containers", "").Replace(err.Error()))
+	if mistake, found := errors.AsType[*problem.Problem](err); found {
+		field := strings.NewReplacer(".spec.containers[0]", "", ".spec.containers", "").Replace(mistake.Field)
+		return problem.Invalid(field, "%w", mistake.Cause)
+	}
+	return err
 }
 
 // checkSidecarSecurity finds the settings that contradict ours, with which no pod could start.
@@ -59,9 +64,9 @@ func checkSidecarSecurity(security *corev1ac.SecurityContextApplyConfiguration) 
 	case security == nil:
 		return nil
 	case ptr.Deref(security.Privileged, false) && !ptr.Deref(security.AllowPrivilegeEscalation, true):
-		return fmt.Errorf("%s: a privileged container cannot have allowPrivilegeEscalation: false; remove the setting, and choose the rights with spec.mode", path)
+		return problem.Invalid(path.String(), "a privileged container cannot have allowPrivilegeEscalation: false; remove the setting, and choose the rights with spec.mode")
 	case ptr.Deref(security.RunAsNonRoot, false) && ptr.Deref(security.RunAsUser, 1) == 0:
-		return fmt.Errorf("%s: the client must run as root to make a tunnel; remove the setting", path.Child("runAsNonRoot"))
+		return problem.Invalid(path.Child("runAsNonRoot").String(), "the client must run as root to make a tunnel; remove the setting")
 	default:
 		return nil
 	}

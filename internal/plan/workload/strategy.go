@@ -2,7 +2,6 @@ package workload
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -12,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 var (
@@ -29,9 +29,9 @@ func deploymentStrategy(strategyPath *field.Path, override *v1alpha1.RolloutStra
 		limits, err := rollingUpdate(strategyPath.Child("rollingUpdate"), ptr.Deref(wanted.RollingUpdate, v1alpha1.RollingUpdate{}))
 		return strategy.WithRollingUpdate(limits), err
 	case kind != appsv1.RecreateDeploymentStrategyType:
-		return nil, fmt.Errorf("%s: must be RollingUpdate or Recreate", strategyPath.Child("type"))
+		return nil, problem.Invalid(strategyPath.Child("type").String(), "must be RollingUpdate or Recreate")
 	case wanted.RollingUpdate != nil:
-		return nil, fmt.Errorf("%s: remove it, or set type to RollingUpdate", strategyPath.Child("rollingUpdate"))
+		return nil, problem.Invalid(strategyPath.Child("rollingUpdate").String(), "remove it, or set type to RollingUpdate")
 	default:
 		return strategy, nil
 	}
@@ -43,14 +43,14 @@ func rollingUpdate(path *field.Path, wanted v1alpha1.RollingUpdate) (*appsv1ac.R
 		unavailable = intstr.FromInt32(1)
 	}
 	unavailable = ptr.Deref(wanted.MaxUnavailable, unavailable)
-	const form = "%s: must be a number of pods, such as 1, or a percentage, such as 25%%"
+	const form = "must be a number of pods, such as 1, or a percentage, such as 25%%"
 	switch {
 	case !isAmount(surge):
-		return nil, fmt.Errorf(form, path.Child("maxSurge"))
+		return nil, problem.Invalid(path.Child("maxSurge").String(), form)
 	case !isAmount(unavailable):
-		return nil, fmt.Errorf(form, path.Child("maxUnavailable"))
+		return nil, problem.Invalid(path.Child("maxUnavailable").String(), form)
 	case isZero(surge) && isZero(unavailable):
-		return nil, fmt.Errorf("%s: no pod could be replaced, so set maxSurge or maxUnavailable to 1", path)
+		return nil, problem.Invalid(path.String(), "no pod could be replaced, so set maxSurge or maxUnavailable to 1")
 	}
 	return appsv1ac.RollingUpdateDeployment().WithMaxSurge(surge).WithMaxUnavailable(unavailable), nil
 }

@@ -1,7 +1,6 @@
 package workload
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,14 +10,15 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan/podpatch"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 func checkOverride(overridePath *field.Path, override v1alpha1.WorkloadOverride) error {
 	if ptr.Deref(override.Replicas, defaultReplicas) < 1 {
-		return fmt.Errorf("%s: must be at least 1", overridePath.Child("replicas"))
+		return problem.Invalid(overridePath.Child("replicas").String(), "must be at least 1")
 	}
 	if seconds := ptr.Deref(override.MinReadySeconds, 0); seconds < 0 || seconds > maxMinReadySeconds {
-		return fmt.Errorf("%s: must be from 0 to %d", overridePath.Child("minReadySeconds"), maxMinReadySeconds)
+		return problem.Invalid(overridePath.Child("minReadySeconds").String(), "must be from 0 to %d", maxMinReadySeconds)
 	}
 	return podpatch.ValidateMetadata(overridePath, override.Labels, override.Annotations)
 }
@@ -36,6 +36,5 @@ func checkDaemonSocket(templatePath *field.Path, client *corev1ac.ContainerApply
 	if !isUnix || mounted || strings.Contains(socket, "$(") {
 		return nil
 	}
-	return fmt.Errorf("%s: %s is on the read-only root file system; mount a volume there, or keep the socket in %s",
-		templatePath.Child("spec", "containers").Key(ClientContainer).Child("env").Key(daemonAddressEnv), socket, stateDir)
+	return problem.Invalid(templatePath.Child("spec", "containers").Key(ClientContainer).Child("env").Key(daemonAddressEnv).String(), "%s is on the read-only root file system; mount a volume there, or keep the socket in %s", socket, stateDir)
 }

@@ -3,6 +3,7 @@ package health
 
 import (
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -79,4 +80,15 @@ func describe(condition *metav1.Condition) string {
 	default:
 		return condition.Reason + ": " + condition.Message
 	}
+}
+
+// WarningOf returns the first of an object's warnings that has the reason and, if some are given, one of the subjects.
+func WarningOf(object v1alpha1.Object, reason string, subjects ...string) (_ v1alpha1.Warning, found bool) {
+	for _, warning := range object.GetProgress().GetWarnings() {
+		// A status that has only the condition names no subject.
+		if warning.Reason == reason && (len(subjects) == 0 || warning.Subject == "" || slices.Contains(subjects, warning.Subject)) {
+			return warning, true
+		}
+	}
+	return v1alpha1.Warning{}, false
 }

@@ -3,14 +3,13 @@ package lint
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/annotation"
-	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
@@ -53,8 +52,8 @@ func Run(p *preview.Preview, in input.Input) (Report, error) {
 	sources := map[string]manifests.Object{}
 	for _, object := range slices.Concat(in.Objects, in.Refused) {
 		sources[input.Describe(object.Object)] = object.Source
-		for _, message := range annotation.Mistakes(plan.KindOf(object.Object), object.GetAnnotations(), object.GetLabels()) {
-			report.add(object.Source, preview.Finding{Object: object.Object, Problem: problem.Problem{Reason: unknownAnnotation, Message: message}, Warning: true})
+		for _, mistake := range annotation.Mistakes(plan.KindOf(object.Object), object.GetAnnotations(), object.GetLabels()) {
+			report.add(object.Source, preview.Finding{Object: object.Object, Problem: *mistake, Warning: true})
 		}
 	}
 	if err := cmp.Or(p.Declare(in.Objects), p.Settle()); err != nil {
@@ -72,7 +71,7 @@ func Run(p *preview.Preview, in input.Input) (Report, error) {
 	}
 	for _, found := range findings {
 		// What fails seems missing to those that name it.
-		follows := strings.HasSuffix(found.Reason, "NotFound") && slices.ContainsFunc(objectInMessage.FindAllString(found.Message, -1), func(named string) bool { return named != found.Of && failing[named] })
+		follows := found.Subject != found.Of && failing[found.Subject]
 		if source, declared := sources[input.Describe(found.Object)]; declared && !follows {
 			report.add(source, found)
 		}
@@ -81,11 +80,9 @@ func Run(p *preview.Preview, in input.Input) (Report, error) {
 	return report, nil
 }
 
-const unknownAnnotation = "UnknownAnnotation"
-
 // advice has, for a reason, the field that it is about and what to do where the operator's message does not say.
 var advice = map[string]struct{ field, fix string }{
-	unknownAnnotation:                 {"", "correct it, or remove it"},
+	annotation.Unknown:                {"", "correct it, or remove it"},
 	v1alpha1.ReasonRouterNotFound:     {"spec.networkRouterRef", "correct the name and the namespace, or add the router's manifest with another -f"},
 	v1alpha1.ReasonServiceNotFound:    {"spec.serviceRef", "correct the name, or add the Service's manifest with another -f"},
 	"BackendNotFound":                 {"", "correct the backendRef, or add the Service's manifest with another -f"},
@@ -103,43 +100,29 @@ var advice = map[string]struct{ field, fix string }{
 }
 
 func (r *Report) add(source manifests.Object, found preview.Finding) {
-	finding := Finding{File: source.File, Line: lineOf(source, found), Severity: Error, Object: input.Describe(found.Object), Reason: found.Reason}
+	finding := Finding{
+		File: source.File, Line: lineOf(source, found), Severity: Error, Object: input.Describe(found.Object), Reason: found.Reason,
+		Message: found.WithoutFix(), Fix: cmp.Or(found.Fix, advice[found.Reason].fix, "correct what the message names"),
+	}
 	if found.Warning {
 		finding.Severity = Warning
-	}
-	// The operator's messages say what is wrong, and then what to do.
-	finding.Message, finding.Fix, _ = strings.Cut(strings.Replace(found.Message, "; an administrator", ". An administrator", 1), ". ")
-	if finding.Fix == "" || found.Reason == unknownAnnotation || plan.KindOf(found.Object) == "Gateway" && strings.Contains(found.Message, v1alpha1.NetworkRouterKind) {
-		finding.Message, finding.Fix = found.Message, cmp.Or(advice[found.Reason].fix, "correct what the message names")
 	}
 	r.Findings = append(r.Findings, finding)
 }
 
-var (
-	objectInMessage     = regexp.MustCompile(`\b[A-Z]\w+ [a-z0-9-]+/[a-z0-9.-]*[a-z0-9]`)
-	fieldInMessage      = regexp.MustCompile(`^spec(\.\w+|\[\d+\])+`)
-	annotationInMessage = regexp.MustCompile(`^(annotation|label) ([^\s:]+)`)
-)
-
 // lineOf takes the most exact hint that there is.
 func lineOf(source manifests.Object, found preview.Finding) int {
-	if named := annotationInMessage.FindStringSubmatch(found.Message); named != nil {
-		return source.Line("metadata." + named[1] + "s[" + named[2] + "]")
-	}
-	for _, path := range []string{fieldInMessage.FindString(found.Message), advice[found.Reason].field} {
+	for _, path := range []string{found.Field, advice[found.Reason].field} {
 		if line := source.Line(path); path != "" && line != source.Line("spec") {
 			return line
 		}
 	}
-	cause, _, _ := strings.Cut(found.Message, "; ")
+	// A manifest names an object without its kind, and often without its namespace.
 	return cmp.Or(source.LineOfValue(func(value string) bool {
-		return slices.ContainsFunc(strings.Split(value, ","), func(entry string) bool { return mentions(cause, strings.TrimSpace(entry)) })
+		return slices.ContainsFunc(tenancy.SplitList(value), func(entry string) bool {
+			return entry == found.Subject || strings.HasSuffix(found.Subject, "/"+entry) || strings.HasSuffix(found.Subject, " "+entry)
+		})
 	}), source.Line("metadata.name"))
-}
-
-// mentions looks for a whole name.
-func mentions(message, name string) bool {
-	return name != "" && strings.Contains(message, name) && regexp.MustCompile(`(^|[^\w.-])`+regexp.QuoteMeta(name)+`($|[^\w./-]|\.( |$))`).MatchString(message)
 }
 
 // Print writes each finding as compilers do, which editors and CI understand.

@@ -20,7 +20,7 @@ const crdsFirst = "apply the new CRDs, and then "
 func (c *checker) checkDefaults(object plan.Object) {
 	kind := plan.KindOf(object)
 	for _, miss := range annotation.NearMisses(kind, object.GetAnnotations(), object.GetLabels()) {
-		c.addAccess(Lost, kind, object, miss.String(), "write "+miss.Meant+" as an annotation, or remove "+miss.Written)
+		c.addAccess(Lost, kind, object, miss.Problem().Message, "write "+miss.Meant+" as an annotation, or remove "+miss.Written)
 	}
 	// Only a release with these defaults records the account.
 	if ours, isOurs := object.(v1alpha1.Object); isOurs && ours.GetProgress().AccountID != "" {

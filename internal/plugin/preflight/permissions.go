@@ -130,7 +130,7 @@ func isNewRefusal(found preview.Finding, live plan.Object) bool {
 	if ours, isOurs := live.(v1alpha1.Object); isOurs {
 		return found.Reason == v1alpha1.ReasonNotPermitted && problem.Converged(ours)
 	}
-	return found.Reason == string(gatewayv1.RouteReasonUnsupportedProtocol) || strings.Contains(found.Message, plan.MisroutedPath)
+	return found.Reason == string(gatewayv1.RouteReasonUnsupportedProtocol) || errors.Is(found.Cause, plan.ErrWithheld)
 }
 
 func namespaceIn(live map[string]plan.Object, name string) plan.Object {

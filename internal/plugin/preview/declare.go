@@ -34,7 +34,10 @@ func (p *Preview) Declare(objects []input.Object) (refusals error) {
 		}
 		if previous := p.Cluster.Object(simulate.KeyOf(object)); previous != nil {
 			refusals = errors.Join(refusals, keepHandEdits(object, previous), checkEdit(declared, previous))
-			object.SetOwnerReferences(previous.GetOwnerReferences())
+			// What was made for a Service or a route is handed over to whoever declares it.
+			if _, isResource := previous.(*v1alpha1.NetworkResource); !isResource {
+				object.SetOwnerReferences(previous.GetOwnerReferences())
+			}
 		}
 		p.Cluster.Apply(object)
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
@@ -32,7 +31,7 @@ type Finding struct {
 func (p *Preview) Findings() (findings []Finding) {
 	byOrigin := map[simulate.Key][]Finding{}
 	p.Outcomes(func(object plan.Object, outcome reconcile.Outcome) {
-		origin, problems, warnings := p.Origin(object), slices.Concat(refusalsOf(object), outcome.Problems), outcome.Warnings
+		origin, problems, warnings := p.Origin(object), outcome.Problems, outcome.Warnings
 		if result := outcome.Plan; result.Reason == v1alpha1.ReasonExpired {
 			warnings = append(slices.Clip(warnings), &problem.Problem{Reason: result.Reason, Message: result.Message})
 		}
@@ -40,7 +39,7 @@ func (p *Preview) Findings() (findings []Finding) {
 			// Without the account, nothing is known of the policies at the far end of an egress.
 			if (!p.offline || found.Reason != v1alpha1.ReasonNoPolicy) && found.Reason != v1alpha1.ReasonDegraded {
 				finding := Finding{Object: origin, Of: simulate.KeyOf(object).String(), Problem: *found, Warning: i >= len(problems)}
-				finding.Message = simulate.Plain(found.Message)
+				finding.Message, finding.Fix = simulate.Plain(found.Message), simulate.Plain(found.Fix)
 				byOrigin[simulate.KeyOf(origin)] = append(byOrigin[simulate.KeyOf(origin)], finding)
 			}
 		}
@@ -67,30 +66,6 @@ var rank = func() map[string]int {
 	}
 	return ranks
 }()
-
-// refusalsOf reads the status of Gateway API's kinds. What keeps them from being programmed is reported on our own.
-func refusalsOf(object plan.Object) (problems []*problem.Problem) {
-	var conditions []metav1.Condition
-	var parents []gatewayv1.RouteParentStatus
-	switch object := object.(type) {
-	case *gatewayv1.Gateway:
-		conditions = object.Status.Conditions
-	case *gatewayv1.HTTPRoute:
-		parents = object.Status.Parents
-	case *gatewayv1.TCPRoute:
-		parents = object.Status.Parents
-	}
-	for _, parent := range parents {
-		conditions = append(conditions, parent.Conditions...)
-	}
-	_, isGateway := object.(*gatewayv1.Gateway)
-	for _, condition := range conditions {
-		if condition.Status == metav1.ConditionFalse && (isGateway || condition.Type != string(gatewayv1.GatewayConditionProgrammed)) {
-			problems = append(problems, &problem.Problem{Reason: condition.Reason, Message: condition.Message})
-		}
-	}
-	return problems
-}
 
 // Origin returns the declared object that another was made for, or the object itself.
 func (p *Preview) Origin(object plan.Object) plan.Object {

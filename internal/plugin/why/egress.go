@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
-	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
@@ -114,8 +112,8 @@ func (t *egressTarget) egressLink() Link {
 }
 
 func (t *egressTarget) policyByStatus() Link {
-	if warning := health.Warning(t.egress); strings.Contains(warning, plan.ClosedEgressWarning) {
-		return Policy.is(Suspect, "no policy opens one or more of its ports").fixedBy("%s", warning)
+	if warning, closed := health.WarningOf(t.egress, v1alpha1.ReasonNoPolicy); closed {
+		return Policy.is(Suspect, "no policy opens one or more of its ports").fixedBy("%s: %s", warning.Reason, warning.Message)
 	}
 	return Policy.is(Unchecked, "only NetBird knows the way from the egress pods to %s: %s", cmp.Or(t.egress.Status.Target, "its target"), giveToken)
 }

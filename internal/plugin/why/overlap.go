@@ -2,10 +2,9 @@ package why
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
-	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
@@ -17,7 +16,7 @@ const overlapFix = "route the address through one network only, let each group r
 func (r route) overlapLink(admitted []access.Group) Link {
 	none := Overlap.is(OK, "no other network takes the address")
 	if r.account == nil {
-		if warning := health.Warning(r.resource); strings.Contains(warning, plan.SharedAddressWarning) {
+		if _, shared := health.WarningOf(r.resource, v1alpha1.ReasonAddressOverlap, r.addresses()...); shared {
 			return Overlap.is(Suspect, "another network routes the same address").noting("whether the source may reach that one too is unknown: " + giveToken).fixedBy(overlapFix)
 		}
 		return none.ifStale(r.staleness(r.resource))

@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
@@ -24,7 +24,8 @@ func (r route) resolverLinks() []Link {
 	if first, err := address.Parse(r.addresses()[0]); err != nil || !first.IsDomain() {
 		return nil
 	}
-	off, known := strings.Contains(health.Warning(r.resource), plan.RoutingPeerDNSSetting), r.staleness(r.resource) == ""
+	_, off := health.WarningOf(r.resource, v1alpha1.ReasonRoutingPeerDNSDisabled)
+	known := r.staleness(r.resource) == ""
 	if r.account != nil {
 		off, known = r.settings != nil && r.settings.RoutingPeerDNSOff, r.settings != nil
 	}

@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube/kubetest"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 )
@@ -139,7 +138,7 @@ var chains = map[string]struct {
 	"a stopped operator":         {edits: edits{"holderIdentity: a", "holderIdentity: ''"}, verdict: Unknown, says: "Not checked: operator, resource"},
 	"a break by a dead operator": {edits: edits{"23:59:58", "23:59:00", "connectedPeers: 2", "connectedPeers: 0"}, verdict: ProbablyUnreachable, says: "link: peers"},
 	"a forbidden Lease":          {forbidden: []string{"Lease"}, verdict: Unknown, says: "Not checked: operator\n"},
-	"the same address elsewhere": {edits: edits{"RESOURCE", "observedGeneration: 1, conditions: [{type: Warning, status: 'True', message: '" + plan.SharedAddressWarning + "'}]"}, verdict: ProbablyUnreachable, says: "link: overlap"},
+	"the same address elsewhere": {edits: edits{"RESOURCE", "observedGeneration: 1, conditions: [{type: Warning, status: 'True', reason: AddressOverlap}]"}, verdict: ProbablyUnreachable, says: "link: overlap"},
 	"the cluster's domain":       {edits: byName, more: coreDNS("cluster.local"), verdict: Reachable, says: "serves svc.cluster.local"},
 	"another cluster domain":     {edits: byName, more: coreDNS("corp.example."), verdict: ProbablyUnreachable, says: "--cluster-dns, to svc.corp.example"},
 	"an unknown cluster domain":  {edits: byName, verdict: Unknown, says: "Not checked: resolver"},

@@ -124,6 +124,12 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.SourceStatus
           elementRelationship: atomic
+    - name: warnings
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Warning
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.AccessRule
   map:
     fields:
@@ -284,6 +290,12 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: selector
       type:
         scalar: string
+    - name: warnings
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Warning
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.DNSZone
   map:
     fields:
@@ -350,6 +362,12 @@ var schemaYAML = typed.YAMLObject(`types:
           elementRelationship: associative
           keys:
           - type
+    - name: groups
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.NamedGroup
+          elementRelationship: atomic
     - name: lastHandledReconcileAt
       type:
         scalar: string
@@ -364,6 +382,12 @@ var schemaYAML = typed.YAMLObject(`types:
         list:
           elementType:
             namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RecordStatus
+          elementRelationship: atomic
+    - name: warnings
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Warning
           elementRelationship: atomic
     - name: zoneID
       type:
@@ -559,6 +583,12 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: ownership
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Holding
+    - name: warnings
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Warning
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Holding
   scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.InjectionMode
@@ -572,6 +602,15 @@ var schemaYAML = typed.YAMLObject(`types:
       type:
         scalar: string
     elementRelationship: atomic
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NamedGroup
+  map:
+    fields:
+    - name: id
+      type:
+        scalar: string
+    - name: name
+      type:
+        scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkEgress
   map:
     fields:
@@ -626,6 +665,12 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: accountID
       type:
         scalar: string
+    - name: allowFrom
+      type:
+        list:
+          elementType:
+            namedType: io.k8s.api.networking.v1.NetworkPolicyPeer
+          elementRelationship: atomic
     - name: conditions
       type:
         list:
@@ -658,6 +703,12 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: target
       type:
         scalar: string
+    - name: warnings
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Warning
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkResource
   map:
     fields:
@@ -819,6 +870,12 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             scalar: string
           elementRelationship: atomic
+    - name: warnings
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Warning
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkRouter
   map:
     fields:
@@ -975,6 +1032,12 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: virtualAddresses
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.VirtualAddressesStatus
+    - name: warnings
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Warning
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Ownership
   scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Port
@@ -1076,6 +1139,12 @@ var schemaYAML = typed.YAMLObject(`types:
           elementRelationship: associative
           keys:
           - type
+    - name: groups
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.NamedGroup
+          elementRelationship: atomic
     - name: lastHandledReconcileAt
       type:
         scalar: string
@@ -1096,6 +1165,12 @@ var schemaYAML = typed.YAMLObject(`types:
         list:
           elementType:
             namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouteVisitors
+          elementRelationship: atomic
+    - name: warnings
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Warning
           elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.PublishedService
   map:
@@ -1392,6 +1467,12 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             scalar: string
           elementRelationship: atomic
+    - name: groups
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.NamedGroup
+          elementRelationship: atomic
     - name: groupsChangedAt
       type:
         namedType: io.k8s.apimachinery.pkg.apis.meta.v1.Time
@@ -1425,6 +1506,12 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: setupKeyID
       type:
         scalar: string
+    - name: warnings
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Warning
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.SidecarMode
   scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.SidecarProfile
@@ -1526,6 +1613,12 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: setupKeyID
       type:
         scalar: string
+    - name: warnings
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Warning
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Source
   map:
     fields:
@@ -1590,6 +1683,18 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.AddressRangeStatus
           elementRelationship: atomic
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Warning
+  map:
+    fields:
+    - name: message
+      type:
+        scalar: string
+    - name: reason
+      type:
+        scalar: string
+    - name: subject
+      type:
+        scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.WorkloadOverride
   map:
     fields:

@@ -543,6 +543,29 @@ spec:
               selector:
                 description: Selector selects the pods.
                 type: string
+              warnings:
+                description: Warnings has, one by one, the first of those that the
+                  Warning condition sums up.
+                items:
+                  description: Warning is something that deserves a look, though the
+                    object works.
+                  properties:
+                    message:
+                      description: Message says what is wrong and what to do.
+                      type: string
+                    reason:
+                      description: Reason is one of those of the Warning condition.
+                      type: string
+                    subject:
+                      description: Subject is the name or the address that it is about,
+                        if there is one.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
             type: object
         required:
         - spec

@@ -13,6 +13,8 @@ import (
 // DNSZoneStatus is the observed state of a DNSZone.
 type DNSZoneStatusApplyConfiguration struct {
 	ProgressApplyConfiguration `json:""`
+	// Groups are those that distributionGroups names. With them, a group is taken out even while NetBird cannot list its groups.
+	Groups []NamedGroupApplyConfiguration `json:"groups,omitempty"`
 	// ZoneID is the zone's id in NetBird.
 	ZoneID *string `json:"zoneID,omitempty"`
 	// Ownership is Owned or Borrowed.
@@ -48,6 +50,19 @@ func (b *DNSZoneStatusApplyConfiguration) WithConditions(values ...*v1.Condition
 	return b
 }
 
+// WithWarnings adds the given value to the Warnings field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Warnings field.
+func (b *DNSZoneStatusApplyConfiguration) WithWarnings(values ...*WarningApplyConfiguration) *DNSZoneStatusApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithWarnings")
+		}
+		b.ProgressApplyConfiguration.Warnings = append(b.ProgressApplyConfiguration.Warnings, *values[i])
+	}
+	return b
+}
+
 // WithAccountID sets the AccountID field in the declarative configuration to the given value
 // and returns the receiver, so that objects can be built by chaining "With" function invocations.
 // If called multiple times, the AccountID field is set to the value of the last call.
@@ -61,6 +76,19 @@ func (b *DNSZoneStatusApplyConfiguration) WithAccountID(value string) *DNSZoneSt
 // If called multiple times, the LastHandledReconcileAt field is set to the value of the last call.
 func (b *DNSZoneStatusApplyConfiguration) WithLastHandledReconcileAt(value string) *DNSZoneStatusApplyConfiguration {
 	b.ProgressApplyConfiguration.LastHandledReconcileAt = &value
+	return b
+}
+
+// WithGroups adds the given value to the Groups field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Groups field.
+func (b *DNSZoneStatusApplyConfiguration) WithGroups(values ...*NamedGroupApplyConfiguration) *DNSZoneStatusApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithGroups")
+		}
+		b.Groups = append(b.Groups, *values[i])
+	}
 	return b
 }
 

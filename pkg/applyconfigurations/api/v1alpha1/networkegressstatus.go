@@ -3,7 +3,8 @@
 package v1alpha1
 
 import (
-	v1 "k8s.io/client-go/applyconfigurations/meta/v1"
+	v1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/client-go/applyconfigurations/meta/v1"
 )
 
 // NetworkEgressStatusApplyConfiguration represents a declarative configuration of the NetworkEgressStatus type for use
@@ -12,6 +13,8 @@ import (
 // NetworkEgressStatus is the observed state of a NetworkEgress.
 type NetworkEgressStatusApplyConfiguration struct {
 	ProgressApplyConfiguration `json:""`
+	// AllowFrom is who the NetworkPolicy of the egress pods was last seen to let in.
+	AllowFrom []v1.NetworkPolicyPeer `json:"allowFrom,omitempty"`
 	// Target is the address or name that is forwarded to. A withdrawn egress has none.
 	Target *string `json:"target,omitempty"`
 	// Ports are the ports that the Service's EndpointSlices lead to.
@@ -41,12 +44,25 @@ func (b *NetworkEgressStatusApplyConfiguration) WithObservedGeneration(value int
 // WithConditions adds the given value to the Conditions field in the declarative configuration
 // and returns the receiver, so that objects can be build by chaining "With" function invocations.
 // If called multiple times, values provided by each call will be appended to the Conditions field.
-func (b *NetworkEgressStatusApplyConfiguration) WithConditions(values ...*v1.ConditionApplyConfiguration) *NetworkEgressStatusApplyConfiguration {
+func (b *NetworkEgressStatusApplyConfiguration) WithConditions(values ...*metav1.ConditionApplyConfiguration) *NetworkEgressStatusApplyConfiguration {
 	for i := range values {
 		if values[i] == nil {
 			panic("nil value passed to WithConditions")
 		}
 		b.ProgressApplyConfiguration.Conditions = append(b.ProgressApplyConfiguration.Conditions, *values[i])
+	}
+	return b
+}
+
+// WithWarnings adds the given value to the Warnings field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Warnings field.
+func (b *NetworkEgressStatusApplyConfiguration) WithWarnings(values ...*WarningApplyConfiguration) *NetworkEgressStatusApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithWarnings")
+		}
+		b.ProgressApplyConfiguration.Warnings = append(b.ProgressApplyConfiguration.Warnings, *values[i])
 	}
 	return b
 }
@@ -64,6 +80,16 @@ func (b *NetworkEgressStatusApplyConfiguration) WithAccountID(value string) *Net
 // If called multiple times, the LastHandledReconcileAt field is set to the value of the last call.
 func (b *NetworkEgressStatusApplyConfiguration) WithLastHandledReconcileAt(value string) *NetworkEgressStatusApplyConfiguration {
 	b.ProgressApplyConfiguration.LastHandledReconcileAt = &value
+	return b
+}
+
+// WithAllowFrom adds the given value to the AllowFrom field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the AllowFrom field.
+func (b *NetworkEgressStatusApplyConfiguration) WithAllowFrom(values ...v1.NetworkPolicyPeer) *NetworkEgressStatusApplyConfiguration {
+	for i := range values {
+		b.AllowFrom = append(b.AllowFrom, values[i])
+	}
 	return b
 }
 

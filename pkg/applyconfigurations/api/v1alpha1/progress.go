@@ -15,6 +15,8 @@ type ProgressApplyConfiguration struct {
 	ObservedGeneration *int64 `json:"observedGeneration,omitempty"`
 	// Conditions are Ready and Synced, and Reconciling, Stalled or Warning while they are true.
 	Conditions []v1.ConditionApplyConfiguration `json:"conditions,omitempty"`
+	// Warnings has, one by one, the first of those that the Warning condition sums up.
+	Warnings []WarningApplyConfiguration `json:"warnings,omitempty"`
 	// AccountID is the NetBird account that the object was last compared with. Nothing is written to another.
 	AccountID *string `json:"accountID,omitempty"`
 	// LastHandledReconcileAt is the last value of the annotation reconcile.fluxcd.io/requestedAt that was acted on.
@@ -44,6 +46,19 @@ func (b *ProgressApplyConfiguration) WithConditions(values ...*v1.ConditionApply
 			panic("nil value passed to WithConditions")
 		}
 		b.Conditions = append(b.Conditions, *values[i])
+	}
+	return b
+}
+
+// WithWarnings adds the given value to the Warnings field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Warnings field.
+func (b *ProgressApplyConfiguration) WithWarnings(values ...*WarningApplyConfiguration) *ProgressApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithWarnings")
+		}
+		b.Warnings = append(b.Warnings, *values[i])
 	}
 	return b
 }

@@ -13,6 +13,8 @@ import (
 // PublishedRouteStatus is the observed state of a PublishedRoute.
 type PublishedRouteStatusApplyConfiguration struct {
 	ProgressApplyConfiguration `json:""`
+	// Groups are those that the route's netbird.io/access-from names. With them, a group is taken out even while NetBird cannot list its groups.
+	Groups []NamedGroupApplyConfiguration `json:"groups,omitempty"`
 	// Services has one for each hostname.
 	Services []PublishedServiceApplyConfiguration `json:"services,omitempty"`
 	// Visitors has an entry for each set of groups that a service lets sign in.
@@ -48,6 +50,19 @@ func (b *PublishedRouteStatusApplyConfiguration) WithConditions(values ...*metav
 	return b
 }
 
+// WithWarnings adds the given value to the Warnings field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Warnings field.
+func (b *PublishedRouteStatusApplyConfiguration) WithWarnings(values ...*WarningApplyConfiguration) *PublishedRouteStatusApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithWarnings")
+		}
+		b.ProgressApplyConfiguration.Warnings = append(b.ProgressApplyConfiguration.Warnings, *values[i])
+	}
+	return b
+}
+
 // WithAccountID sets the AccountID field in the declarative configuration to the given value
 // and returns the receiver, so that objects can be built by chaining "With" function invocations.
 // If called multiple times, the AccountID field is set to the value of the last call.
@@ -61,6 +76,19 @@ func (b *PublishedRouteStatusApplyConfiguration) WithAccountID(value string) *Pu
 // If called multiple times, the LastHandledReconcileAt field is set to the value of the last call.
 func (b *PublishedRouteStatusApplyConfiguration) WithLastHandledReconcileAt(value string) *PublishedRouteStatusApplyConfiguration {
 	b.ProgressApplyConfiguration.LastHandledReconcileAt = &value
+	return b
+}
+
+// WithGroups adds the given value to the Groups field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Groups field.
+func (b *PublishedRouteStatusApplyConfiguration) WithGroups(values ...*NamedGroupApplyConfiguration) *PublishedRouteStatusApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithGroups")
+		}
+		b.Groups = append(b.Groups, *values[i])
+	}
 	return b
 }
 

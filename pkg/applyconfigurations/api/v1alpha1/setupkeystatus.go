@@ -14,6 +14,8 @@ import (
 // SetupKeyStatus is the observed state of a SetupKey.
 type SetupKeyStatusApplyConfiguration struct {
 	ProgressApplyConfiguration `json:""`
+	// Groups are those that autoGroups names. With them, a group is taken out even while NetBird cannot list its groups.
+	Groups []NamedGroupApplyConfiguration `json:"groups,omitempty"`
 	// SetupKeyID is the current key's id in NetBird.
 	SetupKeyID *string `json:"setupKeyID,omitempty"`
 	// PreviousSetupKeyID is the id of a replaced key that has not been deleted yet.
@@ -65,6 +67,19 @@ func (b *SetupKeyStatusApplyConfiguration) WithConditions(values ...*metav1.Cond
 	return b
 }
 
+// WithWarnings adds the given value to the Warnings field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Warnings field.
+func (b *SetupKeyStatusApplyConfiguration) WithWarnings(values ...*WarningApplyConfiguration) *SetupKeyStatusApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithWarnings")
+		}
+		b.ProgressApplyConfiguration.Warnings = append(b.ProgressApplyConfiguration.Warnings, *values[i])
+	}
+	return b
+}
+
 // WithAccountID sets the AccountID field in the declarative configuration to the given value
 // and returns the receiver, so that objects can be built by chaining "With" function invocations.
 // If called multiple times, the AccountID field is set to the value of the last call.
@@ -78,6 +93,19 @@ func (b *SetupKeyStatusApplyConfiguration) WithAccountID(value string) *SetupKey
 // If called multiple times, the LastHandledReconcileAt field is set to the value of the last call.
 func (b *SetupKeyStatusApplyConfiguration) WithLastHandledReconcileAt(value string) *SetupKeyStatusApplyConfiguration {
 	b.ProgressApplyConfiguration.LastHandledReconcileAt = &value
+	return b
+}
+
+// WithGroups adds the given value to the Groups field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Groups field.
+func (b *SetupKeyStatusApplyConfiguration) WithGroups(values ...*NamedGroupApplyConfiguration) *SetupKeyStatusApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithGroups")
+		}
+		b.Groups = append(b.Groups, *values[i])
+	}
 	return b
 }
 

@@ -47,6 +47,19 @@ func (b *SidecarProfileStatusApplyConfiguration) WithConditions(values ...*v1.Co
 	return b
 }
 
+// WithWarnings adds the given value to the Warnings field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Warnings field.
+func (b *SidecarProfileStatusApplyConfiguration) WithWarnings(values ...*WarningApplyConfiguration) *SidecarProfileStatusApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithWarnings")
+		}
+		b.ProgressApplyConfiguration.Warnings = append(b.ProgressApplyConfiguration.Warnings, *values[i])
+	}
+	return b
+}
+
 // WithAccountID sets the AccountID field in the declarative configuration to the given value
 // and returns the receiver, so that objects can be built by chaining "With" function invocations.
 // If called multiple times, the AccountID field is set to the value of the last call.
