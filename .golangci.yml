@@ -25,12 +25,7 @@ linters:
       rules:
         pure:
           list-mode: lax
-          files:
-            - "**/internal/plan/**"
-            - "**/internal/plan/access/**"
-            - "**/internal/plan/workload/**"
-            - "**/internal/plan/podpatch/**"
-            - "!$test"
+          files: ["**/internal/plan/**", "!$test"]
           deny:
             - pkg: context$
               desc: &pure decisions are pure functions, so take what was observed as an input
@@ -40,37 +35,94 @@ linters:
               desc: *pure
             - pkg: github.com/fluxcd/pkg/runtime
               desc: *pure
-            - pkg: github.com/netbird-operator/netbird-operator/internal/operator/lifecycle
+            - pkg: github.com/netbird-operator/netbird-operator/internal/kinds
               desc: *pure
-            - pkg: github.com/netbird-operator/netbird-operator/internal/controller
+            - pkg: github.com/netbird-operator/netbird-operator/internal/reconcile
               desc: *pure
-        # Every directory under internal/controller is a kind, except the three that are allowed.
-        kinds:
+            - pkg: github.com/netbird-operator/netbird-operator/internal/simulate
+              desc: *pure
+            - pkg: github.com/netbird-operator/netbird-operator/internal/operator
+              desc: *pure
+            - pkg: github.com/netbird-operator/netbird-operator/internal/plugin
+              desc: *pure
+        # Any other package under plan is a kind.
+        shared-by-kinds:
           list-mode: lax
           files:
-            - "**/internal/controller/*/**"
+            - "**/internal/plan/*.go"
+            - "**/internal/plan/{access,address,annotation,names,podpatch,problem,tenancy,workload}/**"
+            - "**/internal/plan/{accountwarning,adoption,childspec,clustername,dnsrecord,endpointslice,expose,groupref,peerset}/**"
+            - "**/internal/reconcile/**"
             - "!$test"
           allow:
-            - github.com/netbird-operator/netbird-operator/internal/controller/children$
-            - github.com/netbird-operator/netbird-operator/internal/controller/peerset$
-            - github.com/netbird-operator/netbird-operator/internal/controller/scope$
+            - github.com/netbird-operator/netbird-operator/internal/plan/access$
+            - github.com/netbird-operator/netbird-operator/internal/plan/accountwarning$
+            - github.com/netbird-operator/netbird-operator/internal/plan/address$
+            - github.com/netbird-operator/netbird-operator/internal/plan/adoption$
+            - github.com/netbird-operator/netbird-operator/internal/plan/annotation$
+            - github.com/netbird-operator/netbird-operator/internal/plan/childspec$
+            - github.com/netbird-operator/netbird-operator/internal/plan/clustername$
+            - github.com/netbird-operator/netbird-operator/internal/plan/dnsrecord$
+            - github.com/netbird-operator/netbird-operator/internal/plan/endpointslice$
+            - github.com/netbird-operator/netbird-operator/internal/plan/expose$
+            - github.com/netbird-operator/netbird-operator/internal/plan/groupref$
+            - github.com/netbird-operator/netbird-operator/internal/plan/names$
+            - github.com/netbird-operator/netbird-operator/internal/plan/peerset$
+            - github.com/netbird-operator/netbird-operator/internal/plan/podpatch$
+            - github.com/netbird-operator/netbird-operator/internal/plan/problem$
+            - github.com/netbird-operator/netbird-operator/internal/plan/tenancy$
+            - github.com/netbird-operator/netbird-operator/internal/plan/workload$
           deny:
-            - pkg: github.com/netbird-operator/netbird-operator/internal/controller
-              desc: only internal/controller itself imports a kind, so move what is shared to scope, children or peerset
+            - pkg: github.com/netbird-operator/netbird-operator/internal/plan/
+              desc: what all kinds share imports no kind
+        reconcile:
+          list-mode: lax
+          files: ["**/internal/reconcile/**", "!$test"]
+          deny:
+            - pkg: sigs.k8s.io/controller-runtime
+              desc: &loop the loop knows only its two interfaces, and the kinds that it is given
+            - pkg: github.com/netbird-operator/netbird-operator/internal/kinds
+              desc: *loop
+            - pkg: github.com/netbird-operator/netbird-operator/internal/simulate
+              desc: *loop
+            - pkg: github.com/netbird-operator/netbird-operator/internal/operator
+              desc: *loop
+            - pkg: github.com/netbird-operator/netbird-operator/internal/plugin
+              desc: *loop
+        operator:
+          list-mode: lax
+          files: ["**/internal/operator/**", "**/cmd/netbird-operator/**", "!$test"]
+          deny:
+            - pkg: github.com/netbird-operator/netbird-operator/internal/simulate
+              desc: &real the operator runs on the real cluster and account
+            - pkg: github.com/netbird-operator/netbird-operator/internal/plugin
+              desc: *real
+        simulate:
+          list-mode: lax
+          files: ["**/internal/simulate/**", "!$test"]
+          deny:
+            - pkg: github.com/netbird-operator/netbird-operator/internal/operator
+              desc: &memory a simulation has its cluster and its account in memory
+            - pkg: github.com/netbird-operator/netbird-operator/internal/plugin
+              desc: *memory
         plugin:
           list-mode: lax
-          files:
-            - "**/internal/plugin/**"
-            - "**/cmd/kubectl-netbird/**"
-            - "!$test"
+          files: ["**/internal/plugin/**", "**/cmd/kubectl-netbird/**", "!$test"]
           deny:
-            - pkg: github.com/netbird-operator/netbird-operator/internal/controller
-              desc: the plugin gets its answers from plan and access
+            - pkg: github.com/netbird-operator/netbird-operator/internal/operator
+              desc: the plugin gets its answers from simulate and plan
+        agent:
+          list-mode: lax
+          files: ["**/internal/agent/**", "!$test"]
+          allow:
+            - github.com/netbird-operator/netbird-operator/internal/agent
+          deny:
+            - pkg: github.com/netbird-operator/netbird-operator/internal/
+              desc: what runs in pods has no token and makes no plan
         # An allow list, so that Kubernetes cannot come in through another of our packages.
         no-kubernetes:
           list-mode: strict
           files:
-            - "**/internal/netbird/account/**"
             - "**/internal/plan/address/**"
             - "**/internal/digest/**"
             - "**/internal/reconcile/fairqueue/**"
@@ -86,16 +138,6 @@ linters:
             - github.com/netbird-operator/netbird-operator/internal/digest$
             - github.com/netbird-operator/netbird-operator/internal/netbird$
             - github.com/netbird-operator/netbird-operator/internal/wake$
-        lifecycle:
-          list-mode: lax
-          files:
-            - "**/internal/operator/lifecycle/**"
-            - "!$test"
-          deny:
-            - pkg: github.com/netbird-operator/netbird-operator/internal/netbird/account
-              desc: &loop the reconcile loop knows nothing of NetBird
-            - pkg: github.com/netbird-operator/netbird-operator/internal/netbird
-              desc: *loop
         reach:
           list-mode: lax
           files:
@@ -128,7 +170,7 @@ linters:
         text: "^dot-imports:"
       # Only decisions must do without the clock.
       - linters: [forbidigo]
-        path-except: ^internal/(plan|access)/
+        path-except: ^internal/plan/
       - linters: [forbidigo]
         path: _test\.go$
 

@@ -6,20 +6,32 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/accesspolicy"
+	"github.com/netbird-operator/netbird-operator/internal/plan/clusterproxy"
+	"github.com/netbird-operator/netbird-operator/internal/plan/dnszone"
+	"github.com/netbird-operator/netbird-operator/internal/plan/gateway"
+	"github.com/netbird-operator/netbird-operator/internal/plan/group"
+	"github.com/netbird-operator/netbird-operator/internal/plan/networkegress"
+	"github.com/netbird-operator/netbird-operator/internal/plan/networkresource"
+	"github.com/netbird-operator/netbird-operator/internal/plan/networkrouter"
+	"github.com/netbird-operator/netbird-operator/internal/plan/peerset"
+	"github.com/netbird-operator/netbird-operator/internal/plan/service"
+	"github.com/netbird-operator/netbird-operator/internal/plan/setupkey"
+	"github.com/netbird-operator/netbird-operator/internal/plan/sidecarprofile"
 )
 
 // Process is what some kinds ask of the process that runs them.
 type Process struct {
-	Pods    plan.Monitor
-	Webhook func(*v1alpha1.SidecarProfile) plan.WebhookState
+	Pods    peerset.Monitor
+	Webhook func(*v1alpha1.SidecarProfile) sidecarprofile.WebhookState
 }
 
 // New returns the kinds for one process. What others refer to comes first.
 func New(process Process) plan.Kinds {
 	return slices.Concat(
-		plan.Kinds{plan.GroupKind, plan.ZoneKind, plan.KeyKind, plan.RouterKind(process.Pods), plan.ProxyKind(process.Pods), plan.SidecarKind(process.Webhook)},
-		plan.GatewayKinds, plan.ServiceKinds,
-		plan.Kinds{plan.ResourceKind, plan.PolicyKind, plan.EgressKind},
+		plan.Kinds{group.Kind, dnszone.Kind, setupkey.Kind, networkrouter.Kind(process.Pods), clusterproxy.Kind(process.Pods), sidecarprofile.Kind(process.Webhook)},
+		gateway.Kinds, service.Kinds,
+		plan.Kinds{networkresource.Kind, accesspolicy.Kind, networkegress.Kind},
 	)
 }
 

@@ -1,11 +1,10 @@
 package plan
 
 import (
-	"slices"
-
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+	"slices"
 )
 
 // RememberedAccounts returns the ids of the NetBird accounts that objects were last compared with.
@@ -15,7 +14,7 @@ func RememberedAccounts(objects []Object) (ids []string) {
 			ids = append(ids, ours.GetProgress().AccountID)
 		}
 	}
-	return sorted(ids)
+	return Sorted(ids)
 }
 
 // CheckAccount refuses a token's account unless it is one of those that are remembered, or the move from them is confirmed.

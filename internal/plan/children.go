@@ -1,9 +1,11 @@
 package plan
 
 import (
+	"encoding/json"
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -14,7 +16,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/digest"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
-	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
 )
 
 // AppliedAnnotation is a digest of what was applied. It shows removed fields, which a comparison with the live object cannot.
@@ -55,7 +56,7 @@ type configuration[C any] interface {
 
 // CheckChild refuses an object with a child's name that is someone else's.
 func CheckChild(child, parent Object) error {
-	if !exists(child) || IsChildOf(child, parent) {
+	if !Exists(child) || IsChildOf(child, parent) {
 		return nil
 	}
 	return problem.Stalled(v1alpha1.ReasonChildConflict, "%s exists and is someone else's", Describe(child)).
@@ -72,30 +73,30 @@ func IsChildOf(child, parent Object) bool {
 	return labels[names.ManagedByLabel] == names.Operator || slices.Contains(names.PeerSetApps, set.App) && labels[names.InstanceLabel] == set.Instance()
 }
 
-// childLabels are never copied from the parent, whose labels may be a GitOps tool's mark of ownership.
-func (s *Settings) childLabels() map[string]string {
+// ChildLabels are never copied from the parent, whose labels may be a GitOps tool's mark of ownership.
+func (s *Settings) ChildLabels() map[string]string {
 	labels := map[string]string{}
 	maps.Copy(labels, s.Workload.DefaultLabels)
 	labels[names.ManagedByLabel] = names.Operator
 	return labels
 }
 
-// changeChild plans a write, or returns the error that it has already met in this pass.
-func (p *planner) changeChild(name string, change ChildChange) error {
+// ChangeChild plans a write, or returns the error that it has already met in this pass.
+func (p *Planner) ChangeChild(name string, change ChildChange) error {
 	change.Key = ChildKey{Kind: KindOf(change.Live), Name: name, Patch: change.Patch != nil}
-	err := p.in.ChildErrors[change.Key]
+	err := p.Input.ChildErrors[change.Key]
 	if err == nil {
-		p.result.Children = append(p.result.Children, change)
+		p.Result.Children = append(p.Result.Children, change)
 	}
 	return err
 }
 
-// applyChild applies desired unless live, which is blank if there is no such object, has it all.
-func applyChild[C configuration[C]](p *planner, desired C, live Object) (current bool, err error) {
+// ApplyChild applies desired unless live, which is blank if there is no such object, has it all.
+func ApplyChild[C configuration[C]](p *Planner, desired C, live Object) (current bool, err error) {
 	if IsDeleting(live) {
 		return false, nil
 	}
-	parent := p.object
+	parent := p.Object
 	owner := metav1ac.OwnerReference().WithKind(KindOf(parent)).WithName(parent.GetName()).WithUID(parent.GetUID()).WithController(true)
 	switch parent.(type) {
 	case v1alpha1.Object:
@@ -115,54 +116,54 @@ func applyChild[C configuration[C]](p *planner, desired C, live Object) (current
 			return current, err
 		}
 	}
-	return false, p.changeChild(*desired.GetName(), ChildChange{Live: live, Apply: desired})
+	return false, p.ChangeChild(*desired.GetName(), ChildChange{Live: live, Apply: desired})
 }
 
-// applyOrDelete keeps a child that is only sometimes wanted. A nil configuration deletes it.
-func applyOrDelete[C configuration[C]](p *planner, desired C, live Object) (err error) {
+// ApplyOrDelete keeps a child that is only sometimes wanted. A nil configuration deletes it.
+func ApplyOrDelete[C configuration[C]](p *Planner, desired C, live Object) (err error) {
 	var none C
 	if desired == none {
-		_, err = p.deleteChild(live)
-	} else if err = CheckChild(live, p.object); err == nil {
-		_, err = applyChild(p, desired, live)
+		_, err = p.DeleteChild(live)
+	} else if err = CheckChild(live, p.Object); err == nil {
+		_, err = ApplyChild(p, desired, live)
 	}
 	return err
 }
 
-// deleteChild deletes a child if there is one. It leaves someone else's object alone.
-func (p *planner) deleteChild(live Object) (gone bool, err error) {
+// DeleteChild deletes a child if there is one. It leaves someone else's object alone.
+func (p *Planner) DeleteChild(live Object) (gone bool, err error) {
 	switch {
-	case !exists(live), !IsChildOf(live, p.object):
+	case !Exists(live), !IsChildOf(live, p.Object):
 		return true, nil
 	case IsDeleting(live):
 		return false, nil
 	default:
-		return false, p.changeChild(live.GetName(), ChildChange{Live: live})
+		return false, p.ChangeChild(live.GetName(), ChildChange{Live: live})
 	}
 }
 
-// awaitChildGone deletes a child and waits for it, passing on whatever blocks it.
-func (p *planner) awaitChildGone(child v1alpha1.Object) error {
-	gone, err := p.deleteChild(child)
+// AwaitChildGone deletes a child and waits for it, passing on whatever blocks it.
+func (p *Planner) AwaitChildGone(child v1alpha1.Object) error {
+	gone, err := p.DeleteChild(child)
 	if gone || err != nil {
 		return err
 	}
-	if IsDeleting(child) && hasReported(child) && !isTrue(child, v1alpha1.ReadyCondition) {
-		return childProblem(child, child.GetName(), true)
+	if IsDeleting(child) && HasReported(child) && !IsTrue(child, v1alpha1.ReadyCondition) {
+		return ChildProblem(child, child.GetName(), true)
 	}
 	return problem.Progressing(v1alpha1.ReasonDeleting, "waiting for %s to go", Describe(child))
 }
 
-// hasReported says whether a child's status describes its spec.
-func hasReported(child v1alpha1.Object) bool {
-	return conditionOf(child, v1alpha1.ReadyCondition).Type != "" && child.GetProgress().ObservedGeneration == child.GetGeneration()
+// HasReported says whether a child's status describes its spec.
+func HasReported(child v1alpha1.Object) bool {
+	return ConditionOf(child, v1alpha1.ReadyCondition).Type != "" && child.GetProgress().ObservedGeneration == child.GetGeneration()
 }
 
-// childProblem is nil for a child that is current and Ready, and else makes the child's problem its parent's.
-func childProblem(child v1alpha1.Object, name string, current bool) error {
-	kind, ready := KindOf(child), conditionOf(child, v1alpha1.ReadyCondition)
+// ChildProblem is nil for a child that is current and Ready, and else makes the child's problem its parent's.
+func ChildProblem(child v1alpha1.Object, name string, current bool) error {
+	kind, ready := KindOf(child), ConditionOf(child, v1alpha1.ReadyCondition)
 	switch {
-	case !current, !hasReported(child), ready.Status == metav1.ConditionTrue && IsDeleting(child):
+	case !current, !HasReported(child), ready.Status == metav1.ConditionTrue && IsDeleting(child):
 		return problem.Progressing(v1alpha1.ReasonWaitingForChild, "waiting for %s %s", kind, name)
 	case problem.Converged(child):
 		return nil
@@ -171,20 +172,9 @@ func childProblem(child v1alpha1.Object, name string, current bool) error {
 		return problem.Stalled(v1alpha1.ReasonSuspended, "%s %s is suspended, so it does not follow this spec", kind, name).WithFix("Resume it")
 	}
 	passedOn := problem.Progressing(ready.Reason, "%s %s: %s", kind, name, ready.Message)
-	passedOn.Stalled = isTrue(child, v1alpha1.StalledCondition)
-	passedOn.Unsynced = conditionOf(child, v1alpha1.SyncedCondition).Status == metav1.ConditionFalse
+	passedOn.Stalled = IsTrue(child, v1alpha1.StalledCondition)
+	passedOn.Unsynced = ConditionOf(child, v1alpha1.SyncedCondition).Status == metav1.ConditionFalse
 	return passedOn
-}
-
-func groupReferenceConfiguration(ref v1alpha1.GroupReference) *acv1alpha1.GroupReferenceApplyConfiguration {
-	switch {
-	case ref.LocalRef != nil:
-		return acv1alpha1.GroupReference().WithLocalRef(acv1alpha1.LocalReference().WithName(ref.LocalRef.Name))
-	case ref.ID != "":
-		return acv1alpha1.GroupReference().WithID(ref.ID)
-	default:
-		return acv1alpha1.GroupReference().WithName(ref.Name)
-	}
 }
 
 // OrphanChange passes the Orphan policy on to a child, before the garbage collector deletes it.
@@ -192,4 +182,18 @@ func OrphanChange(child v1alpha1.Object) ChildChange {
 	orphaned := child.DeepCopyObject().(Object)
 	reflect.ValueOf(orphaned).Elem().FieldByName("Spec").FieldByName("DeletionPolicy").SetString(string(v1alpha1.DeletionPolicyOrphan))
 	return ChildChange{Key: ChildKey{Kind: KindOf(child), Name: child.GetName(), Patch: true}, Live: child, Patch: orphaned}
+}
+
+// IsDenial goes by the API server's words, since a policy chooses its own status code.
+func IsDenial(err error) bool { return err != nil && NamesAdmissionPolicy(err.Error()) }
+
+func NamesAdmissionPolicy(message string) bool {
+	return strings.Contains(message, "ValidatingAdmissionPolicy") && strings.Contains(message, "denied request") ||
+		strings.Contains(message, "admission webhook") && strings.Contains(message, "denied the request")
+}
+
+func JsonSize(value any) int {
+	// Kubernetes' own types always encode.
+	encoded, _ := json.Marshal(value)
+	return len(encoded)
 }

@@ -2,11 +2,9 @@ package plan
 
 import (
 	"encoding/json"
-	"reflect"
-
-	"k8s.io/apimachinery/pkg/runtime"
-
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"reflect"
 )
 
 // isApplied says whether applying would change nothing, which saves the write at rest and after a restart.

@@ -2,18 +2,14 @@ package plan
 
 import (
 	"bytes"
-	"encoding/json"
 	"maps"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 	"sigs.k8s.io/structured-merge-diff/v6/value"
 
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
-	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
 )
 
 // ChildManagedFields returns the managed fields that a plan reads: none, unless the object is a child.
@@ -22,55 +18,24 @@ func ChildManagedFields(object metav1.Object) (kept []metav1.ManagedFieldsEntry)
 		return nil
 	}
 	for _, entry := range object.GetManagedFields() {
-		if isApply(entry) || isAutoscaling(entry) {
+		if IsApply(entry) || isAutoscaling(entry) {
 			kept = append(kept, entry)
 		}
 	}
 	return kept
 }
 
-func isApply(entry metav1.ManagedFieldsEntry) bool {
+func IsApply(entry metav1.ManagedFieldsEntry) bool {
 	return entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == "" && entry.FieldsV1 != nil
 }
 
-// fieldsOf is empty for an entry that cannot be read.
-func fieldsOf(entry metav1.ManagedFieldsEntry) *fieldpath.Set {
+// FieldsOf is empty for an entry that cannot be read.
+func FieldsOf(entry metav1.ManagedFieldsEntry) *fieldpath.Set {
 	fields := fieldpath.NewSet()
 	if fields.FromJSON(bytes.NewReader(entry.FieldsV1.GetRawBytes())) != nil {
 		return fieldpath.NewSet()
 	}
 	return fields
-}
-
-// IsDeclaredOver says that someone has applied a whole NetworkResource of their own over one that was made for a Service or a
-// route. One that has the operator's label is only a copy of the child, as from a backup, and an edit of some fields is drift.
-func IsDeclaredOver(resource *v1alpha1.NetworkResource) bool {
-	var manifest v1alpha1.NetworkResource
-	if text := resource.Annotations[corev1.LastAppliedConfigAnnotation]; text != "" && json.Unmarshal([]byte(text), &manifest) == nil {
-		return manifest.Labels[names.ManagedByLabel] != names.Operator && resource.Annotations[AppliedAnnotation] != ""
-	}
-	return slices.ContainsFunc(resource.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
-		if !isApply(entry) || entry.Manager == names.Operator {
-			return false
-		}
-		fields := fieldsOf(entry)
-		return fields.Has(fieldpath.MakePathOrDie("spec", "networkRouterRef", "name")) && !fields.Has(fieldpath.MakePathOrDie("metadata", "annotations", AppliedAnnotation))
-	})
-}
-
-// handOver gives up the labels, the owner and all else that only the operator has applied, but for what a resource cannot do without.
-func (p *planner) handOver(resource *v1alpha1.NetworkResource) {
-	spec, router := acv1alpha1.NetworkResourceSpec(), acv1alpha1.RouterReference().WithName(resource.Spec.NetworkRouterRef.Name)
-	if namespace := resource.Spec.NetworkRouterRef.Namespace; namespace != "" {
-		router.WithNamespace(namespace)
-	}
-	if ref := resource.Spec.ServiceRef; ref != nil {
-		spec.WithServiceRef(acv1alpha1.LocalReference().WithName(ref.Name))
-	}
-	if !IsDeleting(resource) {
-		rest := acv1alpha1.NetworkResource(resource.Name, resource.Namespace).WithUID(resource.UID).WithSpec(spec.WithNetworkRouterRef(router))
-		p.report(p.changeChild(resource.Name, ChildChange{Live: resource, Apply: rest.WithFinalizers(names.Finalizer(v1alpha1.NetworkResourceKind))}))
-	}
 }
 
 // isAutoscaling recognises the write of a HorizontalPodAutoscaler.
@@ -82,7 +47,7 @@ func isAutoscaling(entry metav1.ManagedFieldsEntry) bool {
 // from its manager. What admission made of our own request stays ours, and applying it again would not undo it.
 func stillOwns(want map[string]any, live Object) bool {
 	entries := live.GetManagedFields()
-	at := slices.IndexFunc(entries, func(entry metav1.ManagedFieldsEntry) bool { return isApply(entry) && entry.Manager == names.Operator })
+	at := slices.IndexFunc(entries, func(entry metav1.ManagedFieldsEntry) bool { return IsApply(entry) && entry.Manager == names.Operator })
 	if at < 0 {
 		return false
 	}
@@ -91,7 +56,7 @@ func stillOwns(want map[string]any, live Object) bool {
 		// It would only scale again.
 		want = without(want, "spec", "replicas")
 	}
-	return owns(fieldsOf(entries[at]), want)
+	return owns(FieldsOf(entries[at]), want)
 }
 
 func without(tree map[string]any, section, name string) map[string]any {

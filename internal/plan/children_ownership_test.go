@@ -3,11 +3,10 @@ package plan
 import (
 	"encoding/json"
 	"errors"
-	"strings"
-	"testing"
-
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"strings"
+	"testing"
 )
 
 func TestStillOwningWhatWasApplied(t *testing.T) {

@@ -2,15 +2,13 @@ package plan
 
 import (
 	"cmp"
-	"reflect"
-	"slices"
-
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
-
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"reflect"
+	"slices"
 )
 
 // Object is a Kubernetes object.
@@ -47,25 +45,25 @@ func Find[T Object](cluster Cluster, index *Index, value string) []T {
 	for _, object := range cluster.Find(index, value) {
 		found = append(found, object.(T))
 	}
-	slices.SortFunc(found, func(a, b T) int { return compareKeys(a, b) })
+	slices.SortFunc(found, func(a, b T) int { return CompareKeys(a, b) })
 	return found
 }
 
-// findOthers leaves out the object that is being planned.
-func findOthers[T Object](p *planner, index *Index, value string) []T {
-	return slices.DeleteFunc(Find[T](p.in.Cluster, index, value), func(other T) bool {
-		return KindOf(other) == KindOf(p.object) && KeyOf(other) == KeyOf(p.object)
+// FindOthers leaves out the object that is being planned.
+func FindOthers[T Object](p *Planner, index *Index, value string) []T {
+	return slices.DeleteFunc(Find[T](p.Input.Cluster, index, value), func(other T) bool {
+		return KindOf(other) == KindOf(p.Object) && KeyOf(other) == KeyOf(p.Object)
 	})
 }
 
-// local is the key of an object in the same namespace.
-func (p *planner) local(name string) types.NamespacedName {
-	return types.NamespacedName{Namespace: p.object.GetNamespace(), Name: name}
+// LocalKey is the key of an object in the same namespace.
+func (p *Planner) LocalKey(name string) types.NamespacedName {
+	return types.NamespacedName{Namespace: p.Object.GetNamespace(), Name: name}
 }
 
-// isDeclared says whether a marker is that of an object in this cluster, or may be.
-func (p *planner) isDeclared(marker account.Marker) bool {
-	return marker.Cluster == p.owner.Cluster && p.settings.Watches(marker.Namespace) && (p.isUnreadable(marker.Namespace) || p.in.Cluster.Declares(marker.Owner))
+// IsDeclared says whether a marker is that of an object in this cluster, or may be.
+func (p *Planner) IsDeclared(marker account.Marker) bool {
+	return marker.Cluster == p.Owner.Cluster && p.Settings.Watches(marker.Namespace) && (p.IsUnreadable(marker.Namespace) || p.Input.Cluster.Declares(marker.Owner))
 }
 
 // KindOf goes by the Go type, because typed objects from the cache have no kind set.
@@ -87,20 +85,20 @@ func Describe(object Object) string { return KindOf(object) + " " + KeyOf(object
 // IsDeleting says whether the object has a deletion timestamp.
 func IsDeleting(object Object) bool { return object.GetDeletionTimestamp() != nil }
 
-// isLeaving says that an object is being deleted, and takes its NetBird objects with it.
-func isLeaving(object v1alpha1.Object) bool {
+// IsLeaving says that an object is being deleted, and takes its NetBird objects with it.
+func IsLeaving(object v1alpha1.Object) bool {
 	return IsDeleting(object) && object.GetLifecycle().DeletionPolicy != v1alpha1.DeletionPolicyOrphan
 }
 
-// exists tells an object that was read from a blank one.
-func exists(object Object) bool { return object.GetUID() != "" }
+// Exists tells an object that was read from a blank one.
+func Exists(object Object) bool { return object.GetUID() != "" }
 
-func compareKeys(a, b Object) int {
+func CompareKeys(a, b Object) int {
 	return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetName(), b.GetName()))
 }
 
-// conditionOf returns a blank condition if the object has none of the type.
-func conditionOf(object v1alpha1.Object, conditionType string) metav1.Condition {
+// ConditionOf returns a blank condition if the object has none of the type.
+func ConditionOf(object v1alpha1.Object, conditionType string) metav1.Condition {
 	for _, condition := range object.GetConditions() {
 		if condition.Type == conditionType {
 			return condition
@@ -109,14 +107,14 @@ func conditionOf(object v1alpha1.Object, conditionType string) metav1.Condition 
 	return metav1.Condition{}
 }
 
-func isTrue(object v1alpha1.Object, conditionType string) bool {
-	return conditionOf(object, conditionType).Status == metav1.ConditionTrue
+func IsTrue(object v1alpha1.Object, conditionType string) bool {
+	return ConditionOf(object, conditionType).Status == metav1.ConditionTrue
 }
 
-func (p *planner) isUnreadable(namespace string) bool {
-	return slices.Contains(p.in.Unreadable, namespace)
+func (p *Planner) IsUnreadable(namespace string) bool {
+	return slices.Contains(p.Input.Unreadable, namespace)
 }
 
-func (p *planner) isReadable(namespace string) bool {
-	return p.settings.Watches(namespace) && !p.isUnreadable(namespace)
+func (p *Planner) IsReadable(namespace string) bool {
+	return p.Settings.Watches(namespace) && !p.IsUnreadable(namespace)
 }

@@ -2,14 +2,12 @@ package plan
 
 import (
 	"cmp"
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"k8s.io/apimachinery/pkg/types"
 	"reflect"
 	"slices"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/types"
-
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
 // Kind is all that the operator, the plugin and the tests know of one kind. NewKind makes one.
@@ -24,7 +22,7 @@ type Kind struct {
 	HasIDs         func(Object) bool
 	Children       func(Object) []v1alpha1.Object
 	Forget         func(Object)
-	uses           func(*usage, Object)
+	uses           func(*Usage, Object)
 	manages        func(Object, account.Marked) bool
 	inheritsMarker func(Object, account.Marked) bool
 }
@@ -68,7 +66,7 @@ type Descriptor[T Object] struct {
 	// The rest may be nil.
 
 	// Uses adds what an object needs in its namespace's annotations.
-	Uses func(*usage, T)
+	Uses func(*Usage, T)
 	// Children returns, blank but for their names, the children that are orphaned with an object.
 	Children func(T) []v1alpha1.Object
 	// Forget drops what the process remembers of an object that is gone.
@@ -80,7 +78,7 @@ type Descriptor[T Object] struct {
 }
 
 // Step builds a plan.
-type Step func(*planner)
+type Step func(*Planner)
 
 // Steps are what a kind does in one pass. All but Plan may be nil.
 type Steps struct {
@@ -108,9 +106,9 @@ type Trigger struct {
 	Keys  func(Cluster, Object) []types.NamespacedName
 }
 
-// planOnly is the Observe of a kind that reads nothing but in its plan.
-func planOnly[T Object](steps func(*planner, T)) func(*Observer, T) Steps {
-	return func(_ *Observer, object T) Steps { return Steps{Plan: func(p *planner) { steps(p, object) }} }
+// PlanOnly is the Observe of a kind that reads nothing but in its plan.
+func PlanOnly[T Object](steps func(*Planner, T)) func(*Observer, T) Steps {
+	return func(_ *Observer, object T) Steps { return Steps{Plan: func(p *Planner) { steps(p, object) }} }
 }
 
 // NewKind fills in what a descriptor leaves out.
@@ -130,7 +128,7 @@ func NewKind[T Object](d Descriptor[T]) *Kind {
 				d.Forget(object.(T))
 			}
 		},
-		uses: func(u *usage, object Object) {
+		uses: func(u *Usage, object Object) {
 			if d.Uses != nil {
 				d.Uses(u, object.(T))
 			}
@@ -156,18 +154,18 @@ func (k *Kind) IsOurs() bool {
 
 // Plan makes one plan of an object, and leaves the plan's status in it. Nothing of ours is planned without its namespace's limits.
 func (k *Kind) Plan(in Input, object Object, steps Step) Result {
-	return decide(in, object, func(p *planner) {
+	return decide(in, object, func(p *Planner) {
 		if !k.IsOurs() {
 			steps(p)
 			return
 		}
 		var err error
-		if p.allowed, err = p.permissionsOf(object.GetNamespace()); err != nil {
-			p.report(err)
+		if p.Allowed, err = p.PermissionsOf(object.GetNamespace()); err != nil {
+			p.Report(err)
 			return
 		}
 		steps(p)
-		p.markRestAnew(k.Marks)
+		p.rewriteOldMarkers(k.Marks)
 	})
 }
 

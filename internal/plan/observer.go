@@ -2,12 +2,10 @@ package plan
 
 import (
 	"errors"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
-
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 )
 
 // Reader makes the reads that can fail. An error means that the answer is unknown.
@@ -67,8 +65,8 @@ func (o *Observer) read(get func(types.NamespacedName, Object) (bool, error), na
 // Fail notes a read that had no answer.
 func (o *Observer) Fail(err error) { o.Unknown = errors.Join(o.Unknown, err) }
 
-// named gives a blank object a name.
-func named[T Object](blank T, name string) T {
+// WithName gives a blank object a name.
+func WithName[T Object](blank T, name string) T {
 	blank.SetName(name)
 	return blank
 }

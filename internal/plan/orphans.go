@@ -2,13 +2,12 @@ package plan
 
 import (
 	"fmt"
-	"slices"
-
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
+	"slices"
 )
 
 // IsReleased says that the operator has let go of an object, which someone else's finalizer can keep for ever.
@@ -42,22 +41,22 @@ func LimitOrphan(in Input, row account.Marked, services []Object) Result {
 	}
 	// Whatever its kind, no rule asks more of the object that is gone than its namespace and name.
 	namespace := row.Owner.Namespace
-	standIn := named(BlankOf(in.Kinds[at].Blank), row.Owner.Name)
+	standIn := WithName(BlankOf(in.Kinds[at].Blank), row.Owner.Name)
 	standIn.SetNamespace(namespace)
 
-	result := decide(in, standIn, func(p *planner) {
-		p.owner = row.Owner
-		o := Orphan{p: p, id: row.ID, services: services}
+	result := decide(in, standIn, func(p *Planner) {
+		p.Owner = row.Owner
+		o := Orphan{Planner: p, ID: row.ID, Services: services}
 		var err error
-		if p.allowed, err = p.permissionsOf(namespace); err != nil {
+		if p.Allowed, err = p.PermissionsOf(namespace); err != nil {
 			if !in.Settings.RestrictNamespaces {
 				return
 			}
-			p.allowed = permissions{p: p, limits: tenancy.Limits{Namespace: namespace, Restricted: true}}
-			o.gone = p.allowed.limit(fmt.Errorf("namespace %s does not exist, so --restrict-namespaces allows it nothing", namespace))
+			p.Allowed = Permissions{Planner: p, Limits: tenancy.Limits{Namespace: namespace, Restricted: true}}
+			o.Gone = p.Allowed.Limit(fmt.Errorf("namespace %s does not exist, so --restrict-namespaces allows it nothing", namespace))
 		}
 		// A resource obeys its router too.
-		if p.allowed.limits.IsSet() || row.Collection == account.Resources {
+		if p.Allowed.Limits.IsSet() || row.Collection == account.Resources {
 			in.Kinds[at].LimitOrphan(o)
 		}
 	})
@@ -67,10 +66,10 @@ func LimitOrphan(in Input, row account.Marked, services []Object) Result {
 
 // Orphan is a NetBird object whose Kubernetes object is gone.
 type Orphan struct {
-	p  *planner
-	id string
-	// services are those of its namespace.
-	services []Object
-	// gone refuses everything, also what no annotation is needed for.
-	gone error
+	Planner *Planner
+	ID      string
+	// Services are those of its namespace.
+	Services []Object
+	// Gone refuses everything, also what no annotation is needed for.
+	Gone error
 }

@@ -1,12 +1,11 @@
 package plan
 
 import (
-	"slices"
-	"time"
-
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+	"slices"
+	"time"
 )
 
 // Overdue returns this cluster's policies that are past their deadline and that no object's plan will end: those of orphans, and

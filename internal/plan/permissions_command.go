@@ -1,37 +1,35 @@
 package plan
 
 import (
-	"slices"
-	"strings"
-	"unicode"
-
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
-
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/shell"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"slices"
+	"strings"
+	"unicode"
 )
 
 // maxCommand leaves room in a condition's message.
 const maxCommand = 1500
 
-func (n permissions) commandToAllow(annotation string) string {
-	if n.limits.Namespace != n.p.object.GetNamespace() || n.p.view == nil {
-		return preflightCommand(n.limits.Namespace)
+func (n Permissions) commandToAllow(annotation string) string {
+	if n.Limits.Namespace != n.Planner.Object.GetNamespace() || n.Planner.View == nil {
+		return preflightCommand(n.Limits.Namespace)
 	}
-	if n.p.commands[annotation] == "" {
-		command := CommandToAllow(n.p.in, n.limits.Namespace, annotation)
+	if n.Planner.commands[annotation] == "" {
+		command := CommandToAllow(n.Planner.Input, n.Limits.Namespace, annotation)
 		if len(command) > maxCommand {
-			command = preflightCommand(n.limits.Namespace)
+			command = preflightCommand(n.Limits.Namespace)
 		}
-		if n.p.commands == nil {
-			n.p.commands = map[string]string{}
+		if n.Planner.commands == nil {
+			n.Planner.commands = map[string]string{}
 		}
-		n.p.commands[annotation] = command
+		n.Planner.commands[annotation] = command
 	}
-	return n.p.commands[annotation]
+	return n.Planner.commands[annotation]
 }
 
 func preflightCommand(namespace string) string {
@@ -44,7 +42,7 @@ func CommandToAllow(in Input, name, annotation string) string {
 	namespace := &corev1.Namespace{}
 	in.Cluster.Get(types.NamespacedName{Name: name}, namespace)
 	in.Account = in.Account.Aside()
-	u := &usage{p: newPlanner(in, namespace)}
+	u := &Usage{Planner: NewPlanner(in, namespace)}
 	for _, kind := range in.Kinds.Ours() {
 		for _, object := range in.Cluster.Find(kind.ByNamespace, name) {
 			kind.uses(u, object)
@@ -53,7 +51,7 @@ func CommandToAllow(in Input, name, annotation string) string {
 	entries := u.addresses
 	if annotation == v1alpha1.AllowedMemberGroupsAnnotation {
 		// A tenant chooses these names, and must not slip a pattern or a second entry to whoever pastes the command.
-		entries = slices.DeleteFunc(u.groups, func(group string) bool {
+		entries = slices.DeleteFunc(u.Groups, func(group string) bool {
 			return group == "" || strings.ContainsAny(group, "*,") || strings.ContainsFunc(group, func(r rune) bool { return !unicode.IsPrint(r) })
 		})
 		if len(entries) == 0 {
@@ -61,35 +59,35 @@ func CommandToAllow(in Input, name, annotation string) string {
 		}
 	}
 	written, annotated := namespace.Annotations[annotation]
-	words := []string{"kubectl", "annotate", "namespace", name, annotation + "=" + strings.Join(sorted(append(entries, tenancy.SplitList(written)...)), ",")}
+	words := []string{"kubectl", "annotate", "namespace", name, annotation + "=" + strings.Join(Sorted(append(entries, tenancy.SplitList(written)...)), ",")}
 	if annotated {
 		words = append(words, "--overwrite")
 	}
 	return shell.Command(words...)
 }
 
-// usage collects what the objects of one namespace need in allowed-member-groups and in allowed-addresses.
-type usage struct {
-	p                 *planner
-	groups, addresses []string
+// Usage collects what the objects of one namespace need in allowed-member-groups and in allowed-addresses.
+type Usage struct {
+	Planner           *Planner
+	Groups, addresses []string
 }
 
-func (u *usage) addGroups(user Object, refs []v1alpha1.GroupReference) {
+func (u *Usage) AddGroups(user Object, refs []v1alpha1.GroupReference) {
 	for _, ref := range refs {
 		switch local := (&v1alpha1.Group{}); {
 		case ref.LocalRef != nil:
-			u.p.in.Cluster.Get(types.NamespacedName{Namespace: user.GetNamespace(), Name: ref.LocalRef.Name}, local)
-			u.groups = append(u.groups, local.Spec.Name)
+			u.Planner.Input.Cluster.Get(types.NamespacedName{Namespace: user.GetNamespace(), Name: ref.LocalRef.Name}, local)
+			u.Groups = append(u.Groups, local.Spec.Name)
 		case ref.ID != "":
-			group, _ := u.p.view.Groups().Get(ref.ID)
-			u.groups = append(u.groups, group.Name)
+			group, _ := u.Planner.View.Groups().Get(ref.ID)
+			u.Groups = append(u.Groups, group.Name)
 		default:
-			u.groups = append(u.groups, ref.Name)
+			u.Groups = append(u.Groups, ref.Name)
 		}
 	}
 }
 
-func (u *usage) addAddresses(texts ...string) {
+func (u *Usage) AddAddresses(texts ...string) {
 	for _, text := range texts {
 		if parsed, err := address.Parse(text); err == nil {
 			u.addresses = append(u.addresses, parsed.String())
@@ -97,7 +95,7 @@ func (u *usage) addAddresses(texts ...string) {
 	}
 }
 
-func (u *usage) addPeerNames(wanted bool) {
+func (u *Usage) AddPeerNames(wanted bool) {
 	if wanted {
 		u.addresses = append(u.addresses, tenancy.EveryPeerName)
 	}

@@ -7,10 +7,9 @@ package plan
 
 import (
 	"errors"
-	"time"
-
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+	"time"
 )
 
 // Input is what every kind is planned from.
@@ -54,8 +53,8 @@ type Result struct {
 
 	// Rereads ask for listings ahead of the poll.
 	Rereads []Reread
-	// Distrusted collections contradict each other.
-	Distrusted []account.Collection
+	// Invalidated collections contradict each other.
+	Invalidated []account.Collection
 	// NeedsLiveRead says that the plan stopped short, because it must not act on the cache's word.
 	NeedsLiveRead bool
 
@@ -88,7 +87,7 @@ type Notice struct {
 // merge adds the result of a later part of the plan.
 func (r *Result) merge(part Result) {
 	r.Changes, r.Children, r.Claims = append(r.Changes, part.Changes...), append(r.Children, part.Children...), append(r.Claims, part.Claims...)
-	r.Rereads, r.Distrusted, r.Notices = append(r.Rereads, part.Rereads...), append(r.Distrusted, part.Distrusted...), append(r.Notices, part.Notices...)
+	r.Rereads, r.Invalidated, r.Notices = append(r.Rereads, part.Rereads...), append(r.Invalidated, part.Invalidated...), append(r.Notices, part.Notices...)
 	r.Warnings, r.Refusals = append(r.Warnings, part.Warnings...), append(r.Refusals, part.Refusals...)
 	r.Withheld, r.NeedsLiveRead = r.Withheld || part.Withheld, r.NeedsLiveRead || part.NeedsLiveRead
 	r.RunAgainAt, r.RevokeAt = Earliest(r.RunAgainAt, part.RunAgainAt), Earliest(r.RevokeAt, part.RevokeAt)

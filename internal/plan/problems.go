@@ -11,7 +11,7 @@ import (
 // reasonsOfSpec are those of problems that a newer listing would not end.
 var reasonsOfSpec = []string{v1alpha1.ReasonInvalidSpec, v1alpha1.ReasonNotPermitted}
 
-func invalid(field string, cause error) error {
+func Invalid(field string, cause error) error {
 	return problem.Invalid(field, "%w", cause)
 }
 
@@ -22,13 +22,13 @@ func notPermitted(cause error) error {
 	return problem.Stalled(v1alpha1.ReasonNotPermitted, "%w", cause)
 }
 
-func ownedByAnother(what, id string, owner account.Owner) error {
+func OwnedByAnother(what, id string, owner account.Owner) error {
 	return problem.Stalled(v1alpha1.ReasonOwnedByAnother, "%s %s belongs to %s and is left alone", what, id, owner).
 		WithFix("If that is wrong, remove the marker from it in NetBird; if this object is a copy, create it again without its status")
 }
 
-func blockedBy(what string, blockers []string) error {
-	return problem.Waiting(v1alpha1.ReasonDeletionBlocked, "%s is not deleted because of %s", what, problem.Summarize(sorted(blockers), ", ")).
+func BlockedBy(what string, blockers []string) error {
+	return problem.Waiting(v1alpha1.ReasonDeletionBlocked, "%s is not deleted because of %s", what, problem.Summarize(Sorted(blockers), ", ")).
 		WithFix("Remove what is named, or set deletionPolicy to Orphan")
 }
 
@@ -36,19 +36,21 @@ func blockedBy(what string, blockers []string) error {
 const (
 	// maxNameBytes is for groups and keys. NetBird repeats a group's name wherever the group is used.
 	maxNameBytes = 1024
-	// maxPolicies and maxPolicyBytes are for what one AccessPolicy makes.
-	maxPolicies    = 2000
-	maxPolicyBytes = 8 << 20
+	// MaxPolicies and maxPolicyBytes are for what one AccessPolicy makes.
+	MaxPolicies    = 2000
+	MaxPolicyBytes = 8 << 20
 )
 
-func checkNameSize(name string) error {
+func CheckNameSize(name string) error {
 	if len(name) <= maxNameBytes {
 		return nil
 	}
 	return problem.Invalid("spec.name", "it has %d bytes, and the limit is %d", len(name), maxNameBytes)
 }
 
-// unreadable is retried, because no event says that the namespace has gone.
-func unreadable(reason, kind string, key types.NamespacedName) *problem.Problem {
+// Unreadable is retried, because no event says that the namespace has gone.
+func Unreadable(reason, kind string, key types.NamespacedName) *problem.Problem {
 	return problem.Waiting(reason, "%s %s cannot be read: the operator has lost its Role in that namespace", kind, key).WithFix("Run helm upgrade to restore it").Retried()
 }
+
+const ChooseAnother = "Choose another name"

@@ -2,45 +2,44 @@ package plan
 
 import (
 	"fmt"
-
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
-// markRestAnew adds to an object's finished plan the markers with the cluster's previous name that the plan
+// rewriteOldMarkers adds to an object's finished plan the markers with the cluster's previous name that the plan
 // does not write by itself, as when it is stalled or its deletion is blocked. NetBird cannot rename a key.
-func (p *planner) markRestAnew(collection account.Collection) {
-	if p.settings.PreviousClusterName != "" && !p.in.Suspended && len(p.result.Changes) == 0 && !p.result.Withheld && p.view.IsCompleteWithParts() {
-		p.in.RevokeOnly = p.revokeOnlyAtFirst
-		p.part("rename", func() { p.markAnew(collection, p.owner) })
+func (p *Planner) rewriteOldMarkers(collection account.Collection) {
+	if p.Settings.PreviousClusterName != "" && !p.Input.Suspended && len(p.Result.Changes) == 0 && !p.Result.Withheld && p.View.IsCompleteWithParts() {
+		p.Input.RevokeOnly = p.RevokeOnlyAtFirst
+		p.Part("rename", func() { p.rewriteMarkers(collection, p.Owner) })
 	}
 }
 
-// markAnew changes nothing but the markers of an owner's rows in a collection.
-func (p *planner) markAnew(collection account.Collection, owner account.Owner) {
+// rewriteMarkers changes nothing but the markers of an owner's rows in a collection.
+func (p *Planner) rewriteMarkers(collection account.Collection, owner account.Owner) {
 	switch collection {
 	case account.Networks:
-		p.write(newMarkers(p.view.Networks(), owner)...)
+		p.Write(newMarkers(p.View.Networks(), owner)...)
 	case account.Zones:
-		p.write(newMarkers(p.view.Zones().View, owner)...)
+		p.Write(newMarkers(p.View.Zones().View, owner)...)
 	case account.Policies:
-		p.write(newMarkers(p.view.Policies(), owner)...)
+		p.Write(newMarkers(p.View.Policies(), owner)...)
 	case account.ProxyServices:
-		for _, change := range newMarkers(p.view.ProxyServices(), owner) {
+		for _, change := range newMarkers(p.View.ProxyServices(), owner) {
 			change.Basis = change.Before
-			p.write(change)
+			p.Write(change)
 		}
 	case account.Resources:
-		for _, change := range newMarkers(p.view.Resources(), owner) {
-			if networkID := p.networkHolding(account.Resources, change.ID()); networkID != "" {
-				p.write(change.In(networkID))
+		for _, change := range newMarkers(p.View.Resources(), owner) {
+			if networkID := p.NetworkHolding(account.Resources, change.ID()); networkID != "" {
+				p.Write(change.In(networkID))
 			}
 		}
 	case account.Groups:
-		for _, change := range newMarkers(p.view.Groups(), owner) {
+		for _, change := range newMarkers(p.View.Groups(), owner) {
 			// A Group would give it its name back, and NetBird would allow two groups of one name.
-			if name := change.Before.(account.Group).Name; len(p.in.Cluster.Find(GroupsByName, name)) == 0 && len(p.view.Groups().Find(account.Named(name))) == 1 {
-				p.write(change)
+			if name := change.Before.(account.Group).Name; len(p.Input.Cluster.Find(GroupsByName, name)) == 0 && len(p.View.Groups().Find(account.Named(name))) == 1 {
+				p.Write(change)
 			}
 		}
 	default:
@@ -49,7 +48,7 @@ func (p *planner) markAnew(collection account.Collection, owner account.Owner) {
 
 func newMarkers[T account.Renamable[T]](view account.View[T], owner account.Owner) (changes []account.Change) {
 	for _, row := range view.Find(account.OwnedBy(owner)) {
-		if next, differs := row.MarkedAnew(); differs {
+		if next, differs := row.WithCurrentMarker(); differs {
 			changes = append(changes, account.Change{Before: row, After: next, Cleanup: true})
 		}
 	}
@@ -90,16 +89,16 @@ func ProgressOfRename(settings *Settings, kinds Kinds, marked []account.Marked, 
 	return progress
 }
 
-// MarkOrphansAnew plans the markers of what has no object. Nothing here shows that an orphan is this cluster's, so
+// RewriteOrphanMarkers plans the markers of what has no object. Nothing here shows that an orphan is this cluster's, so
 // they all wait while a network with the previous name is another installation's, even one without connected peers.
-func MarkOrphansAnew(in Input, orphans []account.Marked) Result {
-	return decide(in, &v1alpha1.Group{}, func(p *planner) { p.markOrphansAnew(orphans) })
+func RewriteOrphanMarkers(in Input, orphans []account.Marked) Result {
+	return decide(in, &v1alpha1.Group{}, func(p *Planner) { p.rewriteOrphanMarkers(orphans) })
 }
 
-func (p *planner) markOrphansAnew(orphans []account.Marked) {
-	for _, network := range p.view.Networks().Find(account.OfOtherInstallation()) {
-		if network.Marker.HasPreviousName() && !p.settings.TakeOver {
-			p.report(fmt.Errorf("network %q has the previous name and was last written by another installation, which the orphans may belong to. "+
+func (p *Planner) rewriteOrphanMarkers(orphans []account.Marked) {
+	for _, network := range p.View.Networks().Find(account.OfOtherInstallation()) {
+		if network.Marker.HasPreviousName() && !p.Settings.TakeOver {
+			p.Report(fmt.Errorf("network %q has the previous name and was last written by another installation, which the orphans may belong to. "+
 				"If that cluster is gone, start the operator once with --take-over", network.Name))
 			return
 		}
@@ -108,7 +107,7 @@ func (p *planner) markOrphansAnew(orphans []account.Marked) {
 	for _, orphan := range orphans {
 		if rows := (account.Marked{Collection: orphan.Collection, Owner: orphan.Owner}); !seen[rows] {
 			seen[rows] = true
-			p.markAnew(rows.Collection, rows.Owner)
+			p.rewriteMarkers(rows.Collection, rows.Owner)
 		}
 	}
 }

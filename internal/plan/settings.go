@@ -1,15 +1,13 @@
 package plan
 
 import (
-	"slices"
-	"time"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"slices"
+	"time"
 )
 
 // Settings are the operator's own.
@@ -51,10 +49,10 @@ func (s *Settings) Watches(namespace string) bool {
 
 // OwnerOf returns an object as markers name it.
 func (s *Settings) OwnerOf(object Object) account.Owner {
-	return s.owner(KindOf(object), object.GetNamespace(), object.GetName())
+	return s.Owner(KindOf(object), object.GetNamespace(), object.GetName())
 }
 
-func (s *Settings) owner(kind, namespace, name string) account.Owner {
+func (s *Settings) Owner(kind, namespace, name string) account.Owner {
 	return account.NewOwner(s.ClusterName, kind, namespace, name)
 }
 

@@ -1,19 +1,17 @@
 package plan
 
 import (
-	"maps"
-	"reflect"
-	"slices"
-	"strings"
-
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	policyv1 "k8s.io/api/policy/v1"
-
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/plan/address"
-	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
 )
 
 // Predicate says whether an update can change a plan. Nil says that each can.
@@ -35,39 +33,39 @@ type Index struct {
 	Predicate Predicate
 }
 
-func newIndex[T Object](name string, blank T, predicate Predicate, values func(T) []string) *Index {
+func NewIndex[T Object](name string, blank T, predicate Predicate, values func(T) []string) *Index {
 	return &Index{Name: name, Blank: blank, Predicate: predicate, Values: func(object Object) []string {
 		return slices.DeleteFunc(values(object.(T)), func(value string) bool { return value == "" })
 	}}
 }
 
 func namespaceIndex(name string, blank Object) *Index {
-	return newIndex(name, blank, specChanged, func(object Object) []string { return []string{object.GetNamespace()} })
+	return NewIndex(name, blank, SpecChanged, func(object Object) []string { return []string{object.GetNamespace()} })
 }
 
-// changed is the predicate of one typed comparison.
-func changed[T Object](differs func(before, after T) bool) Predicate {
+// Comparing is the predicate of one typed comparison.
+func Comparing[T Object](differs func(before, after T) bool) Predicate {
 	return func(before, after Object) bool { return differs(before.(T), after.(T)) }
 }
 
-// specChanged includes the start of a deletion, which raises the generation.
-func specChanged(before, after Object) bool { return before.GetGeneration() != after.GetGeneration() }
+// SpecChanged includes the start of a deletion, which raises the generation.
+func SpecChanged(before, after Object) bool { return before.GetGeneration() != after.GetGeneration() }
 
-// routerChanged keeps a router's counts and conditions from waking its resources.
-var routerChanged = changed(func(before, after *v1alpha1.NetworkRouter) bool {
-	return specChanged(before, after) || before.Status.NetworkID != after.Status.NetworkID
+// RouterChanged keeps a router's counts and conditions from waking its resources.
+var RouterChanged = Comparing(func(before, after *v1alpha1.NetworkRouter) bool {
+	return SpecChanged(before, after) || before.Status.NetworkID != after.Status.NetworkID
 })
 
-func metadataChanged(before, after Object) bool {
+func MetadataChanged(before, after Object) bool {
 	return !maps.Equal(before.GetLabels(), after.GetLabels()) || !maps.Equal(before.GetAnnotations(), after.GetAnnotations()) || IsDeleting(before) != IsDeleting(after)
 }
 
 var sharedWatches = []Watch{
-	{Blank: &corev1.Namespace{}, Predicate: metadataChanged, Urgent: true},
+	{Blank: &corev1.Namespace{}, Predicate: MetadataChanged, Urgent: true},
 	{Blank: &corev1.Service{}, Urgent: true},
 	{Blank: &corev1.Secret{}},
 	{Blank: &appsv1.Deployment{}},
-	{Blank: &policyv1.PodDisruptionBudget{}, Predicate: changed(func(before, after *policyv1.PodDisruptionBudget) bool {
+	{Blank: &policyv1.PodDisruptionBudget{}, Predicate: Comparing(func(before, after *policyv1.PodDisruptionBudget) bool {
 		return reflect.DeepEqual(before.Status, after.Status)
 	})},
 }
@@ -82,34 +80,34 @@ var sharedIndexes = []*Index{
 // The indexes that the shared rules use, or several kinds.
 var (
 	// PodsBySet finds one peer set's pods by PeerSetKey, and all sets' by their namespace.
-	PodsBySet = newIndex("peerSet", &corev1.Pod{}, nil, func(pod *corev1.Pod) []string {
+	PodsBySet = NewIndex("peerSet", &corev1.Pod{}, nil, func(pod *corev1.Pod) []string {
 		return []string{pod.Namespace, PeerSetKey(pod.Namespace, names.PeerSet{App: pod.Labels[names.NameLabel], Owner: pod.Labels[names.InstanceLabel]})}
 	})
-	GroupsByName = newIndex("groupName", &v1alpha1.Group{}, nil, func(group *v1alpha1.Group) []string { return []string{group.Spec.Name} })
-	GroupsByID   = newIndex("groupID", &v1alpha1.Group{}, nil, func(group *v1alpha1.Group) []string { return []string{group.Status.GroupID} })
+	GroupsByName = NewIndex("groupName", &v1alpha1.Group{}, nil, func(group *v1alpha1.Group) []string { return []string{group.Spec.Name} })
+	GroupsByID   = NewIndex("groupID", &v1alpha1.Group{}, nil, func(group *v1alpha1.Group) []string { return []string{group.Status.GroupID} })
 
 	ProxiesByNamespace = namespaceIndex("proxyNamespace", &v1alpha1.ClusterProxy{})
-	RoutersByNamespace = newIndex("routerNamespace", &v1alpha1.NetworkRouter{}, routerChanged, func(router *v1alpha1.NetworkRouter) []string {
+	RoutersByNamespace = NewIndex("routerNamespace", &v1alpha1.NetworkRouter{}, RouterChanged, func(router *v1alpha1.NetworkRouter) []string {
 		return []string{router.Namespace, AllNamespaces}
 	})
-	RoutersByNetwork = newIndex("networkID", &v1alpha1.NetworkRouter{}, routerChanged, func(router *v1alpha1.NetworkRouter) []string {
+	RoutersByNetwork = NewIndex("networkID", &v1alpha1.NetworkRouter{}, RouterChanged, func(router *v1alpha1.NetworkRouter) []string {
 		return []string{router.Status.NetworkID}
 	})
 	// ConnectedRouters finds a router by <namespace>/<name> while it has a connected peer. Reading
 	// that from the router itself would wake all its resources with each change.
-	ConnectedRouters = valueIndex("connected", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
+	ConnectedRouters = ValueIndex("connected", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
 		if router.Status.ConnectedPeers == 0 || router.Status.RoutingPeerID == "" {
 			return nil
 		}
 		return []string{KeyOf(router).String()}
 	})
-	RoutersByDomain = valueIndex("dnsDomain", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
+	RoutersByDomain = ValueIndex("dnsDomain", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
 		return []string{strings.ToLower(router.Status.DNSDomain)}
 	})
-	ZonesByDomain = newIndex("domain", &v1alpha1.DNSZone{}, specChanged, func(zone *v1alpha1.DNSZone) []string { return []string{domainOf(zone)} })
+	ZonesByDomain = NewIndex("domain", &v1alpha1.DNSZone{}, SpecChanged, func(zone *v1alpha1.DNSZone) []string { return []string{DomainOf(zone)} })
 
 	// CustomSlices finds, by <namespace>/<name>, those of a Service's slices that Kubernetes does not make from a selector.
-	CustomSlices = newIndex("customService", &discoveryv1.EndpointSlice{}, nil, func(slice *discoveryv1.EndpointSlice) []string {
+	CustomSlices = NewIndex("customService", &discoveryv1.EndpointSlice{}, nil, func(slice *discoveryv1.EndpointSlice) []string {
 		if slice.Labels[discoveryv1.LabelManagedBy] == SliceController {
 			return nil
 		}
@@ -120,9 +118,9 @@ var (
 // SliceController is the value of the label managed-by on the slices that Kubernetes makes from a selector.
 const SliceController = "endpointslice-controller.k8s.io"
 
-// valueIndex is for plans that read nothing of an object but that it has the value.
-func valueIndex[T Object](name string, blank T, values func(T) []string) *Index {
-	return newIndex(name, blank, changed(func(before, after T) bool { return !slices.Equal(values(before), values(after)) }), values)
+// ValueIndex is for plans that read nothing of an object but that it has the value.
+func ValueIndex[T Object](name string, blank T, values func(T) []string) *Index {
+	return NewIndex(name, blank, Comparing(func(before, after T) bool { return !slices.Equal(values(before), values(after)) }), values)
 }
 
 // PeerSetKey is a set's value in PodsBySet.
@@ -130,8 +128,8 @@ func PeerSetKey(namespace string, set names.PeerSet) string {
 	return namespace + "/" + set.App + "/" + set.Instance()
 }
 
-// domainOf is empty for a zone whose domain is invalid.
-func domainOf(zone *v1alpha1.DNSZone) string {
+// DomainOf is empty for a zone whose domain is invalid.
+func DomainOf(zone *v1alpha1.DNSZone) string {
 	domain, _ := address.ParseDomain(zone.Spec.Domain)
 	return domain
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/clustername"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/reconcile/fairqueue"
 )
@@ -23,7 +24,7 @@ func (c *convergence) conclude(ctx context.Context) error {
 	c.Warnings = slices.Clone(result.Warnings)
 	c.runAgainAt(result.RunAgainAt)
 	c.revokeAt(result.RevokeAt)
-	c.session.Invalidate(result.Distrusted...)
+	c.session.Invalidate(result.Invalidated...)
 	for _, reread := range result.Rereads {
 		if !reread.Awaited {
 			c.session.ReadEarly(reread.Collection, reread.Since)
@@ -59,7 +60,7 @@ func (c *convergence) conclude(ctx context.Context) error {
 // whyUnseen returns why the plan lacks a current view, if it does.
 func (c *convergence) whyUnseen() error {
 	switch {
-	case c.view.IsCompleteWithParts() && (c.nameCheck == plan.Unique || !c.Plan.Withheld):
+	case c.view.IsCompleteWithParts() && (c.nameCheck == clustername.Unique || !c.Plan.Withheld):
 		return nil
 	case c.nameConflict != nil:
 		return c.nameConflict

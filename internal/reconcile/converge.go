@@ -9,6 +9,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/clustername"
 )
 
 // convergence plans, applies and plans again until nothing is left that can be done now.
@@ -27,7 +28,7 @@ type convergence struct {
 
 	// view is what the latest plan was made from, and nameView what the check of the cluster's name used.
 	view, nameView *account.Snapshot
-	nameCheck      plan.NameCheck
+	nameCheck      clustername.Check
 	nameConflict   error
 
 	lockedClaims []string
@@ -113,7 +114,7 @@ func (c *convergence) plan(ctx context.Context) error {
 			err = c.planOnce(ctx, confirmed)
 		}
 		needed := []*account.Snapshot{c.nameView, c.view}
-		if c.nameCheck > plan.LastSeenUnique {
+		if c.nameCheck > clustername.LastSeenUnique {
 			needed = needed[:1]
 		}
 		if err == nil && (loads < maxLoads && c.session.Load(ctx, needed...) || c.lockClaims()) {
@@ -145,11 +146,11 @@ func (c *convergence) planOnce(ctx context.Context, step plan.Step) error {
 	c.session.Read(func(view *account.Snapshot) {
 		c.view, c.nameView = view, view.Aside()
 		in.Account = c.nameView
-		if c.nameCheck, c.nameConflict = plan.CheckClusterNameConflict(in, c.object, c.hasIDs); c.nameCheck > plan.LastSeenUnique {
+		if c.nameCheck, c.nameConflict = clustername.CheckConflict(in, c.object, c.hasIDs); c.nameCheck > clustername.LastSeenUnique {
 			// What carries our name may be another cluster's, so the plan is not shown it.
 			c.view = account.BlankSnapshot()
 		}
-		in.Account, in.RevokeOnly = c.view, c.nameCheck != plan.Unique || c.lockErr != nil || c.observer.Unknown != nil
+		in.Account, in.RevokeOnly = c.view, c.nameCheck != clustername.Unique || c.lockErr != nil || c.observer.Unknown != nil
 		c.Plan = c.decide(in, step)
 	})
 	return cluster.err

@@ -37,7 +37,7 @@ func (e *Engine) ProgressOfRename(ctx context.Context) (plan.RenameProgress, err
 func (e *Engine) RewriteOrphanMarkers(ctx context.Context, orphans []account.Marked) error {
 	now := e.Now()
 	c := e.withoutObject(Pass{Ticket: fairqueue.Alone(now), History: &problem.History{}, StartedAt: now, RequestedAt: now}, func(in plan.Input) plan.Result {
-		return plan.MarkOrphansAnew(in, orphans)
+		return plan.RewriteOrphanMarkers(in, orphans)
 	})
 	c.maxWrites, c.report = orphansPerListing, func(write Write) { e.Wrote(ctx, write) }
 	err := c.run(ctx)

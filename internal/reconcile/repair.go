@@ -10,7 +10,7 @@ import (
 
 // isSettled says that a plan has nothing to send, and waits for no listing that could give it something.
 func isSettled(result plan.Result) bool {
-	return !result.Withheld && len(result.Distrusted) == 0 && len(withoutCleanups(result.Changes)) == 0 &&
+	return !result.Withheld && len(result.Invalidated) == 0 && len(withoutCleanups(result.Changes)) == 0 &&
 		!slices.ContainsFunc(result.Rereads, func(reread plan.Reread) bool { return reread.Awaited })
 }
 

@@ -69,7 +69,7 @@ func TestIsSettled(t *testing.T) {
 		"a cleanup":            {plan.Result{Changes: []account.Change{{Cleanup: true}}}, true},
 		"a write":              {plan.Result{Changes: []account.Change{{}}}, false},
 		"a withheld write":     {plan.Result{Withheld: true}, false},
-		"a distrusted listing": {plan.Result{Distrusted: []account.Collection{account.Groups}}, false},
+		"a distrusted listing": {plan.Result{Invalidated: []account.Collection{account.Groups}}, false},
 		"an awaited listing":   {plan.Result{Rereads: []plan.Reread{{Awaited: true}}}, false},
 	} {
 		if got := isSettled(test.result); got != test.want {

@@ -16,6 +16,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 )
@@ -83,7 +84,7 @@ func (f *Flags) setAllowedAPIServers(list string) error {
 }
 
 func (f *Flags) setDefaultRouter(text string) (err error) {
-	if f.given.DefaultRouter, err = plan.ParseRouterReference(text); text != "" && (err != nil || f.given.DefaultRouter.Namespace == "") {
+	if f.given.DefaultRouter, err = expose.ParseRouterReference(text); text != "" && (err != nil || f.given.DefaultRouter.Namespace == "") {
 		return errors.New("write the NetworkRouter's namespace and name, as in netbird/prod")
 	}
 	return nil

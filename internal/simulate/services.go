@@ -13,6 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
+	"github.com/netbird-operator/netbird-operator/internal/plan/networkresource"
 )
 
 // Made-up addresses come from ranges that no packet may have, so they overlap nothing. Some clusters do use 240.0.0.0/4.
@@ -58,11 +60,11 @@ func (s *Simulation) completeService(service, was *corev1.Service) {
 
 // assumeServed does what other controllers would for a new Service: it gets a load balancer, and pods with its named ports.
 func (s *Simulation) assumeServed(service *corev1.Service) {
-	if service.Spec.Type == corev1.ServiceTypeLoadBalancer && !plan.HasOurClass(service) && len(service.Status.LoadBalancer.Ingress) == 0 {
+	if service.Spec.Type == corev1.ServiceTypeLoadBalancer && !expose.HasOurClass(service) && len(service.Status.LoadBalancer.Ingress) == 0 {
 		service.Status.LoadBalancer.Ingress = []corev1.LoadBalancerIngress{{IP: s.nextAddress(corev1.IPv4Protocol)}}
 	}
 	named := slices.ContainsFunc(service.Spec.Ports, func(port corev1.ServicePort) bool { return port.TargetPort.Type == intstr.String })
-	if !named || service.Spec.ClusterIP != corev1.ClusterIPNone || len(s.find(plan.EndpointSlicesByService, plan.KeyOf(service).String())) > 0 {
+	if !named || service.Spec.ClusterIP != corev1.ClusterIPNone || len(s.find(networkresource.EndpointSlicesByService, plan.KeyOf(service).String())) > 0 {
 		return
 	}
 	slice := &discoveryv1.EndpointSlice{

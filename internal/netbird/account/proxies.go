@@ -30,8 +30,8 @@ func (s ProxyService) With(settings netbird.ProxyServiceSettings) ProxyService {
 	return newProxyService(netbird.ProxyService{ID: s.ID, Settings: settings})
 }
 
-// MarkedAnew implements Renamable.
-func (s ProxyService) MarkedAnew() (next ProxyService, differs bool) {
+// WithCurrentMarker implements Renamable.
+func (s ProxyService) WithCurrentMarker() (next ProxyService, differs bool) {
 	title, _ := SplitMarker(s.Settings.Name)
 	s.Settings.Name = s.Marker.ShortName(title)
 	return s.With(s.Settings), s.Marker.HasPreviousName()

@@ -62,39 +62,39 @@ func (m Marker) HasPreviousName() bool { return m.PreviousCluster != "" }
 // Renamable is a row whose marker NetBird can change, which a key's is not.
 type Renamable[T any] interface {
 	Row
-	// MarkedAnew returns the row with the cluster's present name in its marker, and says whether that is a change.
-	MarkedAnew() (next T, differs bool)
+	// WithCurrentMarker returns the row with the cluster's present name in its marker, and says whether that is a change.
+	WithCurrentMarker() (next T, differs bool)
 }
 
-// MarkedAnew implements Renamable.
-func (g Group) MarkedAnew() (next Group, differs bool) {
+// WithCurrentMarker implements Renamable.
+func (g Group) WithCurrentMarker() (next Group, differs bool) {
 	if !g.Marker.HasPreviousName() {
 		return g, false
 	}
 	return g.Renamed(g.Marker.replaceIn(g.Name)), true
 }
 
-// MarkedAnew implements Renamable.
-func (n Network) MarkedAnew() (next Network, differs bool) {
+// WithCurrentMarker implements Renamable.
+func (n Network) WithCurrentMarker() (next Network, differs bool) {
 	next = n
 	next.Description, next.Marker.PreviousCluster = n.Marker.replaceIn(n.Description), ""
 	return next, n.Marker.HasPreviousName()
 }
 
-// MarkedAnew implements Renamable.
-func (r Resource) MarkedAnew() (next Resource, differs bool) {
+// WithCurrentMarker implements Renamable.
+func (r Resource) WithCurrentMarker() (next Resource, differs bool) {
 	r.Description = r.Marker.replaceIn(r.Description)
 	return r.With(r.ResourceSettings), r.Marker.HasPreviousName()
 }
 
-// MarkedAnew implements Renamable.
-func (p Policy) MarkedAnew() (next Policy, differs bool) {
+// WithCurrentMarker implements Renamable.
+func (p Policy) WithCurrentMarker() (next Policy, differs bool) {
 	p.Description = p.Marker.replaceIn(p.Description)
 	return p.With(p.PolicySettings), p.Marker.HasPreviousName()
 }
 
-// MarkedAnew implements Renamable.
-func (z Zone) MarkedAnew() (next Zone, differs bool) {
+// WithCurrentMarker implements Renamable.
+func (z Zone) WithCurrentMarker() (next Zone, differs bool) {
 	z.Name = z.Marker.ShortName(z.Title)
 	return z.With(z.ZoneSettings), z.Marker.HasPreviousName()
 }

@@ -25,7 +25,7 @@ func OwnedBy(owner Owner) Query { return Query{"owner", owner.path()} }
 func MarkedBy(owner Owner) Query { return Query{"cluster", owner.Cluster} }
 
 // OfOtherInstallation finds the networks that have our cluster's name but another installation's id.
-func OfOtherInstallation() Query { return Query{field: "twin"} }
+func OfOtherInstallation() Query { return Query{field: "otherInstallation"} }
 
 // UsingGroup finds a group's peers, and the keys, routers, resources, policies and zones that name it.
 // It finds a network only by its taken-over group.

@@ -22,6 +22,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/annotation"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan/networkegress"
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 )
 
@@ -59,7 +60,7 @@ func trim(object client.Object) {
 	case *corev1.Secret:
 		// Left whole, because Secrets are written back.
 	case *corev1.Service:
-		if object.Annotations = ownAnnotations(object.Annotations); object.Labels[plan.EgressRouterLabel] == "" && object.Labels[names.ManagedByLabel] != names.Operator {
+		if object.Annotations = ownAnnotations(object.Annotations); object.Labels[networkegress.RouterLabel] == "" && object.Labels[names.ManagedByLabel] != names.Operator {
 			object.Labels = ownAnnotations(object.Labels)
 		}
 	case *corev1.Namespace:

@@ -23,6 +23,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/operator/probe"
 	"github.com/netbird-operator/netbird-operator/internal/operator/webhook"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/sidecarprofile"
 	"github.com/netbird-operator/netbird-operator/internal/reconcile"
 	"github.com/netbird-operator/netbird-operator/internal/reconcile/fairqueue"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
@@ -69,7 +70,7 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 		cluster: &cluster{settings: settings, client: mgr.GetClient(), live: mgr.GetAPIReader(), namespaces: mgr.GetCache().(*namespaces.Cache), recorder: config.Recorder},
 	}
 	o.cluster.cleanup = &namespaces.Cleanup{Cache: o.cluster.namespaces, Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Role: config.CleanupRole, Kinds: kinds.Names()}
-	hook, err := webhook.New(mgr, config.Webhook, settings, func() { o.hub.Publish(wake.Routine, nil, plan.WebhookTopic) })
+	hook, err := webhook.New(mgr, config.Webhook, settings, func() { o.hub.Publish(wake.Routine, nil, sidecarprofile.WebhookTopic) })
 	if err != nil {
 		return err
 	}
@@ -77,7 +78,7 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 		return err
 	}
 	monitor := probe.NewMonitor(ctx, probe.New(o.hub, probe.Connect), config.Metrics.LostPeerDeleted)
-	process := kinds.Process{Pods: monitor, Webhook: func(*v1alpha1.SidecarProfile) plan.WebhookState { return hook.State() }}
+	process := kinds.Process{Pods: monitor, Webhook: func(*v1alpha1.SidecarProfile) sidecarprofile.WebhookState { return hook.State() }}
 	o.engine = &reconcile.Engine{
 		Kinds: kinds.New(process).Enabled(settings), Settings: settings, Cluster: o.cluster, Account: o.newAccount(ctx, config), Now: time.Now, Wrote: o.reportWrite,
 	}

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/peerset"
 )
 
 const (
@@ -22,29 +22,29 @@ const (
 )
 
 // Connect makes one TCP connection attempt, and sends no data.
-func Connect(ctx context.Context, address netip.Addr) plan.ProbeResult {
+func Connect(ctx context.Context, address netip.Addr) peerset.ProbeResult {
 	start, dialer := time.Now(), net.Dialer{Timeout: timeout}
 	connection, err := dialer.DialContext(ctx, "tcp", netip.AddrPortFrom(address, Port).String())
 	if err == nil {
 		_ = connection.Close()
 	}
 	if ctx.Err() != nil {
-		return plan.ProbeInconclusive
+		return peerset.ProbeInconclusive
 	}
 	return classify(err, time.Since(start))
 }
 
-func classify(err error, took time.Duration) plan.ProbeResult {
+func classify(err error, took time.Duration) peerset.ProbeResult {
 	switch {
 	case err == nil, errors.Is(err, syscall.ECONNREFUSED), errors.Is(err, syscall.ECONNRESET):
-		return plan.ProbeAnswered
+		return peerset.ProbeAnswered
 	case took > timeout+maxLateness:
 		// The answer may have been there all along.
-		return plan.ProbeInconclusive
+		return peerset.ProbeInconclusive
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, os.ErrDeadlineExceeded),
 		errors.Is(err, syscall.EHOSTUNREACH), errors.Is(err, syscall.ENETUNREACH), errors.Is(err, syscall.EHOSTDOWN):
-		return plan.ProbeSilent
+		return peerset.ProbeSilent
 	default:
-		return plan.ProbeInconclusive
+		return peerset.ProbeInconclusive
 	}
 }

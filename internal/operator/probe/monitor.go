@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/peerset"
 )
 
 // Monitor is the operator's plan.Monitor: it remembers when each set's pods changed, and has them probed.
@@ -18,23 +18,23 @@ type Monitor struct {
 	lostPeerDeleted func()
 
 	mu        sync.Mutex
-	histories map[plan.SetKey]plan.PodHistory
+	histories map[peerset.Key]peerset.PodHistory
 }
 
 // NewMonitor returns one whose probes end with the context.
 func NewMonitor(ctx context.Context, prober *Prober, lostPeerDeleted func()) *Monitor {
-	return &Monitor{Prober: prober, ctx: ctx, lostPeerDeleted: lostPeerDeleted, histories: map[plan.SetKey]plan.PodHistory{}}
+	return &Monitor{Prober: prober, ctx: ctx, lostPeerDeleted: lostPeerDeleted, histories: map[peerset.Key]peerset.PodHistory{}}
 }
 
 // Observe implements plan.Monitor, like the other methods.
-func (m *Monitor) Observe(set plan.SetKey, pods []corev1.Pod) plan.PodHistory {
+func (m *Monitor) Observe(set peerset.Key, pods []corev1.Pod) peerset.PodHistory {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.histories[set] = m.histories[set].Observe(pods, time.Now())
 	return m.histories[set]
 }
 
-func (m *Monitor) LostPeerDeleted(set plan.SetKey, pod string) plan.PodHistory {
+func (m *Monitor) LostPeerDeleted(set peerset.Key, pod string) peerset.PodHistory {
 	m.lostPeerDeleted()
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -42,12 +42,12 @@ func (m *Monitor) LostPeerDeleted(set plan.SetKey, pod string) plan.PodHistory {
 	return m.histories[set]
 }
 
-func (m *Monitor) Forget(set plan.SetKey) {
+func (m *Monitor) Forget(set peerset.Key) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	delete(m.histories, set)
 }
 
-func (m *Monitor) ProbeNow(router types.NamespacedName) plan.ProbeVerdict {
+func (m *Monitor) ProbeNow(router types.NamespacedName) peerset.ProbeVerdict {
 	return m.Prober.ProbeNow(m.ctx, router)
 }

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/peerset"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 
@@ -25,32 +25,32 @@ const (
 // Prober probes sets of pods. Its methods may be called from any goroutine.
 type Prober struct {
 	hub     *wake.Hub
-	connect func(context.Context, netip.Addr) plan.ProbeResult
+	connect func(context.Context, netip.Addr) peerset.ProbeResult
 	// tracking ends the wait of a prober that has nothing to probe.
 	tracking chan struct{}
 
 	mu   sync.Mutex
-	sets map[types.NamespacedName][]plan.PodProbes
+	sets map[types.NamespacedName][]peerset.PodProbes
 }
 
 // New returns a prober that probes with connect, such as Connect.
-func New(hub *wake.Hub, connect func(context.Context, netip.Addr) plan.ProbeResult) *Prober {
-	return &Prober{hub: hub, connect: connect, tracking: make(chan struct{}, 1), sets: map[types.NamespacedName][]plan.PodProbes{}}
+func New(hub *wake.Hub, connect func(context.Context, netip.Addr) peerset.ProbeResult) *Prober {
+	return &Prober{hub: hub, connect: connect, tracking: make(chan struct{}, 1), sets: map[types.NamespacedName][]peerset.PodProbes{}}
 }
 
 // Track replaces the pods of a set, and returns the verdict on them. With none, it forgets the set.
-func (p *Prober) Track(key types.NamespacedName, targets []plan.ProbeTarget) plan.ProbeVerdict {
+func (p *Prober) Track(key types.NamespacedName, targets []peerset.ProbeTarget) peerset.ProbeVerdict {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(targets) == 0 {
 		delete(p.sets, key)
-		return plan.ProbeVerdict{}
+		return peerset.ProbeVerdict{}
 	}
-	earlier := map[plan.ProbeTarget]plan.PodProbes{}
+	earlier := map[peerset.ProbeTarget]peerset.PodProbes{}
 	for _, pod := range p.sets[key] {
 		earlier[pod.Target] = pod
 	}
-	pods := make([]plan.PodProbes, len(targets))
+	pods := make([]peerset.PodProbes, len(targets))
 	for i, target := range targets {
 		pods[i] = earlier[target]
 		pods[i].Target = target
@@ -60,11 +60,11 @@ func (p *Prober) Track(key types.NamespacedName, targets []plan.ProbeTarget) pla
 	case p.tracking <- struct{}{}:
 	default:
 	}
-	return plan.JudgeProbes(pods)
+	return peerset.JudgeProbes(pods)
 }
 
 // ProbeNow probes a set once more, and returns the verdict after that.
-func (p *Prober) ProbeNow(ctx context.Context, key types.NamespacedName) plan.ProbeVerdict {
+func (p *Prober) ProbeNow(ctx context.Context, key types.NamespacedName) peerset.ProbeVerdict {
 	return p.probe(ctx, key)[key]
 }
 
@@ -93,14 +93,16 @@ func (p *Prober) Start(ctx context.Context) error {
 func (p *Prober) watchedSets() []types.NamespacedName {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	maps.DeleteFunc(p.sets, func(key types.NamespacedName, _ []plan.PodProbes) bool { return !p.hub.Watched(plan.ProbeTopic(key)) })
+	maps.DeleteFunc(p.sets, func(key types.NamespacedName, _ []peerset.PodProbes) bool {
+		return !p.hub.Watched(peerset.ProbeTopic(key))
+	})
 	return slices.Collect(maps.Keys(p.sets))
 }
 
 // probe makes one round, and wakes those whose verdict it changes.
-func (p *Prober) probe(ctx context.Context, keys ...types.NamespacedName) map[types.NamespacedName]plan.ProbeVerdict {
+func (p *Prober) probe(ctx context.Context, keys ...types.NamespacedName) map[types.NamespacedName]peerset.ProbeVerdict {
 	addresses := p.addressesOf(keys)
-	results := make([]plan.ProbeResult, len(addresses))
+	results := make([]peerset.ProbeResult, len(addresses))
 	var attempts errgroup.Group
 	attempts.SetLimit(maxConnections)
 	for i, address := range addresses {
@@ -111,7 +113,7 @@ func (p *Prober) probe(ctx context.Context, keys ...types.NamespacedName) map[ty
 	}
 	_ = attempts.Wait()
 
-	byAddress := make(map[netip.Addr]plan.ProbeResult, len(addresses))
+	byAddress := make(map[netip.Addr]peerset.ProbeResult, len(addresses))
 	for i, address := range addresses {
 		byAddress[address] = results[i]
 	}
@@ -133,19 +135,19 @@ func (p *Prober) addressesOf(keys []types.NamespacedName) (addresses []netip.Add
 }
 
 // record takes a pod that was added during the round for inconclusive.
-func (p *Prober) record(keys []types.NamespacedName, results map[netip.Addr]plan.ProbeResult) (verdicts map[types.NamespacedName]plan.ProbeVerdict, changed []wake.Topic) {
+func (p *Prober) record(keys []types.NamespacedName, results map[netip.Addr]peerset.ProbeResult) (verdicts map[types.NamespacedName]peerset.ProbeVerdict, changed []wake.Topic) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	verdicts = map[types.NamespacedName]plan.ProbeVerdict{}
+	verdicts = map[types.NamespacedName]peerset.ProbeVerdict{}
 	for _, key := range keys {
 		pods := p.sets[key]
-		before := plan.JudgeProbes(pods)
+		before := peerset.JudgeProbes(pods)
 		for i := range pods {
 			pod := &pods[i]
 			pod.Pod, pod.Host = pod.Pod.After(results[pod.Target.PodIP]), pod.Host.After(results[pod.Target.HostIP])
 		}
-		if verdicts[key] = plan.JudgeProbes(pods); !verdicts[key].Equal(before) {
-			changed = append(changed, plan.ProbeTopic(key))
+		if verdicts[key] = peerset.JudgeProbes(pods); !verdicts[key].Equal(before) {
+			changed = append(changed, peerset.ProbeTopic(key))
 		}
 	}
 	return verdicts, changed

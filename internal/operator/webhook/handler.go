@@ -17,6 +17,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/sidecarprofile"
 )
 
 // maxReviewBytes is a little more than the API server takes for an object.
@@ -51,29 +52,29 @@ func (h handler) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 }
 
 // admit chooses among all of the namespace's profiles, whichever one's entry was called.
-func (h handler) admit(ctx context.Context, namespaceName string, called types.UID, pod *corev1.Pod) (plan.Admission, error) {
+func (h handler) admit(ctx context.Context, namespaceName string, called types.UID, pod *corev1.Pod) (sidecarprofile.Admission, error) {
 	var profiles v1alpha1.SidecarProfileList
 	namespace := &corev1.Namespace{}
 	if err := h.cache.Get(ctx, client.ObjectKey{Name: namespaceName}, namespace); err != nil {
-		return plan.Admission{}, errUnknownProfile
+		return sidecarprofile.Admission{}, errUnknownProfile
 	}
 	if err := h.cache.List(ctx, &profiles, client.InNamespace(namespaceName)); err != nil {
-		return plan.Admission{}, errUnknownProfile
+		return sidecarprofile.Admission{}, errUnknownProfile
 	}
 	if !slices.ContainsFunc(profiles.Items, func(profile v1alpha1.SidecarProfile) bool { return profile.UID == called }) {
-		return plan.Admission{}, errUnknownProfile
+		return sidecarprofile.Admission{}, errUnknownProfile
 	}
-	profile := plan.ProfileFor(pod, profiles.Items)
+	profile := sidecarprofile.ProfileFor(pod, profiles.Items)
 	if profile == nil {
-		return plan.Admission{}, nil
+		return sidecarprofile.Admission{}, nil
 	}
-	return plan.AdmitPod(h.settings, namespace, profile, pod), nil
+	return sidecarprofile.AdmitPod(h.settings, namespace, profile, pod), nil
 }
 
 // errUnknownProfile is the same for every cause, since the caller may be any pod.
 var errUnknownProfile = errors.New("this replica of the operator does not know the SidecarProfile; try again")
 
-func respond(uid types.UID, admission plan.Admission) (response *admissionv1.AdmissionResponse, err error) {
+func respond(uid types.UID, admission sidecarprofile.Admission) (response *admissionv1.AdmissionResponse, err error) {
 	response = &admissionv1.AdmissionResponse{UID: uid, Allowed: admission.Refusal == nil, Warnings: admission.Warnings}
 	if admission.Refusal != nil {
 		response.Result = &metav1.Status{Code: http.StatusForbidden, Reason: metav1.StatusReasonForbidden, Message: admission.Refusal.Error()}

@@ -23,6 +23,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan/sidecarprofile"
 )
 
 const (
@@ -48,12 +49,12 @@ type registration struct {
 }
 
 // sync returns the entries once they are in force.
-func (r *registration) sync(ctx context.Context, profiles []v1alpha1.SidecarProfile) (entries plan.WebhookEntries, err error) {
+func (r *registration) sync(ctx context.Context, profiles []v1alpha1.SidecarProfile) (entries sidecarprofile.WebhookEntries, err error) {
 	if len(profiles) > 0 && r.options.BindAddress != turnedOff {
 		if err := r.findSelf(ctx); err != nil {
 			return entries, err
 		}
-		entries = plan.SidecarWebhooks(profiles, *r.self, r.options.Limits, r.options.endpoint)
+		entries = sidecarprofile.Webhooks(profiles, *r.self, r.options.Limits, r.options.endpoint)
 	}
 	if len(entries.Webhooks) == 0 {
 		return entries, r.remove(ctx)

@@ -25,6 +25,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+	"github.com/netbird-operator/netbird-operator/internal/plan/sidecarprofile"
 )
 
 const (
@@ -50,7 +51,7 @@ type Webhook struct {
 	wakeUp   chan struct{}
 	watching bool
 	ready    atomic.Bool
-	state    atomic.Pointer[plan.WebhookState]
+	state    atomic.Pointer[sidecarprofile.WebhookState]
 }
 
 // New returns a webhook to add to the manager.
@@ -64,12 +65,12 @@ func New(mgr manager.Manager, options Options, settings *plan.Settings, stateCha
 		handler:      handler{settings: settings, cache: mgr.GetCache()},
 		registration: registration{options: options, labels: settings.Workload.DefaultLabels, kube: kube},
 	}
-	w.state.Store(&plan.WebhookState{})
+	w.state.Store(&sidecarprofile.WebhookState{})
 	return w, nil
 }
 
 // State is what the leader knows of the API server's entries.
-func (w *Webhook) State() plan.WebhookState { return *w.state.Load() }
+func (w *Webhook) State() sidecarprofile.WebhookState { return *w.state.Load() }
 
 // Ready keeps a new replica out of the Service until it has looked for the certificate.
 func (w *Webhook) Ready(*http.Request) error {
@@ -144,9 +145,9 @@ func (w *Webhook) run(ctx context.Context, leading bool) (inUse bool, err error)
 	return inUse, errors.Join(err, serveErr)
 }
 
-func (w *Webhook) publish(ctx context.Context, entries plan.WebhookEntries, syncErr, serveErr error) {
+func (w *Webhook) publish(ctx context.Context, entries sidecarprofile.WebhookEntries, syncErr, serveErr error) {
 	before := w.State()
-	state := plan.WebhookState{Checked: true, Generations: entries.Generations, NoRoom: entries.NoRoom}
+	state := sidecarprofile.WebhookState{Checked: true, Generations: entries.Generations, NoRoom: entries.NoRoom}
 	if syncErr != nil {
 		state.Generations, state.NoRoom = before.Generations, before.NoRoom
 	}

@@ -30,8 +30,8 @@ func ResourcePolicy(resource string) string { return fitObject("networkresource-
 // ServiceGroup names the Group that an exposed Service has for a NetBird group, whose name can be any text.
 func ServiceGroup(service, group string) string { return "service-" + service + suffixOf(group) }
 
-// TwinService names the Service through which kube-proxy translates a NetworkResource's virtual addresses.
-func TwinService(resource string) string { return fitLabel("networkresource-" + resource) }
+// LoadBalancerService names the Service through which kube-proxy translates a NetworkResource's virtual addresses.
+func LoadBalancerService(resource string) string { return fitLabel("networkresource-" + resource) }
 
 // fitLabel also takes out dots, which a Service's name cannot have.
 func fitLabel(name string) string {

@@ -13,8 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
+	"github.com/netbird-operator/netbird-operator/internal/plan/networkresource"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/shell"
 )
@@ -36,11 +37,11 @@ func (c *converter) addExposedServices() {
 			clusterName = c.clusterName()
 		}
 		made.Spec = resourceSpec{
-			Name:    cmp.Or(service.Annotations[v1alpha1.ResourceNameAnnotation], plan.ExposedName(service)),
-			Address: key.Name + "." + key.Namespace + "." + c.clusterDNS(), Groups: plan.ExposedGroups(service, clusterName),
+			Name:    cmp.Or(service.Annotations[v1alpha1.ResourceNameAnnotation], expose.DefaultName(service)),
+			Address: key.Name + "." + key.Namespace + "." + c.clusterDNS(), Groups: expose.Groups(service, clusterName),
 			PolicyName: service.Annotations[v1alpha1.PolicyAnnotation], PolicySourceGroups: tenancy.SplitList(service.Annotations[v1alpha1.PolicySourceGroupsAnnotation]),
 		}
-		ports, mistake := plan.PolicyPorts(service)
+		ports, mistake := expose.PolicyPorts(service)
 		if mistake != nil && made.Spec.PolicyName != "" {
 			c.out.Notef("%s: %v", made, mistake)
 		}
@@ -127,7 +128,7 @@ func (c *converter) serviceAt(namespace string, routed address.Address, router *
 		return ""
 	}
 	if service != nil {
-		if _, exceeded := plan.CheckService(tenancy.Limits{Namespace: namespace}, service, v1alpha1.ViaDNS, suffix, router.Namespace == namespace); exceeded != nil {
+		if _, exceeded := networkresource.CheckService(tenancy.Limits{Namespace: namespace}, service, v1alpha1.ViaDNS, suffix, router.Namespace == namespace); exceeded != nil {
 			return ""
 		}
 	}
@@ -140,7 +141,7 @@ func (c *converter) noteExposed(old *nbResource) {
 		return
 	}
 	c.out.Notef("NetworkResources take the place of %s and its siblings. Remove those from the Services once the old operator is gone", v1alpha1.ExposeAnnotation)
-	if plan.IsExposeOff(service) {
+	if expose.IsExposeOff(service) {
 		c.out.Notef("Service %s/%s has %s=%s, and the old operator exposes it all the same. Leave its NetworkResource out if you do not want that",
 			service.Namespace, service.Name, v1alpha1.ExposeAnnotation, service.Annotations[v1alpha1.ExposeAnnotation])
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/digest"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/adoption"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/shell"
 )
@@ -90,7 +91,7 @@ func (d *Draft) List() manifests.List {
 func (d *Draft) Notes() []string {
 	var namespaces []string
 	for _, object := range d.Objects {
-		if len(plan.IDsToAdopt(object)) > 0 {
+		if len(adoption.IDs(object)) > 0 {
 			namespaces = append(namespaces, object.GetNamespace())
 		}
 	}

@@ -6,8 +6,8 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
-	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/dnszone"
 )
 
 const maxRecords = 1000
@@ -42,8 +42,8 @@ func (e *exporter) recordsOf(zone account.Zone) (records []v1alpha1.Record) {
 		})
 	}
 	for _, name := range names {
-		switch err := plan.CheckRecords(byName[name], zone); {
-		case plan.IsResourcesName(e.view, zone, name):
+		switch err := dnszone.CheckRecords(byName[name], zone); {
+		case dnszone.IsResourcesName(e.view, zone, name):
 		case err != nil:
 			e.leaveOut("record", name, "in zone "+zone.ID, "%v", err)
 		case len(records)+len(byName[name]) > maxRecords:

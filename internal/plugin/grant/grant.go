@@ -16,7 +16,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/digest"
-	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/draft"
 )
 
@@ -44,7 +44,7 @@ func Policy(request Request, service *corev1.Service, resources []*v1alpha1.Netw
 		service = &corev1.Service{}
 		out.Notef("the cluster was not read, so the Service's NetworkResource is taken to have its name")
 	}
-	ports, err := plan.PortsToGrant(request.Ports, service, resource)
+	ports, err := expose.PortsToGrant(request.Ports, service, resource)
 	if err != nil {
 		return nil, fmt.Errorf("--port: %w", err)
 	}

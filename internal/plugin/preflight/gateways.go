@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/gateway"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 )
 
@@ -31,9 +31,9 @@ func (c *checker) checkGateways(ctx context.Context) error {
 		return err
 	}
 	gateways = slices.DeleteFunc(gateways, func(gateway *unstructured.Unstructured) bool { return !slices.Contains(classes, classOf(gateway)) })
-	for _, gateway := range gateways {
-		if !plan.ServesClass(classOf(gateway)) && (c.scope == "" || string(c.scope) == gateway.GetNamespace()) {
-			c.add(Stops, "Gateway", gateway, "its class is not served", useServedClass)
+	for _, each := range gateways {
+		if !gateway.ServesClass(classOf(each)) && (c.scope == "" || string(c.scope) == each.GetNamespace()) {
+			c.add(Stops, "Gateway", each, "its class is not served", useServedClass)
 		}
 	}
 	for _, kind := range routeKinds {
@@ -56,14 +56,14 @@ func classOf(gateway *unstructured.Unstructured) string {
 	return text(gateway.Object, "spec", "gatewayClassName")
 }
 
-func (c *checker) checkRoute(kind string, route, gateway *unstructured.Unstructured) {
+func (c *checker) checkRoute(kind string, route, parent *unstructured.Unstructured) {
 	switch {
 	case kind != "HTTPRoute" && kind != "TCPRoute":
 		c.add(Stops, kind, route, "only HTTPRoutes and TCPRoutes are served", "expose its Services with NetworkResources")
-	case !plan.ServesClass(classOf(gateway)):
-		c.add(Stops, kind, route, "the class of Gateway "+kube.Key(gateway)+" is not served", useServedClass)
-	case route.GetNamespace() != gateway.GetNamespace() && !takesOtherNamespaces(gateway):
-		c.add(Stops, kind, route, "Gateway "+kube.Key(gateway)+" takes routes only from its own namespace, so edits to this one would have no effect",
+	case !gateway.ServesClass(classOf(parent)):
+		c.add(Stops, kind, route, "the class of Gateway "+kube.Key(parent)+" is not served", useServedClass)
+	case route.GetNamespace() != parent.GetNamespace() && !takesOtherNamespaces(parent):
+		c.add(Stops, kind, route, "Gateway "+kube.Key(parent)+" takes routes only from its own namespace, so edits to this one would have no effect",
 			"set allowedRoutes.namespaces on its listener")
 	case kind == "HTTPRoute":
 		c.add(Changes, kind, route, "its backends' ports and its paths would count, and it would stay without a login if it has none",
@@ -83,7 +83,7 @@ func (c *checker) netBirdClasses(ctx context.Context) (names []string, err error
 		if !belongsToNetBird(text(class.Object, "spec", "controllerName")) {
 			continue
 		}
-		if names = append(names, class.GetName()); plan.ServesClass(class.GetName()) {
+		if names = append(names, class.GetName()); gateway.ServesClass(class.GetName()) {
 			c.add(Changes, "GatewayClass", class, "it is served only with the chart's gatewayAPI.enabled", "keep that value true")
 		} else {
 			c.add(Stops, "GatewayClass", class, "a class with this name is not served", useServedClass)

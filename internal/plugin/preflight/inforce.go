@@ -10,6 +10,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
 )
 
 // withoutRefused leaves out the addresses and names that an earlier release refuses too, so that no command gives more than is in force.
@@ -22,7 +23,7 @@ func withoutRefused(objects []plan.Object) (kept []plan.Object) {
 		}) {
 			continue
 		}
-		if refused[plan.Describe(resource)] = resource; plan.IsFromService(resource) {
+		if refused[plan.Describe(resource)] = resource; expose.IsFromService(resource) {
 			refused[plan.Describe(&corev1.Service{ObjectMeta: resource.ObjectMeta})] = resource
 		}
 	}

@@ -18,6 +18,8 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
+	"github.com/netbird-operator/netbird-operator/internal/plan/gateway"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
@@ -40,7 +42,7 @@ func (c *checker) checkDeclared(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p, err := preview.Anew(preview.Cluster{Objects: withoutRefused(cluster.Objects), Unread: cluster.Unread}, planned, time.Now())
+	p, err := preview.FromScratch(preview.Cluster{Objects: withoutRefused(cluster.Objects), Unread: cluster.Unread}, planned, time.Now())
 	if err != nil {
 		return err
 	}
@@ -80,7 +82,7 @@ func (c *checker) settings(ctx context.Context) (plan.Settings, error) {
 	planned.RestrictNamespaces, planned.TrustedNamespaces = planned.RestrictNamespaces || c.RestrictNamespaces, append(planned.TrustedNamespaces, trusted...)
 	planned.Workload.ManagementURL = netbird.DefaultURL
 	if c.DefaultRouter != "" {
-		planned.DefaultRouter, _ = plan.ParseRouterReference(c.DefaultRouter)
+		planned.DefaultRouter, _ = expose.ParseRouterReference(c.DefaultRouter)
 	}
 	return planned, nil
 }
@@ -130,7 +132,7 @@ func isNewRefusal(found preview.Finding, live plan.Object) bool {
 	if ours, isOurs := live.(v1alpha1.Object); isOurs {
 		return found.Reason == v1alpha1.ReasonNotPermitted && problem.Converged(ours)
 	}
-	return found.Reason == string(gatewayv1.RouteReasonUnsupportedProtocol) || errors.Is(found.Cause, plan.ErrWithheld)
+	return found.Reason == string(gatewayv1.RouteReasonUnsupportedProtocol) || errors.Is(found.Cause, gateway.ErrWithheld)
 }
 
 func namespaceIn(live map[string]plan.Object, name string) plan.Object {

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/networkresource"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/shell"
@@ -147,7 +147,7 @@ func (c *checker) checkAddresses(ctx context.Context, resource *v1alpha1.Network
 	if err != nil {
 		return err
 	}
-	refused, exceeded := plan.CheckService(limits, service, resource.Spec.Via, c.ClusterDNS, resource.RouterKey().Namespace == resource.Namespace)
+	refused, exceeded := networkresource.CheckService(limits, service, resource.Spec.Via, c.ClusterDNS, resource.RouterKey().Namespace == resource.Namespace)
 	if exceeded == nil || tenancy.IsAbsent(exceeded) && len(resource.Status.PermittedAddresses) > 0 {
 		return nil
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/kinds"
-	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 )
@@ -37,7 +37,7 @@ func (c *checker) checkExposedServices(ctx context.Context) error {
 	for _, service := range services {
 		_, exposed := service.Annotations[v1alpha1.ExposeAnnotation]
 		_, routed := service.Annotations[v1alpha1.NetworkRouterAnnotation]
-		held, ours := slices.Contains(service.Finalizers, oldFinalizer), routed || plan.HasOurClass(service)
+		held, ours := slices.Contains(service.Finalizers, oldFinalizer), routed || expose.HasOurClass(service)
 		if held {
 			c.add(Stops, "Service", service, "it has the finalizer "+oldFinalizer+", which nothing will remove, and edits to its annotations will have no effect", convertFirst)
 		}
@@ -48,7 +48,7 @@ func (c *checker) checkExposedServices(ctx context.Context) error {
 		case err != nil:
 			return err
 		case resource != nil, service.Labels[names.ManagedByLabel] == names.Operator:
-		case ours, c.DefaultRouter != "" && !plan.IsExposeOff(service):
+		case ours, c.DefaultRouter != "" && !expose.IsExposeOff(service):
 			c.addAccess(Gained, "Service", service, "it asks to be exposed and is not. This operator will expose it as its annotations say", "if you do not want that, remove them first")
 		default:
 			c.add(Stops, "Service", service, "the annotation "+v1alpha1.ExposeAnnotation+" will have no effect", "set it to true and set the chart's defaultRouter, or remove it")

@@ -13,6 +13,8 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
+	"github.com/netbird-operator/netbird-operator/internal/plan/gateway"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
@@ -99,9 +101,9 @@ func (p *Preview) Serves(object plan.Object) bool {
 	case v1alpha1.Object:
 		return true
 	case *corev1.Service:
-		return plan.IsAnnotated(object) || plan.HasOurClass(object)
+		return expose.IsAnnotated(object) || expose.HasOurClass(object)
 	case *gatewayv1.Gateway:
-		return plan.ServesClass(string(object.Spec.GatewayClassName))
+		return gateway.ServesClass(string(object.Spec.GatewayClassName))
 	case *gatewayv1.HTTPRoute:
 		return p.hasOurParent(object, object.Spec.ParentRefs)
 	case *gatewayv1.TCPRoute:

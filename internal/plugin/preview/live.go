@@ -15,7 +15,9 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/gateway"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan/setupkey"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/remote"
 	"github.com/netbird-operator/netbird-operator/internal/reconcile"
 	"github.com/netbird-operator/netbird-operator/internal/simulate"
@@ -36,7 +38,7 @@ func Live(ctx context.Context, cluster Cluster, api *netbird.Client, settings pl
 
 	p = newPreview(settings, time.Now(), netBird, cluster)
 	if p.Unread = cluster.Unread; slices.Contains(p.Unread, "GatewayClass") {
-		for _, class := range plan.GatewayClasses() {
+		for _, class := range gateway.Classes() {
 			p.Cluster.Apply(class)
 		}
 	}
@@ -52,7 +54,7 @@ func Live(ctx context.Context, cluster Cluster, api *netbird.Client, settings pl
 		if key, found := p.View().SetupKeys().Get(object.Status.SetupKeyID); found {
 			// It passes for the key's own Secret, which is never read.
 			secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: object.Namespace, Name: names.SetupKeySecret(object.Name)}}
-			p.Cluster.Put(p.Settings.SecretWithKey(object, secret, key.ID, []byte(key.Masked)))
+			p.Cluster.Put(setupkey.SecretWithKey(&p.Settings, object, secret, key.ID, []byte(key.Masked)))
 		}
 	}
 	return p, nil

@@ -11,6 +11,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/gateway"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
 	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
@@ -26,7 +27,7 @@ func offline(cluster Cluster, settings plan.Settings, now time.Time) *Preview {
 	p := newPreview(settings, now, &simulate.NetBird{}, cluster)
 	p.offline = true
 	p.assumeGroup(netbird.AllGroup)
-	for _, class := range plan.GatewayClasses() {
+	for _, class := range gateway.Classes() {
 		p.Cluster.Apply(class)
 	}
 	// Every cluster has it, and no folder does.
@@ -52,8 +53,8 @@ func Declaring(cluster Cluster, settings plan.Settings, now time.Time) (*Preview
 	return p, p.declareCluster(cluster)
 }
 
-// Anew is Offline with what a cluster declares, as if none of it were in force yet.
-func Anew(cluster Cluster, settings plan.Settings, now time.Time) (*Preview, error) {
+// FromScratch is Offline with what a cluster declares, as if none of it were in force yet.
+func FromScratch(cluster Cluster, settings plan.Settings, now time.Time) (*Preview, error) {
 	p := offline(cluster, settings, now)
 	return p, p.declareCluster(cluster)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/clusterproxy"
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 )
@@ -82,7 +83,7 @@ func (r *renderer) addProxy(proxy *v1alpha1.ClusterProxy) ([]string, error) {
 		return nil, errors.New("spec: give clusterName and serviceAccountName")
 	}
 	allowing := plan.Settings{AllowedAPIServers: []string{proxy.Spec.APIServer}}
-	upstream, err := allowing.ProxyUpstream(proxy.Spec.APIServer)
+	upstream, err := clusterproxy.Upstream(&allowing, proxy.Spec.APIServer)
 	if err != nil {
 		return nil, err
 	}

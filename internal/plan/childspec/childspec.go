@@ -1,0 +1,50 @@
+// Package childspec turns parts of a spec into the apply configurations of a child.
+package childspec
+
+import (
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
+)
+
+func GroupReference(ref v1alpha1.GroupReference) *acv1alpha1.GroupReferenceApplyConfiguration {
+	switch {
+	case ref.LocalRef != nil:
+		return acv1alpha1.GroupReference().WithLocalRef(acv1alpha1.LocalReference().WithName(ref.LocalRef.Name))
+	case ref.ID != "":
+		return acv1alpha1.GroupReference().WithID(ref.ID)
+	default:
+		return acv1alpha1.GroupReference().WithName(ref.Name)
+	}
+}
+
+func Rule(resource string, access v1alpha1.Access) *acv1alpha1.AccessRuleApplyConfiguration {
+	rule := acv1alpha1.AccessRule().WithTo(acv1alpha1.Destination().WithResourceRef(acv1alpha1.LocalReference().WithName(resource)))
+	for _, source := range access.From {
+		rule.WithFrom(Source(source))
+	}
+	rule.WithPorts(Ports(access.Ports)...)
+	for _, check := range access.PostureChecks {
+		rule.WithPostureChecks(acv1alpha1.PostureCheckReference().WithName(check.Name))
+	}
+	return rule
+}
+
+func Source(source v1alpha1.Source) *acv1alpha1.SourceApplyConfiguration {
+	from := acv1alpha1.Source().WithOptional(source.Optional)
+	from.GroupReferenceApplyConfiguration = *GroupReference(source.GroupReference)
+	return from
+}
+
+func Ports(ports []v1alpha1.Port) (configurations []*acv1alpha1.PortApplyConfiguration) {
+	for _, port := range ports {
+		opened := acv1alpha1.Port().WithProtocol(port.Protocol)
+		if port.Port != 0 {
+			opened.WithPort(port.Port)
+		}
+		if port.EndPort != 0 {
+			opened.WithEndPort(port.EndPort)
+		}
+		configurations = append(configurations, opened)
+	}
+	return configurations
+}

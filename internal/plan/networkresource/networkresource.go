@@ -1,0 +1,290 @@
+// Package networkresource plans a NetworkResource.
+package networkresource
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/adoption"
+	"github.com/netbird-operator/netbird-operator/internal/plan/dnsrecord"
+	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
+	"github.com/netbird-operator/netbird-operator/internal/plan/groupref"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+)
+
+// planResource takes the AccessPolicy with the child's name, or a blank one.
+func planResource(p *plan.Planner, resource *v1alpha1.NetworkResource, policy *v1alpha1.AccessPolicy) {
+	r := &resourcePlanner{p: p, resource: resource, policy: policy}
+	var foreign account.Resource
+	if r.own, foreign = RowsOf(p, p.Owner, resource.Status); foreign.ID != "" {
+		r.foreign = plan.OwnedByAnother("resource", foreign.ID, foreign.Marker.Owner)
+	}
+	p.InUse = func() (recorded, written []string) { return resource.Status.GroupIDs, r.groupsInNetBird() }
+	switch {
+	case plan.IsDeleting(resource):
+		r.finalize()
+	case p.Input.Suspended:
+		r.enforce()
+	default:
+		r.reconcile()
+	}
+}
+
+type resourcePlanner struct {
+	p        *plan.Planner
+	resource *v1alpha1.NetworkResource
+	policy   *v1alpha1.AccessPolicy
+	// own are our resources in NetBird, those in use first. Foreign is a problem if status names another's.
+	own     []account.Resource
+	foreign error
+}
+
+func RowsOf(p *plan.Planner, owner account.Owner, status v1alpha1.NetworkResourceStatus) (own []account.Resource, foreign account.Resource) {
+	return adoption.OwnedRows(p.View.Resources(), owner, append([]string{status.ResourceID}, status.ResourceIDs...), func(resource account.Resource) account.Marker { return resource.Marker })
+}
+
+func (r *resourcePlanner) reconcile() {
+	found, refusal := r.resolveTarget(r.resource)
+	if found.service != nil {
+		r.recordTargetPorts(found.service)
+		r.warnOfClosedPorts(found.service)
+		if expose.HasNodePorts(found.service) {
+			r.p.Result.Warnings = append(r.p.Result.Warnings, expose.NodePortsWarning())
+		}
+	}
+	if r.foreign == nil && r.adopt(found, refusal) {
+		return
+	}
+	access := r.wantedAccess(found.service)
+	if r.foreign != nil || !r.p.View.IsKnown(account.Resources) {
+		r.p.Report(refusal)
+		r.p.ReportIfViewCurrent(r.foreign)
+		// The child is kept up to date all the same, unless the addresses are about to change too.
+		if r.keepsAddresses(found) {
+			r.p.Report(r.applyAccess(access))
+		}
+		return
+	}
+	if r.leaveWithRouter(r.resource) {
+		r.p.Report(r.applyAccess(access))
+		return
+	}
+	found, refusal = r.stayOrMove(found, refusal)
+	groups, unresolved := r.resolveGroups()
+	if refusal == nil {
+		found, refusal = r.virtualize(found)
+	} else {
+		found = r.atHeldAddresses(found)
+	}
+	if refusal != nil {
+		r.p.Report(refusal)
+		r.withdrawOrLeave(found, refusal, groups)
+		r.p.Report(r.applyAccess(access))
+		if !r.isRouted() {
+			r.p.Report(r.applyLoadBalancerService(target{}, false))
+		}
+		return
+	}
+	r.route(found, access, groups, unresolved)
+	r.warnOfAccount(found)
+}
+
+// keepsAddresses goes by status.
+func (r *resourcePlanner) keepsAddresses(found target) bool {
+	status := r.resource.Status
+	if len(status.VirtualAddresses) > 0 && found.service != nil {
+		return found.service.Name == status.ServiceName
+	}
+	return netbird.IDs(status.Addresses).Equal(found.texts())
+}
+
+func (r *resourcePlanner) resolveGroups() (ids []string, unresolved error) {
+	r.p.DependOnGroups()
+	ids, unresolved = groupref.ResolveAll(r.p, r.resource.Spec.Groups, plan.AsMember)
+	return groupref.KeepUnlisted(r.p, ids, r.groupsInNetBird(), unresolved), unresolved
+}
+
+func (r *resourcePlanner) groupsInNetBird() (ids []string) {
+	for _, own := range r.own {
+		ids = append(ids, own.Groups...)
+	}
+	return ids
+}
+
+// route publishes the target with its access. When both change, neither may the new access reach
+// the old address, nor the old access the new one.
+func (r *resourcePlanner) route(found target, access wantedAccess, groups []string, unresolved error) {
+	retargets := r.retargets(found)
+	if retargets && access.changes {
+		if r.withdraw(groups); !r.isRouted() {
+			r.p.Report(r.applyAccess(access))
+		}
+		return
+	}
+	accessErr := r.applyAccess(access)
+	switch {
+	case !retargets, r.isAccessSettled(access, accessErr):
+		r.publish(found, groups)
+		r.p.ReportIfViewCurrent(unresolved)
+	case problem.Is(accessErr, v1alpha1.ReasonWaitingForChild), problem.Is(accessErr, v1alpha1.ReasonDeleting):
+		if r.isChildStuck() {
+			r.withdraw(groups)
+		}
+	default:
+		r.withdraw(groups)
+	}
+	r.p.Report(accessErr)
+}
+
+// retargets says whether publishing would enable an existing resource or change its address.
+func (r *resourcePlanner) retargets(found target) bool {
+	return slices.ContainsFunc(r.own, func(own account.Resource) bool {
+		return !own.Enabled || !slices.Contains(found.stored(), own.Address)
+	})
+}
+
+func (r *resourcePlanner) isRouted() bool {
+	return slices.ContainsFunc(r.own, func(own account.Resource) bool { return own.Enabled })
+}
+
+// publish writes the resources and their records. A name is in a marker before its record is made,
+// and until its record is deleted, so that a crash never leaves a record that nobody knows.
+func (r *resourcePlanner) publish(found target, groups []string) {
+	r.p.Report(r.applyLoadBalancer(found))
+	wantedNames, nameProblems := r.wantedNames(found)
+	r.warnOfDisabledZones(wantedNames)
+	wanted := recordSetsFor(wantedNames, found.addresses)
+	records := r.heldRecords(len(wanted) > 0)
+	claimed, undecided, conflicts := r.claimNames(records, wanted)
+	r.recordRecords(records, wanted)
+	defer r.p.ReportIfViewCurrent(nameProblems, conflicts)
+
+	// A record that cannot be deleted must not keep an old address routed.
+	stale := records.Prune(slices.Concat(claimed, undecided))
+	if r.p.Write(stale...); r.p.AnyUntried(stale) || len(undecided) > 0 && len(r.own) == 0 {
+		return
+	}
+	saved, done := r.saveResources(found, groups, func(part string, existing account.Resource) []string {
+		if len(stale) > 0 && dnsrecord.TypeOf(part) == dnsrecord.TypeOf(existing.Marker.Part) {
+			return plan.Sorted(append(claimsOf(part, claimed), existing.Marker.DNSNames...))
+		}
+		return claimsOf(part, claimed)
+	})
+	if done && r.p.View.IsComplete() {
+		r.p.Write(records.Converge(claimed)...)
+		r.recordResources(found, saved, groups)
+		r.p.Part("reach", func() { r.recordReach(found, saved) })
+	}
+}
+
+// saveResources plans one resource for each address. Done says that they are all as they should be.
+func (r *resourcePlanner) saveResources(found target, groups []string, claims func(part string, existing account.Resource) []string) (saved []account.Resource, done bool) {
+	parts, name := partsOf(found.addresses), r.permittedName(r.resource.Spec.Name)
+	partOf := func(own account.Resource) string { return own.Marker.Part }
+	if r.p.MayOnlyRevoke() {
+		// No address can be moved to another part now, so each stays with the resource that routes it.
+		partOf = func(own account.Resource) string {
+			if i := slices.Index(found.stored(), own.Address); i >= 0 {
+				return parts[i]
+			}
+			return ""
+		}
+	}
+	saved, leftover := adoption.PairUp(parts, r.own, partOf, func(string) string { return "" })
+	if r.deleteLeftovers(leftover) {
+		return nil, false
+	}
+	// Updates go first, since one may free the name that a create needs.
+	done = true
+	for _, creating := range []bool{false, true} {
+		for i, part := range parts {
+			if (saved[i].ID == "") != creating {
+				continue
+			}
+			marker := account.Marker{Owner: r.p.Owner, Part: part, DNSNames: claims(part, saved[i]), Virtual: found.virtualOf(part)}
+			if marker.Virtual.IsValid() {
+				marker.Service = found.service.Name
+			}
+			settings := netbird.ResourceSettings{
+				Name:        nameOfPart(name, part, parts),
+				Description: marker.String(),
+				Address:     found.addresses[i].Stored(),
+				Enabled:     true,
+				Groups:      groups,
+			}
+			if taken := r.checkNameFree(settings.Name, saved[i].ID); taken != nil {
+				if r.p.ReportIfViewCurrent(taken); creating {
+					return nil, false
+				}
+				settings.Name = saved[i].Name
+			}
+			done = r.saveResource(saved[i], found.network.ID, settings) && done
+		}
+		if !done {
+			break
+		}
+	}
+	return saved, done
+}
+
+// permittedName returns the default name in place of none, and of one that the namespace may not have.
+func (r *resourcePlanner) permittedName(name string) string {
+	if refusal := expose.CheckResourceName(r.p.Allowed, name); refusal != nil {
+		r.p.Report(refusal)
+		name = ""
+	}
+	return cmp.Or(name, r.p.Settings.ClusterName+"/"+r.resource.Namespace+"/"+r.resource.Name)
+}
+
+// nameOfPart gives the plain name to one part, whatever the order of the Service's families.
+func nameOfPart(name, part string, parts []string) string {
+	if part == slices.Min(parts) {
+		return name
+	}
+	return name + " (" + part + ")"
+}
+
+func (r *resourcePlanner) checkNameFree(name, ownID string) error {
+	for _, other := range r.p.View.Resources().Find(account.Named(name)) {
+		if other.ID == ownID {
+			continue
+		}
+		whose := "someone else's"
+		if !other.Marker.IsZero() {
+			whose = "that of " + other.Marker.Owner.String()
+		}
+		return problem.Stalled(v1alpha1.ReasonNameConflict, "NetBird already has a resource named %q (%s), which is %s", name, other.ID, whose).
+			WithFix("Names are unique in the account: set another spec.name, or remove that resource")
+	}
+	return nil
+}
+
+// saveResource plans a write unless the resource is in step. An empty networkID leaves it in the network that it is in.
+func (r *resourcePlanner) saveResource(existing account.Resource, networkID string, settings netbird.ResourceSettings) (inStep bool) {
+	change := account.Save(existing, existing.With(settings)).In(networkID)
+	if existing.ID != "" {
+		if change.NetworkID = r.networkOf(existing); change.NetworkID == "" {
+			return false
+		}
+		if networkID != change.NetworkID {
+			change.MoveTo = networkID
+		}
+		if change.MoveTo == "" && existing.Equal(settings) {
+			return true
+		}
+	}
+	r.p.Write(change)
+	return false
+}
+
+// networkOf returns the id of the network that holds a resource, or none if that cannot be told.
+func (r *resourcePlanner) networkOf(resource account.Resource) string {
+	if id := r.p.NetworkHolding(account.Resources, resource.ID); id != "" || r.p.View.IsCurrent(account.Networks) {
+		return id
+	}
+	return r.resource.Status.NetworkID
+}

@@ -1,0 +1,105 @@
+package networkrouter
+
+import (
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan/networkegress"
+	"github.com/netbird-operator/netbird-operator/internal/plan/peerset"
+)
+
+// Kind describes NetworkRouter.
+func Kind(monitor peerset.Monitor) *plan.Kind {
+	ranges := &clusterRanges{}
+	return plan.NewKind(plan.Descriptor[*v1alpha1.NetworkRouter]{
+		Info: plan.Info{Workers: 4, Marks: account.Networks, LimitOrphan: limitOrphanedNetwork, Predicate: plan.RouterChanged, Urgent: true},
+		Observe: func(o *plan.Observer, router *v1alpha1.NetworkRouter) plan.Steps {
+			return observeRouter(o, router, monitor, ranges)
+		},
+		HasIDs: func(router *v1alpha1.NetworkRouter) bool { return router.Status.NetworkID != "" },
+		Uses:   func(u *plan.Usage, router *v1alpha1.NetworkRouter) { u.AddAddresses(router.Spec.AddressRanges...) },
+		Children: func(router *v1alpha1.NetworkRouter) []v1alpha1.Object {
+			return append(peerset.Children(names.Router(router.Name)), peerset.Children(names.Egress(router.Name))...)
+		},
+		Forget: func(router *v1alpha1.NetworkRouter) {
+			monitor.Forget(peerset.Key{Namespace: router.Namespace, PeerSet: names.Router(router.Name)})
+			monitor.Forget(peerset.Key{Namespace: router.Namespace, PeerSet: names.Egress(router.Name)})
+		},
+	})
+}
+
+// routerPass is what one pass has observed of a router.
+type routerPass struct {
+	o       *plan.Observer
+	router  *v1alpha1.NetworkRouter
+	monitor peerset.Monitor
+
+	routing, egress peerset.Observed
+	ranges          observedRanges
+	old             oldForwarder
+}
+
+func observeRouter(o *plan.Observer, router *v1alpha1.NetworkRouter, monitor peerset.Monitor, ranges *clusterRanges) plan.Steps {
+	r := &routerPass{o: o, router: router, monitor: monitor}
+	r.routing, r.egress = peerset.Observe(o, monitor, names.Router(router.Name)), peerset.Observe(o, monitor, names.Egress(router.Name))
+	r.old = observeOldForwarder(o, router, r.routing)
+	if len(router.Spec.AddressRanges) > 0 && !plan.IsDeleting(router) && !o.Suspended {
+		r.ranges = ranges.observe(o, r.routing.Pods)
+	}
+	return plan.Steps{Plan: r.planWith(r.routing, r.egress), Confirm: r.confirm, BeforeWrite: r.beforeWrite, AfterWrite: r.afterWrite}
+}
+
+func (r *routerPass) planWith(routing, egress peerset.Observed) plan.Step {
+	return func(p *plan.Planner) {
+		// A peer that this pass has deleted counts.
+		routing.PodHistory = r.routing.PodHistory
+		planRouter(p, r.router, routing, r.ranges)
+		networkegress.PlanPods(p, r.router, egress)
+		removeOldForwarder(p, r.old, routing.Deployment)
+	}
+}
+
+// confirm reads the routing pods last, so that no time passes between their probes and the plan.
+func (r *routerPass) confirm() plan.Step {
+	egress := r.egress
+	if r.router.Status.Egress != nil {
+		egress = egress.Confirmed(r.o, r.monitor)
+	}
+	return r.planWith(r.routing.Confirmed(r.o, r.monitor), egress)
+}
+
+func (r *routerPass) beforeWrite(change account.Change, _ []account.Change) plan.Effects {
+	entry, isEntry := change.After.(account.Router)
+	if !isEntry || change.Before != nil {
+		return plan.Effects{}
+	}
+	// An entry has no room for a marker, so only this says after a crash that it is ours.
+	r.router.Status.CreatingEntryFor = entry.PeerGroups[0]
+	return plan.Effects{SaveStatus: true}
+}
+
+func (r *routerPass) afterWrite(change account.Change, _ account.Outcome, err error) plan.Effects {
+	if pod, lost := peerset.LostPodOf(change, r.router.Status.Peers); lost && err == nil && !plan.IsDeleting(r.router) {
+		r.routing.PodHistory = r.monitor.LostPeerDeleted(peerset.Key{Namespace: r.router.Namespace, PeerSet: r.routing.Names}, pod)
+	}
+	return plan.Effects{}
+}
+
+// limitOrphanedNetwork disables a router's entries. They name only its own group, which a namespace has for as long as it exists.
+func limitOrphanedNetwork(o plan.Orphan) {
+	if o.Gone == nil {
+		return
+	}
+	network, _ := o.Planner.View.Networks().Get(o.ID)
+	for _, group := range o.Planner.PeerGroupsOf(o.Planner.Owner, network.Marker.GroupID) {
+		for _, entry := range o.Planner.View.Routers().Find(account.UsingGroup(group.ID)) {
+			if entry.Enabled && len(entry.PeerGroups) == 1 && o.Planner.NetworkHolding(account.Routers, entry.ID) == o.ID {
+				want := entry
+				want.Enabled = false
+				o.Planner.Report(o.Gone)
+				o.Planner.Write(account.Save(entry, want).In(o.ID))
+			}
+		}
+	}
+}
