@@ -99,7 +99,7 @@ test-real: ## Send real packets, as root (NETBIRD_SERVER_BINARY, NETBIRD_CLIENT_
 soak: tools test-binaries ## Run the random test at length (SOAK_SEEDS=20, or SOAK_SEED=n to repeat one)
 	$(TEST_ENV) $(GINKGO) --label-filter=soak --fail-on-empty --timeout=24h ./test/e2e
 
-bench: tools test-binaries ## Measure requests, time and memory (ARGS are passed on)
+bench: tools test-binaries build ## Measure requests, time and memory (ARGS are passed on)
 	$(TEST_ENV) go run ./test/cmd/bench $(ARGS)
 
 fuzz: ## Run each fuzz test (FUZZTIME=300000x)

@@ -32,6 +32,8 @@ const (
 	ReasonWouldBeRefused = "WouldBeRefused"
 	// ReasonNetBirdUnavailable means that NetBird did not answer, or not as its API does.
 	ReasonNetBirdUnavailable = "NetBirdUnavailable"
+	// ReasonQueued means that the object is waiting for other objects' changes to be sent, those that take access away first.
+	ReasonQueued = "Queued"
 	// ReasonRateLimited means that the object is waiting its turn within the token's rate limit.
 	ReasonRateLimited = "RateLimited"
 	// ReasonTokenInvalid means that the token is malformed, expired or deleted. Put a new one in its Secret.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
@@ -34,8 +33,6 @@ func main() {
 	// The libraries would log the server's words unescaped, and return the same errors anyway.
 	klog.SetLogger(logr.Discard())
 	log.SetLogger(logr.Discard())
-	// A run is short, and a large diff makes much garbage.
-	debug.SetGCPercent(300)
 	err := newRoot().Execute()
 	if status, reported := errors.AsType[exitStatus](err); reported {
 		os.Exit(int(status))

@@ -51,6 +51,7 @@ type configuration[C any] interface {
 	runtime.ApplyConfiguration
 	GetName() *string
 	WithAnnotations(map[string]string) C
+	WithFinalizers(...string) C
 	WithOwnerReferences(...*metav1ac.OwnerReferenceApplyConfiguration) C
 }
 
@@ -115,6 +116,10 @@ func ApplyChild[C configuration[C]](p *Planner, desired C, live Object) (current
 		if current, err := isApplied(desired, live); current || err != nil {
 			return current, err
 		}
+	}
+	if _, isOurs := live.(v1alpha1.Object); isOurs {
+		// It saves the child a write, and has a replacement answer for its predecessor's ids from the start.
+		desired.WithFinalizers(names.Finalizer(KindOf(live)))
 	}
 	return false, p.ChangeChild(*desired.GetName(), ChildChange{Live: live, Apply: desired})
 }

@@ -1,26 +1,24 @@
 package plan
 
 import (
-	"encoding/json"
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"reflect"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 )
 
 // isApplied says whether applying would change nothing, which saves the write at rest and after a restart.
 func isApplied(desired runtime.ApplyConfiguration, live Object) (bool, error) {
-	want, err := asJSON(desired)
-	if err != nil {
-		return false, err
-	}
-	have, err := asJSON(live)
+	want, err := runtime.DefaultUnstructuredConverter.ToUnstructured(desired)
 	delete(want, "apiVersion")
 	delete(want, "kind")
-	if err != nil {
-		return false, err
+	if err != nil || stillOwns(want, live) {
+		return err == nil, err
 	}
+	have, err := runtime.DefaultUnstructuredConverter.ToUnstructured(live)
 	_, ours := live.(v1alpha1.Object)
-	return contains(have, want) && (!ours || listsWithin(have["spec"], want["spec"])) || stillOwns(want, live), nil
+	return contains(have, want) && (!ours || listsWithin(have["spec"], want["spec"])), err
 }
 
 // listsWithin says whether the lists in a spec hold no more than was applied. Those of our kinds are
@@ -34,14 +32,6 @@ func listsWithin(have, want any) bool {
 		}
 	}
 	return true
-}
-
-func asJSON[T any](value T) (tree map[string]any, err error) {
-	encoded, err := json.Marshal(value)
-	if err == nil {
-		err = json.Unmarshal(encoded, &tree)
-	}
-	return tree, err
 }
 
 // contains says whether have holds all of want. It may hold more fields, which are defaults or other managers'.

@@ -69,9 +69,9 @@ func (p *Planner) Part(name string, steps func()) {
 	p.View, p.Result = view, result
 }
 
-// InStages runs each stage once those before it are known to be carried out, and says whether all are.
+// InStages runs each stage once those before it are known to be carried out, and says whether all are. The first does not wait for a listing.
 func (p *Planner) InStages(name string, stages ...func() error) (done bool) {
-	done = !p.HasWorkLeft()
+	done = !p.Result.hasWorkLeft()
 	for i := 0; done && i < len(stages); i++ {
 		p.Part(name+strconv.Itoa(i), func() {
 			p.ReportIfViewCurrent(stages[i]())
@@ -81,9 +81,11 @@ func (p *Planner) InStages(name string, stages ...func() error) (done bool) {
 	return done
 }
 
-func (p *Planner) HasWorkLeft() bool {
-	result := p.Result
-	return result.Problems != nil || len(result.Changes)+len(result.Children) > 0 || result.Withheld || !p.View.IsComplete()
+// HasWorkLeft is true too if a listing that is missing may show some.
+func (p *Planner) HasWorkLeft() bool { return p.Result.hasWorkLeft() || !p.View.IsComplete() }
+
+func (r *Result) hasWorkLeft() bool {
+	return r.Problems != nil || len(r.Changes)+len(r.Children) > 0 || r.Withheld
 }
 
 // DependOnGroups has Synced turn false when NetBird is down, for a plan that might otherwise read nothing which fails.

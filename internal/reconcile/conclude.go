@@ -10,6 +10,7 @@ import (
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
@@ -136,15 +137,24 @@ func (c *convergence) unsent(ctx context.Context) error {
 	case len(revocations) > 0:
 		c.HoldsGrants = true
 		c.revokeAt(c.Now())
-		return netbird.ErrDeferred
+		return c.whyQueued()
 	case !c.hasWritesLeft():
 		c.runAgainAt(c.Now())
-		return netbird.ErrDeferred
+		return c.whyQueued()
 	case c.queued:
-		return netbird.ErrDeferred
+		return c.whyQueued()
 	case slices.ContainsFunc(left, func(change account.Change) bool { return c.failureOf(change).Err != nil }):
 		return nil
 	default:
 		return problem.Raced("not all changes could be sent to NetBird")
 	}
+}
+
+func (c *convergence) whyQueued() error {
+	if c.Ticket.IsRateLimited() {
+		return netbird.ErrDeferred
+	}
+	wait := problem.Progressing(v1alpha1.ReasonQueued, "waiting for other objects to be planned, and for their changes to be sent")
+	wait.Unsynced, wait.Queued = true, true
+	return wait
 }

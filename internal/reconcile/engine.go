@@ -45,7 +45,7 @@ type Write struct {
 
 // Cluster is Kubernetes, or what stands in for it. A read that returns an error has no answer.
 type Cluster interface {
-	// Get, Find and List read from memory. What the last two return must not be modified.
+	// Get, Find and List read from memory. What they return shares memory with the cache, and must not be modified.
 	Get(ctx context.Context, key types.NamespacedName, into plan.Object) (found bool, err error)
 	Find(ctx context.Context, index *plan.Index, value string) ([]plan.Object, error)
 	List(ctx context.Context, blank plan.Object, namespace string) ([]plan.Object, error)

@@ -25,8 +25,12 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 
-// A wait this short is not shown, which spares a status write and a flicker of Ready.
-const quietWait = time.Second
+const (
+	// A wait this short is not shown, which spares a status write and a flicker of Ready.
+	quietWait = time.Second
+	// quietFirstWait is for an object with no status yet, which waits only for the operator to get to it.
+	quietFirstWait = time.Minute
+)
 
 // Pass is what the caller keeps of an object between its passes.
 type Pass struct {
@@ -97,10 +101,15 @@ func (e *Engine) Reconcile(ctx context.Context, kind *plan.Kind, object v1alpha1
 	}
 	p.Problems = problem.List(err, explain)
 
-	queued := p.IsQueued()
-	quiet := queued && e.Now().Sub(p.QueuedSince) < quietWait && (!p.wrote || len(p.Problems) == 1)
+	queued, shownAt := p.IsQueued(), p.QueuedSince.Add(quietWait)
+	if previousReason == "" && !slices.ContainsFunc(p.Problems, func(each *problem.Problem) bool {
+		return !each.Expected || each.Queued && each.Reason != v1alpha1.ReasonQueued
+	}) {
+		shownAt = p.QueuedSince.Add(quietFirstWait)
+	}
+	quiet := queued && e.Now().Before(shownAt) && (!p.wrote || len(p.Problems) == 1)
 	if quiet {
-		p.runAgainAt(p.QueuedSince.Add(quietWait))
+		p.runAgainAt(shownAt)
 	}
 	var main *problem.Problem
 	switch {

@@ -4,7 +4,12 @@
 // two. Only the topics of the latest run stay watched.
 package wake
 
-import "sync"
+import (
+	"hash/maphash"
+	"maps"
+	"slices"
+	"sync"
+)
 
 // Topic names something that can be read and can change.
 type Topic struct {
@@ -25,57 +30,48 @@ const (
 	Urgent
 )
 
+// key stands for a topic, in a sixth of the memory. Two topics with one key would only wake each other's watchers.
+type key uint64
+
+var seed = maphash.MakeSeed()
+
+func (t Topic) key() key { return key(maphash.Comparable(seed, t)) }
+
 // Hub connects topics to their watchers.
 type Hub struct {
 	mu       sync.Mutex
-	watchers map[Topic]*subscribers
+	watchers map[key]subscribers
 }
 
-// subscribers are the watchers of a topic, each with the number of its last run that watched it.
-// Most topics have one, which needs no map.
+// subscribers are the watchers of a topic. Most topics have one, which needs no map.
 type subscribers struct {
-	topic    Topic
-	first    *Watcher
-	firstRun int
-	rest     map[*Watcher]int
-}
-
-// lastRun is zero for a watcher that is not subscribed.
-func (s *subscribers) lastRun(w *Watcher) int {
-	if s.first == w {
-		return s.firstRun
-	}
-	return s.rest[w]
+	first *Watcher
+	rest  map[*Watcher]struct{}
 }
 
 // NewHub returns an empty hub.
-func NewHub() *Hub {
-	return &Hub{watchers: map[Topic]*subscribers{}}
-}
+func NewHub() *Hub { return &Hub{watchers: map[key]subscribers{}} }
 
 // Watcher is one piece of work. Its runs must not overlap.
 type Watcher struct {
-	hub      *Hub
-	wake     func(Cause)
-	run      int
-	previous []*subscribers
-	current  []*subscribers
+	hub  *Hub
+	wake func(Cause)
+	// previous is sorted.
+	previous []key
+	current  keySet
 }
 
 // NewWatcher returns a watcher that calls wake, which must not block.
-func (h *Hub) NewWatcher(wake func(Cause)) *Watcher { return &Watcher{hub: h, wake: wake, run: 1} }
+func (h *Hub) NewWatcher(wake func(Cause)) *Watcher { return &Watcher{hub: h, wake: wake} }
 
 // Publish wakes the watchers of the topics, except the one that made the change.
 func (h *Hub) Publish(cause Cause, author *Watcher, topics ...Topic) {
 	woken := map[*Watcher]struct{}{}
 	h.mu.Lock()
 	for _, topic := range topics {
-		if listeners := h.watchers[topic]; listeners != nil {
-			woken[listeners.first] = struct{}{}
-			for watcher := range listeners.rest {
-				woken[watcher] = struct{}{}
-			}
-		}
+		listeners := h.watchers[topic.key()]
+		woken[listeners.first] = struct{}{}
+		maps.Copy(woken, listeners.rest)
 	}
 	h.mu.Unlock()
 	for watcher := range woken {
@@ -89,50 +85,63 @@ func (h *Hub) Publish(cause Cause, author *Watcher, topics ...Topic) {
 func (h *Hub) Watched(topic Topic) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.watchers[topic] != nil
+	_, watched := h.watchers[topic.key()]
+	return watched
 }
 
 // Watch adds a topic to the current run.
 func (w *Watcher) Watch(topic Topic) {
-	h := w.hub
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	listeners := h.watchers[topic]
-	switch {
-	case listeners == nil:
-		listeners = &subscribers{topic: topic, first: w, firstRun: w.run}
-		h.watchers[topic] = listeners
-	case listeners.lastRun(w) == w.run:
-		return
-	case listeners.first == w:
-		listeners.firstRun = w.run
-	case listeners.rest == nil:
-		listeners.rest = map[*Watcher]int{w: w.run}
-	default:
-		listeners.rest[w] = w.run
+	key, known := topic.key(), len(w.current)
+	if w.current == nil {
+		w.current = runs.Get().(keySet)
 	}
-	w.current = append(w.current, listeners)
+	w.current[key] = struct{}{}
+	if _, subscribed := slices.BinarySearch(w.previous, key); subscribed || len(w.current) == known {
+		return
+	}
+	w.hub.mu.Lock()
+	defer w.hub.mu.Unlock()
+	listeners := w.hub.watchers[key]
+	switch {
+	case listeners.first == nil:
+		listeners.first = w
+	case listeners.rest == nil:
+		listeners.rest = map[*Watcher]struct{}{w: {}}
+	default:
+		listeners.rest[w] = struct{}{}
+	}
+	w.hub.watchers[key] = listeners
 }
+
+type keySet map[key]struct{}
+
+var runs = sync.Pool{New: func() any { return keySet{} }}
 
 // EndRun drops the topics that the previous run watched and this one did not.
 func (w *Watcher) EndRun() {
-	h := w.hub
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	for _, listeners := range w.previous {
-		if listeners.lastRun(w) == w.run {
-			continue
-		}
-		if listeners.first == w {
-			listeners.first = nil
-		}
-		delete(listeners.rest, w)
-		if listeners.first == nil && len(listeners.rest) == 0 {
-			delete(h.watchers, listeners.topic)
+	w.hub.mu.Lock()
+	for _, key := range w.previous {
+		if _, kept := w.current[key]; !kept {
+			w.hub.unsubscribe(key, w)
 		}
 	}
-	w.previous, w.current = w.current, nil
-	w.run++
+	w.hub.mu.Unlock()
+	w.previous = slices.AppendSeq(slices.Grow(w.previous[:0], len(w.current)), maps.Keys(w.current))
+	if slices.Sort(w.previous); w.current != nil {
+		clear(w.current)
+		runs.Put(w.current)
+		w.current = nil
+	}
+}
+
+func (h *Hub) unsubscribe(key key, w *Watcher) {
+	listeners := h.watchers[key]
+	if delete(listeners.rest, w); listeners.first == w {
+		listeners.first = nil
+	}
+	if h.watchers[key] = listeners; listeners.first == nil && len(listeners.rest) == 0 {
+		delete(h.watchers, key)
+	}
 }
 
 // Close drops every topic.

@@ -126,6 +126,7 @@ func TestWhoAProxyIsToldOf(t *testing.T) {
 		"its own peer":       {func(f *proxyFixture) { f.proxy.Status.GroupID = idOf("ops") }, []string{ada}},
 		"blocked while the peers cannot be listed": {
 			func(f *proxyFixture) {
+				f.publish()
 				f.remote.Users[0].Blocked, f.remote.Stale = true, []account.Collection{account.Peers}
 			}, []string{server},
 		},

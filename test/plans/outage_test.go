@@ -18,11 +18,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/test/oracle/reach"
 )
 
-var collections = []account.Collection{
-	account.Groups, account.Networks, account.Routers, account.Resources, account.SetupKeys,
-	account.Zones, account.Policies, account.PostureChecks, account.Peers,
-}
-
 func stale(collection account.Collection) func(*fixture) {
 	return func(f *fixture) { f.remote.Stale = append(f.remote.Stale, collection) }
 }
@@ -41,7 +36,7 @@ type outage struct {
 
 func outages() []outage {
 	var each []outage
-	for _, collection := range collections {
+	for _, collection := range account.Collections {
 		each = append(each,
 			outage{name: "stale " + string(collection), collection: collection, begin: stale(collection)},
 			outage{name: "unread " + string(collection), collection: collection, unread: true, begin: unread(collection)})
@@ -49,7 +44,7 @@ func outages() []outage {
 	return each
 }
 
-// withEverything has an object of each kind at rest.
+// withEverything has the kinds at rest that write to NetBird for themselves.
 var withEverything = all(withWeb, withCorp, declaring(teamGroup, "name: team"), declaring(ciKey, ciSpec), declaring(dbResource, "address: "+dbAddress), settling,
 	settled(sshPolicy, rules(toDB("devs ops", port22Managed), toDB("guests", "ports: [{port: 80}]"))))
 

@@ -51,7 +51,7 @@ func TestANewNetworkResource(t *testing.T) {
 	runCases(t, webResource, all(withRouter, withWebService), []planCase{{
 		name: "claims its names before it makes their records", spec: webSpec,
 		writes: []string{
-			applyWebPolicy, "create resource (10.0.0.1/32, in guests, named web.shop+wiki)",
+			"create resource (10.0.0.1/32, in guests, named web.shop+wiki)", applyWebPolicy,
 			"create record (web.shop.prod.internal A 10.0.0.1)", "create record (wiki.prod.internal A 10.0.0.1)",
 		},
 		problems: []string{"WaitingForChild"},

@@ -29,7 +29,7 @@ func (o *operator) warnOfAnnotations(ctx context.Context) error {
 }
 
 func (o *operator) announceMistakes(before, after plan.Object, _ bool) {
-	if after == nil {
+	if after == nil || before != nil && !plan.MetadataChanged(before, after) {
 		return
 	}
 	for _, message := range mistakesOf(after) {

@@ -37,15 +37,15 @@ type cluster struct {
 	recorder   record.EventRecorder
 }
 
-func read(ctx context.Context, reader client.Reader, key types.NamespacedName, into plan.Object) (found bool, err error) {
-	if err = reader.Get(ctx, key, into); client.IgnoreNotFound(err) != nil {
+func read(ctx context.Context, reader client.Reader, key types.NamespacedName, into plan.Object, options ...client.GetOption) (found bool, err error) {
+	if err = reader.Get(ctx, key, into, options...); client.IgnoreNotFound(err) != nil {
 		return false, fmt.Errorf("reading %s %s: %w", plan.KindOf(into), key, err)
 	}
 	return err == nil, nil
 }
 
 func (c *cluster) Get(ctx context.Context, key types.NamespacedName, into plan.Object) (bool, error) {
-	return read(ctx, c.client, key, into)
+	return read(ctx, c.client, key, into, client.UnsafeDisableDeepCopy)
 }
 
 func (c *cluster) GetLive(ctx context.Context, key types.NamespacedName, into plan.Object) (bool, error) {

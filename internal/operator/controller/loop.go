@@ -122,7 +122,7 @@ func (l *loop) Reconcile(ctx context.Context, request ctrlreconcile.Request) (ct
 // fetch goes to the API server while the cache lacks our last write: status holds ids and intents.
 func (l *loop) fetch(ctx context.Context, key client.ObjectKey, written string) (object v1alpha1.Object, found bool, err error) {
 	object = plan.BlankOf(l.kind.Blank).(v1alpha1.Object)
-	if found, err = l.cluster.Get(ctx, key, object); found && isOlder(object.GetResourceVersion(), written) {
+	if found, err = read(ctx, l.cluster.client, key, object); found && isOlder(object.GetResourceVersion(), written) {
 		object = plan.BlankOf(l.kind.Blank).(v1alpha1.Object)
 		found, err = l.cluster.GetLive(ctx, key, object)
 	}

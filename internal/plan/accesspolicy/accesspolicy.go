@@ -68,7 +68,7 @@ func (a *policyPlanner) reconcile() {
 	switch {
 	case len(a.own) == 0 && tooLarge != nil, len(a.own) > 0 && !a.p.View.KnowsGroupsInUse():
 	case slices.ContainsFunc(rules, func(rule resolvedRule) bool { return rule.resourcesUnknown }):
-		a.keepOnlySourcesOf(rules)
+		a.narrowToRules(rules)
 	default:
 		a.converge(a.keepInForce(a.fanOut(rules)))
 	}
@@ -189,17 +189,21 @@ func (a *policyPlanner) saving(existing account.Policy, want netbird.PolicySetti
 	return change
 }
 
-// keepOnlySourcesOf takes away the sources that no rule has, for when the policies cannot be paired with their rules.
-func (a *policyPlanner) keepOnlySourcesOf(rules []resolvedRule) {
-	var sources []string
-	for _, rule := range rules {
-		sources = append(sources, rule.sources...)
-	}
+// narrowToRules is for when the resources have never been listed. A rule stands for a policy's resource unless status shows that it names others.
+func (a *policyPlanner) narrowToRules(rules []resolvedRule) {
 	for _, policy := range a.own {
-		if policy.Grants() && !policy.Rules[0].Sources.Within(sources) {
-			rule := policy.Rules[0]
-			rule.Sources = rule.Sources.Common(sources)
-			a.replaceRule(policy, rule)
+		if !policy.Grants() || a.endsByMarker(policy) {
+			continue
+		}
+		possible, resource := slices.Clone(rules), policy.Rules[0].DestinationResource
+		for i, rule := range possible {
+			if resource != nil && rule.resourcesUnknown && (slices.Contains(rule.lastResources, "") || slices.Contains(rule.lastResources, resource.ID)) {
+				possible[i].destinations = []destination{{resource: resource}}
+			}
+		}
+		kept, overlap := policy.NarrowedTo(settingsOf(a.fanOut(possible), policy))
+		if kept.Enabled = overlap; !policy.Equal(kept.PolicySettings) {
+			a.save(policy, kept.PolicySettings)
 		}
 	}
 }

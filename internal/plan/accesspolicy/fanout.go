@@ -25,6 +25,8 @@ type resolvedRule struct {
 	// unknownChecks and resourcesUnknown stand for what cannot be looked up, as its collection has never been listed.
 	unknownChecks    int
 	resourcesUnknown bool
+	// lastResources are the ids in the status of the resources that it names, and an empty one for each that has none.
+	lastResources []string
 	// awaitedResources are named and not in NetBird yet. GroupBytes is the listedSize of the sources.
 	awaitedResources, groupBytes int
 }

@@ -140,6 +140,7 @@ func (a *policyPlanner) resolveResource(rule *resolvedRule, name string) {
 	}
 	own, _ := networkresource.RowsOf(a.p, a.p.Settings.Owner(v1alpha1.NetworkResourceKind, a.policy.Namespace, name), object.Status)
 	rule.resourcesUnknown = !a.p.View.IsKnown(account.Resources)
+	rule.lastResources = append(append(rule.lastResources, object.Status.ResourceID), object.Status.ResourceIDs...)
 	if refusal := a.checkRouted(object, own); refusal != nil {
 		a.unresolved = append(a.unresolved, refusal)
 		return

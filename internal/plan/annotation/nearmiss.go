@@ -37,6 +37,9 @@ func (m NearMiss) Problem() *problem.Problem {
 
 // NearMisses returns one for each narrowing annotation that an object lacks and seems to be meant to have.
 func NearMisses(kind string, annotations, labels map[string]string) (misses []NearMiss) {
+	if narrowing[kind] == nil {
+		return nil
+	}
 	for i, names := range []map[string]string{annotations, labels} {
 		for _, name := range slices.Sorted(maps.Keys(names)) {
 			for _, meant := range meantBy(name) {

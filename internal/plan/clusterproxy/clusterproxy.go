@@ -147,18 +147,19 @@ func (c *proxyPlanner) finalize() {
 		func() error {
 			return errors.Join(c.p.AwaitChildGone(c.observed.Policy), c.peers.RemovePodsAndPeers(groups))
 		},
-		c.removePolicies,
-		c.peers.RemoveKey,
+		func() error {
+			c.removePolicies()
+			return c.peers.RemoveKey()
+		},
 		func() error { return c.peers.RemoveGroups(groups) },
 	)
 }
 
 // removePolicies deletes what a child AccessPolicy that was lost has left, which would keep the group.
-func (c *proxyPlanner) removePolicies() error {
+func (c *proxyPlanner) removePolicies() {
 	if !plan.Exists(c.observed.Policy) {
 		for _, policy := range c.childPolicies() {
 			c.p.Write(account.Delete(policy))
 		}
 	}
-	return nil
 }

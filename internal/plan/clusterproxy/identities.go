@@ -28,8 +28,8 @@ const (
 
 var identityCollections = []account.Collection{account.Peers, account.Users, account.Groups}
 
-// publishIdentities goes by the rows as last seen, and says how old they are. So a person who is
-// blocked is refused even while the peers cannot be listed, and an outage never renews the hour.
+// publishIdentities goes by the rows as last seen, and says how old they are. So a person who is blocked is refused
+// even while the peers cannot be listed. An outage lets nobody in, and one of these listings never renews the hour.
 func (c *proxyPlanner) publishIdentities() error {
 	if err := plan.CheckChild(c.observed.Identities, c.proxy); err != nil {
 		return err
@@ -47,6 +47,9 @@ func (c *proxyPlanner) publishIdentities() error {
 		return cmp.Or(c.dropOldToken(), c.narrowIdentities())
 	}
 	admitted, refused := c.listCallers()
+	if c.p.MayOnlyRevoke() {
+		admitted = c.withinPublished(admitted)
+	}
 	encoded, kept := encodeWithin(append(admitted, refused...), c.hostnames(), maxIdentitiesSize)
 	if err := c.saveIdentities(encoded, listedAt); err != nil || kept >= len(admitted) {
 		return err

@@ -113,3 +113,18 @@ func (n narrowing) namesPeers() bool {
 	}
 	return false
 }
+
+// withinPublished leaves out the callers, and the groups, that the proxy does not have yet.
+func (c *proxyPlanner) withinPublished(callers []identity.Peer) (kept []identity.Peer) {
+	published, _ := identity.Decode(c.observed.Identities.Data)
+	for _, caller := range callers {
+		caller.Addresses = slices.DeleteFunc(caller.Addresses, func(address netip.Addr) bool {
+			return published.ByAddress[address] == nil || published.ByAddress[address].User != caller.User
+		})
+		if len(caller.Addresses) > 0 {
+			caller.Groups = netbird.IDs(caller.Groups).Common(published.ByAddress[caller.Addresses[0]].Groups)
+			kept = append(kept, caller)
+		}
+	}
+	return kept
+}

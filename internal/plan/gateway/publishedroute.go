@@ -294,6 +294,9 @@ func (s *publisher) checkProxy(at site, private bool) (unserved, forbidden error
 		}
 	}
 	switch {
+	case !s.p.View.IsKnown(account.ProxyDomains):
+		// Nothing new is published then, and a service that is being made anew must come back.
+		return nil, nil
 	case len(online) == 0:
 		unserved = problem.Waiting(v1alpha1.ReasonNoProxy, "no reverse proxy is connected to NetBird, so %s is not served", at.hostname)
 	case !slices.Contains(online, cmp.Or(best.Cluster, best.Domain)):

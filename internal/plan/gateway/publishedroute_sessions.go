@@ -68,7 +68,11 @@ func (s *publisher) recordVisitors(groups netbird.IDs, last v1alpha1.RouteVisito
 	if visitors, found := visitorsOf(s.visitors, groups); found {
 		return visitors
 	}
-	view, visitors := accountwarning.ListedAside(s.p, account.Users), v1alpha1.RouteVisitors{GroupIDs: groups, People: last.People}
+	// While the groups fail, the poller lists nothing else, so the plan has to ask.
+	view, visitors := s.p.View.Part("users"), v1alpha1.RouteVisitors{GroupIDs: groups, People: last.People}
+	if !s.p.View.Fails(account.Groups) {
+		view = accountwarning.ListedAside(s.p, account.Users)
+	}
 	if view.Fails(account.Users) && s.p.View.IsComplete() {
 		s.p.Warn(v1alpha1.ReasonSessionsKept, "NetBird's users cannot be listed, so a person who is blocked, deleted or taken out of a group stays signed in meanwhile")
 	}

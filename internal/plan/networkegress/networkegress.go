@@ -3,8 +3,10 @@ package networkegress
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -146,8 +148,14 @@ func (e *egressPlanner) readyPods(set names.PeerSet) []*corev1.Pod {
 	return slices.DeleteFunc(pods, func(pod *corev1.Pod) bool { return !peerset.IsReady(pod) || plan.IsDeleting(pod) })
 }
 
+// ruleOn decodes only the one rule, since every egress of a router reads the same annotation.
 func ruleOn(pod *corev1.Pod, egress string) v1alpha1.EgressRule {
-	return ruleFor(decodeRules(pod.Annotations[workload.EgressRulesAnnotation]), egress)
+	rule, rules := v1alpha1.EgressRule{Egress: egress}, pod.Annotations[workload.EgressRulesAnnotation]
+	if before, _, found := strings.Cut(rules, `"`+egress+`"`); found {
+		start := max(strings.LastIndex(before, "{"), 0)
+		_ = json.NewDecoder(strings.NewReader(rules[start:])).Decode(&rule)
+	}
+	return rule
 }
 
 // judge returns what keeps the pods from forwarding all that is requested.
@@ -177,7 +185,7 @@ func (e *egressPlanner) judge(requested, given v1alpha1.EgressRule, pods []*core
 }
 
 // reasonsOfProgress are nothing to warn of while some pods forward.
-var reasonsOfProgress = []string{"", v1alpha1.ReasonRollingOut, v1alpha1.ReasonWaitingForChild, v1alpha1.ReasonRateLimited}
+var reasonsOfProgress = []string{"", v1alpha1.ReasonRollingOut, v1alpha1.ReasonWaitingForChild, v1alpha1.ReasonQueued, v1alpha1.ReasonRateLimited}
 
 func unexpected(trouble *problem.Problem) error {
 	if trouble.Expected {

@@ -111,12 +111,13 @@ func callersIn(policy *networkingv1.NetworkPolicy, rule v1alpha1.EgressRule) []n
 }
 
 // narrowedBy returns the peers to put in the policy, given those that it has. An egress that is older than the policy has none there.
-func (c egressCallers) narrowedBy(inForce []networkingv1.NetworkPolicyPeer, hasPolicy bool) []networkingv1.NetworkPolicyPeer {
-	switch {
-	case hasPolicy && c.frozen:
-		return inForce
-	case !hasPolicy || c.mayGain:
+func (c egressCallers) narrowedBy(policy *networkingv1.NetworkPolicy, rule v1alpha1.EgressRule) []networkingv1.NetworkPolicyPeer {
+	if !plan.Exists(policy) || c.mayGain && !c.frozen {
 		return c.peers
+	}
+	inForce := callersIn(policy, rule)
+	if c.frozen {
+		return inForce
 	}
 	return slices.DeleteFunc(slices.Clone(c.peers), func(peer networkingv1.NetworkPolicyPeer) bool {
 		return !slices.ContainsFunc(inForce, func(held networkingv1.NetworkPolicyPeer) bool { return includesPeer(held, peer) })
@@ -144,7 +145,7 @@ func (s *egressPods) applyNetworkPolicy() (guarded bool, err error) {
 	sizes := map[string]int{}
 	for _, rule := range s.status.Rules {
 		// A rule without peers would let everyone in.
-		if peers := s.callers[rule.Egress].narrowedBy(callersIn(live, rule), plan.Exists(live)); len(peers) > 0 {
+		if peers := s.callers[rule.Egress].narrowedBy(live, rule); len(peers) > 0 {
 			ingress[rule.Egress] = ingressConfiguration(rule, peers)
 			sizes[rule.Egress] = plan.JsonSize(ingress[rule.Egress])
 		}

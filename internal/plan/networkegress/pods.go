@@ -83,14 +83,14 @@ func (s *egressPods) plan() {
 
 // wantedRules also returns the rules that a pod or an EndpointSlice may still follow.
 func (s *egressPods) wantedRules() (wanted, inUse []v1alpha1.EgressRule) {
-	for _, pod := range s.peers.Observed.Pods {
-		inUse = append(inUse, decodeRules(pod.Annotations[workload.EgressRulesAnnotation])...)
+	inUse, given := s.rulesOnPods(), map[string]v1alpha1.EgressRule{}
+	for _, rule := range slices.Backward(slices.Concat(s.status.Rules, inUse)) {
+		given[rule.Egress] = rule
 	}
-	given := slices.Concat(s.status.Rules, inUse)
 	for _, egress := range s.egresses() {
 		published := v1alpha1.EgressRule{Egress: plan.KeyOf(egress).String(), Host: egress.Status.Target, Ports: egress.Status.Ports}
 		inUse = append(inUse, published)
-		if rule, mayGain := s.wantedRule(egress, ruleFor(given, published.Egress)); len(rule.Ports) > 0 && !plan.IsDeleting(s.router) {
+		if rule, mayGain := s.wantedRule(egress, given[published.Egress]); len(rule.Ports) > 0 && !plan.IsDeleting(s.router) {
 			peers, _ := callersOf(egress)
 			wanted, s.callers[rule.Egress] = append(wanted, rule), egressCallers{peers: peers, mayGain: mayGain, frozen: egress.Spec.Suspend}
 		}
@@ -130,12 +130,20 @@ func (s *egressPods) wantedRule(egress *v1alpha1.NetworkEgress, given v1alpha1.E
 	}
 }
 
+// rulesOnPods decodes a text once, however many pods have it.
+func (s *egressPods) rulesOnPods() (rules []v1alpha1.EgressRule) {
+	var texts []string
+	for _, pod := range s.peers.Observed.Pods {
+		if text := pod.Annotations[workload.EgressRulesAnnotation]; !slices.Contains(texts, text) {
+			texts, rules = append(texts, text), append(rules, decodeRules(text)...)
+		}
+	}
+	return rules
+}
+
 // alreadyOnPods leaves out the ports that no pod has yet.
 func (s *egressPods) alreadyOnPods(rules []v1alpha1.EgressRule) (kept []v1alpha1.EgressRule) {
-	var onPods []v1alpha1.EgressRule
-	for _, pod := range s.peers.Observed.Pods {
-		onPods = append(onPods, decodeRules(pod.Annotations[workload.EgressRulesAnnotation])...)
-	}
+	onPods := s.rulesOnPods()
 	for _, rule := range rules {
 		if rule = narrowedTo(rule, ruleFor(onPods, rule.Egress)); len(rule.Ports) > 0 {
 			kept = append(kept, rule)

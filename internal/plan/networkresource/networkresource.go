@@ -3,6 +3,7 @@ package networkresource
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
@@ -118,6 +119,13 @@ func (r *resourcePlanner) groupsInNetBird() (ids []string) {
 // route publishes the target with its access. When both change, neither may the new access reach
 // the old address, nor the old access the new one.
 func (r *resourcePlanner) route(found target, access wantedAccess, groups []string, unresolved error) {
+	if len(r.own) == 0 && access.policy != nil && !plan.Exists(r.policy) {
+		// The policy comes second: before the resource exists, it could only say that it waits.
+		r.publish(found, groups)
+		r.p.ReportIfViewCurrent(unresolved)
+		r.p.Report(errors.Join(plan.ChildProblem(r.policy, *access.policy.Name, false), access.portsErr))
+		return
+	}
 	retargets := r.retargets(found)
 	if retargets && access.changes {
 		if r.withdraw(groups); !r.isRouted() {

@@ -67,6 +67,8 @@ func (r *resourcePlanner) recordReach(found target, saved []account.Resource) {
 	}
 	switch reached := r.isReached(found.network, saved); {
 	case !r.p.View.IsComplete():
+	case reached && plan.Exists(r.policy) && !plan.HasReported(r.policy) && plan.ConditionOf(r.resource, v1alpha1.ReachableCondition).Reason == v1alpha1.ReasonNoPolicy:
+		// The child is about to report, and one write of status can tell of both.
 	case reached:
 		r.setReachable(metav1.ConditionTrue, v1alpha1.ReasonPolicyFound, "a policy reaches this resource")
 	default:

@@ -115,7 +115,11 @@ func (s *Planner) RemovePodsAndPeers(groups []account.Group) error {
 			s.p.Write(account.Delete(peer))
 		}
 	}
-	return nil
+	if s.p.MayOnlyRevoke() {
+		// The key must not stay valid while the stages before its own wait for a listing.
+		_, err = s.p.DeleteChild(s.Observed.Key)
+	}
+	return err
 }
 
 func (s *Planner) RemoveKey() error {

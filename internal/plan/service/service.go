@@ -13,7 +13,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/childspec"
 	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
-	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan/networkresource"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
@@ -92,8 +91,8 @@ func hasAnyOf(object plan.Object, annotations []string) bool {
 }
 
 // exposedSpec leaves out access for which no port could be read: the default would be wider than what was asked for.
-func exposedSpec(p *plan.Planner,
-	asked expose.Request, service *corev1.Service, resource *v1alpha1.NetworkResource, joined []*acv1alpha1.AccessApplyConfiguration,
+func exposedSpec(
+	p *plan.Planner, asked expose.Request, service *corev1.Service, resource *v1alpha1.NetworkResource, joined []*acv1alpha1.AccessApplyConfiguration,
 ) *acv1alpha1.NetworkResourceSpecApplyConfiguration {
 	spec := acv1alpha1.NetworkResourceSpec().WithServiceRef(acv1alpha1.LocalReference().WithName(service.Name)).WithDNSAliases(asked.Aliases...).
 		WithNetworkRouterRef(acv1alpha1.RouterReference().WithName(asked.Router.Name).WithNamespace(cmp.Or(asked.Router.Namespace, service.Namespace)))
@@ -136,12 +135,11 @@ func applyResource(p *plan.Planner, asked expose.Request, service *corev1.Servic
 	}
 	current, err := plan.ApplyChild(p, desired, resource)
 	p.Report(err)
-	// A replacement answers for its predecessor's ids from the start. This is added after the digest, which stays as released.
-	desired.WithFinalizers(names.Finalizer(v1alpha1.NetworkResourceKind))
 
 	ready := plan.ConditionOf(resource, v1alpha1.ReadyCondition)
 	passing := []string{
-		v1alpha1.ReasonWaitingForChild, v1alpha1.ReasonWaitingForAddress, v1alpha1.ReasonResourceNotFound, v1alpha1.ReasonRateLimited, v1alpha1.ReasonRetrying, v1alpha1.ReasonDeleting,
+		v1alpha1.ReasonWaitingForChild, v1alpha1.ReasonWaitingForAddress, v1alpha1.ReasonResourceNotFound, v1alpha1.ReasonQueued,
+		v1alpha1.ReasonRateLimited, v1alpha1.ReasonRetrying, v1alpha1.ReasonDeleting,
 	}
 	// A Group is made side by side with the resource that names it.
 	if asked.ByExpose && ready.Reason == v1alpha1.ReasonGroupNotFound && !areGroupsMade(p, service) {

@@ -44,7 +44,9 @@ type Queue struct {
 	// rotation has the flows with a waiting ticket, the next one first.
 	rotation []string
 	flows    map[string][]*Ticket
-	turns    ticketSet
+	// waiting counts the tickets in both.
+	waiting int
+	turns   ticketSet
 }
 
 // New returns an empty queue. SpareIn says how long it will be until that many requests can be sent.
@@ -69,7 +71,7 @@ func (q *Queue) change(step func()) {
 	}
 }
 
-func (q *Queue) hasWaiting() bool { return len(q.resumed)+len(q.rotation) > 0 }
+func (q *Queue) hasWaiting() bool { return q.waiting > 0 }
 
 func (q *Queue) dispatch() (admitted []*Ticket) {
 	for q.hasWaiting() && q.holds == 0 && len(q.turns) < maxTurns {
@@ -141,6 +143,7 @@ func (q *Queue) beginTurn(ticket *Ticket) {
 
 func (q *Queue) push(ticket *Ticket, resume bool) {
 	ticket.waiting = true
+	q.waiting++
 	if resume {
 		q.resumed = append(q.resumed, ticket)
 		return
@@ -165,6 +168,7 @@ func (q *Queue) remove(ticket *Ticket) *Ticket {
 		return ticket
 	}
 	ticket.waiting = false
+	q.waiting--
 	if i := slices.Index(q.resumed, ticket); i >= 0 {
 		q.resumed = slices.Delete(q.resumed, i, i+1)
 		return ticket

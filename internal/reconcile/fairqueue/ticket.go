@@ -104,6 +104,14 @@ func (t *Ticket) MayGrant() bool {
 	return may
 }
 
+// IsRateLimited says that the line needs more requests than can be sent now.
+func (t *Ticket) IsRateLimited() bool {
+	q := t.queue
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.spareIn(q.waiting+q.unspentTurns()+1) > 0
+}
+
 // TurnStart returns when the turn began. A listing made since then is good for the whole turn.
 func (t *Ticket) TurnStart() time.Time {
 	t.queue.mu.Lock()

@@ -4,13 +4,17 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"syscall"
+
+	"github.com/netbird-operator/netbird-operator/test/env/operator"
 )
 
 func main() {
@@ -49,11 +53,19 @@ func run(o options, arguments []string) error {
 		if !slices.Contains(o.scenarios, scenario.name) {
 			continue
 		}
-		table, err := scenario.run(ctx, o)
-		if err != nil {
-			return fmt.Errorf("scenario %s: %w", scenario.name, err)
+		for _, build := range o.builds {
+			if err := errors.Join(os.Setenv(operator.BinaryVariable, filepath.Join(build, "netbird-operator")), os.Setenv(pluginVariable, filepath.Join(build, "kubectl-netbird"))); err != nil {
+				return err
+			}
+			table, err := scenario.run(ctx, o)
+			if err != nil {
+				return fmt.Errorf("scenario %s: %w", scenario.name, err)
+			}
+			if len(o.builds) > 1 {
+				fmt.Printf("\nThe build in %s:\n", build)
+			}
+			fmt.Printf("\n%s", table)
 		}
-		fmt.Printf("\n%s", table)
 	}
 	return nil
 }
@@ -66,4 +78,5 @@ type scenario struct {
 var scenarios = []scenario{
 	{"sizes", runSizes}, {"peers", runPeers}, {"revocation", runRevocation},
 	{"expiry", runExpiry}, {"aliases", runAliases}, {"scale", runScale}, {"proxy", runProxy},
+	{"access", runAccess}, {"foreign", runForeign}, {"egress", runEgress}, {"routes", runRoutes}, {"lint", runLint},
 }

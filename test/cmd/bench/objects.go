@@ -52,42 +52,60 @@ func inTeam(series string, i int) metav1.ObjectMeta {
 
 func routerName(i int) string { return fmt.Sprintf("router-%d", i) }
 
+func newRouter(i int, of size) *v1alpha1.NetworkRouter {
+	router := &v1alpha1.NetworkRouter{
+		ObjectMeta: metav1.ObjectMeta{Namespace: routerNamespace, Name: routerName(i)},
+		Spec:       v1alpha1.NetworkRouterSpec{DNSZoneRef: &v1alpha1.ZoneReference{Name: zoneDomain}},
+	}
+	if router.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.NetworkRouterKind)); of.virtual {
+		router.Spec.AddressRanges = []string{fmt.Sprintf("198.18.%d.0/24", i)}
+	}
+	return router
+}
+
+func newService(i int) *corev1.Service {
+	return &corev1.Service{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Service"}, ObjectMeta: inTeam("web", i), Spec: corev1.ServiceSpec{
+		Selector: map[string]string{"app": "web"},
+		Ports:    []corev1.ServicePort{{Port: 443}},
+	}}
+}
+
+func newResource(i int, of size) *v1alpha1.NetworkResource {
+	resource := &v1alpha1.NetworkResource{ObjectMeta: inTeam("web", i), Spec: v1alpha1.NetworkResourceSpec{
+		NetworkRouterRef: v1alpha1.RouterReference{Namespace: routerNamespace, Name: routerName(i % of.routers)},
+		ServiceRef:       &v1alpha1.LocalReference{Name: inTeam("web", i).Name},
+		Groups:           []v1alpha1.GroupReference{{Name: groupName}},
+	}}
+	if resource.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.NetworkResourceKind)); i < of.aliases {
+		resource.Spec.DNSAliases = []string{fmt.Sprintf("alias-%d", i)}
+	}
+	return resource
+}
+
 // applyAndAwait applies everything at once, as a first sync from Git would, and waits until all of it is Ready.
 func (e *environment) applyAndAwait(ctx context.Context, wanted size) error {
-	err := inParallel(ctx, wanted.routers, func(i int) error {
-		return e.cluster.Client.Create(ctx, &v1alpha1.NetworkRouter{
-			ObjectMeta: metav1.ObjectMeta{Namespace: routerNamespace, Name: routerName(i)},
-			Spec:       v1alpha1.NetworkRouterSpec{DNSZoneRef: &v1alpha1.ZoneReference{Name: zoneDomain}},
-		})
-	})
-	if err != nil {
+	if err := inParallel(ctx, wanted.routers, func(i int) error { return e.cluster.Client.Create(ctx, newRouter(i, wanted)) }); err != nil {
 		return err
 	}
 	if err := inParallel(ctx, wanted.services, func(i int) error { return e.expose(ctx, i, wanted) }); err != nil {
 		return err
 	}
+	if wanted.access {
+		return e.readiness.await(ctx, wanted.routers+2*wanted.services)
+	}
 	return e.readiness.await(ctx, wanted.routers+wanted.services)
 }
 
-// expose creates the ith Service and its NetworkResource.
+// expose creates the ith Service, with annotations if it has access, and else with a NetworkResource.
 func (e *environment) expose(ctx context.Context, i int, of size) error {
-	service := &corev1.Service{ObjectMeta: inTeam("web", i), Spec: corev1.ServiceSpec{
-		Selector: map[string]string{"app": "web"},
-		Ports:    []corev1.ServicePort{{Port: 443}},
-	}}
-	if err := e.cluster.Client.Create(ctx, service); err != nil {
+	service := newService(i)
+	if of.access {
+		service.Annotations = map[string]string{v1alpha1.NetworkRouterAnnotation: routerNamespace + "/" + routerName(i%of.routers), v1alpha1.AccessFromAnnotation: groupName}
+	}
+	if err := e.cluster.Client.Create(ctx, service); err != nil || of.access {
 		return err
 	}
-	var aliases []string
-	if i < of.aliases {
-		aliases = []string{fmt.Sprintf("alias-%d", i)}
-	}
-	return e.cluster.Client.Create(ctx, &v1alpha1.NetworkResource{ObjectMeta: inTeam("web", i), Spec: v1alpha1.NetworkResourceSpec{
-		NetworkRouterRef: v1alpha1.RouterReference{Namespace: routerNamespace, Name: routerName(i % of.routers)},
-		ServiceRef:       &v1alpha1.LocalReference{Name: service.Name},
-		Groups:           []v1alpha1.GroupReference{{Name: groupName}},
-		DNSAliases:       aliases,
-	}})
+	return e.cluster.Client.Create(ctx, newResource(i, of))
 }
 
 func (e *environment) deleteService(ctx context.Context, i int) error {

@@ -4,27 +4,32 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 )
 
 type options struct {
-	scenarios                     []string
-	sizes, scaleSizes, aliasSizes []size
-	grants, expiries              int
-	secrets, peers, queued        int
-	shortInterval, timeout        time.Duration
+	scenarios, builds                          []string
+	sizes, scaleSizes, aliasSizes, accessSizes []size
+	grants, expiries                           int
+	secrets, peers, queued, foreign            int
+	shortInterval, timeout                     time.Duration
 }
 
 func (o *options) bind(flags *flag.FlagSet) {
 	o.sizes = []size{smallSize, referenceSize, largeSize}
 	o.scaleSizes = []size{largeSize, largestSize}
+	o.accessSizes, o.builds = []size{referenceSize, largeSize}, []string{"bin"}
 	o.aliasSizes = []size{aliasSize(250), aliasSize(2000)}
 	for _, scenario := range scenarios {
 		o.scenarios = append(o.scenarios, scenario.name)
 	}
-	flags.Func("scenarios", "Comma-separated `list` of sizes, peers, revocation, expiry, aliases, scale and proxy (default all)", listFlag(&o.scenarios, parseScenario))
+	flags.Func("scenarios", "Comma-separated `list` of "+strings.Join(o.scenarios, ", ")+" (default all)", listFlag(&o.scenarios, parseScenario))
+	flags.Func("builds", "Comma-separated `folders` with a netbird-operator and a kubectl-netbird, to compare in one run (default bin)", listFlag(&o.builds, filepath.Abs))
+	flags.Func("access", "Comma-separated `list` of routers/Services in the scenario access, smallest first (default 10/300,100/3000)", listFlag(&o.accessSizes, parseSize))
+	flags.IntVar(&o.foreign, "foreign", targetForeign, "Services in the scenario foreign")
 	flags.Func("sizes", "Comma-separated `list` of routers/Services in the scenario sizes (default 1/30,10/300,100/3000)", listFlag(&o.sizes, parseSize))
 	flags.Func("scale", "The same `list` for the scenario scale, smallest first (default 100/3000,300/10000)", listFlag(&o.scaleSizes, parseSize))
 	flags.Func("aliases", "Comma-separated `list` of counts in the scenario aliases, smallest first (default 250,2000)", listFlag(&o.aliasSizes, parseAliasSize))
@@ -34,7 +39,7 @@ func (o *options) bind(flags *flag.FlagSet) {
 	flags.IntVar(&o.grants, "grants", targetGrants, "Queued grants in the scenario expiry")
 	flags.IntVar(&o.expiries, "expiries", 8, "AccessPolicies that expire in the scenario expiry")
 	flags.DurationVar(&o.shortInterval, "short-interval", 15*time.Second, "The operator's sync interval while polls and repairs are measured")
-	flags.DurationVar(&o.timeout, "timeout", time.Hour, "Time limit of the whole run")
+	flags.DurationVar(&o.timeout, "timeout", 3*time.Hour, "Time limit of the whole run")
 }
 
 func parseScenario(name string) (string, error) {

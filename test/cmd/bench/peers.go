@@ -10,10 +10,14 @@ import (
 
 const targetPeers = 10_000
 
-// runPeers compares two processes that do the same work, before and after the account gains the peers.
 func runPeers(ctx context.Context, o options) (table, error) {
-	var without, with mebibytes
 	log.Print("peers: starting a cluster")
+	return comparePeaks(ctx, o, fmt.Sprintf("%d foreign peers", o.peers), o.peers >= targetPeers, targetPeers, func(e *environment) error { return e.enrolLaptops(ctx, o.peers) })
+}
+
+// comparePeaks compares two processes that do the same work, before and after something is added.
+func comparePeaks(ctx context.Context, o options, added string, judged bool, targetCount int, add func(*environment) error) (table, error) {
+	var without, with mebibytes
 	err := withEnvironment(ctx, o, netbirdserver.Options{}, func(e *environment) (err error) {
 		e.operator.Options.SyncInterval = o.shortInterval
 		if err := e.operator.Start(ctx); err != nil {
@@ -25,19 +29,19 @@ func runPeers(ctx context.Context, o options) (table, error) {
 		if without, err = e.peakOverPolls(ctx); err != nil {
 			return err
 		}
-		log.Printf("peers: enrolling %d", o.peers)
-		if err := e.enrolLaptops(ctx, o.peers); err != nil {
+		log.Printf("adding %s", added)
+		if err := add(e); err != nil {
 			return err
 		}
 		with, err = e.peakOverPolls(ctx)
 		return err
 	})
 	return table{
-		header: []string{fmt.Sprintf("%d foreign peers, at %s", o.peers, smallSize), "Measured", "Target"},
+		header: []string{fmt.Sprintf("%s, at %s", added, smallSize), "Measured", "Target"},
 		rows: [][]string{
 			{"Peak memory without them", without.String(), ""},
 			{"Peak memory with them", with.String(), ""},
-			{"Added", cell(verdictOf(with-without <= 30).when(o.peers >= targetPeers), "%s", with-without), "30 MiB for 10000"},
+			{"Added", cell(verdictOf(with-without <= 30).when(judged), "%s", with-without), fmt.Sprintf("30 MiB for %d", targetCount)},
 		},
 		notes: []string{fmt.Sprintf("Each peak is that of a new process, over its start and %d polls %s apart.", restPolls, o.shortInterval)},
 	}, err

@@ -14,7 +14,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/test/env/cluster"
 )
 
-// readiness follows routers, resources and policies by watch, so that a wait ends when the status is written.
+// readiness follows routers, resources, policies and egresses by watch, so that a wait ends when the status is written.
 type readiness struct {
 	changed chan struct{}
 
@@ -29,7 +29,7 @@ func watchReadiness(ctx context.Context, c *cluster.Cluster) (*readiness, error)
 		return nil, err
 	}
 	r := &readiness{changed: make(chan struct{}, 1), ready: map[types.UID]bool{}, waiting: map[types.UID]bool{}}
-	for _, kind := range []v1alpha1.Object{&v1alpha1.NetworkRouter{}, &v1alpha1.NetworkResource{}, &v1alpha1.AccessPolicy{}} {
+	for _, kind := range []v1alpha1.Object{&v1alpha1.NetworkRouter{}, &v1alpha1.NetworkResource{}, &v1alpha1.AccessPolicy{}, &v1alpha1.NetworkEgress{}} {
 		informer, err := informers.GetInformer(ctx, kind)
 		if err == nil {
 			_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{

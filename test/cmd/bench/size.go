@@ -12,6 +12,8 @@ type size struct {
 	routers, services int
 	// aliases is how many of the Services have an alias.
 	aliases int
+	// access gives each Service a policy, and virtual each router a range.
+	access, virtual bool
 }
 
 // These are the sizes that the targets speak of.
@@ -42,7 +44,12 @@ func parseAliasSize(text string) (size, error) {
 	return aliasSize(aliases), nil
 }
 
-func (s size) String() string { return fmt.Sprintf("%d/%d", s.routers, s.services) }
+func (s size) String() string {
+	if s.virtual {
+		return fmt.Sprintf("%d/%d, virtual addresses", s.routers, s.services)
+	}
+	return fmt.Sprintf("%d/%d", s.routers, s.services)
+}
 
 // fewestWrites counts a network, a group, a key and a router entry; a resource and a record; and an alias's record.
 func (s size) fewestWrites() int { return 4*s.routers + 2*s.services + s.aliases }

@@ -60,9 +60,9 @@ var requestMeasures = []measure{
 }
 
 func costMeasures(all []sizeResult) []measure {
-	memoryLimits := map[size]mebibytes{referenceSize: 60, largeSize: 200}
+	memoryLimits := map[size]mebibytes{referenceSize: 50, largeSize: 200}
 	return []measure{
-		{"Peak memory", "60 MiB at 10/300, 200 MiB at 100/3000", func(f sizeResult) string {
+		{"Peak memory", "50 MiB at 10/300, 200 MiB at 100/3000", func(f sizeResult) string {
 			limit, stated := memoryLimits[f.size]
 			return cell(verdictOf(f.peak <= limit).when(stated), "%s", f.peak)
 		}},

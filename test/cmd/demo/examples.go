@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -18,9 +19,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/test/env/cluster"
 	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
 )
-
-// wantedPeers is a router's default number of replicas.
-const wantedPeers = 3
 
 // readExamples returns the objects of examples/*.yaml, with the namespaces first.
 func readExamples() ([]*unstructured.Unstructured, error) {
@@ -87,6 +85,14 @@ func (s *stage) awaitReady(ctx context.Context) error {
 			}
 			progress.note(describe(&object), summarise(status))
 			allReady = allReady && status.Ready()
+		}
+		var deployments appsv1.DeploymentList
+		if err := s.cluster.Client.List(ctx, &deployments, client.MatchingLabels{"app.kubernetes.io/managed-by": "netbird-operator"}); err != nil {
+			return false, err
+		}
+		var wantedPeers int
+		for _, deployment := range deployments.Items {
+			wantedPeers += int(*deployment.Spec.Replicas)
 		}
 		peers, err := s.netbird.Peers().List(ctx)
 		connected := len(slices.DeleteFunc(peers, func(peer netbirdserver.Peer) bool { return !peer.Connected }))

@@ -1,0 +1,12 @@
+---
+apiVersion: netbird.io/v1alpha1
+kind: Group
+metadata: {name: team}
+spec:
+  name: team
+---
+apiVersion: netbird.io/v1alpha1
+kind: Group
+metadata: {name: ops}
+spec:
+  name: ops

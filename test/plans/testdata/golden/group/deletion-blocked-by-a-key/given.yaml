@@ -1,0 +1,13 @@
+---
+apiVersion: netbird.io/v1alpha1
+kind: Group
+metadata: {name: team}
+spec:
+  name: team
+---
+apiVersion: netbird.io/v1alpha1
+kind: SetupKey
+metadata: {name: ci}
+spec:
+  name: ci
+  autoGroups: [{name: team}]

@@ -1,0 +1,6 @@
+---
+apiVersion: netbird.io/v1alpha1
+kind: Group
+metadata: {name: team}
+spec:
+  name: team

@@ -1,0 +1,8 @@
+---
+apiVersion: netbird.io/v1alpha1
+kind: NetworkRouter
+metadata: {namespace: vpn, name: prod}
+spec:
+  dnsZoneRef: {name: prod.internal}
+  workloadOverride: {replicas: 1}
+  addressRanges: [198.18.1.0/24]
