@@ -145,11 +145,13 @@ func (c *proxyPlanner) finalize() {
 	groups := c.p.PeerGroupsOf(c.p.Owner)
 	c.p.InStages("removal",
 		func() error {
-			return errors.Join(c.p.AwaitChildGone(c.observed.Policy), c.peers.RemovePodsAndPeers(groups))
+			// A policy that cannot be confirmed gone must not keep the key valid.
+			_, err := c.p.DeleteChild(c.observed.Policy)
+			return errors.Join(err, c.peers.RemovePodsAndPeers(groups))
 		},
 		func() error {
 			c.removePolicies()
-			return c.peers.RemoveKey()
+			return errors.Join(c.p.AwaitChildGone(c.observed.Policy), c.peers.RemoveKey())
 		},
 		func() error { return c.peers.RemoveGroups(groups) },
 	)
