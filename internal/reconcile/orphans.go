@@ -43,6 +43,8 @@ type OrphanLimiter struct {
 	Engine  *Engine
 	Watcher *wake.Watcher
 	Ticket  *fairqueue.Ticket
+	// Marked counts the NetBird objects that the last pass looked at.
+	Marked int
 
 	// histories has those of the orphans whose writes have failed, by id.
 	histories map[string]*problem.History
@@ -72,7 +74,7 @@ func (l *OrphanLimiter) Pass(ctx context.Context) (againAt time.Time) {
 	l.Watcher.Watch(releasesTopic)
 	marked, _ := e.Marked(ctx)
 	objects, err := e.Objects(ctx)
-	if err != nil {
+	if l.Marked = len(marked); err != nil {
 		p.retryAfter(ctx, err)
 		return p.againAt
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -11,8 +12,12 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/selection"
+	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -35,6 +40,7 @@ func CacheOptions() cache.Options {
 	return cache.Options{
 		// A kind that is read without being watched would start an informer for the whole cluster.
 		ReaderFailOnMissingInformer: true,
+		NewInformer:                 newInformer,
 		DefaultTransform: func(item any) (any, error) {
 			if object, ok := item.(client.Object); ok {
 				trim(object)
@@ -86,6 +92,24 @@ func ownAnnotations(annotations map[string]string) map[string]string {
 	return annotations
 }
 
+// newInformer lists Services a page at a time, and trims each page. An API server that cannot stream a list sends it
+// whole, and holding that would be the operator's peak of memory.
+func newInformer(source toolscache.ListerWatcher, blank runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
+	if _, isService := blank.(*corev1.Service); isService {
+		whole := toolscache.ToListerWatcherWithContext(source)
+		source = &toolscache.ListWatch{WatchFuncWithContext: whole.WatchWithContext, ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+			// With a version, the API server ignores the limit.
+			options.ResourceVersion, options.Limit = "", pageSize
+			page, err := whole.ListWithContext(ctx, options)
+			if err != nil {
+				return nil, err
+			}
+			return page, meta.EachListItem(page, func(item runtime.Object) error { trim(item.(client.Object)); return nil })
+		}}
+	}
+	return toolscache.NewSharedIndexInformer(source, blank, resync, indexers)
+}
+
 // trimPod keeps what tells which peer a pod is.
 func trimPod(pod *corev1.Pod) {
 	pod.Spec = workload.HostnameSpec(pod)
@@ -123,7 +147,7 @@ func newSliceCache(mgr manager.Manager, watched []string) (sliceCache, error) {
 	notFromSelector, _ := labels.NewRequirement(discoveryv1.LabelManagedBy, selection.NotEquals, []string{plan.SliceController})
 	c, err := namespaces.NewCache(watched, func(string, namespaces.State) {})(mgr.GetConfig(), cache.Options{
 		HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), DefaultTransform: cache.TransformStripManagedFields(),
-		DefaultLabelSelector: labels.NewSelector().Add(*notFromSelector),
+		NewInformer: toolscache.NewSharedIndexInformer, DefaultLabelSelector: labels.NewSelector().Add(*notFromSelector),
 	})
 	if err != nil {
 		return sliceCache{}, fmt.Errorf("watching EndpointSlices: %w", err)

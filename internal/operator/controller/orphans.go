@@ -55,8 +55,10 @@ func (o *operator) logNewOrphans(ctx context.Context, reported map[string]bool) 
 	return current
 }
 
-// orphanPause spaces the passes that only a change asks for: each looks at all that is marked.
-const orphanPause = 500 * time.Millisecond
+// orphanPause spaces the passes that only a change asks for. Each looks at all that is marked, so the pause grows with that.
+func orphanPause(marked int) time.Duration {
+	return time.Duration(max(500, marked/2)) * time.Millisecond
+}
 
 // limitOrphans runs the limiter whenever something that it read has changed, or its turn has come.
 func (o *operator) limitOrphans(ctx context.Context) error {
@@ -73,7 +75,7 @@ func (o *operator) limitOrphans(ctx context.Context) error {
 		select {
 		case <-due:
 			continue
-		case <-time.After(orphanPause):
+		case <-time.After(orphanPause(limiter.Marked)):
 		case <-ctx.Done():
 		}
 		select {

@@ -76,7 +76,7 @@ func NewCache(watched []string, report func(namespace string, state State)) cach
 		if err := errors.Join(clusterErr, err); err != nil {
 			return nil, fmt.Errorf("creating the cache's clients: %w", err)
 		}
-		options.NewInformer = optional.Informers(cluster)
+		options.NewInformer = optional.Informers(cluster, options.NewInformer)
 		c := &Cache{
 			config: config, options: options, reviews: authorization.SelfSubjectAccessReviews(),
 			report: report, watched: map[string]*namespace{}, settled: make(progress),

@@ -26,7 +26,7 @@ const (
 type InformerFunc = func(toolscache.ListerWatcher, runtime.Object, time.Duration, toolscache.Indexers) toolscache.SharedIndexInformer
 
 // Informers is the NewInformer of a cache that has the optional kinds among others.
-func Informers(cluster dynamic.Interface) InformerFunc {
+func Informers(cluster dynamic.Interface, next InformerFunc) InformerFunc {
 	return func(from toolscache.ListerWatcher, blank runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
 		switch kind := reflect.TypeOf(blank).Elem().Name(); {
 		case IsKind(kind):
@@ -37,7 +37,7 @@ func Informers(cluster dynamic.Interface) InformerFunc {
 			// Only a ClusterProxy and a router with egresses have such children.
 			from = &source{from: toolscache.ToListerWatcherWithContext(from), kind: kind}
 		}
-		return toolscache.NewSharedIndexInformer(from, blank, resync, indexers)
+		return next(from, blank, resync, indexers)
 	}
 }
 
