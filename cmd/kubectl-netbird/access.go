@@ -34,7 +34,7 @@ func newAccess(global *globalFlags) *cobra.Command {
 	cmd.Flags().StringArrayVar(&filter.Groups, "group", nil, "Only what this NetBird group reaches; may be repeated")
 	cmd.Flags().StringVar(&filter.Person, "person", "", "Only what the person with this e-mail address reaches")
 	cmd.Flags().StringVar(&filter.Target, "target", "", "Only who reaches this name, address or DNS name")
-	operator, netbirdOptions := bindOperatorFlags(cmd), bindNetBirdFlags(cmd)
+	operator, netbirdOptions := bindOperatorFlags(cmd, "cluster-name"), bindNetBirdFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		options := netbirdOptions()
 		if filter.Person != "" && !options.HasToken() {
@@ -44,7 +44,7 @@ func newAccess(global *globalFlags) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		p, err := operator.live(cmd.Context(), cluster, options, namespace)
+		p, err := livePreview(cmd.Context(), operator, cluster, options, namespace)
 		if err != nil {
 			return err
 		}

@@ -3,14 +3,11 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/orphans"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preflight"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/status"
@@ -94,11 +91,9 @@ func newOrphans(global *globalFlags) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		name := strings.TrimSpace(*clusterName)
-		if name == "" {
-			if name, err = orphans.ClusterName(cmd.Context(), cluster, namespace); err != nil {
-				return err
-			}
+		name, _, err := orphans.FindOperators(cmd.Context(), cluster, namespace, *clusterName)
+		if err != nil {
+			return err
 		}
 		result, err := orphans.Find(cmd.Context(), cluster, api, name, global.explicitNamespace())
 		if err != nil {
@@ -113,23 +108,13 @@ func newPreflight(global *globalFlags) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "preflight", Short: "List what would stop or change on upgrading, or on moving from NetBird's operator (in every namespace, unless -n)", Args: cobra.NoArgs,
 	}
-	var plan preflight.Plan
-	cmd.Flags().StringVar(&plan.ClusterName, "cluster-name", "", "The name that the cluster will have (default: the running operator's)")
-	cmd.Flags().StringVar(&plan.ClusterDNS, "cluster-dns", "svc.cluster.local", "Suffix of the Services' DNS names. svc. is put before one that lacks it")
-	verbatim := cmd.Flags().Bool("cluster-dns-verbatim", false, "Take --cluster-dns as it is, as the operator's flag of this name does")
-	cmd.Flags().BoolVar(&plan.RestrictNamespaces, "restrict-namespaces", false, "Judge addresses as the operator's flag of this name does")
-	cmd.Flags().StringSliceVar(&plan.TrustedNamespaces, "trusted-namespaces", nil, "The operator's flag of this name, if you will set it")
-	cmd.Flags().StringVar(&plan.DefaultRouter, "default-router", "", "The operator's flag of this name, if you will set it")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		plan.ClusterName = strings.TrimSpace(plan.ClusterName)
-		if plan.ClusterDNS, err = address.ServiceSuffix(plan.ClusterDNS, *verbatim); err != nil {
-			return fmt.Errorf("--cluster-dns: %w", err)
-		}
+	operator := bindOperatorFlags(cmd, "cluster-name", "cluster-dns", "cluster-dns-verbatim", "restrict-namespaces", "trusted-namespaces", "default-router")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		cluster, _, err := global.connect()
 		if err != nil {
 			return err
 		}
-		result, err := preflight.Run(cmd.Context(), cluster, global.explicitNamespace(), plan)
+		result, err := preflight.Run(cmd.Context(), cluster, global.explicitNamespace(), operator)
 		if err != nil {
 			return err
 		}

@@ -27,12 +27,10 @@ const (
 	outputsKey = "outputs"
 )
 
-// withOutputs are a command's annotations that list its formats besides JSON.
 func withOutputs(formats ...string) map[string]string {
 	return map[string]string{outputsKey: strings.Join(formats, " ")}
 }
 
-// globalFlags are those of every command.
 type globalFlags struct {
 	kube          *genericclioptions.ConfigFlags
 	allNamespaces bool

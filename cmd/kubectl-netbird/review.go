@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/netbird-operator/netbird-operator/internal/plugin/diff"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/lint"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/remote"
 )
 
@@ -25,7 +23,7 @@ func newDiff(global *globalFlags) *cobra.Command {
 	paths := bindFiles(cmd)
 	from := cmd.Flags().StringArray("from", nil, "Manifests to compare with, instead of the cluster and NetBird; may be repeated")
 	prune := cmd.Flags().Bool("prune", true, "Without --from: count as deleted what the input's namespaces have and the input lacks")
-	operator, netbirdOptions := bindOperatorFlags(cmd), bindNetBirdFlags(cmd)
+	operator, netbirdOptions := bindOperatorFlags(cmd, "cluster-name"), bindNetBirdFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		var result diff.Report
 		if len(*from) > 0 {
@@ -48,40 +46,24 @@ func newDiff(global *globalFlags) *cobra.Command {
 	return cmd
 }
 
-func diffFiles(cmd *cobra.Command, operator *operatorFlags, from, to []string, namespace string) (diff.Report, error) {
+func diffFiles(cmd *cobra.Command, operator *kube.Flags, from, to []string, namespace string) (diff.Report, error) {
 	if slices.Contains(from, "-") && slices.Contains(to, "-") {
 		return diff.Report{}, errors.New("standard input can be read only once: give --from or -f a file")
 	}
-	if len(to) == 0 {
-		return diff.Report{}, errors.New("give the new manifests with -f")
-	}
-	p, err := operator.offline()
-	if err != nil {
+	p, settingsErr := offlinePreview(operator)
+	// A side may be an empty folder, before the first commit or after the last deletion.
+	before, beforeErr := readInput(cmd, from, namespace, true)
+	after, afterErr := readInput(cmd, to, namespace, true)
+	if err := cmp.Or(settingsErr, beforeErr, afterErr); err != nil {
 		return diff.Report{}, err
 	}
-	// A side may be an empty folder, before the first commit or after the last deletion.
-	var sides [2]input.Input
-	var reading sync.WaitGroup
-	for i, paths := range [][]string{from, to} {
-		files, err := manifests.ReadTrees(paths, cmd.InOrStdin())
-		if err != nil {
-			return diff.Report{}, err
-		}
-		reading.Go(func() { sides[i] = input.Read(files, namespace) })
-	}
-	reading.Wait()
-	for i, paths := range [][]string{from, to} {
-		if slices.Contains(paths, "-") && sides[i].Documents+len(sides[i].Mistakes) == 0 {
-			return diff.Report{}, errors.New("there is no Kubernetes object in standard input: did the command before it fail?")
-		}
-	}
-	if sides[0].Documents+sides[1].Documents == 0 && sides[1].Err() == nil {
+	if before.Documents+after.Documents == 0 && after.Err() == nil {
 		return diff.Report{}, errors.New("there is no Kubernetes object on either side")
 	}
-	return diff.Files(p, sides[0], sides[1])
+	return diff.Files(p, before, after)
 }
 
-func diffLive(cmd *cobra.Command, global *globalFlags, operator *operatorFlags, options remote.Options, paths []string, prune bool) (diff.Report, error) {
+func diffLive(cmd *cobra.Command, global *globalFlags, operator *kube.Flags, options remote.Options, paths []string, prune bool) (diff.Report, error) {
 	if !options.HasToken() {
 		return diff.Report{}, errors.New("give --from to compare with other manifests, or a token in " + remote.TokenVariable + " to compare with NetBird")
 	}
@@ -89,11 +71,11 @@ func diffLive(cmd *cobra.Command, global *globalFlags, operator *operatorFlags, 
 	if err != nil {
 		return diff.Report{}, err
 	}
-	in, err := readInput(cmd, paths, namespace)
+	in, err := readInput(cmd, paths, namespace, false)
 	if err := cmp.Or(err, in.Err()); err != nil {
 		return diff.Report{}, err
 	}
-	p, err := operator.live(cmd.Context(), cluster, options, append([]string{namespace}, diff.Namespaces(in.Objects)...)...)
+	p, err := livePreview(cmd.Context(), operator, cluster, options, append([]string{namespace}, diff.Namespaces(in.Objects)...)...)
 	if err != nil {
 		return diff.Report{}, err
 	}
@@ -105,10 +87,10 @@ func newLint(global *globalFlags) *cobra.Command {
 		Use: "lint -f DIR", Short: "Find what the API server or the operator would refuse or warn about, without a cluster", Args: cobra.NoArgs,
 		Example: "  helm template shop ./chart | kubectl netbird lint -f - -f platform/",
 	}
-	paths, operator := bindFiles(cmd), bindOperatorFlags(cmd)
+	paths, operator := bindFiles(cmd), bindOperatorFlags(cmd, "cluster-name")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		p, settingsErr := operator.offline()
-		in, err := readInput(cmd, *paths, global.explicitNamespace())
+		p, settingsErr := offlinePreview(operator)
+		in, err := readInput(cmd, *paths, global.explicitNamespace(), false)
 		if err := errors.Join(settingsErr, err); err != nil {
 			return err
 		}

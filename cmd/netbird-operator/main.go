@@ -65,7 +65,7 @@ func run(ctx context.Context, o options) error {
 	logger := newLogger(o)
 	log.SetLogger(logger)
 	klog.SetLogger(logger)
-	logger.Info("Starting", "version", version.String(), "cluster", o.settings.ClusterName, "clusterDNS", o.settings.ClusterDNS, "managementURL", o.managementURL)
+	logger.Info("Starting", "version", version.String(), "cluster", o.settings.ClusterName, "clusterDNS", o.settings.ClusterDNS, "managementURL", o.settings.Workload.ManagementURL)
 
 	mgr, err := newManager(o, config.Metrics, lease)
 	if err != nil {
@@ -86,8 +86,7 @@ func run(ctx context.Context, o options) error {
 // configure checks all that can be checked without a cluster.
 func configure(o *options, lease *leader.Lock) (controller.Config, error) {
 	token, tokenErr := o.token()
-	ca, caErr := o.readCA()
-	if err := errors.Join(o.validate(), tokenErr, caErr); err != nil {
+	if err := errors.Join(o.validate(), tokenErr); err != nil {
 		return controller.Config{}, err
 	}
 	counters := metrics.New(ctrlmetrics.Registry)
@@ -96,11 +95,10 @@ func configure(o *options, lease *leader.Lock) (controller.Config, error) {
 		fence = lease.Check
 	}
 	client, err := netbird.New(netbird.Options{
-		URL: o.managementURL, Token: token, Account: o.account, CA: ca,
+		URL: o.settings.Workload.ManagementURL, Token: token, Account: o.account, CA: o.settings.Workload.CA,
 		UserAgent: names.Operator + "/" + version.String(),
 		Timeout:   o.timeout, RateLimit: o.rateLimit, RateBurst: o.rateBurst, Observer: counters, Fence: fence,
 	})
-	o.settings.Workload.CA = ca
 	return controller.Config{
 		Settings: o.settings, Webhook: o.webhook, CleanupRole: o.cleanupRole, NetBird: client, Token: token, Metrics: counters,
 	}, err

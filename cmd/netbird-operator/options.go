@@ -106,11 +106,7 @@ func (o *options) validate() error {
 		}
 	}
 	check("cluster-name", o.settings.ClusterName != "", "is required: a name for this cluster that no other in the NetBird account has")
-	if base, err := netbird.ParseURL(o.managementURL); err != nil {
-		mistakes = append(mistakes, fmt.Errorf("--netbird-management-url: %w", err))
-	} else {
-		o.managementURL = base.String()
-	}
+	mistakes = append(mistakes, settings.SetServer(&o.settings.Workload, o.managementURL, o.caFile))
 	check("log-format", o.logFormat == "json" || o.logFormat == "text", "must be json or text")
 	check("netbird-rate-limit", o.rateLimit > 0, "must be at least 1")
 	check("netbird-rate-burst", o.rateBurst > 0, "must be at least 1")
@@ -124,7 +120,7 @@ func (o *options) validate() error {
 	}
 	o.webhook.Namespace, o.settings.TrustedNamespaces = o.runtimeNamespace, append(o.settings.TrustedNamespaces, o.runtimeNamespace)
 	o.settings.SyncInterval = o.syncInterval
-	o.settings.TakeOver, o.settings.ProbeRouters, o.settings.WebhookLimits, o.settings.Workload.ManagementURL = o.takeOver, o.probeRouters, o.webhook.Limits, o.managementURL
+	o.settings.TakeOver, o.settings.ProbeRouters, o.settings.WebhookLimits = o.takeOver, o.probeRouters, o.webhook.Limits
 	return errors.Join(append(mistakes, o.webhook.Validate())...)
 }
 
@@ -141,15 +137,4 @@ func (o *options) token() (*netbird.Token, error) {
 	default:
 		return nil, errors.New("there is no NetBird token: give --netbird-api-key-file, " + tokenVariable + " or --netbird-api-key")
 	}
-}
-
-func (o *options) readCA() ([]byte, error) {
-	if o.caFile == "" {
-		return nil, nil
-	}
-	ca, err := netbird.ReadCA(o.caFile)
-	if err != nil {
-		return nil, fmt.Errorf("--netbird-ca-file: %w", err)
-	}
-	return ca, nil
 }

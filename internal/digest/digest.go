@@ -8,7 +8,6 @@ import (
 	"fmt"
 )
 
-// Of returns the fingerprint of a value that can be written as JSON.
 func Of[T any](value T) string {
 	hash := sha256.New()
 	if err := json.NewEncoder(hash).Encode(value); err != nil {

@@ -38,7 +38,6 @@ func New(process Process) plan.Kinds {
 // All is for those who only ask what the kinds are.
 var All = New(Process{})
 
-// Names returns those of our kinds, in alphabetical order.
 func Names() (names []string) {
 	for _, kind := range All.Ours() {
 		names = append(names, plan.KindOf(kind.Blank))

@@ -8,7 +8,6 @@ import (
 
 var deprecated = schema.GroupVersion{Group: v1alpha1.GroupVersion.Group, Version: "v1"}
 
-// Unserved are all of them.
 var Unserved = []schema.GroupVersionKind{
 	deprecated.WithKind("NBGroup"),
 	deprecated.WithKind("NBPolicy"),

@@ -39,7 +39,6 @@ type accountReply struct {
 
 func (a accountReply) Identity() string { return a.ID }
 
-// AccountSettings reads the settings of the token's account.
 func (c *Client) AccountSettings(ctx context.Context) (AccountSettings, error) {
 	// The guard asks the same route, so it goes first.
 	if err := cmp.Or(c.admit(ctx, c.options.Token.current()), c.guarded.recentRefusal()); err != nil {
@@ -69,7 +68,6 @@ func (c *Client) AccountSettings(ctx context.Context) (AccountSettings, error) {
 	return settings, nil
 }
 
-// ServerVersion is what the management server says that it is.
 type ServerVersion struct {
 	// Number is a release's, such as 0.77.1, or any other text, such as development.
 	Number string `json:"management_current_version"`

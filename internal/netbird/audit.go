@@ -21,7 +21,6 @@ type AuditEvent struct {
 	} `json:"meta"`
 }
 
-// Identity returns the id.
 func (e AuditEvent) Identity() string { return e.ID }
 
 // AuditLog returns up to 10,000 events. The server ignores paging and filters, so this is costly.

@@ -11,9 +11,12 @@ import (
 // ReadCA returns the certificates in a PEM file and nothing else of it: they are copied to the
 // routing pods, and such files sometimes hold a private key too.
 func ReadCA(path string) ([]byte, error) {
+	if path == "" {
+		return nil, nil
+	}
 	content, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("reading the CA: %w", err)
+		return nil, fmt.Errorf("--netbird-ca-file: reading the CA: %w", err)
 	}
 	var certificates []byte
 	for block, rest := pem.Decode(bytes.TrimPrefix(content, []byte("\ufeff"))); block != nil; block, rest = pem.Decode(rest) {
@@ -22,7 +25,7 @@ func ReadCA(path string) ([]byte, error) {
 		}
 	}
 	if len(certificates) == 0 {
-		return nil, fmt.Errorf("%s holds no PEM certificate", path)
+		return nil, fmt.Errorf("--netbird-ca-file: %s holds no PEM certificate", path)
 	}
 	return certificates, nil
 }

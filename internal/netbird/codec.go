@@ -8,7 +8,6 @@ import (
 	"net/http"
 )
 
-// Identified is an object that NetBird has given an id.
 type Identified interface {
 	Identity() string
 }

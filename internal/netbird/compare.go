@@ -6,7 +6,6 @@ import (
 	"strconv"
 )
 
-// Sorted returns the distinct ids in order.
 func (ids IDs) Sorted() IDs { return slices.Compact(slices.Sorted(slices.Values(ids))) }
 
 // Equal compares as NetBird stores lists: without regard to order or repeats.
@@ -17,7 +16,6 @@ func (ids IDs) Equal(other []string) bool {
 // Within says whether all has every one of the ids.
 func (ids IDs) Within(all []string) bool { return len(ids.Common(all)) == len(ids) }
 
-// Common returns the ids that other has too.
 func (ids IDs) Common(other []string) IDs {
 	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !slices.Contains(other, id) })
 }
@@ -56,7 +54,6 @@ func (r Rule) WithSpans(spans []PortRange) Rule {
 	return r
 }
 
-// Equal says whether NetBird would store both alike.
 func (r Rule) Equal(other Rule) bool {
 	return r.Name == other.Name && r.Description == other.Description && r.Enabled == other.Enabled && r.Action == other.Action && r.Bidirectional == other.Bidirectional &&
 		r.Protocol == other.Protocol && slices.Equal(r.Spans(), other.Spans()) &&
@@ -64,13 +61,11 @@ func (r Rule) Equal(other Rule) bool {
 		r.Destinations.Equal(other.Destinations) && r.DestinationResource.Equal(other.DestinationResource)
 }
 
-// Equal says whether NetBird would store both alike.
 func (p PolicySettings) Equal(other PolicySettings) bool {
 	return p.Name == other.Name && p.Description == other.Description && p.Enabled == other.Enabled &&
 		p.PostureChecks.Equal(other.PostureChecks) && slices.EqualFunc(p.Rules, other.Rules, Rule.Equal)
 }
 
-// Equal says whether NetBird would store both alike.
 func (r ResourceSettings) Equal(other ResourceSettings) bool {
 	return r.Name == other.Name && r.Description == other.Description && r.Address == other.Address &&
 		r.Enabled == other.Enabled && r.Groups.Equal(other.Groups)

@@ -67,7 +67,6 @@ func (e *Error) Error() string {
 	return e.Call + ": " + e.Message
 }
 
-// ClassOf returns the class of the first Error in err's tree.
 func ClassOf(err error) Class {
 	if failure, ok := errors.AsType[*Error](err); ok {
 		return failure.Class

@@ -35,7 +35,6 @@ func (n NonZero) MarshalJSON() ([]byte, error) {
 	return []byte("0"), nil
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
 func (n *NonZero) UnmarshalJSON(encoded []byte) error {
 	var count int
 	err := json.Unmarshal(encoded, &count)
@@ -43,7 +42,6 @@ func (n *NonZero) UnmarshalJSON(encoded []byte) error {
 	return err
 }
 
-// Identity returns the id.
 func (g Group) Identity() string { return g.ID }
 
 // groupContent is all that a PUT replaces.
@@ -60,7 +58,6 @@ type wholeGroup struct {
 
 func (g wholeGroup) Identity() string { return g.ID }
 
-// Groups lists the account's groups.
 func (c *Client) Groups(ctx context.Context) ([]Group, error) {
 	groups, err := list[Group](ctx, c, groupsRoute)
 	if err == nil && !slices.ContainsFunc(groups, func(g Group) bool { return g.Name == AllGroup }) {
@@ -143,7 +140,6 @@ func BlockingResource(err error) (id string, named bool) {
 	return "", false
 }
 
-// DeleteGroup deletes a group.
 func (c *Client) DeleteGroup(ctx context.Context, id string) error {
 	return c.remove(ctx, groupsRoute, id)
 }

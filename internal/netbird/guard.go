@@ -40,7 +40,6 @@ type guardedAccount struct {
 	latest   tokenState
 }
 
-// tokenState is what is known of one token.
 type tokenState struct {
 	token, accountID string
 	passed           bool
@@ -62,7 +61,6 @@ func (c *Client) AccountID() string {
 	return c.guarded.accepted
 }
 
-// update changes the state of a token, and returns it.
 func (g *guardedAccount) update(token string, change func(*tokenState)) tokenState {
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -25,12 +25,10 @@ func (p Priority) String() string { return [...]string{"urgent", "normal", "back
 
 type priorityKey struct{}
 
-// WithPriority sets the priority of the requests made with the returned context.
 func WithPriority(ctx context.Context, priority Priority) context.Context {
 	return context.WithValue(ctx, priorityKey{}, priority)
 }
 
-// PriorityOf returns the priority that ctx gives to requests.
 func PriorityOf(ctx context.Context) Priority {
 	priority, _ := ctx.Value(priorityKey{}).(Priority)
 	return priority

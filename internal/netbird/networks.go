@@ -10,7 +10,6 @@ const (
 	allResourcesRoute = "/networks/resources"
 )
 
-// NetworkSettings is what can be written of a network.
 type NetworkSettings struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
@@ -26,10 +25,8 @@ type Network struct {
 	Policies IDs `json:"policies"`
 }
 
-// Identity returns the id.
 func (n Network) Identity() string { return n.ID }
 
-// RouterSettings is what can be written of a router entry.
 type RouterSettings struct {
 	Peer       string `json:"peer,omitempty"`
 	PeerGroups IDs    `json:"peer_groups"`
@@ -44,10 +41,8 @@ type Router struct {
 	RouterSettings
 }
 
-// Identity returns the id.
 func (r Router) Identity() string { return r.ID }
 
-// ResourceSettings is what can be written of a resource.
 type ResourceSettings struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
@@ -56,7 +51,6 @@ type ResourceSettings struct {
 	Groups      IDs    `json:"groups"`
 }
 
-// Resource is an address in a network.
 type Resource struct {
 	ID string `json:"id"`
 	// Type is host, subnet or domain, as NetBird derives it from the address.
@@ -64,16 +58,13 @@ type Resource struct {
 	ResourceSettings
 }
 
-// Identity returns the id.
 func (r Resource) Identity() string { return r.ID }
 
-// ResourceReference names a resource in a group or a policy.
 type ResourceReference struct {
 	ID   string `json:"id"`
 	Type string `json:"type"`
 }
 
-// Networks lists the account's networks.
 func (c *Client) Networks(ctx context.Context) ([]Network, error) {
 	return list[Network](ctx, c, networksRoute)
 }
@@ -88,7 +79,6 @@ func (c *Client) DeleteNetwork(ctx context.Context, id string) error {
 	return c.remove(ctx, networksRoute, id)
 }
 
-// Routers lists the router entries of all networks.
 func (c *Client) Routers(ctx context.Context) ([]Router, error) {
 	return list[Router](ctx, c, "/networks/routers")
 }
@@ -98,12 +88,10 @@ func (c *Client) SaveRouter(ctx context.Context, networkID, id string, settings 
 	return save[Router](ctx, c, settings, id, routersRoute, networkID)
 }
 
-// DeleteRouter deletes a router entry.
 func (c *Client) DeleteRouter(ctx context.Context, networkID, id string) error {
 	return c.remove(ctx, routersRoute, networkID, id)
 }
 
-// Resources lists the resources of all networks.
 func (c *Client) Resources(ctx context.Context) ([]Resource, error) {
 	return list[Resource](ctx, c, allResourcesRoute)
 }

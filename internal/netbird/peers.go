@@ -27,15 +27,12 @@ type Peer struct {
 	ExtraDNSLabels []string `json:"extra_dns_labels"`
 }
 
-// Identity returns the id.
 func (p Peer) Identity() string { return p.ID }
 
-// Peers lists the account's peers.
 func (c *Client) Peers(ctx context.Context) ([]Peer, error) {
 	return list[Peer](ctx, c, peersRoute)
 }
 
-// DeletePeer deletes a peer.
 func (c *Client) DeletePeer(ctx context.Context, id string) error {
 	return c.remove(ctx, peersRoute, id)
 }

@@ -14,7 +14,6 @@ const (
 	ProtocolICMP = "icmp"
 )
 
-// PortRange is a range of ports, ends included.
 type PortRange struct {
 	Start int32 `json:"start"`
 	End   int32 `json:"end"`
@@ -46,13 +45,11 @@ type PolicySettings struct {
 	Rules         []Rule `json:"rules"`
 }
 
-// Policy is an access policy.
 type Policy struct {
 	ID string `json:"id"`
 	PolicySettings
 }
 
-// Identity returns the id.
 func (p Policy) Identity() string { return p.ID }
 
 // PostureCheck is a posture check, by name only.
@@ -61,10 +58,8 @@ type PostureCheck struct {
 	Name string `json:"name"`
 }
 
-// Identity returns the id.
 func (p PostureCheck) Identity() string { return p.ID }
 
-// Policies lists the account's policies.
 func (c *Client) Policies(ctx context.Context) ([]Policy, error) {
 	return list[Policy](ctx, c, policiesRoute)
 }
@@ -75,12 +70,10 @@ func (c *Client) SavePolicy(ctx context.Context, id string, settings PolicySetti
 	return save[Policy](ctx, c, settings, id, policiesRoute)
 }
 
-// DeletePolicy deletes a policy.
 func (c *Client) DeletePolicy(ctx context.Context, id string) error {
 	return c.remove(ctx, policiesRoute, id)
 }
 
-// PostureChecks lists the account's posture checks.
 func (c *Client) PostureChecks(ctx context.Context) ([]PostureCheck, error) {
 	return list[PostureCheck](ctx, c, "/posture-checks")
 }

@@ -45,7 +45,6 @@ type ProxyService struct {
 	Settings   ProxyServiceSettings
 }
 
-// Identity returns the id.
 func (s ProxyService) Identity() string { return s.ID }
 
 // UnmarshalJSON leaves out what only the server writes.
@@ -67,7 +66,6 @@ func (s *ProxyService) UnmarshalJSON(data []byte) (err error) {
 	return err
 }
 
-// MarshalJSON is the reverse of UnmarshalJSON.
 func (s ProxyService) MarshalJSON() ([]byte, error) {
 	settings, err := json.Marshal(s.Settings)
 	if err != nil {
@@ -186,12 +184,10 @@ type ProxyDomain struct {
 // Identity returns the domain, since a cluster's has no id.
 func (d ProxyDomain) Identity() string { return d.Domain }
 
-// ProxyServices lists the account's reverse-proxy services.
 func (c *Client) ProxyServices(ctx context.Context) ([]ProxyService, error) {
 	return list[ProxyService](ctx, c, proxyServicesRoute)
 }
 
-// ProxyService reads one service.
 func (c *Client) ProxyService(ctx context.Context, id string) (ProxyService, error) {
 	return fetch[ProxyService](ctx, c, call{method: http.MethodGet, route: proxyServicesRoute + "/{id}", ids: []string{id}})
 }
@@ -201,7 +197,6 @@ func (c *Client) SaveProxyService(ctx context.Context, id string, settings Proxy
 	return save[ProxyService](ctx, c, settings, id, proxyServicesRoute)
 }
 
-// DeleteProxyService deletes a service.
 func (c *Client) DeleteProxyService(ctx context.Context, id string) error {
 	return c.remove(ctx, proxyServicesRoute, id)
 }

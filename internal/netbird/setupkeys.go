@@ -9,7 +9,6 @@ import (
 
 const setupKeysRoute = "/setup-keys"
 
-// KeyState is NetBird's word on whether a key can enrol a peer.
 type KeyState string
 
 // The key states. Expired wins over the others.
@@ -36,7 +35,6 @@ type SetupKey struct {
 	AllowExtraDNSLabels bool      `json:"allow_extra_dns_labels"`
 }
 
-// Identity returns the id.
 func (k SetupKey) Identity() string { return k.ID }
 
 // Matches says whether secret is this key, as far as its visible characters can tell.
@@ -45,7 +43,6 @@ func (k SetupKey) Matches(secret []byte) bool {
 	return visible != "" && strings.HasPrefix(string(secret), visible)
 }
 
-// SetupKeyRequest describes a new, reusable key.
 type SetupKeyRequest struct {
 	Name string `json:"name"`
 	// ExpiresIn is in seconds; 0 is never.
@@ -56,7 +53,6 @@ type SetupKeyRequest struct {
 	AllowExtraDNSLabels bool  `json:"allow_extra_dns_labels"`
 }
 
-// SetupKeys lists the account's keys.
 func (c *Client) SetupKeys(ctx context.Context) ([]SetupKey, error) {
 	return list[SetupKey](ctx, c, setupKeysRoute)
 }

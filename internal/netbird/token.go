@@ -14,7 +14,6 @@ type Token struct {
 	value atomic.Pointer[string]
 }
 
-// NewToken returns a fixed token.
 func NewToken(value string) (*Token, error) {
 	token := &Token{}
 	if _, err := token.set(value); err != nil {

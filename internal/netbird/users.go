@@ -9,7 +9,6 @@ import (
 	"time"
 )
 
-// User is a person or a service user.
 type User struct {
 	ID string `json:"id"`
 	// Email is empty for a service user, and where the identity provider gives none.
@@ -23,10 +22,8 @@ type User struct {
 	IsCurrent bool `json:"is_current"`
 }
 
-// Identity returns the id.
 func (u User) Identity() string { return u.ID }
 
-// Users lists the account's users.
 func (c *Client) Users(ctx context.Context) ([]User, error) { return list[User](ctx, c, "/users") }
 
 type accessToken struct {

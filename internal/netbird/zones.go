@@ -19,17 +19,14 @@ type ZoneSettings struct {
 	DistributionGroups IDs    `json:"distribution_groups"`
 }
 
-// Zone is a DNS zone with its records.
 type Zone struct {
 	ID string `json:"id"`
 	ZoneSettings
 	Records []Record `json:"records"`
 }
 
-// Identity returns the id.
 func (z Zone) Identity() string { return z.ID }
 
-// RecordSettings is what can be written of a record.
 type RecordSettings struct {
 	Name    string `json:"name"`
 	Type    string `json:"type"`
@@ -37,16 +34,13 @@ type RecordSettings struct {
 	TTL     int64  `json:"ttl"`
 }
 
-// Record is a DNS record.
 type Record struct {
 	ID string `json:"id"`
 	RecordSettings
 }
 
-// Identity returns the id.
 func (r Record) Identity() string { return r.ID }
 
-// Zones lists the account's zones with their records.
 func (c *Client) Zones(ctx context.Context) ([]Zone, error) {
 	return list[Zone](ctx, c, zonesRoute)
 }
@@ -66,7 +60,6 @@ func (c *Client) SaveRecord(ctx context.Context, zoneID, id string, settings Rec
 	return save[Record](ctx, c, settings, id, recordsRoute, zoneID)
 }
 
-// DeleteRecord deletes a record.
 func (c *Client) DeleteRecord(ctx context.Context, zoneID, id string) error {
 	return c.remove(ctx, recordsRoute, zoneID, id)
 }

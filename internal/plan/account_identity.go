@@ -1,10 +1,11 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
-	"slices"
 )
 
 // RememberedAccounts returns the ids of the NetBird accounts that objects were last compared with.

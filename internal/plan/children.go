@@ -2,12 +2,13 @@ package plan
 
 import (
 	"encoding/json"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	metav1ac "k8s.io/client-go/applyconfigurations/meta/v1"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -45,7 +46,6 @@ type ChildChange struct {
 	DryRun bool
 }
 
-// configuration is a typed apply configuration.
 type configuration[C any] interface {
 	comparable
 	runtime.ApplyConfiguration
@@ -76,10 +76,7 @@ func IsChildOf(child, parent Object) bool {
 
 // ChildLabels are never copied from the parent, whose labels may be a GitOps tool's mark of ownership.
 func (s *Settings) ChildLabels() map[string]string {
-	labels := map[string]string{}
-	maps.Copy(labels, s.Workload.DefaultLabels)
-	labels[names.ManagedByLabel] = names.Operator
-	return labels
+	return labels.Merge(s.Workload.DefaultLabels, labels.Set{names.ManagedByLabel: names.Operator})
 }
 
 // ChangeChild plans a write, or returns the error that it has already met in this pass.
@@ -197,8 +194,41 @@ func NamesAdmissionPolicy(message string) bool {
 		strings.Contains(message, "admission webhook") && strings.Contains(message, "denied the request")
 }
 
-func JsonSize(value any) int {
+func JSONSize(value any) int {
 	// Kubernetes' own types always encode.
 	encoded, _ := json.Marshal(value)
 	return len(encoded)
+}
+
+// KeepChild applies a child of our kinds, and makes its warnings and what keeps it from being Ready its parent's.
+func KeepChild[C configuration[C]](p *Planner, desired C, live v1alpha1.Object) error {
+	if err := CheckChild(live, p.Object); err != nil {
+		return err
+	}
+	current, err := ApplyChild(p, desired, live)
+	if err != nil {
+		return err
+	}
+	p.PassOnWarnings(live)
+	return ChildProblem(live, *desired.GetName(), current)
+}
+
+// ChildSecret returns a copy of a Secret with the labels and the owner of a child. Whatever else people have put on it stays.
+func (s *Settings) ChildSecret(live *corev1.Secret, parent v1alpha1.Object) *corev1.Secret {
+	next, owner := live.DeepCopy(), metav1.NewControllerRef(parent, v1alpha1.GroupVersion.WithKind(KindOf(parent)))
+	if next.Labels = labels.Merge(next.Labels, s.ChildLabels()); !metav1.IsControlledBy(next, parent) {
+		next.OwnerReferences = append(slices.DeleteFunc(next.OwnerReferences, func(other metav1.OwnerReference) bool { return other.Kind == owner.Kind }), *owner)
+	}
+	return next
+}
+
+// SetFinalizers patches those of an object that is not being reconciled itself.
+func (p *Planner) SetFinalizers(object Object, finalizers []string) {
+	if !slices.Equal(finalizers, object.GetFinalizers()) {
+		live, next := object.DeepCopyObject().(Object), object.DeepCopyObject().(Object)
+		// This puts the version into the patch, which replaces the whole list and must not hit a successor.
+		live.SetResourceVersion("")
+		next.SetFinalizers(finalizers)
+		p.Report(p.ChangeChild(live.GetName(), ChildChange{Live: live, Patch: next}))
+	}
 }

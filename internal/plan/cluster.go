@@ -2,22 +2,22 @@ package plan
 
 import (
 	"cmp"
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"reflect"
+	"slices"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
-	"reflect"
-	"slices"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
-// Object is a Kubernetes object.
 type Object interface {
 	metav1.Object
 	runtime.Object
 }
 
-// Presence is the answer to a read.
 type Presence int
 
 // The answers. Unknown is for a namespace that cannot be read.
@@ -41,13 +41,13 @@ type Cluster interface {
 
 // Find returns the objects that an index has under a value, by namespace and name.
 func Find[T Object](cluster Cluster, index *Index, value string) []T {
-	var found []T
-	for _, object := range cluster.Find(index, value) {
-		found = append(found, object.(T))
-	}
+	found := Each(cluster.Find(index, value), As[T])
 	slices.SortFunc(found, func(a, b T) int { return CompareKeys(a, b) })
 	return found
 }
+
+// As asserts an object's type.
+func As[T Object](object Object) T { return object.(T) }
 
 // FindOthers leaves out the object that is being planned.
 func FindOthers[T Object](p *Planner, index *Index, value string) []T {
@@ -56,7 +56,6 @@ func FindOthers[T Object](p *Planner, index *Index, value string) []T {
 	})
 }
 
-// LocalKey is the key of an object in the same namespace.
 func (p *Planner) LocalKey(name string) types.NamespacedName {
 	return types.NamespacedName{Namespace: p.Object.GetNamespace(), Name: name}
 }
@@ -69,20 +68,16 @@ func (p *Planner) IsDeclared(marker account.Marker) bool {
 // KindOf goes by the Go type, because typed objects from the cache have no kind set.
 func KindOf(object Object) string { return reflect.TypeOf(object).Elem().Name() }
 
-// BlankOf returns a new object of the same type.
 func BlankOf(object Object) Object {
 	return reflect.New(reflect.TypeOf(object).Elem()).Interface().(Object)
 }
 
-// KeyOf returns an object's namespace and name.
 func KeyOf(object Object) types.NamespacedName {
 	return types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
 }
 
-// Describe names an object in a message.
 func Describe(object Object) string { return KindOf(object) + " " + KeyOf(object).String() }
 
-// IsDeleting says whether the object has a deletion timestamp.
 func IsDeleting(object Object) bool { return object.GetDeletionTimestamp() != nil }
 
 // IsLeaving says that an object is being deleted, and takes its NetBird objects with it.

@@ -2,12 +2,14 @@ package plan
 
 import (
 	"cmp"
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
-	"k8s.io/apimachinery/pkg/types"
 	"reflect"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
 // Kind is all that the operator, the plugin and the tests know of one kind. NewKind makes one.
@@ -21,7 +23,6 @@ type Kind struct {
 	Observe        func(*Observer, Object) Steps
 	HasIDs         func(Object) bool
 	Children       func(Object) []v1alpha1.Object
-	Forget         func(Object)
 	uses           func(*Usage, Object)
 	manages        func(Object, account.Marked) bool
 	inheritsMarker func(Object, account.Marked) bool
@@ -44,6 +45,8 @@ type Info struct {
 	// Predicate and Urgent are those of the Watch of one of our kinds.
 	Predicate Predicate
 	Urgent    bool
+	// Forget drops what the process remembers of an object that is gone. It may be nil.
+	Forget func(types.NamespacedName)
 	// Marks is the collection in which its plan writes markers, if there is one.
 	Marks account.Collection
 	// LimitOrphan holds a row of that collection whose object is gone to its namespace's limits.
@@ -69,15 +72,12 @@ type Descriptor[T Object] struct {
 	Uses func(*Usage, T)
 	// Children returns, blank but for their names, the children that are orphaned with an object.
 	Children func(T) []v1alpha1.Object
-	// Forget drops what the process remembers of an object that is gone.
-	Forget func(T)
 	// Manages is false for a row with an object's marker that its plan does not see to.
 	Manages func(T, account.Marked) bool
 	// InheritsMarker says that a row needs no new marker after the cluster is renamed.
 	InheritsMarker func(T, account.Marked) bool
 }
 
-// Step builds a plan.
 type Step func(*Planner)
 
 // Steps are what a kind does in one pass. All but Plan may be nil.
@@ -111,7 +111,6 @@ func PlanOnly[T Object](steps func(*Planner, T)) func(*Observer, T) Steps {
 	return func(_ *Observer, object T) Steps { return Steps{Plan: func(p *Planner) { steps(p, object) }} }
 }
 
-// NewKind fills in what a descriptor leaves out.
 func NewKind[T Object](d Descriptor[T]) *Kind {
 	k := &Kind{
 		Info: d.Info, Blank: reflect.New(reflect.TypeFor[T]().Elem()).Interface().(T),
@@ -122,11 +121,6 @@ func NewKind[T Object](d Descriptor[T]) *Kind {
 				return nil
 			}
 			return d.Children(object.(T))
-		},
-		Forget: func(object Object) {
-			if d.Forget != nil {
-				d.Forget(object.(T))
-			}
 		},
 		uses: func(u *Usage, object Object) {
 			if d.Uses != nil {
@@ -169,10 +163,8 @@ func (k *Kind) Plan(in Input, object Object, steps Step) Result {
 	})
 }
 
-// Kinds is a list of them.
 type Kinds []*Kind
 
-// Ours returns those of netbird.io.
 func (k Kinds) Ours() Kinds {
 	return slices.DeleteFunc(slices.Clone(k), func(kind *Kind) bool { return !kind.IsOurs() })
 }
@@ -187,16 +179,24 @@ func (k Kinds) Named(name string) *Kind {
 	return nil
 }
 
-// Enabled leaves out those that the settings turn off.
 func (k Kinds) Enabled(settings *Settings) Kinds {
 	return slices.DeleteFunc(slices.Clone(k), func(kind *Kind) bool { return kind.NeedsGatewayAPI && !settings.GatewayAPI })
 }
 
-// Watches returns all that their plans read.
 func (k Kinds) Watches() (watches []Watch, indexes []*Index) {
 	watches, indexes = slices.Clone(sharedWatches), slices.Clone(sharedIndexes)
 	for _, kind := range k {
 		watches, indexes = append(watches, kind.Watches...), append(indexes, kind.Indexes...)
 	}
 	return watches, indexes
+}
+
+// Blanks returns the given objects and a blank one of each kind. A kind that is served in two versions has the first.
+func (k Kinds) Blanks(blanks ...Object) []Object {
+	for _, kind := range k {
+		if !slices.ContainsFunc(blanks, func(blank Object) bool { return KindOf(blank) == KindOf(kind.Blank) }) {
+			blanks = append(blanks, BlankOf(kind.Blank))
+		}
+	}
+	return blanks
 }

@@ -2,10 +2,12 @@ package plan
 
 import (
 	"errors"
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/wake"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 
 // Reader makes the reads that can fail. An error means that the answer is unknown.
@@ -62,7 +64,6 @@ func (o *Observer) read(get func(types.NamespacedName, Object) (bool, error), na
 	return found
 }
 
-// Fail notes a read that had no answer.
 func (o *Observer) Fail(err error) { o.Unknown = errors.Join(o.Unknown, err) }
 
 // WithName gives a blank object a name.

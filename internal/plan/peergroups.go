@@ -18,7 +18,6 @@ func PeerGroupName(set names.PeerSet, owner account.Owner) string {
 // EgressPart tells the group of a router's egress pods from that of its routing pods.
 const EgressPart = "egress"
 
-// PeerSetOf returns the set whose group has this marker.
 func PeerSetOf(marker account.Marker) names.PeerSet {
 	switch {
 	case marker.Kind == v1alpha1.ClusterProxyKind:

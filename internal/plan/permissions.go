@@ -25,7 +25,7 @@ const (
 	AsAudience GroupUse = 0
 	AsSource   GroupUse = 1 << iota
 	AsMember
-	// AsOpened gives others access to the group's members. It goes with asMember.
+	// AsOpened gives others access to the group's members. It goes with AsMember.
 	AsOpened
 )
 
@@ -194,7 +194,6 @@ func (n Permissions) isOwnRoutersGroup(group account.Group) bool {
 	})
 }
 
-// CheckRouter checks the router's allowedNamespaces.
 func (n Permissions) CheckRouter(router *v1alpha1.NetworkRouter) error {
 	if router.Namespace == n.Limits.Namespace || router.Spec.AllowedNamespaces == nil {
 		return nil
@@ -209,7 +208,6 @@ func (n Permissions) CheckRouter(router *v1alpha1.NetworkRouter) error {
 	return nil
 }
 
-// CheckDNSLabels checks a key's allowExtraDnsLabels.
 func (n Permissions) CheckDNSLabels(allowExtra bool) error {
 	if !allowExtra {
 		return nil

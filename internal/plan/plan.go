@@ -7,12 +7,12 @@ package plan
 
 import (
 	"errors"
+	"time"
+
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
-	"time"
 )
 
-// Input is what every kind is planned from.
 type Input struct {
 	Settings *Settings
 	Kinds    Kinds
@@ -77,14 +77,12 @@ type Reread struct {
 	Awaited bool
 }
 
-// Notice is an Event.
 type Notice struct {
 	*problem.Problem
 	// OfChange, if set, is the key of a change. The Event comes once that has been made.
 	OfChange string
 }
 
-// merge adds the result of a later part of the plan.
 func (r *Result) merge(part Result) {
 	r.Changes, r.Children, r.Claims = append(r.Changes, part.Changes...), append(r.Children, part.Children...), append(r.Claims, part.Claims...)
 	r.Rereads, r.Invalidated, r.Notices = append(r.Rereads, part.Rereads...), append(r.Invalidated, part.Invalidated...), append(r.Notices, part.Notices...)

@@ -2,16 +2,16 @@ package plan
 
 import (
 	"errors"
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
-	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"reflect"
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
-// Planner builds one Result.
 type Planner struct {
 	Input    Input
 	Settings *Settings
@@ -27,7 +27,7 @@ type Planner struct {
 	InUse func() (recorded, written []string)
 	// Remembered is set by a kind whose groups NetBird gives only by id. It is the list in its status that has their names.
 	Remembered *[]v1alpha1.NamedGroup
-	// RevokeOnlyAtFirst is in.RevokeOnly before the plan has held anything back.
+	// RevokeOnlyAtFirst is Input.RevokeOnly before the plan has held anything back.
 	RevokeOnlyAtFirst bool
 	Result            Result
 }

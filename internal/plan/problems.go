@@ -1,6 +1,9 @@
 package plan
 
 import (
+	"cmp"
+	"slices"
+
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
@@ -36,7 +39,7 @@ func BlockedBy(what string, blockers []string) error {
 const (
 	// maxNameBytes is for groups and keys. NetBird repeats a group's name wherever the group is used.
 	maxNameBytes = 1024
-	// MaxPolicies and maxPolicyBytes are for what one AccessPolicy makes.
+	// MaxPolicies and MaxPolicyBytes are for what one AccessPolicy makes.
 	MaxPolicies    = 2000
 	MaxPolicyBytes = 8 << 20
 )
@@ -54,3 +57,10 @@ func Unreadable(reason, kind string, key types.NamespacedName) *problem.Problem 
 }
 
 const ChooseAnother = "Choose another name"
+
+// SortByGravity puts first the problems that need a person, and last those that are part of normal progress.
+func SortByGravity(problems []*problem.Problem) {
+	slices.SortStableFunc(problems, func(a, b *problem.Problem) int {
+		return cmp.Or(TrueFirst(a.Stalled, b.Stalled), TrueFirst(a.Stalled || !a.Expected, b.Stalled || !b.Expected))
+	})
+}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )

@@ -1,16 +1,17 @@
 package plan
 
 import (
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"slices"
-	"time"
 )
 
-// Settings are the operator's own.
 type Settings struct {
 	ClusterName string
 	// PreviousClusterName is in markers that are still this cluster's, and are to be written anew.
@@ -42,12 +43,10 @@ type Settings struct {
 	SyncInterval time.Duration
 }
 
-// Watches says whether the operator serves a namespace.
 func (s *Settings) Watches(namespace string) bool {
 	return len(s.WatchNamespaces) == 0 || slices.Contains(s.WatchNamespaces, namespace)
 }
 
-// OwnerOf returns an object as markers name it.
 func (s *Settings) OwnerOf(object Object) account.Owner {
 	return s.Owner(KindOf(object), object.GetNamespace(), object.GetName())
 }
@@ -67,7 +66,6 @@ type WebhookLimits struct {
 // ResyncInterval is how often every object is planned without a cause.
 func (s *Settings) ResyncInterval() time.Duration { return max(10*s.SyncInterval, 30*time.Second) }
 
-// AccountOptions are those of a view of the account for these settings.
 func (s *Settings) AccountOptions(hub *wake.Hub) account.Options {
 	return account.Options{
 		ClusterName: s.ClusterName, PreviousClusterName: s.PreviousClusterName, Installation: s.Installation,

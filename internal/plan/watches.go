@@ -1,17 +1,19 @@
 package plan
 
 import (
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/plan/address"
-	"github.com/netbird-operator/netbird-operator/internal/plan/names"
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
-	discoveryv1 "k8s.io/api/discovery/v1"
-	policyv1 "k8s.io/api/policy/v1"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	policyv1 "k8s.io/api/policy/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 )
 
 // Predicate says whether an update can change a plan. Nil says that each can.
@@ -43,7 +45,6 @@ func namespaceIndex(name string, blank Object) *Index {
 	return NewIndex(name, blank, SpecChanged, func(object Object) []string { return []string{object.GetNamespace()} })
 }
 
-// Comparing is the predicate of one typed comparison.
 func Comparing[T Object](differs func(before, after T) bool) Predicate {
 	return func(before, after Object) bool { return differs(before.(T), after.(T)) }
 }

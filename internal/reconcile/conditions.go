@@ -7,6 +7,7 @@ import (
 	"github.com/fluxcd/pkg/runtime/conditions"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
@@ -42,7 +43,7 @@ func (p *pass) setReadiness(problems []*problem.Problem) *problem.Problem {
 }
 
 func (p *pass) setNotReady(problems []*problem.Problem) *problem.Problem {
-	slices.SortStableFunc(problems, func(a, b *problem.Problem) int { return cmp.Compare(weight(b), weight(a)) })
+	plan.SortByGravity(problems)
 	main, message := problems[0], problem.Messages(problems)
 	present, absent := v1alpha1.ReconcilingCondition, v1alpha1.StalledCondition
 	if main.Stalled {
@@ -52,17 +53,6 @@ func (p *pass) setNotReady(problems []*problem.Problem) *problem.Problem {
 	conditions.MarkTrue(p.object, present, main.Reason, "%s", message)
 	conditions.Delete(p.object, absent)
 	return main
-}
-
-func weight(p *problem.Problem) int {
-	switch {
-	case p.Stalled:
-		return 2
-	case p.Expected:
-		return 0
-	default:
-		return 1
-	}
 }
 
 func (p *pass) setSynced(problems []*problem.Problem) {

@@ -32,7 +32,6 @@ type Engine struct {
 	claims claimLocks
 }
 
-// Write is a change that was made in NetBird.
 type Write struct {
 	// Object is nil for an orphan.
 	Object plan.Object

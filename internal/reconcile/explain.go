@@ -11,7 +11,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
-// explain says how an error that is no Problem shows in status.
 func explain(err error) *problem.Problem {
 	switch {
 	case errors.Is(err, account.ErrNotStored):

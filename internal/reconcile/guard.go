@@ -9,8 +9,7 @@ import (
 type AccountGuard struct {
 	Settings *plan.Settings
 	Objects  func() ([]plan.Object, error)
-	// OnMove may be nil.
-	OnMove func()
+	OnMove   func()
 }
 
 // Remembers implements netbird.AccountGuard, like the other methods.
@@ -33,8 +32,4 @@ func (g AccountGuard) Check(id string) error {
 	return g.Settings.CheckAccount(id, plan.RememberedAccounts(objects)...)
 }
 
-func (g AccountGuard) Moved() {
-	if g.OnMove != nil {
-		g.OnMove()
-	}
-}
+func (g AccountGuard) Moved() { g.OnMove() }

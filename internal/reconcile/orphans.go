@@ -52,7 +52,6 @@ type OrphanLimiter struct {
 	said map[string]bool
 }
 
-// orphanPass is the state of one call to Pass.
 type orphanPass struct {
 	*OrphanLimiter
 	failing map[string]*problem.History

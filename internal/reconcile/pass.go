@@ -51,7 +51,6 @@ type Pass struct {
 	CleanupOnly bool
 }
 
-// Outcome is how a pass ended.
 type Outcome struct {
 	// Plan is the last one.
 	Plan plan.Result
@@ -75,7 +74,6 @@ func (o Outcome) NeedsRetry() bool {
 	return slices.ContainsFunc(o.Problems, func(each *problem.Problem) bool { return each.Retry })
 }
 
-// pass is one run on one object.
 type pass struct {
 	*Engine
 	Pass
@@ -96,7 +94,9 @@ func (e *Engine) Reconcile(ctx context.Context, kind *plan.Kind, object v1alpha1
 
 	err := p.run(ctx, kind)
 	if plan.IsReleased(object) {
-		kind.Forget(object)
+		if kind.Forget != nil {
+			kind.Forget(plan.KeyOf(object))
+		}
 		return p.Outcome
 	}
 	p.Problems = problem.List(err, explain)

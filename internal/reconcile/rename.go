@@ -14,7 +14,6 @@ import (
 // An orphan is written back as it was listed, so few are written from one listing.
 const orphansPerListing = 50
 
-// ProgressOfRename says what still has the cluster's previous name.
 func (e *Engine) ProgressOfRename(ctx context.Context) (plan.RenameProgress, error) {
 	if err := e.Account.ListMarkedOnce(ctx); err != nil {
 		return plan.RenameProgress{}, err

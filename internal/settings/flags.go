@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
@@ -21,14 +22,12 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 )
 
-// Flags holds the values as they were given.
 type Flags struct {
 	given               plan.Settings
 	tenancy, routerMode string
 	verbatimDNS         bool
 }
 
-// Bind defines the flags.
 func (f *Flags) Bind(flags *flag.FlagSet) {
 	flags.StringVar(&f.given.ClusterName, "cluster-name", "", "Name of this cluster: required, and unique in the NetBird account. To change it, give --previous-cluster-name too")
 	flags.StringVar(&f.given.PreviousClusterName, "previous-cluster-name", "", "Name that this cluster had before: what is marked with it in NetBird is marked anew")
@@ -119,4 +118,16 @@ func (f *Flags) Settings() (plan.Settings, error) {
 	modes := []v1alpha1.RouterMode{v1alpha1.RouterModePrivileged, v1alpha1.RouterModeNetAdmin, v1alpha1.RouterModeRootless}
 	check("router-mode", slices.Contains(modes, pods.Mode), "must be Privileged, NetAdmin or Rootless")
 	return s, errors.Join(mistakes...)
+}
+
+// SetServer gives the pods the management URL in its clean form, and the private CA if there is one.
+func SetServer(pods *workload.Settings, managementURL, caFile string) (err error) {
+	base, urlErr := netbird.ParseURL(managementURL)
+	if urlErr != nil {
+		urlErr = fmt.Errorf("--netbird-management-url: %w", urlErr)
+	} else {
+		pods.ManagementURL = base.String()
+	}
+	pods.CA, err = netbird.ReadCA(caFile)
+	return errors.Join(urlErr, err)
 }

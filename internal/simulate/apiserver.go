@@ -25,7 +25,6 @@ func Field(object plan.Object, name string) reflect.Value {
 	return reflect.ValueOf(object).Elem().FieldByName(name)
 }
 
-// HasSameSpec is for two objects of one kind.
 func HasSameSpec(a, b plan.Object) bool {
 	return !Field(a, "Spec").IsValid() || equality.Semantic.DeepEqual(Field(a, "Spec").Interface(), Field(b, "Spec").Interface())
 }
@@ -142,7 +141,6 @@ func (c *Cluster) Write(_ context.Context, change plan.ChildChange) error {
 	return nil
 }
 
-// decode returns what a change applies, with the defaults of our kinds.
 func decode(change plan.ChildChange) (plan.Object, error) {
 	object, own := plan.BlankOf(change.Live), schema.Of(change.Key.Kind)
 	encoded, err := json.Marshal(change.Apply)

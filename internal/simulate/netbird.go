@@ -25,7 +25,6 @@ type NetBird struct {
 	Now   func() time.Time
 }
 
-// AccountID implements account.Server, like the other methods.
 func (n *NetBird) AccountID() string { return n.ID }
 
 func (n *NetBird) AccountSettings(context.Context) (netbird.AccountSettings, error) {

@@ -21,13 +21,13 @@ func Process() kinds.Process {
 	}}
 }
 
-// Monitor is a plan.Monitor that gives the same answers for every set.
+// Monitor is a peerset.Monitor that gives the same answers for every set.
 type Monitor struct {
 	History peerset.PodHistory
 	Verdict peerset.ProbeVerdict
 }
 
-// Observe implements plan.Monitor, like the other methods.
+// Observe implements peerset.Monitor, like the other methods.
 func (m Monitor) Observe(peerset.Key, []corev1.Pod) peerset.PodHistory   { return m.History }
 func (m Monitor) LostPeerDeleted(peerset.Key, string) peerset.PodHistory { return m.History }
 func (Monitor) Forget(peerset.Key)                                       {}

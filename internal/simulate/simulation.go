@@ -27,7 +27,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 
-// Simulation is one operator with its cluster and its account.
 type Simulation struct {
 	// Engine's Cluster and Wrote can be replaced before the first pass.
 	Engine  *reconcile.Engine
@@ -109,7 +108,6 @@ func (s *Simulation) next() int {
 	return s.serial
 }
 
-// Assume notes, once, something that was taken to exist.
 func (s *Simulation) Assume(format string, args ...any) {
 	if text := fmt.Sprintf(format, args...); !slices.Contains(s.Assumptions, text) {
 		s.Assumptions = append(s.Assumptions, text)

@@ -31,13 +31,11 @@ type Cluster struct {
 	created    int
 }
 
-// Key names an object.
 type Key struct {
 	Kind string
 	types.NamespacedName
 }
 
-// KeyOf returns an object's key.
 func KeyOf(object plan.Object) Key { return Key{plan.KindOf(object), plan.KeyOf(object)} }
 
 func (k Key) String() string { return k.Kind + " " + k.NamespacedName.String() }
@@ -90,7 +88,6 @@ func (c *Cluster) table(kind string) *table {
 // Object returns nil if there is none.
 func (c *Cluster) Object(key Key) plan.Object { return c.table(key.Kind).objects[key.NamespacedName] }
 
-// Objects returns those of a kind, by namespace and name.
 func (c *Cluster) Objects(kind string) []plan.Object { return c.table(kind).objects.sorted() }
 
 // set removes the object if next is nil.

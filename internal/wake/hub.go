@@ -19,10 +19,8 @@ type Topic struct {
 	Field, Key string
 }
 
-// Cause says why a watcher is woken.
 type Cause int
 
-// The causes.
 const (
 	// Routine is any change that is not urgent.
 	Routine Cause = iota
@@ -37,7 +35,6 @@ var seed = maphash.MakeSeed()
 
 func (t Topic) key() key { return key(maphash.Comparable(seed, t)) }
 
-// Hub connects topics to their watchers.
 type Hub struct {
 	mu       sync.Mutex
 	watchers map[key]subscribers
@@ -81,7 +78,6 @@ func (h *Hub) Publish(cause Cause, author *Watcher, topics ...Topic) {
 	}
 }
 
-// Watched says whether the topic has a watcher.
 func (h *Hub) Watched(topic Topic) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -89,7 +85,6 @@ func (h *Hub) Watched(topic Topic) bool {
 	return watched
 }
 
-// Watch adds a topic to the current run.
 func (w *Watcher) Watch(topic Topic) {
 	key, known := topic.key(), len(w.current)
 	if w.current == nil {
@@ -144,7 +139,6 @@ func (h *Hub) unsubscribe(key key, w *Watcher) {
 	}
 }
 
-// Close drops every topic.
 func (w *Watcher) Close() {
 	w.EndRun()
 	w.EndRun()

@@ -14,13 +14,16 @@ import (
 	"strings"
 	"testing"
 
+	jsonpatch "github.com/evanphx/json-patch/v5"
 	gocmp "github.com/google/go-cmp/cmp"
 	goyaml "go.yaml.in/yaml/v3"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 	"sigs.k8s.io/yaml"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
@@ -109,9 +112,24 @@ func startFrom(t *testing.T, folders ...string) *simulation {
 	return s
 }
 
+// editAccount takes a JSON patch, for what a person or NetBird itself has changed.
+func (s *simulation) editAccount(patchYAML string) {
+	if patchYAML == "" {
+		return
+	}
+	var patch jsonpatch.Patch
+	s.must(yaml.Unmarshal([]byte(patchYAML), &patch))
+	edited, err := patch.Apply(s.encode(s.NetBird.Contents))
+	s.must(err)
+	s.NetBird.Contents = account.Contents{}
+	s.must(json.Unmarshal(edited, &s.NetBird.Contents))
+	s.Relist(account.Collections...)
+}
+
 func runGolden(t *testing.T, folder string) string {
 	s := startFrom(t, goldenCases, filepath.Dir(folder), folder)
 	before := s.conditions()
+	s.editAccount(readIfThere(t, folder, "dashboard.yaml"))
 	for _, object := range s.read(readIfThere(t, folder, "delete.yaml")) {
 		s.delete(plan.Describe(object.Object))
 	}
@@ -179,17 +197,47 @@ func (s *simulation) describeChild(child plan.Object) map[string]any {
 		delete(fields, "status")
 	case v1alpha1.Object, *appsv1.Deployment, *policyv1.PodDisruptionBudget:
 		delete(fields, "status")
+	case *gatewayv1.GatewayClass, *gatewayv1.Gateway, *gatewayv1.HTTPRoute, *gatewayv1.TCPRoute:
+		fields = map[string]any{"status": fields["status"]}
+		s.shortenConditions(fields, child.GetGeneration())
 	}
 	return fields
+}
+
+// shortenConditions gives each condition one line. All must be of the object's generation, as Gateway API's conformance tests ask.
+func (s *simulation) shortenConditions(value any, generation int64) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			s.shortenConditions(item, generation)
+		}
+	case map[string]any:
+		for _, field := range value {
+			s.shortenConditions(field, generation)
+		}
+		if list, found := value["conditions"]; found {
+			var conditions []metav1.Condition
+			s.must(json.Unmarshal(s.encode(list), &conditions))
+			if slices.ContainsFunc(conditions, func(condition metav1.Condition) bool { return condition.ObservedGeneration != generation }) {
+				s.t.Errorf("not of generation %d: %v", generation, conditions)
+			}
+			value["conditions"] = describeConditions(conditions)
+		}
+	}
+}
+
+func describeConditions(conditions []metav1.Condition) (lines []string) {
+	for _, condition := range conditions {
+		lines = append(lines, strings.TrimSpace(fmt.Sprint(condition.Type, "=", condition.Status, " ", condition.Reason, " ", condition.Message)))
+	}
+	return lines
 }
 
 func (s *simulation) conditions() map[string][]string {
 	all := map[string][]string{}
 	for _, object := range s.objects() {
 		if ours, isOurs := object.(v1alpha1.Object); isOurs {
-			for _, condition := range ours.GetConditions() {
-				all[plan.Describe(object)] = append(all[plan.Describe(object)], strings.TrimSpace(fmt.Sprint(condition.Type, "=", condition.Status, " ", condition.Reason, " ", condition.Message)))
-			}
+			all[plan.Describe(object)] = describeConditions(ours.GetConditions())
 		}
 	}
 	return all

@@ -21,7 +21,9 @@ func (e *environment) stopping() []preflight.Finding {
 	e.t.Helper()
 	reader, err := client.New(e.cluster.Config, client.Options{Scheme: kube.Scheme})
 	e.Expect(err).NotTo(HaveOccurred())
-	report, err := preflight.Run(e.t.Context(), reader, "", preflight.Plan{ClusterName: "prod-eu", ClusterDNS: "svc.cluster.local"})
+	flags := kube.NewFlags()
+	e.Expect(flags.Set("cluster-name", "prod-eu")).To(Succeed())
+	report, err := preflight.Run(e.t.Context(), reader, "", flags)
 	e.Expect(err).NotTo(HaveOccurred())
 	return slices.DeleteFunc(report.Findings, func(finding preflight.Finding) bool { return finding.Effect != preflight.Stops })
 }

@@ -79,7 +79,6 @@ func NewCallers() *Callers {
 	}
 }
 
-// Update replaces what is known.
 func (c *Callers) Update(directory identity.Directory) {
 	// A time in the future, as from a wrong clock, earns no more than the usual.
 	left := min(time.Until(directory.ListedAt.Add(identity.MaxAge)), identity.MaxAge)

@@ -25,7 +25,6 @@ const (
 	shutdownGrace = 3 * time.Second
 )
 
-// Options configure Run.
 type Options struct {
 	// Cluster is the pod's own access to its cluster. APIServer, if set, gets the requests in its place.
 	Cluster   *rest.Config
@@ -36,7 +35,6 @@ type Options struct {
 	Log                                         *slog.Logger
 }
 
-// Run serves until ctx ends.
 func Run(ctx context.Context, o Options) error {
 	roots, err := trustedRoots(o)
 	if err != nil {

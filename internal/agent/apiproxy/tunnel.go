@@ -21,7 +21,6 @@ type Tunnel struct {
 	index atomic.Int64
 }
 
-// IsListening says whether a connection through the device would be accepted.
 func (t *Tunnel) IsListening() bool {
 	index := t.index.Load()
 	return index != 0 && index == t.deviceIndex()

@@ -15,7 +15,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 )
 
-// The defaults of Config.
 const (
 	// DefaultDialTimeout allows for a lazy tunnel to come up. NetBird refuses by two minutes of silence.
 	DefaultDialTimeout = 10 * time.Second
@@ -23,7 +22,6 @@ const (
 	DefaultUDPSessions = 512
 )
 
-// Config is what a Forwarder runs with.
 type Config struct {
 	// Proxy is the client's SOCKS5 port.
 	Proxy netip.AddrPort
@@ -39,7 +37,6 @@ type Config struct {
 	Log         *slog.Logger
 }
 
-// Forwarder keeps a listener for each route.
 type Forwarder struct {
 	config   Config
 	proxy    socksProxy
@@ -60,7 +57,6 @@ type listener struct {
 	log    *throttledLog
 }
 
-// New returns a Forwarder without routes.
 func New(config Config) *Forwarder {
 	proxy := socksProxy{address: config.Proxy}
 	return &Forwarder{config: config, proxy: proxy, resolver: newResolver(proxy, config.StatusFile, config.DialTimeout), listeners: map[route]*listener{}}

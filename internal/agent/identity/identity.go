@@ -20,13 +20,11 @@ const (
 	reservedPrefix = "system:"
 )
 
-// Identity is a caller, as RBAC sees it.
 type Identity struct {
 	User   string
 	Groups []string
 }
 
-// Peer is the identity behind some addresses.
 type Peer struct {
 	Addresses []netip.Addr
 	Identity
@@ -37,7 +35,6 @@ type Peer struct {
 // Refusal is why a peer is turned away. The values are stored in the Secret.
 type Refusal string
 
-// The refusals.
 const (
 	LoginExpired Refusal = "login-expired"
 	Blocked      Refusal = "blocked"

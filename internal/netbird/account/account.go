@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	"golang.org/x/time/rate"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/wake"
@@ -17,7 +18,6 @@ import (
 // Collection is what one account-wide request lists.
 type Collection string
 
-// The collections.
 const (
 	Groups        Collection = "groups"
 	Networks      Collection = "networks"
@@ -135,12 +135,11 @@ func New(server Server, options Options) *Account {
 	a.token.changed = options.TokenExpires
 	a.readMarkers()
 	for _, collection := range append(slices.Clip(Collections), GroupsInUse) {
-		a.listings = append(a.listings, newListing(collection, a.fetcherOf(collection)))
+		a.listings = append(a.listings, &listing{collection: collection, turn: make(chan struct{}, 1), early: rate.NewLimiter(rate.Every(earlyPeriod), earlyBurst)})
 	}
 	return a
 }
 
-// Owner returns the owner that stands for an object of this cluster.
 func (a *Account) Owner(kind, namespace, name string) Owner {
 	return NewOwner(a.options.ClusterName, kind, namespace, name)
 }
@@ -155,5 +154,4 @@ func (a *Account) Moved() {
 	}
 }
 
-// IsOurs says whether a marker is of this cluster.
 func (a *Account) IsOurs(marker Marker) bool { return marker.Cluster == a.cluster.Cluster }

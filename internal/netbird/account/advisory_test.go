@@ -27,11 +27,11 @@ func withAdvisories(t *testing.T, test func(*testing.T, *advised)) {
 	withPoller(t, func(t *testing.T, p *polled) {
 		a := &advised{polled: p, watcher: p.options.Hub.NewWatcher(func(wake.Cause) { p.woken.Add(1) })}
 		p.settings.fetch = func(_ Server, ctx context.Context) (netbird.AccountSettings, error) {
-			_, err := p.fetcherOf(settingsCall)(ctx)
+			err := emptyServer{p: p}.List(ctx, settingsCall, nil)
 			return netbird.AccountSettings{PeerApproval: a.approval.Load()}, err
 		}
 		p.version.fetch = func(_ Server, ctx context.Context) (netbird.ServerVersion, error) {
-			_, err := p.fetcherOf(versionCall)(ctx)
+			err := emptyServer{p: p}.List(ctx, versionCall, nil)
 			return netbird.ServerVersion{}, err
 		}
 		test(t, a)

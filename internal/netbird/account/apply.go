@@ -15,7 +15,6 @@ import (
 // posture checks without a word, and on some databases loses a resource's groups.
 var ErrNotStored = errors.New("NetBird did not store what it was sent, such as a group or a posture check")
 
-// Outcome is what a change gave.
 type Outcome struct {
 	// Row is the object as NetBird has it, or nil after a delete.
 	Row Row

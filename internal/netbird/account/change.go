@@ -34,7 +34,6 @@ type Change struct {
 // NewSetupKey is a key that is still to be issued.
 type NewSetupKey struct{ netbird.SetupKeyRequest }
 
-// Identity returns no id.
 func (NewSetupKey) Identity() string { return "" }
 
 func (NewSetupKey) queries() []Query { return nil }
@@ -47,7 +46,6 @@ func Save[T Row](before, after T) Change {
 	return Change{Before: before, After: after}
 }
 
-// Delete deletes a row.
 func Delete(row Row) Change { return Change{Before: row} }
 
 // In names the network of a router entry or a resource.
@@ -56,22 +54,18 @@ func (c Change) In(networkID string) Change {
 	return c
 }
 
-// With returns the policy with other settings.
 func (p Policy) With(settings netbird.PolicySettings) Policy {
 	return newPolicy(netbird.Policy{ID: p.ID, PolicySettings: settings})
 }
 
-// With returns the resource with other settings.
 func (r Resource) With(settings netbird.ResourceSettings) Resource {
 	return newResource(netbird.Resource{ID: r.ID, Type: r.Type, ResourceSettings: settings})
 }
 
-// With returns the zone with other settings.
 func (z Zone) With(settings netbird.ZoneSettings) Zone {
 	return newZone(netbird.Zone{ID: z.ID, ZoneSettings: settings})
 }
 
-// WithGroups returns the key with other groups.
 func (k SetupKey) WithGroups(groups []string) SetupKey {
 	k.AutoGroups = groups
 	return k
@@ -98,7 +92,6 @@ func (c Change) Key() string {
 	return fmt.Sprintf("%T %s %s %s %s %s %s", c.Before, c.ID(), c.NetworkID, c.MoveTo, c.DropResource, c.AddPeers, digest.Of(after))
 }
 
-// row is the one that the change is about.
 func (c Change) row() Row {
 	if c.After == nil {
 		return c.Before
@@ -106,7 +99,6 @@ func (c Change) row() Row {
 	return c.After
 }
 
-// String says what is to be done, for logs and previews.
 func (c Change) String() string {
 	write := writeOf(c)
 	return strings.TrimSpace(strings.ToLower(strings.TrimSuffix(string(write.Action), "d")) + " " + write.subject() + " " + c.ID())

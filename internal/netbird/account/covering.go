@@ -42,7 +42,6 @@ func (s *Snapshot) Person(email string) (person User, peers []Peer, err error) {
 	return found[0], slices.DeleteFunc(s.Peers().All(), func(peer Peer) bool { return peer.UserID != found[0].ID }), nil
 }
 
-// GroupCalled returns the one group with an id or a name.
 func (s *Snapshot) GroupCalled(text string) (Group, error) {
 	if group, found := s.Groups().Get(text); found {
 		return group, nil

@@ -28,7 +28,6 @@ func (r Record) Disabled(position int) Record {
 	return r
 }
 
-// IsDisabled says whether the record points nowhere.
 func (r Record) IsDisabled() bool {
 	ip, _ := netip.ParseAddr(r.Content)
 	return r.Content == nowhereName || nowhereIPv4.Contains(ip) || nowhereIPv6.Contains(ip)

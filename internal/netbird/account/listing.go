@@ -26,10 +26,9 @@ type ReadError struct{ Err error }
 func (e *ReadError) Error() string { return e.Err.Error() }
 func (e *ReadError) Unwrap() error { return e.Err }
 
-// listing is the state of reading one collection. Account.mu guards all but the first four fields.
+// listing is the state of reading one collection. Account.mu guards all but the first three fields.
 type listing struct {
 	collection Collection
-	fetch      fetcher
 	// turn lets one request run at a time, which those who wait then share.
 	turn  chan struct{}
 	early *rate.Limiter
@@ -47,15 +46,6 @@ type listing struct {
 	failingSince, failedAt time.Time
 	// failure is given to readers without a request, while the poller alone retries.
 	failure error
-}
-
-func newListing(collection Collection, fetch fetcher) *listing {
-	return &listing{
-		collection: collection,
-		fetch:      fetch,
-		turn:       make(chan struct{}, 1),
-		early:      rate.NewLimiter(rate.Every(earlyPeriod), earlyBurst),
-	}
 }
 
 func (l *listing) health() wake.Topic {
@@ -154,14 +144,15 @@ func (a *Account) readUnless(ctx context.Context, l *listing, settled func() (bo
 	a.setBusySince(l, startedAt)
 	defer a.options.Hub.Publish(wake.Routine, nil, l.attempts())
 	defer a.setBusySince(l, time.Time{})
-	store, err := l.fetch(ctx)
+	var listed Contents
+	err := a.server.List(ctx, l.collection, &listed)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	if err != nil {
 		return a.failed(l, err)
 	}
-	a.succeeded(l, startedAt, store)
+	a.succeeded(l, startedAt, a.storerOf(l.collection, listed))
 	return nil
 }
 
@@ -244,7 +235,6 @@ func (a *Account) failed(l *listing, cause error) error {
 	return err
 }
 
-// invalidate has the collections read again before their next use.
 func (a *Account) invalidate(collections ...Collection) {
 	a.mu.Lock()
 	defer a.mu.Unlock()

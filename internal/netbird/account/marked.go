@@ -11,7 +11,6 @@ func (o Options) MarkedCollections() []Collection {
 	return collections
 }
 
-// Marked is a NetBird object that carries this cluster's marker.
 type Marked struct {
 	Collection Collection
 	ID         string
@@ -59,3 +58,14 @@ func (s *Session) WatchMarked() {
 		s.watch(topic(ours))
 	}
 }
+
+// MarkedRow is a row that an id in status can stand for.
+type MarkedRow interface {
+	Row
+	OwnerMarker() Marker
+}
+
+func (n Network) OwnerMarker() Marker      { return n.Marker }
+func (r Resource) OwnerMarker() Marker     { return r.Marker }
+func (p Policy) OwnerMarker() Marker       { return p.Marker }
+func (s ProxyService) OwnerMarker() Marker { return s.Marker }

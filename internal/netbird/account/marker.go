@@ -24,7 +24,6 @@ type Owner struct {
 	Cluster, Kind, Namespace, Name string
 }
 
-// NewOwner returns the owner that stands for an object.
 func NewOwner(cluster, kind, namespace, name string) Owner {
 	return Owner{
 		Cluster:   ownerField(cluster, maxOwnerScope),
@@ -49,7 +48,6 @@ func (o Owner) IsZero() bool { return o == Owner{} }
 
 func (o Owner) path() string { return o.Cluster + "/" + o.Kind + "/" + o.Namespace + "/" + o.Name }
 
-// String names the owner for people.
 func (o Owner) String() string {
 	if o.Cluster == "" {
 		return o.Kind

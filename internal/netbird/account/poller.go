@@ -65,7 +65,6 @@ func (a *Account) RecoveredAt() time.Time {
 	return a.recoveredAt
 }
 
-// idle serves retries and early rereads until the next poll.
 func (a *Account) idle(ctx context.Context, until time.Time) {
 	for ctx.Err() == nil && time.Now().Before(until) {
 		wakeAt := until
@@ -81,7 +80,6 @@ func (a *Account) idle(ctx context.Context, until time.Time) {
 	}
 }
 
-// schedulePoll makes the collections in use due, and returns the time.
 func (a *Account) schedulePoll() time.Time {
 	marked := map[Collection]bool{}
 	for _, object := range a.Marked() {
@@ -101,7 +99,6 @@ func (a *Account) schedulePoll() time.Time {
 	return now
 }
 
-// readDue reads the collections that are due by the given time.
 func (a *Account) readDue(ctx context.Context, by time.Time) {
 	for ctx.Err() == nil {
 		l, dueAt := a.nextDue()

@@ -41,10 +41,7 @@ type fault struct {
 func withPoller(t *testing.T, test func(*testing.T, *polled)) {
 	synctest.Test(t, func(t *testing.T) {
 		p := &polled{t: t, faults: map[Collection]fault{}, listed: map[Collection]int{}}
-		p.Account = New(nil, Options{ClusterName: "eu-1", SyncInterval: time.Minute, Synced: func() { p.synced.Add(1) }})
-		for _, l := range p.listings {
-			l.fetch = p.fetcherOf(l.collection)
-		}
+		p.Account = New(emptyServer{p: p}, Options{ClusterName: "eu-1", SyncInterval: time.Minute, Synced: func() { p.synced.Add(1) }})
 		go p.Run(t.Context())
 		time.Sleep(time.Second)
 		watcher := p.options.Hub.NewWatcher(func(wake.Cause) { p.woken.Add(1) })
@@ -56,20 +53,25 @@ func withPoller(t *testing.T, test func(*testing.T, *polled)) {
 	})
 }
 
-func (p *polled) fetcherOf(collection Collection) fetcher {
-	return func(ctx context.Context) (storer, error) {
-		p.serverMu.Lock()
-		fault := p.faults[collection]
-		p.serverMu.Unlock()
-		select {
-		case <-time.After(listingTime + fault.delay):
-		case <-ctx.Done():
-		}
-		p.serverMu.Lock()
-		defer p.serverMu.Unlock()
-		p.listed[collection]++
-		return func(time.Time) []wake.Topic { return nil }, cmp.Or(fault.err, p.failWith)
+// emptyServer only lists, with the test's faults.
+type emptyServer struct {
+	Server
+	p *polled
+}
+
+func (s emptyServer) List(ctx context.Context, collection Collection, _ *Contents) error {
+	p := s.p
+	p.serverMu.Lock()
+	fault := p.faults[collection]
+	p.serverMu.Unlock()
+	select {
+	case <-time.After(listingTime + fault.delay):
+	case <-ctx.Done():
 	}
+	p.serverMu.Lock()
+	defer p.serverMu.Unlock()
+	p.listed[collection]++
+	return cmp.Or(fault.err, p.failWith)
 }
 
 func (p *polled) answerWith(err error) {

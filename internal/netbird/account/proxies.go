@@ -6,7 +6,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 )
 
-// ProxyService is a reverse-proxy service with the marker from its name.
 type ProxyService struct {
 	ID, State  string
 	Terminated bool
@@ -18,7 +17,6 @@ func newProxyService(s netbird.ProxyService) ProxyService {
 	return ProxyService{ID: s.ID, State: s.State, Terminated: s.Terminated, Settings: s.Settings, Marker: markerOf(s.Settings.Name)}
 }
 
-// Identity returns the id.
 func (s ProxyService) Identity() string { return s.ID }
 
 func (s ProxyService) queries() []Query {
@@ -30,7 +28,6 @@ func (s ProxyService) With(settings netbird.ProxyServiceSettings) ProxyService {
 	return newProxyService(netbird.ProxyService{ID: s.ID, Settings: settings})
 }
 
-// WithCurrentMarker implements Renamable.
 func (s ProxyService) WithCurrentMarker() (next ProxyService, differs bool) {
 	title, _ := SplitMarker(s.Settings.Name)
 	s.Settings.Name = s.Marker.ShortName(title)
@@ -108,19 +105,16 @@ func narrowProxyService(before, after ProxyService) ProxyService {
 	return before.With(settings)
 }
 
-// ProxyDomain is a domain that services can be under.
 type ProxyDomain struct{ netbird.ProxyDomain }
 
 func newProxyDomain(d netbird.ProxyDomain) ProxyDomain { return ProxyDomain{d} }
 
 func (ProxyDomain) queries() []Query { return nil }
 
-// ProxyServices returns the view of the reverse-proxy services.
 func (s *Snapshot) ProxyServices() View[ProxyService] {
 	return viewOf(s, ProxyServices, s.session.account.proxyServices)
 }
 
-// ProxyDomains returns the view of the reverse proxies' domains.
 func (s *Snapshot) ProxyDomains() View[ProxyDomain] {
 	return viewOf(s, ProxyDomains, s.session.account.proxyDomains)
 }

@@ -66,7 +66,6 @@ type Renamable[T any] interface {
 	WithCurrentMarker() (next T, differs bool)
 }
 
-// WithCurrentMarker implements Renamable.
 func (g Group) WithCurrentMarker() (next Group, differs bool) {
 	if !g.Marker.HasPreviousName() {
 		return g, false
@@ -74,26 +73,22 @@ func (g Group) WithCurrentMarker() (next Group, differs bool) {
 	return g.Renamed(g.Marker.replaceIn(g.Name)), true
 }
 
-// WithCurrentMarker implements Renamable.
 func (n Network) WithCurrentMarker() (next Network, differs bool) {
 	next = n
 	next.Description, next.Marker.PreviousCluster = n.Marker.replaceIn(n.Description), ""
 	return next, n.Marker.HasPreviousName()
 }
 
-// WithCurrentMarker implements Renamable.
 func (r Resource) WithCurrentMarker() (next Resource, differs bool) {
 	r.Description = r.Marker.replaceIn(r.Description)
 	return r.With(r.ResourceSettings), r.Marker.HasPreviousName()
 }
 
-// WithCurrentMarker implements Renamable.
 func (p Policy) WithCurrentMarker() (next Policy, differs bool) {
 	p.Description = p.Marker.replaceIn(p.Description)
 	return p.With(p.PolicySettings), p.Marker.HasPreviousName()
 }
 
-// WithCurrentMarker implements Renamable.
 func (z Zone) WithCurrentMarker() (next Zone, differs bool) {
 	z.Name = z.Marker.ShortName(z.Title)
 	return z.With(z.ZoneSettings), z.Marker.HasPreviousName()

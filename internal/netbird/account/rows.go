@@ -7,7 +7,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 )
 
-// Query is a lookup that the view has an index for.
 type Query struct{ field, key string }
 
 func withID(id string) Query { return Query{"id", id} }
@@ -73,7 +72,6 @@ func newGroup(g netbird.Group) Group { return Group{Group: g, Marker: markerOf(g
 // GroupNamed stands for a group that does not exist yet.
 func GroupNamed(name string) Group { return newGroup(netbird.Group{Name: name}) }
 
-// Renamed returns the group as it would be under another name.
 func (g Group) Renamed(name string) Group {
 	g.Name = name
 	renamed := newGroup(g.Group)
@@ -91,7 +89,6 @@ func (g Group) queries() []Query {
 	return queries
 }
 
-// SetupKey is a key with the marker from its name.
 type SetupKey struct {
 	netbird.SetupKey
 	Marker Marker
@@ -119,7 +116,6 @@ func networkOf(n netbird.Network) Network {
 	return Network{ID: n.ID, NetworkSettings: n.NetworkSettings, HasPolicies: len(n.Policies) > 0}
 }
 
-// Identity returns the id.
 func (n Network) Identity() string { return n.ID }
 
 func (n Network) queries() []Query {
@@ -141,19 +137,16 @@ type Child struct {
 	ID, NetworkID string
 }
 
-// Identity returns the id of the router entry or the resource.
 func (c Child) Identity() string { return c.ID }
 
 func (c Child) queries() []Query { return []Query{Inside(c.NetworkID)} }
 
-// Router is a router entry.
 type Router struct{ netbird.Router }
 
 func newRouter(r netbird.Router) Router { return Router{r} }
 
 func (r Router) queries() []Query { return appendEach(nil, UsingGroup, r.PeerGroups) }
 
-// Resource is a resource with the marker from its description.
 type Resource struct {
 	netbird.Resource
 	Marker Marker
@@ -181,14 +174,12 @@ func newZone(z netbird.Zone) Zone {
 	return Zone{ID: z.ID, ZoneSettings: z.ZoneSettings, Marker: marker, Title: title}
 }
 
-// Identity returns the id.
 func (z Zone) Identity() string { return z.ID }
 
 func (z Zone) queries() []Query {
 	return appendEach(append(z.Marker.ownerQueries(), Named(z.Title), AtDomain(z.Domain)), UsingGroup, z.DistributionGroups)
 }
 
-// Record is a DNS record.
 type Record struct {
 	netbird.Record
 	ZoneID string
@@ -196,7 +187,6 @@ type Record struct {
 
 func (r Record) queries() []Query { return []Query{Inside(r.ZoneID), AtDomain(r.Name)} }
 
-// Policy is a policy with the marker from its description.
 type Policy struct {
 	netbird.Policy
 	Marker Marker
@@ -226,14 +216,12 @@ func (p Policy) queries() []Query {
 	return queries
 }
 
-// PostureCheck is a posture check.
 type PostureCheck struct{ netbird.PostureCheck }
 
 func newPostureCheck(p netbird.PostureCheck) PostureCheck { return PostureCheck{p} }
 
 func (p PostureCheck) queries() []Query { return []Query{Named(p.Name)} }
 
-// Peer is a peer.
 type Peer struct{ netbird.Peer }
 
 func newPeer(p netbird.Peer) Peer { return Peer{p} }
@@ -246,7 +234,6 @@ func (p Peer) queries() []Query {
 	return queries
 }
 
-// User is a person or a service user.
 type User struct{ netbird.User }
 
 func newUser(u netbird.User) User { return User{u} }

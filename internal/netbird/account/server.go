@@ -12,7 +12,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 )
 
-// Server is NetBird, or what stands in for it.
 type Server interface {
 	// List fills in one collection.
 	List(ctx context.Context, collection Collection, into *Contents) error
@@ -26,7 +25,6 @@ type Server interface {
 	TokenExpiry(context.Context) (time.Time, error)
 }
 
-// Contents are the listings of an account.
 type Contents struct {
 	Groups        []netbird.Group
 	Networks      []netbird.Network
@@ -42,14 +40,12 @@ type Contents struct {
 	ProxyDomains  []netbird.ProxyDomain
 }
 
-// restServer is NetBird's API.
 type restServer struct {
 	*netbird.Client
 	// hasNoPeers says that the groups have confirmed an empty listing of the peers.
 	hasNoPeers atomic.Bool
 }
 
-// REST returns the server behind a client.
 func REST(client *netbird.Client) Server { return &restServer{Client: client} }
 
 func (s *restServer) List(ctx context.Context, collection Collection, into *Contents) (err error) {

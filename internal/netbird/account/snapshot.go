@@ -136,46 +136,35 @@ func viewOf[T Row](s *Snapshot, collection Collection, rows *table[T]) View[T] {
 	return View[T]{session: s.session, table: rows}
 }
 
-// Groups returns the view of the groups.
 func (s *Snapshot) Groups() View[Group] { return viewOf(s, Groups, s.session.account.groups) }
 
-// Networks returns the view of the networks.
 func (s *Snapshot) Networks() View[Network] { return viewOf(s, Networks, s.session.account.networks) }
 
 // Children returns the view of which network holds which router entries and resources.
 func (s *Snapshot) Children() View[Child] { return viewOf(s, Networks, s.session.account.children) }
 
-// Routers returns the view of the router entries.
 func (s *Snapshot) Routers() View[Router] { return viewOf(s, Routers, s.session.account.routers) }
 
-// Resources returns the view of the resources.
 func (s *Snapshot) Resources() View[Resource] {
 	return viewOf(s, Resources, s.session.account.resources)
 }
 
-// SetupKeys returns the view of the keys.
 func (s *Snapshot) SetupKeys() View[SetupKey] {
 	return viewOf(s, SetupKeys, s.session.account.setupKeys)
 }
 
-// Zones returns the view of the zones.
 func (s *Snapshot) Zones() ZoneView { return ZoneView{viewOf(s, Zones, s.session.account.zones)} }
 
-// Records returns the view of the records of all zones.
 func (s *Snapshot) Records() View[Record] { return viewOf(s, Zones, s.session.account.records) }
 
-// Policies returns the view of the policies.
 func (s *Snapshot) Policies() View[Policy] { return viewOf(s, Policies, s.session.account.policies) }
 
-// PostureChecks returns the view of the posture checks.
 func (s *Snapshot) PostureChecks() View[PostureCheck] {
 	return viewOf(s, PostureChecks, s.session.account.postureChecks)
 }
 
-// Peers returns the view of the peers.
 func (s *Snapshot) Peers() View[Peer] { return viewOf(s, Peers, s.session.account.peers) }
 
-// Users returns the view of the users.
 func (s *Snapshot) Users() View[User] { return viewOf(s, Users, s.session.account.users) }
 
 // NetworkPolicies finds the policies that may reach the resources of one network.
@@ -193,7 +182,6 @@ func (s *Snapshot) PoliciesOf(network Network) NetworkPolicies {
 	return NetworkPolicies{view: View[Policy]{session: s.session, table: s.session.account.policies}, onlyOurs: true}
 }
 
-// Find returns the policies that match.
 func (p NetworkPolicies) Find(query Query) (found []netbird.Policy) {
 	for _, policy := range p.view.Find(query) {
 		if !p.onlyOurs || p.view.session.account.IsOurs(policy.Marker) {

@@ -1,11 +1,10 @@
 package account_test
 
 import (
+	"runtime"
 	"slices"
 	"testing"
 	"time"
-
-	"runtime"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"

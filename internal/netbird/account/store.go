@@ -2,7 +2,6 @@ package account
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"time"
 
@@ -10,21 +9,8 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 
-// A fetcher lists a collection, and returns the step that stores the result while Account.mu is held.
-type (
-	fetcher func(context.Context) (storer, error)
-	storer  func(startedAt time.Time) []wake.Topic
-)
-
-func (a *Account) fetcherOf(collection Collection) fetcher {
-	return func(ctx context.Context) (storer, error) {
-		var listed Contents
-		if err := a.server.List(ctx, collection, &listed); err != nil {
-			return nil, err
-		}
-		return a.storerOf(collection, listed), nil
-	}
-}
+// A storer puts a listing in the view. Account.mu must be held.
+type storer func(startedAt time.Time) []wake.Topic
 
 func (a *Account) storerOf(collection Collection, listed Contents) storer {
 	switch collection {

@@ -9,7 +9,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 
-// Row is an object in the view.
 type Row interface {
 	Identity() string
 	// queries are the lookups that find it.
@@ -94,7 +93,6 @@ func (t *table[T]) put(item T, now time.Time) (T, wake.Topic, []wake.Topic) {
 	return item, t.topic(withID(id)), changed
 }
 
-// drop records our own deletion.
 func (t *table[T]) drop(id string, now time.Time) []wake.Topic {
 	t.writtenAt[id] = now
 	return t.set(id, nil)
@@ -150,7 +148,6 @@ type View[T Row] struct {
 	table   *table[T]
 }
 
-// Get returns the row with the id.
 func (v View[T]) Get(id string) (item T, found bool) {
 	if id == "" {
 		return item, false

@@ -7,10 +7,8 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 )
 
-// WithRanges finds the networks whose marker has address ranges.
 func WithRanges() Query { return Query{field: "ranges"} }
 
-// Holding finds the resources whose marker has a virtual address.
 func Holding(ip netip.Addr) Query { return Query{"virtual", ip.String()} }
 
 func holdingInBlock(block string) Query { return Query{"virtual block", block} }

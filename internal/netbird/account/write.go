@@ -9,10 +9,8 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 )
 
-// Action is what a write did.
 type Action string
 
-// The actions.
 const (
 	Created Action = "Created"
 	Updated Action = "Updated"

@@ -7,7 +7,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 )
 
-// ZoneView adds the ways in which users name zones.
 type ZoneView struct{ View[Zone] }
 
 // WithDomain returns the zone for a domain. NetBird allows domains that differ only in case, and then the exact one wins.

@@ -13,14 +13,7 @@ import (
 
 // warnOfAnnotations gives an annotation without effect one Event when it appears, and one when this process begins to lead.
 func (o *operator) warnOfAnnotations(ctx context.Context) error {
-	blanks := []plan.Object{&corev1.Namespace{}}
-	for _, kind := range o.engine.Kinds {
-		// A kind that is served in two versions is watched in the first.
-		if !slices.ContainsFunc(blanks, func(blank plan.Object) bool { return plan.KindOf(blank) == plan.KindOf(kind.Blank) }) {
-			blanks = append(blanks, kind.Blank)
-		}
-	}
-	for _, blank := range blanks {
+	for _, blank := range o.engine.Kinds.Blanks(&corev1.Namespace{}) {
 		if _, err := watch(ctx, o.cluster.namespaces, blank, o.announceMistakes); err != nil && ctx.Err() == nil {
 			return err
 		}

@@ -33,9 +33,7 @@ import (
 
 // CacheOptions keep the cache to the operator's own objects, and to the fields that it reads.
 func CacheOptions() cache.Options {
-	// The values are constants, and valid.
-	inPeerSet, _ := labels.NewRequirement(names.NameLabel, selection.In, names.PeerSetApps)
-	peerSets := cache.ByObject{Label: labels.NewSelector().Add(*inPeerSet)}
+	peerSets := cache.ByObject{Label: names.AnyPeerSet()}
 	managed := cache.ByObject{Label: labels.SelectorFromSet(labels.Set{names.ManagedByLabel: names.Operator})}
 	return cache.Options{
 		// A kind that is read without being watched would start an informer for the whole cluster.

@@ -87,7 +87,6 @@ func (c *cluster) ListLive(ctx context.Context, blank plan.Object, namespace str
 	}
 }
 
-// list returns the token for the next page, if there is one.
 func (c *cluster) list(ctx context.Context, from client.Reader, blank plan.Object, visit func(plan.Object), options ...client.ListOption) (next string, err error) {
 	kind, err := c.client.GroupVersionKindFor(blank)
 	if err != nil {

@@ -29,7 +29,6 @@ import (
 
 const firstRetry = 100 * time.Millisecond
 
-// loop runs the passes of one of our kinds.
 type loop struct {
 	*operator
 	kind  *plan.Kind

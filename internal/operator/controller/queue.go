@@ -63,7 +63,6 @@ func (s *objectState) note(object metav1.Object, at time.Time) {
 	}
 }
 
-// workQueue is a controller's queue with the state of each object.
 type workQueue struct {
 	hub    *wake.Hub
 	grants *fairqueue.Queue

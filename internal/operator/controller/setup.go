@@ -31,7 +31,6 @@ import (
 
 const tokenCheckPeriod = time.Second
 
-// Config is what the controllers are started with.
 type Config struct {
 	// Settings need no Installation, which comes from the cluster.
 	Settings plan.Settings
@@ -45,7 +44,6 @@ type Config struct {
 	Metrics  *metrics.Metrics
 }
 
-// operator is what the controllers share.
 type operator struct {
 	manager manager.Manager
 	engine  *reconcile.Engine

@@ -12,7 +12,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
-// Repair is one such write.
 type Repair struct {
 	Write  account.Write
 	Fields []account.FieldChange

@@ -62,7 +62,6 @@ func (r *Reporter) record(each report, authors []string) {
 	}
 }
 
-// Start implements manager.Runnable.
 func (r *Reporter) Start(ctx context.Context) error {
 	var waiting []report
 	var nextRead time.Time

@@ -27,7 +27,6 @@ type Metrics struct {
 	registry                prometheus.Registerer
 }
 
-// New registers the metrics.
 func New(registry prometheus.Registerer) *Metrics {
 	factory := promauto.With(registry)
 	return &Metrics{
@@ -72,7 +71,6 @@ func New(registry prometheus.Registerer) *Metrics {
 	}
 }
 
-// Requested counts a request to NetBird.
 func (m *Metrics) Requested(method, route string, status int) {
 	label := "error"
 	if status != 0 {
@@ -81,7 +79,6 @@ func (m *Metrics) Requested(method, route string, status int) {
 	m.requests.WithLabelValues(method, route, label).Inc()
 }
 
-// Waited records a wait in the limiter.
 func (m *Metrics) Waited(priority netbird.Priority, wait time.Duration) {
 	m.limiterWait.WithLabelValues(priority.String()).Observe(wait.Seconds())
 }
@@ -95,7 +92,6 @@ func (m *Metrics) Leading(kinds []string) {
 	}
 }
 
-// Synced records a good poll.
 func (m *Metrics) Synced() { m.lastSync.WithLabelValues().SetToCurrentTime() }
 
 // TokenExpires records when the token ends. A zero time says that this is not known.
@@ -107,20 +103,17 @@ func (m *Metrics) TokenExpires(end time.Time) {
 	m.tokenExpiry.WithLabelValues().Set(float64(end.Unix()))
 }
 
-// LostPeerDeleted counts a peer that was deleted for its lost node.
 func (m *Metrics) LostPeerDeleted() { m.lostPeers.Inc() }
 
 // RenameLeft records how many objects a rename of the cluster still waits for.
 func (m *Metrics) RenameLeft(objects int) { m.renameLeft.WithLabelValues().Set(float64(objects)) }
 
-// Repaired counts a repair.
 func (m *Metrics) Repaired(kind string, revokes bool) {
 	if m.repairs.WithLabelValues(kind).Inc(); revokes {
 		m.revokingRepairs.WithLabelValues(kind).Inc()
 	}
 }
 
-// NamespaceIs records the state of a watched namespace.
 func (m *Metrics) NamespaceIs(namespace, state string) {
 	m.namespaces.DeletePartialMatch(prometheus.Labels{"namespace": namespace})
 	m.namespaces.WithLabelValues(namespace, state).Set(1)

@@ -25,7 +25,6 @@ var (
 	}
 )
 
-// KindState is the state of one kind at scrape time.
 type KindState struct {
 	Kind    string
 	Objects []v1alpha1.Object

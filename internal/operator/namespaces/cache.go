@@ -32,7 +32,6 @@ import (
 // State is what the operator can do in a watched namespace.
 type State string
 
-// The states.
 const (
 	// Served means that it has its Role.
 	Served State = "Served"
@@ -109,7 +108,6 @@ func (c *Cache) IsFilled(ctx context.Context, blank runtime.Object, namespace st
 	return state == Missing || current != nil && optional.IsFilled(current.informers[reflect.TypeOf(blank)])
 }
 
-// Start runs the caches until the context ends.
 func (c *Cache) Start(ctx context.Context) error {
 	if len(c.watched) == 0 {
 		c.report("*", Served)

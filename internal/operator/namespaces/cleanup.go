@@ -48,7 +48,6 @@ type Cleanup struct {
 	bindings sync.Map
 }
 
-// binding is what is known of one namespace's binding.
 type binding struct {
 	// mu keeps the binding from being released between the check for objects and a new object's finalizer.
 	mu  sync.Mutex

@@ -48,7 +48,6 @@ func (c *Cache) GetInformer(ctx context.Context, blank client.Object, options ..
 	return c.register(blank), nil
 }
 
-// IndexField adds an index to every view.
 func (c *Cache) IndexField(ctx context.Context, blank client.Object, name string, values client.IndexerFunc) error {
 	if c.isShared(blank) {
 		return c.Cache.IndexField(ctx, blank, name, values)

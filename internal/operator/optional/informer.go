@@ -22,7 +22,6 @@ const (
 	maxRecheck   = 15 * time.Second
 )
 
-// InformerFunc is the type of a cache's NewInformer.
 type InformerFunc = func(toolscache.ListerWatcher, runtime.Object, time.Duration, toolscache.Indexers) toolscache.SharedIndexInformer
 
 // Informers is the NewInformer of a cache that has the optional kinds among others.

@@ -43,7 +43,6 @@ func IsKind(kind string) bool { return resourceOf(kind) != "" }
 // mapper knows the optional kinds without asking the API server.
 type mapper struct{ meta.RESTMapper }
 
-// NewMapper is the manager's MapperProvider.
 func NewMapper(config *rest.Config, client *http.Client) (meta.RESTMapper, error) {
 	discovered, err := apiutil.NewDynamicRESTMapper(config, client)
 	return mapper{discovered}, err

@@ -11,7 +11,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/peerset"
 )
 
-// Monitor is the operator's plan.Monitor: it remembers when each set's pods changed, and has them probed.
+// Monitor is the operator's peerset.Monitor: it remembers when each set's pods changed, and has them probed.
 type Monitor struct {
 	*Prober
 	ctx             context.Context
@@ -26,7 +26,7 @@ func NewMonitor(ctx context.Context, prober *Prober, lostPeerDeleted func()) *Mo
 	return &Monitor{Prober: prober, ctx: ctx, lostPeerDeleted: lostPeerDeleted, histories: map[peerset.Key]peerset.PodHistory{}}
 }
 
-// Observe implements plan.Monitor, like the other methods.
+// Observe implements peerset.Monitor, like the other methods.
 func (m *Monitor) Observe(set peerset.Key, pods []corev1.Pod) peerset.PodHistory {
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -33,7 +33,6 @@ type Prober struct {
 	sets map[types.NamespacedName][]peerset.PodProbes
 }
 
-// New returns a prober that probes with connect, such as Connect.
 func New(hub *wake.Hub, connect func(context.Context, netip.Addr) peerset.ProbeResult) *Prober {
 	return &Prober{hub: hub, connect: connect, tracking: make(chan struct{}, 1), sets: map[types.NamespacedName][]peerset.PodProbes{}}
 }

@@ -26,7 +26,6 @@ const (
 	servicePort = 443
 )
 
-// Options say where the webhook listens, and how the API server finds it.
 type Options struct {
 	BindAddress string
 	// URL takes the place of the Service, for an operator outside the cluster.
@@ -38,7 +37,6 @@ type Options struct {
 	Limits        plan.WebhookLimits
 }
 
-// Validate names each flag that is wrong.
 func (o Options) Validate() error {
 	var mistakes []error
 	check := func(ok bool, rule string) {

@@ -54,7 +54,6 @@ type Webhook struct {
 	state    atomic.Pointer[sidecarprofile.WebhookState]
 }
 
-// New returns a webhook to add to the manager.
 func New(mgr manager.Manager, options Options, settings *plan.Settings, stateChanged func()) (*Webhook, error) {
 	kube, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	if err != nil {
@@ -83,7 +82,6 @@ func (w *Webhook) Ready(*http.Request) error {
 // NeedLeaderElection is false, because the Service leads to standbys too.
 func (*Webhook) NeedLeaderElection() bool { return false }
 
-// Start runs until the context ends.
 func (w *Webhook) Start(ctx context.Context) error {
 	ctx = log.IntoContext(ctx, w.manager.GetLogger().WithName("webhook"))
 	if err := w.watchProfiles(ctx); err != nil && ctx.Err() == nil {

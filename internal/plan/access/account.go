@@ -16,7 +16,6 @@ type Namer interface {
 	PostureCheckName(id string) string
 }
 
-// GroupsWith returns the groups that have the ids.
 func GroupsWith(names Namer, ids []string) []Group {
 	groups := make([]Group, len(ids))
 	for i, id := range ids {
@@ -25,37 +24,24 @@ func GroupsWith(names Namer, ids []string) []Group {
 	return groups
 }
 
-// Account is a NetBird account as it is or, with [After], as a plan would leave it.
+// Account judges the policies of a NetBird account.
 type Account struct {
 	Policies Policies
 	Names    Namer
 }
 
 // RulesOn returns the rules that are in force on any of the resources, in a stable order and without repeats.
-func (a Account) RulesOn(resources ...netbird.Resource) Rules {
-	var accepts, drops []Grant
+func (a Account) RulesOn(resources ...netbird.Resource) (rules Rules) {
 	for _, resource := range resources {
 		for _, policy := range policiesOn(a.Policies, resource) {
 			for _, rule := range policy.Rules {
-				switch {
-				case !appliesTo(rule, resource):
-				case rule.Action == netbird.ActionAccept:
-					accepts = append(accepts, a.grantOf(policy, rule))
-				default:
-					drops = append(drops, a.grantOf(policy, rule))
+				if appliesTo(rule, resource) {
+					rules = a.with(rules, policy, rule)
 				}
 			}
 		}
 	}
-	return Rules{Accepts: distinct(accepts), Drops: distinct(drops)}
-}
-
-// RulesAt returns the rules on those of the resources that cover an IP, a CIDR or a domain.
-func (a Account) RulesAt(target address.Address, resources []netbird.Resource) Rules {
-	return a.RulesOn(slices.DeleteFunc(slices.Clone(resources), func(resource netbird.Resource) bool {
-		routed, err := address.Parse(resource.Address)
-		return err != nil || !Covers(routed, target)
-	})...)
+	return Rules{Accepts: distinct(rules.Accepts), Drops: distinct(rules.Drops)}
 }
 
 // Covers says whether a resource's address includes all of a target. A wildcard stands for the names below its domain, not for the domain.

@@ -11,7 +11,6 @@ import (
 // Certainty is an answer that the evidence may not settle. Its values are ordered, so min is "and" and max is "or".
 type Certainty int
 
-// The answers.
 const (
 	No Certainty = iota
 	Maybe
@@ -66,7 +65,6 @@ func Includes(groups []Group, wanted Group) (answer Certainty) {
 	return answer
 }
 
-// Names lists groups for people.
 func Names(groups []Group) string {
 	names := make([]string, len(groups))
 	for i, group := range groups {

@@ -31,7 +31,6 @@ func (q Question) Matches(grant Grant) (answer Certainty) {
 	return answer
 }
 
-// Rules are all that apply to one destination.
 type Rules struct {
 	Accepts, Drops []Grant
 }
@@ -62,7 +61,6 @@ func (a Answer) Reaches() Certainty {
 	}
 }
 
-// Judge answers a question.
 func (r Rules) Judge(question Question) (answer Answer) {
 	var connections []connection
 	for _, grant := range r.Accepts {

@@ -37,7 +37,7 @@ func TestRulesOnPeer(t *testing.T) {
 		policy := devsToWeb("1", "5432")
 		policy.Rules[0].DestinationResource, policy.Rules[0].Destinations = nil, netbird.IDs{"id-databases"}
 		c.change(&policy, &policy.Rules[0])
-		account := Account{Policies: After(nil, []netbird.Policy{policy}, nil), Names: prefixNamer{}}
+		account := Account{Policies: &unindexed{policies: []netbird.Policy{policy}}, Names: prefixNamer{}}
 		question := Question{Groups: GroupsWith(account.Names, []string{"id-devs"}), Ports: Ports{{Port: 5432}}}
 		if got := account.RulesOnPeer(database, "id-devs").Judge(question).Reaches(); got != c.want {
 			t.Errorf("a rule %s: got %v, want %v", name, got, c.want)

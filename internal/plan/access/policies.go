@@ -45,7 +45,7 @@ func policiesOn(policies Policies, resource netbird.Resource) (found []netbird.P
 	ids := append([]string{resource.ID}, resource.Groups...)
 	for i, id := range ids {
 		for _, policy := range policies.Find(account.Reaching(id)) {
-			// A policy that is only planned has no id, so a repeat is told by its being found under an earlier key.
+			// A repeat is told by its being found under an earlier key.
 			first := slices.IndexFunc(ids, func(id string) bool { return hasDestination(policy, id) })
 			if policy.Enabled && first == i {
 				found = append(found, policy)

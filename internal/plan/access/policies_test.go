@@ -94,32 +94,6 @@ func TestPoliciesReachingAsksOnlyForTheResourceAndItsGroups(t *testing.T) {
 	}
 }
 
-func TestAfter(t *testing.T) {
-	current := After(nil, []netbird.Policy{devsToWeb("a", "80"), devsToWeb("b", "443")}, nil)
-	moved := devsToWeb("a", "80")
-	moved.Rules[0].DestinationResource.ID = "db"
-	for name, test := range map[string]struct {
-		saved   []netbird.Policy
-		deleted []string
-		want    string
-	}{
-		"no change":       {want: "443/TCP, 80/TCP"},
-		"two new":         {saved: []netbird.Policy{devsToWeb("", "1"), devsToWeb("", "2")}, want: "1/TCP, 2/TCP, 443/TCP, 80/TCP"},
-		"an edit":         {saved: []netbird.Policy{devsToWeb("a", "81")}, want: "443/TCP, 81/TCP"},
-		"a moved policy":  {saved: []netbird.Policy{moved}, want: "443/TCP"},
-		"a deletion":      {deleted: []string{"b"}, want: "80/TCP"},
-		"the same, twice": {saved: []netbird.Policy{devsToWeb("", "80")}, want: "443/TCP, 80/TCP"},
-	} {
-		var open Ports
-		for _, grant := range (Account{After(current, test.saved, test.deleted), prefixNamer{}}).RulesOn(web()).Accepts {
-			open = append(open, grant.Ports...)
-		}
-		if open.String() != test.want {
-			t.Errorf("%s: opens %s, want %s", name, open, test.want)
-		}
-	}
-}
-
 func TestCovers(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
 		{"10.1.2.3/16", "10.1.200.1"}:         true,

@@ -13,10 +13,8 @@ import (
 
 const lastPort = 65535
 
-// Ports are protocols with their ports.
 type Ports []v1alpha1.Port
 
-// Open says whether one port is among them.
 func (ports Ports) Open(wanted v1alpha1.Port) bool {
 	return slices.ContainsFunc(ports, func(port v1alpha1.Port) bool {
 		return port.Protocol == v1alpha1.ProtocolAll ||
@@ -48,7 +46,6 @@ func protocolOf(port v1alpha1.Port) v1alpha1.Protocol {
 	return cmp.Or(port.Protocol, v1alpha1.ProtocolTCP)
 }
 
-// PortsOf returns what a rule opens.
 func PortsOf(rule netbird.Rule) (ports Ports) {
 	protocol := v1alpha1.Protocol(strings.ToUpper(rule.Protocol))
 	switch {
@@ -107,7 +104,6 @@ func (ports Ports) Merged() (merged Ports) {
 	return merged
 }
 
-// AreAll says that every protocol is open.
 func (ports Ports) AreAll() bool {
 	return slices.ContainsFunc(ports, func(port v1alpha1.Port) bool { return port.Protocol == v1alpha1.ProtocolAll })
 }
@@ -144,7 +140,6 @@ func (ports Ports) Without(others Ports) (rest Ports) {
 	return rest
 }
 
-// Common returns the ports that are in both.
 func (ports Ports) Common(others Ports) Ports {
 	if ports.AreAll() {
 		return others.Merged()

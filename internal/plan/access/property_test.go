@@ -102,11 +102,13 @@ func TestAgreesWithTheIndependentJudge(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		snapshot := randomAccount(random)
 		resources := overTheWire[[]netbird.Resource](t, snapshot.Resources)
-		judged := Account{Policies: After(nil, overTheWire[[]netbird.Policy](t, snapshot.Policies), nil), Names: prefixNamer{}}
+		judged := Account{Policies: &unindexed{policies: overTheWire[[]netbird.Policy](t, snapshot.Policies)}, Names: prefixNamer{}}
 		groups, passed := append(someOf(random, groupNames), oneOf(random, groupNames...)), someOf(random, checkNames)
 		laptop := reach.LaptopIn(snapshot, groups...).Passing(passed...)
 		for _, target := range targets {
-			rules := judged.RulesAt(mustParse(t, target), resources)
+			rules := judged.RulesOn(slices.DeleteFunc(slices.Clone(resources), func(resource netbird.Resource) bool {
+				return !Covers(mustParse(t, resource.Address), mustParse(t, target))
+			})...)
 			for _, sent := range traffic {
 				port := v1alpha1.Port{Protocol: v1alpha1.Protocol(strings.ToUpper(sent.Protocol)), Port: int32(sent.Port)}
 				answer := rules.Judge(Question{Groups: GroupsWith(prefixNamer{}, idsOf(groups)), Ports: Ports{port}})
@@ -129,7 +131,7 @@ func TestPoliciesReachingAgreesWithTheIndependentJudge(t *testing.T) {
 		snapshot := randomAccount(rand.New(rand.NewPCG(seed, 0)))
 		snapshot.Resources = snapshot.Resources[:1]
 		snapshot.Resources[0].Address = "10.0.0.7/32"
-		policies := After(nil, overTheWire[[]netbird.Policy](t, snapshot.Policies), nil)
+		policies := &unindexed{policies: overTheWire[[]netbird.Policy](t, snapshot.Policies)}
 		got := PoliciesReaching(policies, overTheWire[netbird.Resource](t, snapshot.Resources[0]))
 		open := reach.LaptopIn(snapshot, groupNames...).Passing(checkNames...)
 		want := slices.ContainsFunc(traffic, func(sent reach.Traffic) bool { return open.MayReach("10.0.0.7", sent) })

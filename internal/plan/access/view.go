@@ -11,7 +11,6 @@ func Of(view *account.Snapshot) Account { return Account{Policies: View{view}, N
 // View is [Policies] and [Namer] over a view of the account.
 type View struct{ Snapshot *account.Snapshot }
 
-// Find implements Policies.
 func (v View) Find(query account.Query) (found []netbird.Policy) {
 	for _, policy := range v.Snapshot.Policies().Find(query) {
 		found = append(found, policy.Policy)
@@ -19,13 +18,11 @@ func (v View) Find(query account.Query) (found []netbird.Policy) {
 	return found
 }
 
-// GroupName implements Namer.
 func (v View) GroupName(id string) string {
 	group, _ := v.Snapshot.Groups().Get(id)
 	return group.Name
 }
 
-// PostureCheckName implements Namer.
 func (v View) PostureCheckName(id string) string {
 	check, _ := v.Snapshot.PostureChecks().Get(id)
 	return check.Name

@@ -18,7 +18,7 @@ import (
 
 func planPolicy(p *plan.Planner, policy *v1alpha1.AccessPolicy) {
 	a := &policyPlanner{p: p, policy: policy}
-	a.observe()
+	a.own, a.foreign = adoption.OwnedRows("policy", p.View.Policies(), p.Owner, policy.Status.PolicyIDs)
 	expiry := policy.Spec.ExpiresAt
 	switch {
 	case plan.IsDeleting(policy):
@@ -49,13 +49,6 @@ type policyPlanner struct {
 	foreign error
 	// unresolved are the references that were left out.
 	unresolved []error
-}
-
-func (a *policyPlanner) observe() {
-	own, foreign := adoption.OwnedRows(a.p.View.Policies(), a.p.Owner, a.policy.Status.PolicyIDs, func(policy account.Policy) account.Marker { return policy.Marker })
-	if a.own = own; foreign.ID != "" {
-		a.foreign = plan.OwnedByAnother("policy", foreign.ID, foreign.Marker.Owner)
-	}
 }
 
 func (a *policyPlanner) reconcile() {
@@ -96,9 +89,7 @@ func (a *policyPlanner) endsByMarker(policy account.Policy) (ended bool) {
 		a.p.Write(account.Delete(policy))
 		return true
 	}
-	if a.p.Result.RevokeAt.IsZero() || at.Before(a.p.Result.RevokeAt) {
-		a.p.Result.RevokeAt = at
-	}
+	a.p.Result.RevokeAt = plan.Earliest(a.p.Result.RevokeAt, at)
 	return false
 }
 
@@ -140,11 +131,7 @@ func (a *policyPlanner) narrow(existing account.Policy, byDestination map[string
 	if !a.p.MayOnlyRevoke() || !existing.Grants() {
 		return false
 	}
-	var allowed []netbird.PolicySettings
-	for _, wanted := range byDestination[sameDestination(existing.Marker.Part)] {
-		allowed = append(allowed, wanted.settingsFor(existing))
-	}
-	narrowed, kept := existing.NarrowedTo(allowed)
+	narrowed, kept := existing.NarrowedTo(settingsOf(byDestination[sameDestination(existing.Marker.Part)], existing))
 	if kept {
 		a.p.Write(account.Save(existing, narrowed))
 	}

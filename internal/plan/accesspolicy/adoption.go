@@ -14,7 +14,6 @@ import (
 func (a *policyPlanner) pendingAdoptions() ([]account.Policy, error) {
 	return adoption.Request[account.Policy]{
 		Noun: "policy", Collection: account.Policies, Rows: a.p.View.Policies(), Own: a.own, Adopted: &a.policy.Status.AdoptedIDs,
-		MarkerOf: func(policy account.Policy) account.Marker { return policy.Marker },
 	}.Pending(a.p, adoption.IDs(a.policy))
 }
 

@@ -81,11 +81,8 @@ func (a *policyPlanner) hold(policy account.Policy, permitted, asked []plannedPo
 	return true
 }
 
-func settingsOf(planned []plannedPolicy, existing account.Policy) (settings []netbird.PolicySettings) {
-	for _, wanted := range planned {
-		settings = append(settings, wanted.settingsFor(existing))
-	}
-	return settings
+func settingsOf(planned []plannedPolicy, existing account.Policy) []netbird.PolicySettings {
+	return plan.Each(planned, func(wanted plannedPolicy) netbird.PolicySettings { return wanted.settingsFor(existing) })
 }
 
 // lacksPermission judges a policy as NetBird has it, for when its objects are not there to ask.

@@ -10,7 +10,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/groupref"
 )
 
-// Kind describes AccessPolicy.
 var Kind = plan.NewKind(plan.Descriptor[*v1alpha1.AccessPolicy]{
 	Info:    plan.Info{Workers: 4, Marks: account.Policies, LimitOrphan: limitOrphanedPolicy},
 	Observe: plan.PlanOnly(planPolicy),

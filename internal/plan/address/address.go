@@ -150,7 +150,6 @@ func (a Address) String() string {
 	return a.Stored()
 }
 
-// Stored returns the form in which NetBird stores the address.
 func (a Address) Stored() string {
 	if a.IsDomain() {
 		return a.domain
@@ -158,10 +157,8 @@ func (a Address) Stored() string {
 	return a.prefix.String()
 }
 
-// IsDomain says whether it is a domain or a wildcard.
 func (a Address) IsDomain() bool { return a.domain != "" }
 
-// IsIPv6 says whether it is an IPv6 address or CIDR.
 func (a Address) IsIPv6() bool { return a.prefix.Addr().Is6() }
 
 // IsHost says whether it is one IP or one name, which a DNS record can point to.
@@ -174,5 +171,4 @@ func (a Address) Covers(other Address) bool {
 	return a.prefix.Contains(other.prefix.Addr()) && a.prefix.Bits() <= other.prefix.Bits()
 }
 
-// InZone says whether a clean name is the domain or lies below it.
 func InZone(name, domain string) bool { return name == domain || strings.HasSuffix(name, "."+domain) }

@@ -11,7 +11,6 @@ func (a Address) Holds(other Address) bool {
 	return a == other || a.Covers(other) || wildcard && strings.HasSuffix(other.domain, suffix)
 }
 
-// IsDefaultRoute says whether it is 0.0.0.0/0 or ::/0.
 func (a Address) IsDefaultRoute() bool { return a.prefix.Bits() == 0 }
 
 // Blocks returns the keys of the fixed ranges or parent domains that the address lies in, the widest

@@ -35,10 +35,8 @@ func ParseRange(text string) (netip.Prefix, error) {
 	return prefix, nil
 }
 
-// FromPrefix returns a range as an Address.
 func FromPrefix(prefix netip.Prefix) Address { return Address{prefix: prefix} }
 
-// FromIP returns one IP as an Address.
 func FromIP(ip netip.Addr) Address { return FromPrefix(netip.PrefixFrom(ip, ip.BitLen())) }
 
 // Pool knows which addresses are in use, and which were.

@@ -13,18 +13,15 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 )
 
-// IDs returns the entries of an object's adopt annotation.
 func IDs(object plan.Object) []string {
 	return plan.Sorted(tenancy.SplitList(object.GetAnnotations()[v1alpha1.AdoptAnnotation]))
 }
 
-// Request is what an object asks to take over from one collection.
-type Request[T account.Row] struct {
+type Request[T account.MarkedRow] struct {
 	Noun       string
 	Collection account.Collection
 	Rows       account.View[T]
-	MarkerOf   func(T) account.Marker
-	// Own are the rows that the object has already, and adopted is status.adoptedIDs.
+	// Own are the rows that the object has already, and Adopted is status.adoptedIDs.
 	Own     []T
 	Adopted *[]string
 }
@@ -42,8 +39,8 @@ func (a Request[T]) Pending(p *plan.Planner, ids []string) (rows []T, obstacle e
 		case !found:
 			p.RereadForMissing(a.Collection)
 			obstacle = errors.Join(obstacle, a.missing(id))
-		case !a.MarkerOf(row).IsZero():
-			obstacle = errors.Join(obstacle, problem.Stalled(v1alpha1.ReasonOwnedByAnother, "%s %s belongs to %s, so it is not adopted", a.Noun, id, a.MarkerOf(row).Owner).
+		case !row.OwnerMarker().IsZero():
+			obstacle = errors.Join(obstacle, problem.Stalled(v1alpha1.ReasonOwnedByAnother, "%s %s belongs to %s, so it is not adopted", a.Noun, id, row.OwnerMarker().Owner).
 				WithFix("Take it out of the annotation %s", v1alpha1.AdoptAnnotation))
 		default:
 			rows = append(rows, row)

@@ -1,22 +1,23 @@
 package adoption
 
 import (
-	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"slices"
+
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 )
 
 // OwnedRows returns an object's resources or policies, those in use first. An id in status wins over
-// a missing marker, and never over another's: such an object is returned as foreign.
-func OwnedRows[T account.Row](view account.View[T], owner account.Owner, knownIDs []string, markerOf func(T) account.Marker) (own []T, foreign T) {
+// a missing marker, and never over another's: such a row is a problem.
+func OwnedRows[T account.MarkedRow](noun string, view account.View[T], owner account.Owner, knownIDs []string) (own []T, foreign error) {
 	seen := map[string]bool{}
 	for _, id := range knownIDs {
-		row, found := view.Get(id)
-		switch marker := markerOf(row); {
+		switch row, found := view.Get(id); {
 		case !found, seen[id]:
-		case marker.IsZero(), marker.Owner == owner:
+		case row.OwnerMarker().IsZero(), row.OwnerMarker().Owner == owner:
 			own, seen[id] = append(own, row), true
 		default:
-			foreign = row
+			foreign = plan.OwnedByAnother(noun, id, row.OwnerMarker().Owner)
 		}
 	}
 	return append(own, slices.DeleteFunc(view.Find(account.OwnedBy(owner)), func(row T) bool { return seen[row.Identity()] })...), foreign

@@ -77,7 +77,6 @@ func IsOurs(name string) bool {
 	return ours && readOn[prefix+rest] != nil || slices.ContainsFunc(meantBy(name), narrows)
 }
 
-// Unknown is the reason of a mistake.
 const Unknown = "UnknownAnnotation"
 
 func mistake(noun, name, format string, args ...any) *problem.Problem {

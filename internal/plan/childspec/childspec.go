@@ -2,6 +2,8 @@
 package childspec
 
 import (
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
 )
@@ -47,4 +49,26 @@ func Ports(ports []v1alpha1.Port) (configurations []*acv1alpha1.PortApplyConfigu
 		configurations = append(configurations, opened)
 	}
 	return configurations
+}
+
+// Access opens the ports to groups that are given by name.
+func Access(groups []string, ports []v1alpha1.Port) *acv1alpha1.AccessApplyConfiguration {
+	access := acv1alpha1.Access().WithPorts(Ports(ports)...)
+	for _, group := range groups {
+		access.WithFrom(acv1alpha1.Source().WithName(group))
+	}
+	return access
+}
+
+// ServiceResource is the spec that exposes a Service. The name may be empty.
+func ServiceResource(service string, router types.NamespacedName, name string, groups []string) *acv1alpha1.NetworkResourceSpecApplyConfiguration {
+	spec := acv1alpha1.NetworkResourceSpec().WithServiceRef(acv1alpha1.LocalReference().WithName(service)).
+		WithNetworkRouterRef(acv1alpha1.RouterReference().WithName(router.Name).WithNamespace(router.Namespace))
+	if name != "" {
+		spec.WithName(name)
+	}
+	for _, group := range groups {
+		spec.WithGroups(acv1alpha1.GroupReference().WithName(group))
+	}
+	return spec
 }

@@ -19,7 +19,6 @@ import (
 // Check says whether this cluster may write what carries its name.
 type Check int
 
-// The results, from best to worst.
 const (
 	// Unique means that no other live cluster has the name.
 	Unique Check = iota

@@ -42,9 +42,6 @@ func (c *proxyPlanner) applyAccess() error {
 	if len(c.proxy.Spec.Access) == 0 {
 		return c.p.AwaitChildGone(policy)
 	}
-	if err := plan.CheckChild(policy, c.proxy); err != nil {
-		return err
-	}
 	ownGroup := childspec.GroupReference(v1alpha1.GroupReference{LocalRef: &v1alpha1.LocalReference{Name: c.peers.Name}})
 	spec := acv1alpha1.AccessPolicySpec().WithDeletionPolicy(c.proxy.Spec.DeletionPolicy)
 	for _, access := range c.proxy.Spec.Access {
@@ -54,10 +51,5 @@ func (c *proxyPlanner) applyAccess() error {
 		rule.To = nil
 		spec.WithRules(rule.WithTo(acv1alpha1.Destination().WithGroup(ownGroup)))
 	}
-	current, err := plan.ApplyChild(c.p, acv1alpha1.AccessPolicy(c.peers.Name, c.proxy.Namespace).WithLabels(c.p.Settings.ChildLabels()).WithSpec(spec), policy)
-	if err != nil {
-		return err
-	}
-	c.p.PassOnWarnings(policy)
-	return plan.ChildProblem(policy, c.peers.Name, current)
+	return plan.KeepChild(c.p, acv1alpha1.AccessPolicy(c.peers.Name, c.proxy.Namespace).WithLabels(c.p.Settings.ChildLabels()).WithSpec(spec), policy)
 }

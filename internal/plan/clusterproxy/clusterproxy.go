@@ -53,7 +53,6 @@ func planProxy(p *plan.Planner, proxy *v1alpha1.ClusterProxy, observed children)
 	}
 }
 
-// childPolicies returns what the child AccessPolicy has in NetBird.
 func (c *proxyPlanner) childPolicies() []account.Policy {
 	return c.p.View.Policies().Find(account.OwnedBy(c.p.Settings.Owner(v1alpha1.AccessPolicyKind, c.proxy.Namespace, c.peers.Name)))
 }

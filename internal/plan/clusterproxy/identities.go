@@ -128,14 +128,9 @@ func (c *proxyPlanner) isAdopted(secret *corev1.Secret) bool {
 }
 
 func (c *proxyPlanner) saveSecret(data map[string][]byte) error {
-	next := c.observed.Identities.DeepCopy()
+	next := c.p.Settings.ChildSecret(c.observed.Identities, c.proxy)
 	next.Namespace, next.Name, next.Data = c.proxy.Namespace, names.ProxyIdentities(c.proxy.Name), data
-	for name, value := range c.p.Settings.ChildLabels() {
-		metav1.SetMetaDataLabel(&next.ObjectMeta, name, value)
-	}
 	// It would hold a copy of the token.
 	delete(next.Annotations, corev1.LastAppliedConfigAnnotation)
-	owner := metav1.NewControllerRef(c.proxy, v1alpha1.GroupVersion.WithKind(plan.KindOf(c.proxy)))
-	next.OwnerReferences = append(slices.DeleteFunc(next.OwnerReferences, func(other metav1.OwnerReference) bool { return other.Kind == owner.Kind }), *owner)
 	return c.p.ChangeChild(next.Name, plan.ChildChange{Live: c.observed.Identities, Save: next})
 }

@@ -3,6 +3,7 @@ package clusterproxy
 import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/agent/identity"
@@ -11,11 +12,16 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/peerset"
 )
 
-// Kind describes ClusterProxy.
 func Kind(monitor peerset.Monitor) *plan.Kind {
 	requests := newRequests()
 	return plan.NewKind(plan.Descriptor[*v1alpha1.ClusterProxy]{
-		Info: plan.Info{Workers: 2, OptionalResource: "clusterproxies", Watches: []plan.Watch{{Blank: &rbacv1.Role{}}, {Blank: &rbacv1.RoleBinding{}}}},
+		Info: plan.Info{
+			Workers: 2, OptionalResource: "clusterproxies", Watches: []plan.Watch{{Blank: &rbacv1.Role{}}, {Blank: &rbacv1.RoleBinding{}}},
+			Forget: func(proxy types.NamespacedName) {
+				monitor.Forget(peerset.Key{Namespace: proxy.Namespace, PeerSet: names.Proxy(proxy.Name)})
+				requests.forget(proxy)
+			},
+		},
 		Observe: func(o *plan.Observer, proxy *v1alpha1.ClusterProxy) plan.Steps {
 			return observeProxy(o, proxy, monitor, requests)
 		},
@@ -23,10 +29,6 @@ func Kind(monitor peerset.Monitor) *plan.Kind {
 		Children: func(proxy *v1alpha1.ClusterProxy) []v1alpha1.Object {
 			set := names.Proxy(proxy.Name)
 			return append(peerset.Children(set), plan.WithName(&v1alpha1.AccessPolicy{}, set.Child()))
-		},
-		Forget: func(proxy *v1alpha1.ClusterProxy) {
-			monitor.Forget(peerset.Key{Namespace: proxy.Namespace, PeerSet: names.Proxy(proxy.Name)})
-			requests.forget(plan.KeyOf(proxy))
 		},
 	})
 }

@@ -2,13 +2,14 @@ package clusterproxy
 
 import (
 	"cmp"
-	"github.com/netbird-operator/netbird-operator/internal/agent/identity"
-	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"maps"
 	"net/netip"
 	"slices"
 	"strings"
+
+	"github.com/netbird-operator/netbird-operator/internal/agent/identity"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
 // narrowIdentities is for a start at which the peers, the users or the groups cannot be listed. It takes from the published

@@ -1,10 +1,11 @@
 package clusterproxy
 
 import (
-	"golang.org/x/time/rate"
-	"k8s.io/apimachinery/pkg/types"
 	"sync"
 	"time"
+
+	"golang.org/x/time/rate"
+	"k8s.io/apimachinery/pkg/types"
 )
 
 // The rate at which the pods of all proxies together can have NetBird listed.

@@ -2,9 +2,10 @@ package clusterproxy
 
 import (
 	"fmt"
-	"k8s.io/apimachinery/pkg/types"
 	"testing"
 	"time"
+
+	"k8s.io/apimachinery/pkg/types"
 )
 
 func TestRequestsShareABoundedRateAndNoneWaitsLong(t *testing.T) {

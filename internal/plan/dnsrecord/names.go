@@ -17,7 +17,7 @@ const DefaultTTL = 300
 
 // The families of address, which begin the parts of a resource's markers.
 const (
-	Ipv4Family   = "ipv4"
+	IPv4Family   = "ipv4"
 	ipv6Family   = "ipv6"
 	domainFamily = "domain"
 )
@@ -29,7 +29,7 @@ func FamilyOf(routed address.Address) string {
 	case routed.IsIPv6():
 		return ipv6Family
 	default:
-		return Ipv4Family
+		return IPv4Family
 	}
 }
 

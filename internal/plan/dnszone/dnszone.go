@@ -172,14 +172,17 @@ func (z *zonePlanner) markedName() string {
 	return marker.ShortName(title)
 }
 
-// disable stops an owned zone from being served. NetBird does not let it give up its last group.
+// disable stops an owned zone from being served.
 func (z *zonePlanner) disable() {
-	if !z.isOwned() || !z.remote.Enabled {
-		return
+	if z.isOwned() && z.remote.Enabled {
+		z.saveDisabled(z.markedName())
 	}
+}
+
+// saveDisabled keeps the zone's groups, since NetBird does not let it give up its last.
+func (z *zonePlanner) saveDisabled(name string) {
 	settings := z.remote.ZoneSettings
-	settings.Name, settings.Enabled = z.markedName(), false
-	if z.p.View.IsKnown(account.Groups) {
+	if settings.Name, settings.Enabled = name, false; z.p.View.IsKnown(account.Groups) {
 		// NetBird keeps the ids of deleted groups, and then refuses them.
 		settings.DistributionGroups = slices.DeleteFunc(slices.Clone(settings.DistributionGroups), func(id string) bool { return !groupref.Exists(z.p, id) })
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
-	"github.com/netbird-operator/netbird-operator/internal/plan/groupref"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
@@ -36,17 +35,10 @@ func limitOrphanedZone(o plan.Orphan) {
 	}) {
 		return
 	}
-	z := &zonePlanner{p: o.Planner, zone: o.Planner.Object.(*v1alpha1.DNSZone), domain: strings.ToLower(zone.Domain)}
+	z := &zonePlanner{p: o.Planner, zone: o.Planner.Object.(*v1alpha1.DNSZone), domain: strings.ToLower(zone.Domain), remote: zone}
 	refusal := cmp.Or(o.Gone, o.Planner.Allowed.CheckDNSName("domain", zone.Domain, true), plan.WithdrawingRefusal(z.checkNotOthersDomain()))
-	if !problem.Is(refusal, v1alpha1.ReasonNotPermitted) {
-		return
-	}
-	want := zone.ZoneSettings
-	if want.Enabled = false; o.Planner.View.IsKnown(account.Groups) {
-		// NetBird keeps the ids of deleted groups, and then refuses them.
-		want.DistributionGroups = slices.DeleteFunc(slices.Clone(want.DistributionGroups), func(id string) bool { return !groupref.Exists(o.Planner, id) })
-	}
-	if o.Planner.Report(refusal); len(want.DistributionGroups) > 0 {
-		o.Planner.Write(account.Save(zone, zone.With(want)))
+	if problem.Is(refusal, v1alpha1.ReasonNotPermitted) {
+		o.Planner.Report(refusal)
+		z.saveDisabled(zone.Name)
 	}
 }

@@ -2,12 +2,13 @@ package dnszone
 
 import (
 	"fmt"
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
 func TestStaticRecords(t *testing.T) {

@@ -3,12 +3,12 @@ package endpointslice
 
 import (
 	"errors"
-	"maps"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/netbird-operator/netbird-operator/internal/plan"
@@ -16,11 +16,9 @@ import (
 
 // Desired returns live with the metadata of a Service's slice. It belongs to the Service, so that it never leads someone else's of that name.
 func Desired(service *corev1.Service, live *discoveryv1.EndpointSlice, name, manager string, ownLabels map[string]string) *discoveryv1.EndpointSlice {
-	slice, labels := live.DeepCopy(), map[string]string{}
-	maps.Copy(labels, live.Labels)
-	maps.Copy(labels, ownLabels)
-	labels[discoveryv1.LabelServiceName], labels[discoveryv1.LabelManagedBy] = service.Name, manager
-	slice.Name, slice.Namespace, slice.Labels = name, service.Namespace, labels
+	slice := live.DeepCopy()
+	slice.Name, slice.Namespace, slice.Labels = name, service.Namespace, labels.Merge(live.Labels, ownLabels)
+	slice.Labels[discoveryv1.LabelServiceName], slice.Labels[discoveryv1.LabelManagedBy] = service.Name, manager
 	slice.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: plan.KindOf(service), Name: service.Name, UID: service.UID, Controller: new(true)}}
 	return slice
 }
@@ -40,9 +38,7 @@ func Delete(p *plan.Planner, unwanted []discoveryv1.EndpointSlice) (err error) {
 }
 
 // OfService returns, by name, those of a Service's slices that Kubernetes does not make from a selector.
-func OfService(cluster plan.Cluster, service types.NamespacedName) (found []discoveryv1.EndpointSlice) {
-	for _, slice := range plan.Find[*discoveryv1.EndpointSlice](cluster, plan.CustomSlices, service.String()) {
-		found = append(found, *slice)
-	}
-	return found
+func OfService(cluster plan.Cluster, service types.NamespacedName) []discoveryv1.EndpointSlice {
+	found := plan.Find[*discoveryv1.EndpointSlice](cluster, plan.CustomSlices, service.String())
+	return plan.Each(found, func(slice *discoveryv1.EndpointSlice) discoveryv1.EndpointSlice { return *slice })
 }

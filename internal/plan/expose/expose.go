@@ -49,9 +49,9 @@ type Request struct {
 	// ByExpose says that netbird.io/expose decides.
 	ByExpose bool
 	Router   v1alpha1.RouterReference
-	// Groups get access to the ports, and the resource joins memberOf.
+	// Groups get access to the ports, and the resource joins MemberOf.
 	Groups, Ports, MemberOf, Aliases []string
-	// ListsPorts says that only ports is opened, even if it is empty.
+	// ListsPorts says that only Ports is opened, even if it is empty.
 	ListsPorts bool
 	Name       string
 	Mistakes   []*problem.Problem

@@ -64,7 +64,7 @@ func exposedKeys(p *plan.Planner, name string) (keys []types.NamespacedName) {
 	return keys
 }
 
-// othersExposedService returns another namespace's Service whose ExposedName this is, unless it is one of this namespace's too.
+// othersExposedService returns another namespace's Service whose DefaultName this is, unless it is one of this namespace's too.
 func othersExposedService(n plan.Permissions, name string) (found *corev1.Service) {
 	for _, key := range exposedKeys(n.Planner, name) {
 		if service := (&corev1.Service{}); n.Planner.Input.Cluster.Get(key, service) && usesExpose(service) {

@@ -46,7 +46,6 @@ func HandOver(p *plan.Planner, resource *v1alpha1.NetworkResource) {
 	}
 }
 
-// HasOurClass says whether the operator is a Service's load balancer.
 func HasOurClass(service *corev1.Service) bool {
 	return service.Spec.Type == corev1.ServiceTypeLoadBalancer && ptr.Deref(service.Spec.LoadBalancerClass, "") == v1alpha1.LoadBalancerClass
 }

@@ -226,18 +226,7 @@ func countAttachedRoutes(p *plan.Planner, gateway *gatewayv1.Gateway) map[gatewa
 
 // dropFinalizers removes this operator's finalizer from the object that is being planned, and those of NetBird's own.
 func dropFinalizers(p *plan.Planner) {
-	saveFinalizers(p, slices.DeleteFunc(slices.Clone(p.Object.GetFinalizers()), func(name string) bool { return isGatewayFinalizer(plan.KindOf(p.Object), name) }))
-}
-
-func saveFinalizers(p *plan.Planner, finalizers []string) {
-	if slices.Equal(finalizers, p.Object.GetFinalizers()) {
-		return
-	}
-	live, next := p.Object.DeepCopyObject().(plan.Object), p.Object.DeepCopyObject().(plan.Object)
-	// This puts the version into the patch, which replaces the whole list.
-	live.SetResourceVersion("")
-	next.SetFinalizers(finalizers)
-	p.Report(p.ChangeChild(live.GetName(), plan.ChildChange{Live: live, Patch: next}))
+	p.SetFinalizers(p.Object, slices.DeleteFunc(slices.Clone(p.Object.GetFinalizers()), func(name string) bool { return isGatewayFinalizer(plan.KindOf(p.Object), name) }))
 }
 
 func isGatewayFinalizer(kind, name string) bool {

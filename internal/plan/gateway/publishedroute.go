@@ -34,12 +34,9 @@ const (
 func planPublishedRoute(p *plan.Planner, published *v1alpha1.PublishedRoute) {
 	p.Input.RevokeOnly = p.Input.RevokeOnly || p.Input.Suspended
 	s := &publisher{p: p, published: published}
-	var ids []string
-	for _, service := range published.Status.Services {
-		ids = append(ids, service.ID)
-	}
+	ids := plan.Each(published.Status.Services, func(service v1alpha1.PublishedService) string { return service.ID })
 	p.DependOnGroups()
-	s.own, _ = adoption.OwnedRows(p.View.ProxyServices(), p.Owner, ids, func(service account.ProxyService) account.Marker { return service.Marker })
+	s.own, _ = adoption.OwnedRows("service", p.View.ProxyServices(), p.Owner, ids)
 	p.InUse = func() (_, written []string) {
 		for _, service := range slices.Concat(s.own, s.backups) {
 			written = append(written, service.Groups()...)
@@ -89,10 +86,7 @@ func (s *publisher) reconcile() {
 	default:
 		sites = s.acceptedSites()
 	}
-	hostnames := make([]string, len(sites))
-	for i, accepted := range sites {
-		hostnames[i] = accepted.hostname
-	}
+	hostnames := plan.Each(sites, func(accepted site) string { return accepted.hostname })
 	paired, leftover := adoption.PairUp(hostnames, s.own, s.hostnameOf)
 	for _, service := range leftover {
 		if !leaving && (!found || slices.Contains(s.route.hostnames, gatewayv1.Hostname(s.hostnameOf(service)))) {

@@ -133,7 +133,7 @@ func (s *publisher) routedResourceOf(resource *v1alpha1.NetworkResource) (routed
 		}
 	}
 	for _, candidate := range own {
-		if candidate.Enabled && (routed.ID == "" || candidate.Marker.Part == dnsrecord.Ipv4Family) {
+		if candidate.Enabled && (routed.ID == "" || candidate.Marker.Part == dnsrecord.IPv4Family) {
 			routed = candidate
 		}
 	}

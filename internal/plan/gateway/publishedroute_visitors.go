@@ -25,10 +25,7 @@ func (s *publisher) setVisitors(at site, existing account.ProxyService, settings
 		settings.Auth.SSO.Enabled = true
 		return checkEveryUser(s.p.Allowed)
 	}
-	refs := make([]v1alpha1.GroupReference, len(names))
-	for i, name := range names {
-		refs[i].Name = name
-	}
+	refs := plan.Each(names, func(name string) v1alpha1.GroupReference { return v1alpha1.GroupReference{Name: name} })
 	groups, unresolved := groupref.ResolveAll(s.p, refs, plan.AsSource)
 	if groups = groupref.KeepUnlisted(s.p, groups, existing.Groups(), unresolved); len(groups) == 0 && (s.p.View.IsKnown(account.Groups) || len(existing.Groups()) > 0) {
 		// NetBird would take no groups for every user.

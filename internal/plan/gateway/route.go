@@ -73,7 +73,6 @@ func routesReferringTo(p *plan.Planner, object plan.Object) (routes []route) {
 	return routes
 }
 
-// backendsOf returns the keys of a route's backends.
 func backendsOf(object plan.Object) (keys []types.NamespacedName) {
 	r := routeOf(object)
 	for _, rule := range r.rules {

@@ -56,10 +56,7 @@ func planBackend(p *plan.Planner, service *corev1.Service) {
 			served = append(served, resource.RouterKey())
 		}
 	}
-	routers := make([]string, len(needs))
-	for i, need := range needs {
-		routers[i] = need.router.String()
-	}
+	routers := plan.Each(needs, func(need *backendNeed) string { return need.router.String() })
 	paired, leftover := adoption.PairUp(routers, own, func(resource *v1alpha1.NetworkResource) string { return resource.RouterKey().String() }, func(string) string { return "" })
 	nameIsFree := !annotated.Wanted && !nameIsTaken
 	for i, need := range needs {
@@ -140,11 +137,7 @@ func addToNeed(p *plan.Planner, need *backendNeed, r route, service *corev1.Serv
 	}
 	need.accepted, need.name, need.groups = true, cmp.Or(need.name, asked.name), plan.Sorted(append(need.groups, asked.groups...))
 	if len(asked.sources) > 0 && len(opened) > 0 {
-		access := acv1alpha1.Access().WithPorts(childspec.Ports(opened)...)
-		for _, group := range asked.sources {
-			access.WithFrom(acv1alpha1.Source().WithName(group))
-		}
-		need.access = append(need.access, access)
+		need.access = append(need.access, childspec.Access(asked.sources, opened))
 	}
 }
 
@@ -220,15 +213,7 @@ func applyBackend(p *plan.Planner, service *corev1.Service, name string, need *b
 	if expose.IsOldBackend(live) {
 		origin = expose.TakenOver
 	}
-	spec := acv1alpha1.NetworkResourceSpec().WithServiceRef(acv1alpha1.LocalReference().WithName(service.Name)).
-		WithNetworkRouterRef(acv1alpha1.RouterReference().WithName(need.router.Name).WithNamespace(need.router.Namespace)).
-		WithAccess(need.access[:min(len(need.access), expose.MaxAnnotationEntries)]...)
-	if need.name != "" {
-		spec.WithName(need.name)
-	}
-	for _, group := range need.groups {
-		spec.WithGroups(acv1alpha1.GroupReference().WithName(group))
-	}
+	spec := childspec.ServiceResource(service.Name, need.router, need.name, need.groups).WithAccess(need.access[:min(len(need.access), expose.MaxAnnotationEntries)]...)
 	_, err := plan.ApplyChild(p, acv1alpha1.NetworkResource(name, service.Namespace).WithSpec(spec).
 		WithLabels(p.Settings.ChildLabels()).WithLabels(map[string]string{expose.FromRouteLabel: origin}), live)
 	p.Report(err)

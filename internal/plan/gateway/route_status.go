@@ -46,7 +46,7 @@ func planRoute(p *plan.Planner, object plan.Object) {
 	var outcome error
 	if r.isHTTP() {
 		if finalizer := names.Finalizer(httpRouteKind); !slices.Contains(object.GetFinalizers(), finalizer) {
-			saveFinalizers(p, append(slices.Clone(object.GetFinalizers()), finalizer))
+			p.SetFinalizers(p.Object, append(slices.Clone(object.GetFinalizers()), finalizer))
 			return
 		}
 		outcome = applyPublishedRoute(p, object.(*gatewayv1.HTTPRoute), published)

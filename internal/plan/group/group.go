@@ -67,7 +67,6 @@ func (g groupPlanner) reconcile() error {
 	return g.rename(remote.Group)
 }
 
-// locate finds the group by the id in status, and else by name.
 func (g groupPlanner) locate() (heldGroup, error) {
 	spec, status := g.group.Spec, g.group.Status
 	remote, known := g.p.View.Groups().Get(status.GroupID)

@@ -9,7 +9,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 )
 
-// Claimants returns the other Group objects that want the name.
 func Claimants(p *plan.Planner, name string) []*v1alpha1.Group {
 	return plan.FindOthers[*v1alpha1.Group](p, plan.GroupsByName, name)
 }

@@ -57,7 +57,6 @@ func WithoutPinned(p *plan.Planner, ids []string, refs []v1alpha1.GroupReference
 	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return pinned[id] })
 }
 
-// WithNamesakes returns the groups whose name another group has too.
 func WithNamesakes(p *plan.Planner, ids []string) (shared []string) {
 	for _, id := range ids {
 		if group, found := p.View.Groups().Get(id); found && len(p.View.Groups().Find(account.Named(group.Name))) > 1 {

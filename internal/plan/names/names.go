@@ -18,13 +18,10 @@ const (
 	Operator = "netbird-operator"
 )
 
-// Finalizer is the operator's finalizer on the objects of a kind.
 func Finalizer(kind string) string { return "finalizers.netbird.io/" + strings.ToLower(kind) }
 
-// SetupKeySecret names the Secret of a SetupKey.
 func SetupKeySecret(setupKey string) string { return fitObject("setup-key-" + setupKey) }
 
-// ResourcePolicy names the AccessPolicy behind a NetworkResource's access.
 func ResourcePolicy(resource string) string { return fitObject("networkresource-" + resource) }
 
 // ServiceGroup names the Group that an exposed Service has for a NetBird group, whose name can be any text.
@@ -59,3 +56,18 @@ func fit(name string, limit int) string {
 
 // Lease is the leader's. NetBird's own operator uses the name too, so the two never run at once in a namespace.
 const Lease = "operator.netbird.io"
+
+// ProxyIdentities names the Secret that says who each peer is. NetBird's own operator kept its token under this name.
+func ProxyIdentities(proxy string) string { return fitObject("clusterproxy-" + proxy) }
+
+// ProxyRequests names the Secret through which a proxy's pods ask for a new listing.
+func ProxyRequests(proxy string) string { return fitObject("clusterproxy-" + proxy + "-requests") }
+
+// SidecarCASecret names the Secret that carries the private CA to a profile's pods.
+func SidecarCASecret(profile string) string { return fitObject("sidecarprofile-" + profile + "-ca") }
+
+// SidecarWebhook names one of a profile's entries in the webhook configuration. The API server quotes it when it refuses a pod.
+func SidecarWebhook(namespace, profile, entry string) string {
+	suffix := "." + namespace + "." + entry + ".sidecarprofile.netbird.io"
+	return fit(profile, validation.DNS1123SubdomainMaxLength-len(suffix)) + suffix
+}

@@ -147,7 +147,7 @@ func (s *egressPods) applyNetworkPolicy() (guarded bool, err error) {
 		// A rule without peers would let everyone in.
 		if peers := s.callers[rule.Egress].narrowedBy(live, rule); len(peers) > 0 {
 			ingress[rule.Egress] = ingressConfiguration(rule, peers)
-			sizes[rule.Egress] = plan.JsonSize(ingress[rule.Egress])
+			sizes[rule.Egress] = plan.JSONSize(ingress[rule.Egress])
 		}
 	}
 	spec, size := networkingv1ac.NetworkPolicySpec().WithPodSelector(metav1ac.LabelSelector().WithMatchLabels(set.Selector())).WithPolicyTypes(networkingv1.PolicyTypeIngress), 0

@@ -236,9 +236,7 @@ func IsEgressGroup(group account.Group) bool { return group.Marker.Part == plan.
 // conclude turns the plan's problems into status and warnings.
 func (s *egressPods) conclude() {
 	problems := problem.List(s.p.Result.Problems, problem.Unexplained)
-	slices.SortStableFunc(problems, func(a, b *problem.Problem) int {
-		return cmp.Or(peerset.TrueFirst(a.Stalled, b.Stalled), peerset.TrueFirst(!a.Expected, !b.Expected))
-	})
+	plan.SortByGravity(problems)
 	if len(problems) > 0 {
 		s.status.Reason, s.status.Message, s.status.Stalled = problems[0].Reason, problem.Messages(problems), problems[0].Stalled
 	} else if !s.p.Input.Suspended {

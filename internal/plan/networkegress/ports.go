@@ -12,7 +12,6 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
-	"github.com/netbird-operator/netbird-operator/internal/plan/peerset"
 )
 
 const (
@@ -79,7 +78,7 @@ func assignPorts(status *v1alpha1.RouterEgressStatus, wanted, inUse []v1alpha1.E
 	}
 	assigned := map[int32]bool{}
 	for _, rule := range slices.SortedFunc(slices.Values(wanted), func(a, b v1alpha1.EgressRule) int {
-		return cmp.Or(peerset.TrueFirst(served[a.Egress], served[b.Egress]), cmp.Compare(a.Egress, b.Egress))
+		return cmp.Or(plan.TrueFirst(served[a.Egress], served[b.Egress]), cmp.Compare(a.Egress, b.Egress))
 	}) {
 		fitted := table.fit(rule, maxRulesBytes-size, now)
 		if len(fitted.Ports) < len(rule.Ports) {

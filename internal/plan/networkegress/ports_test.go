@@ -2,12 +2,14 @@ package networkegress
 
 import (
 	"fmt"
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	. "github.com/onsi/gomega"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 )
 
 var portsEpoch = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)

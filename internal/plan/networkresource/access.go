@@ -17,7 +17,6 @@ import (
 	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
 )
 
-// wantedAccess is what the child AccessPolicy should be.
 type wantedAccess struct {
 	// policy is nil if there should be none.
 	policy *acv1alpha1.AccessPolicyApplyConfiguration
@@ -63,15 +62,7 @@ func (r *resourcePlanner) applyAccess(wanted wantedAccess) error {
 	if wanted.policy == nil {
 		return errors.Join(r.p.AwaitChildGone(r.policy), wanted.portsErr)
 	}
-	if err := plan.CheckChild(r.policy, r.resource); err != nil {
-		return err
-	}
-	current, err := plan.ApplyChild(r.p, wanted.policy, r.policy)
-	if err != nil {
-		return err
-	}
-	r.p.PassOnWarnings(r.policy)
-	return errors.Join(plan.ChildProblem(r.policy, *wanted.policy.Name, current), wanted.portsErr)
+	return errors.Join(plan.KeepChild(r.p, wanted.policy, r.policy), wanted.portsErr)
 }
 
 // isAccessSettled says that NetBird's policies are no wider than the spec's access.

@@ -20,7 +20,6 @@ func (r *resourcePlanner) adopt(found target, refusal error) (stop bool) {
 	}
 	pending, obstacle := adoption.Request[account.Resource]{
 		Noun: "resource", Collection: account.Resources, Rows: r.p.View.Resources(), Own: r.own, Adopted: &r.resource.Status.AdoptedIDs,
-		MarkerOf: func(resource account.Resource) account.Marker { return resource.Marker },
 	}.Pending(r.p, ids)
 	if len(pending) == 0 && obstacle == nil {
 		return false

@@ -63,11 +63,3 @@ func IsWithdrawn(resource *v1alpha1.NetworkResource) bool {
 	reachable := plan.ConditionOf(resource, v1alpha1.ReachableCondition)
 	return reachable.Reason == v1alpha1.ReasonWithdrawn && reachable.ObservedGeneration == resource.Generation
 }
-
-// Release drops the finalizer, and leaves what is in NetBird.
-func Release(p *plan.Planner, resource *v1alpha1.NetworkResource) error {
-	live, released := resource.DeepCopy(), resource.DeepCopy()
-	// This puts the version into the patch, which so cannot hit the replacement.
-	live.ResourceVersion, released.Finalizers = "", nil
-	return p.ChangeChild(resource.Name, plan.ChildChange{Live: live, Patch: released})
-}

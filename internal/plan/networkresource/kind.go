@@ -22,7 +22,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
-// Kind describes NetworkResource.
 var Kind = plan.NewKind(plan.Descriptor[*v1alpha1.NetworkResource]{
 	Info: plan.Info{
 		Workers: 4, Marks: account.Resources, LimitOrphan: limitOrphanedResource, Predicate: plan.Comparing(resourceChanged),

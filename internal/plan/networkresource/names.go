@@ -163,7 +163,6 @@ func (r *resourcePlanner) checkNoServiceHas(alias dnsrecord.Name) error {
 	return dnsrecord.NameConflict(alias, "the Service of "+plan.Describe(owners[0]))
 }
 
-// recordSetsFor points every name to every address.
 func recordSetsFor(wanted []dnsrecord.Name, addresses []address.Address) []dnsrecord.Set {
 	var sets []dnsrecord.Set
 	for _, name := range wanted {

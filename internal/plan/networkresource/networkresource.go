@@ -20,10 +20,7 @@ import (
 // planResource takes the AccessPolicy with the child's name, or a blank one.
 func planResource(p *plan.Planner, resource *v1alpha1.NetworkResource, policy *v1alpha1.AccessPolicy) {
 	r := &resourcePlanner{p: p, resource: resource, policy: policy}
-	var foreign account.Resource
-	if r.own, foreign = RowsOf(p, p.Owner, resource.Status); foreign.ID != "" {
-		r.foreign = plan.OwnedByAnother("resource", foreign.ID, foreign.Marker.Owner)
-	}
+	r.own, r.foreign = RowsOf(p, p.Owner, resource.Status)
 	p.InUse = func() (recorded, written []string) { return resource.Status.GroupIDs, r.groupsInNetBird() }
 	switch {
 	case plan.IsDeleting(resource):
@@ -44,8 +41,9 @@ type resourcePlanner struct {
 	foreign error
 }
 
-func RowsOf(p *plan.Planner, owner account.Owner, status v1alpha1.NetworkResourceStatus) (own []account.Resource, foreign account.Resource) {
-	return adoption.OwnedRows(p.View.Resources(), owner, append([]string{status.ResourceID}, status.ResourceIDs...), func(resource account.Resource) account.Marker { return resource.Marker })
+// RowsOf returns a NetworkResource's resources in NetBird, and a problem if its status names another's.
+func RowsOf(p *plan.Planner, owner account.Owner, status v1alpha1.NetworkResourceStatus) (own []account.Resource, foreign error) {
+	return adoption.OwnedRows("resource", p.View.Resources(), owner, append([]string{status.ResourceID}, status.ResourceIDs...))
 }
 
 func (r *resourcePlanner) reconcile() {

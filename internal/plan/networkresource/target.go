@@ -33,12 +33,7 @@ type target struct {
 
 func (t target) texts() []string { return plan.TextsOf(t.addresses) }
 
-func (t target) stored() (stored []string) {
-	for _, routed := range t.addresses {
-		stored = append(stored, routed.Stored())
-	}
-	return stored
-}
+func (t target) stored() []string { return plan.Each(t.addresses, address.Address.Stored) }
 
 // IsRouterLeaving says whether a resource's router is being deleted, with everything in its network.
 // That does not concern a resource that is still in the network of another.

@@ -45,10 +45,7 @@ func (t target) virtualOf(part string) netip.Addr {
 }
 
 func (t target) atVirtualAddresses() target {
-	t.addresses = nil
-	for _, ip := range t.virtual {
-		t.addresses = append(t.addresses, address.FromIP(ip))
-	}
+	t.addresses = plan.Each(t.virtual, address.FromIP)
 	return t
 }
 

@@ -35,7 +35,6 @@ func (r *routerPlanner) adopt() (entry account.Router, stop bool) {
 	})
 	pending, obstacle := adoption.Request[account.Network]{
 		Noun: "network or router entry", Collection: account.Networks, Rows: r.p.View.Networks(), Own: own, Adopted: &r.router.Status.AdoptedIDs,
-		MarkerOf: func(network account.Network) account.Marker { return network.Marker },
 	}.Pending(r.p, ids)
 	r.router.Status.AdoptedIDs = plan.Sorted(slices.Concat(r.router.Status.AdoptedIDs, ownEntries))
 	if unfit := r.checkAdoptable(own, pending, entries); obstacle != nil || unfit != nil {

@@ -18,7 +18,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
-// clusterRange is some of the addresses that the cluster uses itself.
 type clusterRange struct {
 	Prefix netip.Prefix
 	// Owner says whose they are, such as "the pods of Node a".

@@ -1,6 +1,8 @@
 package networkrouter
 
 import (
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
@@ -9,11 +11,16 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/peerset"
 )
 
-// Kind describes NetworkRouter.
 func Kind(monitor peerset.Monitor) *plan.Kind {
 	ranges := &clusterRanges{}
 	return plan.NewKind(plan.Descriptor[*v1alpha1.NetworkRouter]{
-		Info: plan.Info{Workers: 4, Marks: account.Networks, LimitOrphan: limitOrphanedNetwork, Predicate: plan.RouterChanged, Urgent: true},
+		Info: plan.Info{
+			Workers: 4, Marks: account.Networks, LimitOrphan: limitOrphanedNetwork, Predicate: plan.RouterChanged, Urgent: true,
+			Forget: func(router types.NamespacedName) {
+				monitor.Forget(peerset.Key{Namespace: router.Namespace, PeerSet: names.Router(router.Name)})
+				monitor.Forget(peerset.Key{Namespace: router.Namespace, PeerSet: names.Egress(router.Name)})
+			},
+		},
 		Observe: func(o *plan.Observer, router *v1alpha1.NetworkRouter) plan.Steps {
 			return observeRouter(o, router, monitor, ranges)
 		},
@@ -21,10 +28,6 @@ func Kind(monitor peerset.Monitor) *plan.Kind {
 		Uses:   func(u *plan.Usage, router *v1alpha1.NetworkRouter) { u.AddAddresses(router.Spec.AddressRanges...) },
 		Children: func(router *v1alpha1.NetworkRouter) []v1alpha1.Object {
 			return append(peerset.Children(names.Router(router.Name)), peerset.Children(names.Egress(router.Name))...)
-		},
-		Forget: func(router *v1alpha1.NetworkRouter) {
-			monitor.Forget(peerset.Key{Namespace: router.Namespace, PeerSet: names.Router(router.Name)})
-			monitor.Forget(peerset.Key{Namespace: router.Namespace, PeerSet: names.Egress(router.Name)})
 		},
 	})
 }

@@ -9,7 +9,6 @@ import (
 
 const peerApprovalSetting = "peer_approval_enabled"
 
-// warnOfAccount warns of what keeps a router from working although its pods run.
 func (r *routerPlanner) warnOfAccount() {
 	if r.router.Spec.DNSZoneRef != nil {
 		accountwarning.OldServer(r.p)

@@ -1,11 +1,13 @@
 package peerset
 
 import (
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
-	corev1 "k8s.io/api/core/v1"
 	"slices"
 	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
 // A set's lost peers are deleted at most maxLostPeers in any lostPeersWindow.

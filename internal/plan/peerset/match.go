@@ -53,7 +53,7 @@ func (s *Planner) matchAmong(pods []corev1.Pod, peers []account.Peer, groupID st
 	isMember := func(peer account.Peer) bool { return slices.Contains(peer.Groups, groupID) }
 	isKnown := func(peer account.Peer) bool { return slices.Contains(s.knownPeers, peer.ID) }
 	free := slices.SortedFunc(slices.Values(peers), func(a, b account.Peer) int {
-		return cmp.Or(TrueFirst(a.Connected, b.Connected), TrueFirst(isMember(a), isMember(b)), TrueFirst(isKnown(a), isKnown(b)), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(plan.TrueFirst(a.Connected, b.Connected), plan.TrueFirst(isMember(a), isMember(b)), plan.TrueFirst(isKnown(a), isKnown(b)), cmp.Compare(a.ID, b.ID))
 	})
 	take := func(pair *podPeer, fits func(account.Peer) bool) (found bool) {
 		i := slices.IndexFunc(free, fits)
@@ -68,7 +68,7 @@ func (s *Planner) matchAmong(pods []corev1.Pod, peers []account.Peer, groupID st
 		match.pairs = append(match.pairs, podPeer{pod: &pods[i], hostname: workload.PeerNameOf(&pods[i]), lost: s.isLost(&pods[i])})
 	}
 	// Among pods that share a hostname, those that can route get the connected peers.
-	slices.SortStableFunc(match.pairs, func(a, b podPeer) int { return TrueFirst(a.isUp(), b.isUp()) })
+	slices.SortStableFunc(match.pairs, func(a, b podPeer) int { return plan.TrueFirst(a.isUp(), b.isUp()) })
 	for i := range match.pairs {
 		pair := &match.pairs[i]
 		take(pair, func(peer account.Peer) bool { return pair.hostname.Matches(peer.Hostname) })
@@ -130,15 +130,4 @@ func (m peerMatch) status() (peers []v1alpha1.RoutingPeer, connected int32) {
 		peers = append(peers, peer)
 	}
 	return peers, connected
-}
-
-func TrueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	default:
-		return 1
-	}
 }

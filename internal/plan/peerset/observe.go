@@ -28,7 +28,6 @@ type Monitor interface {
 	ProbeNow(router types.NamespacedName) ProbeVerdict
 }
 
-// Key identifies a peer set in the cluster.
 type Key struct {
 	Namespace string
 	names.PeerSet
@@ -39,7 +38,6 @@ func ProbeTopic(router types.NamespacedName) wake.Topic {
 	return wake.Topic{Source: "probes", Field: router.Namespace, Key: router.Name}
 }
 
-// Observe reads a set from the cache.
 func Observe(o *plan.Observer, monitor Monitor, set names.PeerSet) Observed {
 	observed := Observed{
 		Names: set, Group: &v1alpha1.Group{}, Key: &v1alpha1.SetupKey{}, Deployment: &appsv1.Deployment{},

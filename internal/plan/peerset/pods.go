@@ -10,7 +10,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 )
 
-// Unfinished returns the pods that may still run, by name.
 func Unfinished(pods []corev1.Pod) []corev1.Pod {
 	slices.SortFunc(pods, func(a, b corev1.Pod) int { return plan.CompareKeys(&a, &b) })
 	return slices.DeleteFunc(pods, func(pod corev1.Pod) bool {

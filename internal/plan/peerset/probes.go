@@ -11,10 +11,8 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 )
 
-// ProbeResult is what one attempt to connect to an address showed.
 type ProbeResult int
 
-// The results.
 const (
 	// ProbeInconclusive is a failure of the operator's own, which proves nothing.
 	ProbeInconclusive ProbeResult = iota
@@ -107,7 +105,6 @@ func (p PodProbes) fellSilent() bool {
 // ProbeVerdict names the pods whose nodes are lost, and with them the pods that show that the operator is not the one cut off.
 type ProbeVerdict struct{ Lost, Answering []ProbeTarget }
 
-// Equal says whether two verdicts are the same.
 func (v ProbeVerdict) Equal(other ProbeVerdict) bool {
 	return slices.Equal(v.Lost, other.Lost) && slices.Equal(v.Answering, other.Answering)
 }

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 
-	"github.com/netbird-operator/netbird-operator/internal/plan/podpatch/podpatchtest"
+	"github.com/netbird-operator/netbird-operator/test/oracle/podpatchtest"
 )
 
 const basePod = `

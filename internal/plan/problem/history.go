@@ -5,7 +5,6 @@ import (
 	"time"
 )
 
-// Failure is the last failure of one write.
 type Failure struct {
 	Err         error
 	At, RetryAt time.Time
@@ -32,7 +31,6 @@ func Backoff(failures int, first, limit time.Duration) time.Duration {
 	return min(first<<min(failures-1, 20), limit)
 }
 
-// Fail records a failure of the write with the key.
 func (h *History) Fail(key string, err error, now time.Time, firstDelay, limit time.Duration) {
 	if h.failures == nil {
 		h.failures = map[string]Failure{}
@@ -55,7 +53,6 @@ func (h *History) FailureOf(key func() string) Failure {
 	return h.Failure(key())
 }
 
-// Forget drops one write's failure.
 func (h *History) Forget(key string) { delete(h.failures, key) }
 
 // Keep drops the failures that keep does not want.

@@ -73,12 +73,10 @@ func Waiting(reason, format string, args ...any) *Problem {
 	return p
 }
 
-// Invalid is a mistake in one field of a spec.
 func Invalid(field, format string, args ...any) *Problem {
 	return Stalled(v1alpha1.ReasonInvalidSpec, "%s: %w", field, fmt.Errorf(format, args...)).In(field)
 }
 
-// InAnnotation is a mistake in one annotation.
 func InAnnotation(reason, name, format string, args ...any) *Problem {
 	return Stalled(reason, "annotation %s: %w", name, fmt.Errorf(format, args...)).In("metadata.annotations[" + name + "]")
 }
@@ -107,13 +105,11 @@ func (p *Problem) WithoutFix() string {
 	return p.Message
 }
 
-// In sets the field.
 func (p *Problem) In(field string) *Problem {
 	p.Field = field
 	return p
 }
 
-// About sets the subject.
 func (p *Problem) About(subject string) *Problem {
 	p.Subject = subject
 	return p

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
@@ -75,7 +76,7 @@ func keepResource(p *plan.Planner, asked expose.Request, service *corev1.Service
 		asked.Router = cmp.Or(asked.Router, resource.Spec.NetworkRouterRef)
 		if networkresource.CanReplace(p.Settings, service, resource) && networkresource.IsWithdrawn(resource) {
 			// Both in one plan: whatever becomes of the Service in between, an object answers for the ids.
-			p.Report(networkresource.Release(p, resource))
+			p.SetFinalizers(resource, nil)
 			resource = &v1alpha1.NetworkResource{}
 		}
 		applyResource(p, asked, service, resource)
@@ -94,8 +95,8 @@ func hasAnyOf(object plan.Object, annotations []string) bool {
 func exposedSpec(
 	p *plan.Planner, asked expose.Request, service *corev1.Service, resource *v1alpha1.NetworkResource, joined []*acv1alpha1.AccessApplyConfiguration,
 ) *acv1alpha1.NetworkResourceSpecApplyConfiguration {
-	spec := acv1alpha1.NetworkResourceSpec().WithServiceRef(acv1alpha1.LocalReference().WithName(service.Name)).WithDNSAliases(asked.Aliases...).
-		WithNetworkRouterRef(acv1alpha1.RouterReference().WithName(asked.Router.Name).WithNamespace(cmp.Or(asked.Router.Namespace, service.Namespace)))
+	router := types.NamespacedName{Namespace: cmp.Or(asked.Router.Namespace, service.Namespace), Name: asked.Router.Name}
+	spec := childspec.ServiceResource(service.Name, router, asked.Name, asked.MemberOf).WithDNSAliases(asked.Aliases...)
 	if expose.HasOurClass(service) {
 		spec.WithVia(v1alpha1.ViaVirtual)
 	}
@@ -103,22 +104,12 @@ func exposedSpec(
 		// Clients know the Service by its name in the cluster.
 		spec.WithVia(v1alpha1.ViaDNS).WithAccess(joined...)
 	}
-	if asked.Name != "" {
-		spec.WithName(asked.Name)
-	}
-	for _, group := range asked.MemberOf {
-		spec.WithGroups(acv1alpha1.GroupReference().WithName(group))
-	}
 	ports, mistakes := expose.AccessPorts(asked.Ports, service, resource)
 	for _, mistake := range mistakes {
 		p.Announce(problem.InAnnotation(expose.InvalidAnnotation, v1alpha1.AccessPortsAnnotation, "%w", mistake))
 	}
 	if len(asked.Groups) > 0 && (len(ports) > 0 || !asked.ListsPorts) {
-		access := acv1alpha1.Access().WithPorts(childspec.Ports(ports)...)
-		for _, group := range asked.Groups {
-			access.WithFrom(acv1alpha1.Source().WithName(group))
-		}
-		spec.WithAccess(access)
+		spec.WithAccess(childspec.Access(asked.Groups, ports))
 	}
 	return spec
 }

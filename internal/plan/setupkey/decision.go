@@ -17,7 +17,6 @@ const longestKeyLifetime = 100 * 365 * 24 * time.Hour
 // minKeyAge is how long a key stays before it is renewed, so that a short duration cannot use up the rate limit.
 const minKeyAge = 7 * time.Second
 
-// keyTerms is a SetupKey's spec, parsed.
 type keyTerms struct {
 	v1alpha1.SetupKeySpec
 	lifetime, overlap time.Duration
@@ -98,7 +97,6 @@ func hasExpired(key account.SetupKey, now time.Time) bool {
 	return key.State == netbird.KeyExpired || (!key.Expires.IsZero() && !now.Before(key.Expires))
 }
 
-// keyVerdict is what a SetupKey needs.
 type keyVerdict int
 
 const (

@@ -1,12 +1,13 @@
 package setupkey
 
 import (
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
 func mustParseTerms(t *testing.T, spec v1alpha1.SetupKeySpec) keyTerms {

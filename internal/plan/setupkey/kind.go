@@ -15,7 +15,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 )
 
-// Kind describes SetupKey.
 var Kind = plan.NewKind(plan.Descriptor[*v1alpha1.SetupKey]{
 	Info:    plan.Info{Workers: 2, Marks: account.SetupKeys, LimitOrphan: limitOrphanedKey},
 	Observe: observeKey,

@@ -53,19 +53,11 @@ func keyDigest(plain []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// SecretWithKey returns a SetupKey's Secret as it should be. Whatever else people have put on it stays.
+// SecretWithKey returns a SetupKey's Secret as it should be.
 func SecretWithKey(s *plan.Settings, key *v1alpha1.SetupKey, secret *corev1.Secret, id string, plain []byte) *corev1.Secret {
-	next := secret.DeepCopy()
-	for name, value := range s.ChildLabels() {
-		metav1.SetMetaDataLabel(&next.ObjectMeta, name, value)
-	}
+	next := s.ChildSecret(secret, key)
 	metav1.SetMetaDataAnnotation(&next.ObjectMeta, v1alpha1.SetupKeyIDAnnotation, id)
 	metav1.SetMetaDataAnnotation(&next.ObjectMeta, v1alpha1.SetupKeyDigestAnnotation, keyDigest(plain))
-	if !metav1.IsControlledBy(next, key) {
-		next.OwnerReferences = append(
-			slices.DeleteFunc(next.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.Kind == v1alpha1.SetupKeyKind }),
-			*metav1.NewControllerRef(key, v1alpha1.GroupVersion.WithKind(v1alpha1.SetupKeyKind)))
-	}
 	next.Data = map[string][]byte{}
 	maps.Copy(next.Data, secret.Data)
 	next.Data[v1alpha1.SetupKeySecretKey] = plain

@@ -20,7 +20,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
-// keySecret is a SetupKey's Secret.
 type keySecret struct {
 	// Object is blank but for its name if there is none.
 	Object *corev1.Secret

@@ -19,7 +19,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 )
 
-// Admission is the answer to the creation of a pod.
 type Admission struct {
 	workload.Injection
 	// Refusal is nil if the pod may be created.

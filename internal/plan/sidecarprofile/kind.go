@@ -11,10 +11,8 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 
-// WebhookTopic changes with the WebhookState.
 var WebhookTopic = wake.Topic{Source: "webhook"}
 
-// Kind describes SidecarProfile.
 func Kind(webhook func(*v1alpha1.SidecarProfile) WebhookState) *plan.Kind {
 	return plan.NewKind(plan.Descriptor[*v1alpha1.SidecarProfile]{
 		Info: plan.Info{Workers: 2, OptionalResource: "sidecarprofiles"},

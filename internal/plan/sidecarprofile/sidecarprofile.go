@@ -19,7 +19,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 )
 
-// WebhookState is what is known of the API server's entries.
 type WebhookState struct {
 	// Checked is false until the first attempt to write them has ended.
 	Checked bool
@@ -41,7 +40,7 @@ type observation struct {
 	PodsReadFor []account.Peer
 }
 
-// planSidecar returns the peers that the profile's pods enrolled, for SidecarObservation.PodsReadFor.
+// planSidecar returns the peers that the profile's pods enrolled, for observation.PodsReadFor.
 func planSidecar(p *plan.Planner, profile *v1alpha1.SidecarProfile, observed observation) (peers []account.Peer) {
 	s := &sidecarPlanner{p: p, profile: profile, observed: observed}
 	switch {
@@ -54,7 +53,7 @@ func planSidecar(p *plan.Planner, profile *v1alpha1.SidecarProfile, observed obs
 	default:
 		s.reconcile()
 	}
-	return s.tendPeers()
+	return s.deleteStalePeers()
 }
 
 type sidecarPlanner struct {
@@ -152,8 +151,8 @@ func (s *sidecarPlanner) checkKeySecret() error {
 	}
 }
 
-// tendPeers deletes the peers whose pods have ended without deregistering. A peer's name has its pod's UID, so no other can be taken for one.
-func (s *sidecarPlanner) tendPeers() (peers []account.Peer) {
+// deleteStalePeers deletes the peers whose pods have ended without deregistering. A peer's name has its pod's UID, so no other can be taken for one.
+func (s *sidecarPlanner) deleteStalePeers() (peers []account.Peer) {
 	tag := PeerTag(s.p.Settings, s.profile)
 	peers = slices.DeleteFunc(s.p.View.Peers().Find(account.NameEndingIn(tag)), func(peer account.Peer) bool {
 		return workload.SidecarPodOf(peer.Name, tag) == ""

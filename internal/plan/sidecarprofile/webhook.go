@@ -58,7 +58,7 @@ func Webhooks(profiles []v1alpha1.SidecarProfile, self types.NamespacedName, lim
 			pair[i].ClientConfig = endpoint(profile.UID)
 			apply(limits, &pair[i])
 		}
-		more := plan.JsonSize(pair) + len(pair)*entryOverhead
+		more := plan.JSONSize(pair) + len(pair)*entryOverhead
 		if size+more > maxEntriesBytes {
 			entries.NoRoom = append(entries.NoRoom, profile.UID)
 			continue
@@ -118,7 +118,7 @@ func webhookOf(profile *v1alpha1.SidecarProfile, entry string, pods *metav1.Labe
 func podSelectorOf(profile *v1alpha1.SidecarProfile) (labels.Selector, error) {
 	given, path := ptr.Deref(profile.Spec.PodSelector, metav1.LabelSelector{}), field.NewPath("spec", "podSelector")
 	var mistakes []string
-	if plan.JsonSize(given) > maxSelectorBytes {
+	if plan.JSONSize(given) > maxSelectorBytes {
 		mistakes = append(mistakes, fmt.Sprintf("%s: is longer than %d bytes", path, maxSelectorBytes))
 	} else {
 		for _, mistake := range metav1validation.ValidateLabelSelector(&given, metav1validation.LabelSelectorValidationOptions{}, path) {

@@ -45,7 +45,6 @@ type AbsentError struct {
 
 func (e *AbsentError) Error() string { return "namespace " + e.Namespace + " may not " + e.What }
 
-// IsAbsent says whether a refusal is an AbsentError.
 func IsAbsent(refusal error) bool {
 	_, absent := errors.AsType[*AbsentError](refusal)
 	return absent
@@ -75,7 +74,6 @@ func (l Limits) has(annotation string) bool {
 	return present || l.Restricted
 }
 
-// CheckSource checks that the namespace may grant access to the group.
 func (l Limits) CheckSource(group string) error {
 	return l.check(v1alpha1.AllowedSourceGroupsAnnotation, fmt.Sprintf("grant access to group %q", group), group, true,
 		func(pattern string) bool { return matches(pattern, group) })

@@ -36,7 +36,6 @@ type PeerName struct {
 	MayDiffer bool
 }
 
-// PeerNameOf tells a pod's hostname from the pod alone.
 func PeerNameOf(pod *corev1.Pod) PeerName {
 	name, hidden := hostnameFromEnv(pod)
 	switch {
@@ -51,10 +50,6 @@ func PeerNameOf(pod *corev1.Pod) PeerName {
 	return PeerName{Name: name, AnyDomain: ptr.Deref(pod.Spec.SetHostnameAsFQDN, false), MayDiffer: hidden}
 }
 
-// Hostname is the name that a pod's peer is most likely to have.
-func Hostname(pod *corev1.Pod) string { return PeerNameOf(pod).Name }
-
-// Matches says whether a peer has the hostname.
 func (h PeerName) Matches(peer string) bool {
 	if !h.AnyDomain {
 		return peer == h.Name

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/netbird-operator/netbird-operator/internal/plan/podpatch/podpatchtest"
+	"github.com/netbird-operator/netbird-operator/test/oracle/podpatchtest"
 )
 
 func onClient(fields string) string { return "spec: {containers: [{name: netbird, " + fields + "}]}" }

@@ -67,7 +67,6 @@ func NewSidecar(profile *v1alpha1.SidecarProfile, settings Settings, peerTag str
 	return s, err
 }
 
-// SidecarKey is where a profile's pods read their setup key.
 func SidecarKey(profile *v1alpha1.SidecarProfile) v1alpha1.SecretKeyReference {
 	if ref := profile.Spec.SetupKeyRef; ref != nil {
 		return v1alpha1.SecretKeyReference{Name: names.SetupKeySecret(ref.Name), Key: v1alpha1.SetupKeySecretKey}

@@ -24,7 +24,6 @@ type Addition struct {
 	Value any    `json:"value"`
 }
 
-// Injection is what to add to a pod.
 type Injection struct {
 	Patch []Addition
 	// Warnings are for whoever creates the pod.

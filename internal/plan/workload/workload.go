@@ -39,7 +39,6 @@ const (
 	maxMinReadySeconds = 599
 )
 
-// Settings are the operator's own contributions to every pod.
 type Settings struct {
 	ManagementURL, Image string
 	// OperatorImage runs the API proxy and the egress forwarder.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
-	"github.com/netbird-operator/netbird-operator/internal/plan/podpatch/podpatchtest"
+	"github.com/netbird-operator/netbird-operator/test/oracle/podpatchtest"
 )
 
 var testSettings = Settings{ManagementURL: "https://netbird.example.com"}
@@ -155,7 +155,7 @@ func TestHostname(t *testing.T) {
 		{name: "pod", spec: corev1.PodSpec{Hostname: "set", HostnameOverride: ptr.To("override")}, want: "override"},
 		{name: "pod", spec: corev1.PodSpec{Hostname: "set", HostNetwork: true, NodeName: "node"}, want: "node"},
 	} {
-		if got := Hostname(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: tc.name}, Spec: tc.spec}); got != tc.want {
+		if got := PeerNameOf(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: tc.name}, Spec: tc.spec}).Name; got != tc.want {
 			t.Errorf("got %q, want %q", got, tc.want)
 		}
 	}

@@ -9,10 +9,8 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 )
 
-// Effect is what a change does to a source's access.
 type Effect string
 
-// The effects.
 const (
 	Gains Effect = "gains"
 	Loses Effect = "loses"

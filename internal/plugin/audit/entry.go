@@ -10,10 +10,8 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 )
 
-// SourceKind says what an entry's source is.
 type SourceKind string
 
-// The kinds of source.
 const (
 	FromGroup SourceKind = "group"
 	FromPeer  SourceKind = "peer"
@@ -26,10 +24,8 @@ const (
 	FromPods     SourceKind = "pods"
 )
 
-// TargetKind says what an entry's target is.
 type TargetKind string
 
-// The kinds of target.
 const (
 	ToService      TargetKind = "Service"
 	ToResource     TargetKind = "resource"

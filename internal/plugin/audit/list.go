@@ -17,7 +17,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
 )
 
-// State is all the access in an account.
 type State struct {
 	Entries []Entry
 	// Memberships matter too, since a policy on a group reaches whatever joins it.

@@ -13,7 +13,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 )
 
-// Report is the list for an auditor.
 type Report struct {
 	// NetBirdRead is false if the list is what the cluster declares.
 	NetBirdRead bool    `json:"netbirdRead"`
@@ -29,7 +28,6 @@ func (e Entry) portsText() string {
 	return strings.Join(e.Ports, ", ")
 }
 
-// Print writes a table.
 func (r Report) Print(page *terminal.Page) {
 	if len(r.Entries) == 0 {
 		page.Linef("No access was found.")

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/netbird-operator/netbird-operator/internal/plugin/preview/previewtest"
+	"github.com/netbird-operator/netbird-operator/test/env/previewtest"
 )
 
 func TestFilter(t *testing.T) {

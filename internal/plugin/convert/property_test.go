@@ -13,7 +13,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/internal/plugin/audit"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/preview/previewtest"
+	"github.com/netbird-operator/netbird-operator/test/env/previewtest"
 )
 
 type oldResource struct {

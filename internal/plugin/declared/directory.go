@@ -29,7 +29,6 @@ func NewDirectory(objects []*v1alpha1.Group) Directory {
 	return d
 }
 
-// Lookup takes a name or an id.
 func (d Directory) Lookup(text string) access.Group {
 	return cmp.Or(d.byName[text], d.byID[text], access.Group{Name: text})
 }

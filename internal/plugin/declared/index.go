@@ -18,7 +18,6 @@ type rule struct {
 	spec   *v1alpha1.AccessRule
 }
 
-// Index finds the rules that reach a resource.
 type Index struct {
 	directory  Directory
 	now        time.Time
@@ -26,7 +25,6 @@ type Index struct {
 	toGroups   []rule
 }
 
-// NewIndex judges expiry by now.
 func NewIndex(policies []*v1alpha1.AccessPolicy, directory Directory, now time.Time) Index {
 	index := Index{directory: directory, now: now, byResource: map[types.NamespacedName][]rule{}}
 	for _, policy := range policies {

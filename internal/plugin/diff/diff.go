@@ -20,7 +20,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
-// Report is all that would change.
 type Report struct {
 	Changed bool            `json:"changed"`
 	Access  []audit.Change  `json:"access"`
@@ -34,7 +33,6 @@ type Report struct {
 	Notes []string `json:"notes"`
 }
 
-// PodChange is what happens to the pods of a Deployment or a SidecarProfile.
 type PodChange struct {
 	Of string `json:"of"`
 	// Effect is start, roll, scale or stop, or recreate for the pods that get a sidecar only when they are next created.
@@ -42,7 +40,6 @@ type PodChange struct {
 	Replicas int32  `json:"replicas"`
 }
 
-// Problem is a condition that an object would get.
 type Problem struct {
 	Object  string `json:"object"`
 	Reason  string `json:"reason"`
@@ -91,7 +88,6 @@ func Live(p *preview.Preview, to []input.Object, prune bool) (Report, error) {
 	return report, err
 }
 
-// Namespaces returns those that have an object.
 func Namespaces(objects []input.Object) (namespaces []string) {
 	for _, object := range objects {
 		if namespace, isNamespace := object.Object.(*corev1.Namespace); isNamespace {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/netbird-operator/netbird-operator/internal/plugin/preview/previewtest"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
+	"github.com/netbird-operator/netbird-operator/test/env/previewtest"
 )
 
 const (

@@ -77,7 +77,6 @@ func (c PodChange) words() string {
 
 const unchanged = "No changes."
 
-// Print writes the report for a terminal.
 func (r Report) Print(page *terminal.Page) {
 	if !r.Changed {
 		page.Linef(unchanged)
@@ -126,7 +125,6 @@ func codeIfNeeded(text string) string {
 // GitHub refuses a comment of over 65,536 characters. Access gets most of them.
 const maxAccessBytes, maxSectionBytes = 36_000, 5_000
 
-// WriteMarkdown writes the report for a pull request.
 func (r Report) WriteMarkdown(out io.Writer) error {
 	text := unchanged + "\n"
 	if r.Changed {

@@ -78,7 +78,6 @@ func Annotate(object v1alpha1.Object, name, value string) {
 	}
 }
 
-// List returns the objects.
 func (d *Draft) List() manifests.List {
 	list := manifests.NewList()
 	for _, object := range d.Objects {
@@ -103,7 +102,6 @@ func (d *Draft) Notes() []string {
 	return append(slices.Clip(d.notes), "nothing is adopted until you run: "+shell.Command(command...))
 }
 
-// The schema's limits on an AccessPolicy.
 const (
 	MaxRules     = 64
 	maxEndpoints = 64

@@ -17,7 +17,6 @@ import (
 // Collections are all that Export reads. None of them holds a secret.
 var Collections = []account.Collection{account.Groups, account.PostureChecks, account.Routers, account.Resources, account.Networks, account.Policies, account.Zones}
 
-// The schemas' limits.
 const (
 	maxName   = 255
 	maxGroups = 256

@@ -10,8 +10,8 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/audit"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/preview/previewtest"
 	"github.com/netbird-operator/netbird-operator/internal/simulate"
+	"github.com/netbird-operator/netbird-operator/test/env/previewtest"
 )
 
 const dashboard = `

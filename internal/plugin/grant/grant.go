@@ -20,7 +20,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/draft"
 )
 
-// Request is for some groups, until a time.
 type Request struct {
 	Service types.NamespacedName
 	Groups  []string
@@ -73,7 +72,6 @@ func ParseDuration(text string) (time.Duration, error) {
 	return time.Duration(duration), nil
 }
 
-// ParseService takes name or namespace/name.
 func ParseService(text, defaultNamespace string) (types.NamespacedName, error) {
 	key := types.NamespacedName{Namespace: defaultNamespace, Name: text}
 	if namespace, name, qualified := strings.Cut(text, "/"); qualified {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/preview/previewtest"
+	"github.com/netbird-operator/netbird-operator/test/env/previewtest"
 )
 
 func TestPolicy(t *testing.T) {

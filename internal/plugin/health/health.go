@@ -4,23 +4,24 @@ package health
 import (
 	"fmt"
 	"slices"
+	"strings"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 )
 
 // Staleness says why status may not describe the spec or NetBird as they are now. It is empty if there is no cause to think so.
 func Staleness(object v1alpha1.Object) string {
 	observed := object.GetProgress().ObservedGeneration
-	synced := meta.FindStatusCondition(object.GetConditions(), v1alpha1.SyncedCondition)
+	synced := plan.ConditionOf(object, v1alpha1.SyncedCondition)
 	switch {
 	case observed <= 0:
 		return "the operator has not reported on it; check that the operator runs and watches this namespace"
 	case observed != object.GetGeneration():
 		return fmt.Sprintf("its status describes generation %d, and the spec is at %d; check that the operator runs", observed, object.GetGeneration())
-	case synced != nil && synced.Status == metav1.ConditionFalse:
+	case synced.Status == metav1.ConditionFalse:
 		return "it is not synced with NetBird (" + describe(synced) + ")"
 	default:
 		return ""
@@ -34,10 +35,7 @@ func Failure(object v1alpha1.Object) string {
 
 // FailureReason returns the reason of Ready=False, or nothing.
 func FailureReason(object v1alpha1.Object) string {
-	if failure := conditionWith(object, v1alpha1.ReadyCondition, metav1.ConditionFalse); failure != nil {
-		return failure.Reason
-	}
-	return ""
+	return conditionWith(object, v1alpha1.ReadyCondition, metav1.ConditionFalse).Reason
 }
 
 // Warning returns the reason and message of the Warning condition, or nothing.
@@ -60,26 +58,19 @@ func Problems(object v1alpha1.Object) (problems []string) {
 
 // Ready says whether the object is Ready at its present generation.
 func Ready(object v1alpha1.Object) bool {
-	return object.GetProgress().ObservedGeneration == object.GetGeneration() &&
-		meta.IsStatusConditionTrue(object.GetConditions(), v1alpha1.ReadyCondition)
+	return object.GetProgress().ObservedGeneration == object.GetGeneration() && plan.IsTrue(object, v1alpha1.ReadyCondition)
 }
 
-func conditionWith(object v1alpha1.Object, conditionType string, status metav1.ConditionStatus) *metav1.Condition {
-	if condition := meta.FindStatusCondition(object.GetConditions(), conditionType); condition != nil && condition.Status == status {
+// conditionWith returns a blank condition if it has another status.
+func conditionWith(object v1alpha1.Object, conditionType string, status metav1.ConditionStatus) metav1.Condition {
+	if condition := plan.ConditionOf(object, conditionType); condition.Status == status {
 		return condition
 	}
-	return nil
+	return metav1.Condition{}
 }
 
-func describe(condition *metav1.Condition) string {
-	switch {
-	case condition == nil:
-		return ""
-	case condition.Message == "":
-		return condition.Reason
-	default:
-		return condition.Reason + ": " + condition.Message
-	}
+func describe(condition metav1.Condition) string {
+	return strings.TrimSuffix(condition.Reason+": "+condition.Message, ": ")
 }
 
 // WarningOf returns the first of an object's warnings that has the reason and, if some are given, one of the subjects.

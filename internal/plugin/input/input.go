@@ -26,7 +26,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/simulate/schema"
 )
 
-// Object is one with the place where it is declared.
 type Object struct {
 	plan.Object
 	Source manifests.Object
@@ -44,7 +43,6 @@ func (m Mistake) Error() string {
 	return fmt.Sprintf("%s:%d: %s. Fix: %s", m.File, m.Line, strings.TrimPrefix(m.Object+": "+m.Message, ": "), m.Fix)
 }
 
-// Input is all that could be read.
 type Input struct {
 	Objects []Object
 	// Refused are the objects with a mistake. They may have only their metadata.
@@ -54,7 +52,6 @@ type Input struct {
 	Documents int
 }
 
-// Err joins the mistakes.
 func (in Input) Err() (err error) {
 	for _, mistake := range in.Mistakes {
 		err = errors.Join(err, mistake)
@@ -92,7 +89,6 @@ func Read(files []manifests.File, namespace string) (in Input) {
 	return in
 }
 
-// Describe names an object with its kind.
 func Describe(object plan.Object) string { return plan.KindOf(object) + " " + kube.Key(object) }
 
 func (in *Input) addUnreadable(err error) {

@@ -1,13 +1,10 @@
 package kube
 
 import (
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
@@ -59,20 +56,6 @@ func (o Operator) lookUp(name string, isSwitch bool) (value string, given bool) 
 		}
 	}
 	return value, given
-}
-
-// Fill gives the flags that have not been set the operator's values.
-func (o Operator) Fill(flags *pflag.FlagSet) (err error) {
-	flags.VisitAll(func(flag *pflag.Flag) {
-		value, given := o.lookUp(flag.Name, flag.NoOptDefVal != "")
-		if !given || flag.Changed {
-			return
-		}
-		if value, known := o.expand(value); !known || flags.Set(flag.Name, value) != nil {
-			err = errors.Join(err, fmt.Errorf("the Deployment %s does not show a value for --%s that can be used: give that flag", Key(o.Deployment), flag.Name))
-		}
-	})
-	return err
 }
 
 var variableReference = regexp.MustCompile(`\$\$|\$\([^)]*\)`)

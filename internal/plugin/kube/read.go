@@ -22,18 +22,18 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/jsondepth"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 )
 
 const pageSize = 500
 
-// Kinds are those that the plugin reads as typed objects.
 var Kinds = runtime.NewSchemeBuilder(v1alpha1.AddToScheme, corev1.AddToScheme, appsv1.AddToScheme, discoveryv1.AddToScheme, admissionv1.AddToScheme,
 	coordinationv1.AddToScheme, networkingv1.AddToScheme)
 
-// Scheme knows the Kinds.
 var Scheme = func() *runtime.Scheme {
 	scheme := runtime.NewScheme()
 	utilruntime.Must(Kinds.AddToScheme(scheme))
@@ -50,7 +50,6 @@ func Connect(config *rest.Config) (client.Reader, error) {
 	return client.New(config, client.Options{Scheme: Scheme})
 }
 
-// Key is an object's namespace/name, or its name if it has no namespace.
 func Key(object client.Object) string {
 	if object.GetNamespace() == "" {
 		return object.GetName()
@@ -62,13 +61,12 @@ func isAbsent(err error) bool { return meta.IsNoMatchError(err) || apierrors.IsN
 
 // Get returns nil if the object or its kind does not exist.
 func Get[T client.Object](ctx context.Context, reader client.Reader, key client.ObjectKey) (found T, err error) {
-	kind := reflect.TypeFor[T]().Elem()
-	object := reflect.New(kind).Interface().(T)
+	object := blankOf[T]()
 	switch err := reader.Get(ctx, key, object); {
 	case isAbsent(err):
 		return found, nil
 	case err != nil:
-		return found, fmt.Errorf("reading %s %s: %w", kind.Name(), key, err)
+		return found, fmt.Errorf("reading %s %s: %w", plan.KindOf(object), key, err)
 	default:
 		return object, nil
 	}
@@ -76,7 +74,13 @@ func Get[T client.Object](ctx context.Context, reader client.Reader, key client.
 
 // List returns the objects of a typed kind, and none if the kind is not installed.
 func List[T client.Object](ctx context.Context, reader client.Reader, options ...client.ListOption) ([]T, error) {
-	kinds, _, err := Scheme.ObjectKinds(reflect.New(reflect.TypeFor[T]().Elem()).Interface().(T))
+	return listLike(ctx, reader, blankOf[T](), options...)
+}
+
+func blankOf[T client.Object]() T { return reflect.New(reflect.TypeFor[T]().Elem()).Interface().(T) }
+
+func listLike[T client.Object](ctx context.Context, reader client.Reader, like T, options ...client.ListOption) ([]T, error) {
+	kinds, _, err := Scheme.ObjectKinds(like)
 	if err != nil {
 		return nil, err
 	}
@@ -135,22 +139,23 @@ func (v Visible[T]) Covers(namespace string) bool {
 
 // ListVisible lists the whole cluster or, if that is forbidden, those of the fallback namespaces that are not.
 func ListVisible[T client.Object](ctx context.Context, reader client.Reader, fallback ...string) (Visible[T], error) {
-	return listVisible[T](ctx, reader, client.MatchingLabels{}, fallback)
+	return ListVisibleLike(ctx, reader, blankOf[T](), client.MatchingLabels{}, fallback)
 }
 
 // ListNamed is ListVisible for one name, which a role may be limited to.
 func ListNamed[T client.Object](ctx context.Context, reader client.Reader, name string, fallback ...string) (Visible[T], error) {
-	return listVisible[T](ctx, reader, client.MatchingFields{metav1.ObjectNameField: name}, fallback)
+	return ListVisibleLike(ctx, reader, blankOf[T](), client.MatchingFields{metav1.ObjectNameField: name}, fallback)
 }
 
-func listVisible[T client.Object](ctx context.Context, reader client.Reader, selector client.ListOption, fallback []string) (Visible[T], error) {
-	items, err := List[T](ctx, reader, selector)
+// ListVisibleLike is for a kind that is known only at run time.
+func ListVisibleLike[T client.Object](ctx context.Context, reader client.Reader, like T, selector client.ListOption, fallback []string) (Visible[T], error) {
+	items, err := listLike(ctx, reader, like, selector)
 	if !apierrors.IsForbidden(err) {
 		return Visible[T]{Items: items, Everywhere: true}, err
 	}
 	var visible Visible[T]
 	for _, namespace := range slices.Compact(slices.Sorted(slices.Values(fallback))) {
-		switch items, err := List[T](ctx, reader, selector, client.InNamespace(namespace)); {
+		switch items, err := listLike(ctx, reader, like, selector, client.InNamespace(namespace)); {
 		case err == nil:
 			visible.Items, visible.namespaces = append(visible.Items, items...), append(visible.namespaces, namespace)
 		case !apierrors.IsForbidden(err):
@@ -158,4 +163,14 @@ func listVisible[T client.Object](ctx context.Context, reader client.Reader, sel
 		}
 	}
 	return visible, nil
+}
+
+// ListGatewayKind tries each version, because clusters differ in which they serve.
+func ListGatewayKind(ctx context.Context, reader client.Reader, kind string, options ...client.ListOption) (objects []*unstructured.Unstructured, err error) {
+	for _, version := range []string{"v1", "v1beta1", "v1alpha3", "v1alpha2"} {
+		if err == nil && len(objects) == 0 {
+			objects, err = ListKind(ctx, reader, schema.GroupVersionKind{Group: gatewayv1.GroupName, Version: version, Kind: kind}, options...)
+		}
+	}
+	return objects, err
 }

@@ -19,13 +19,11 @@ import (
 // Severity is error for what would be refused or not be Ready.
 type Severity string
 
-// The severities.
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
 )
 
-// Finding is one mistake.
 type Finding struct {
 	File     string   `json:"file"`
 	Line     int      `json:"line"`
@@ -37,13 +35,11 @@ type Finding struct {
 	Fix     string `json:"fix"`
 }
 
-// Report has the findings by file and line.
 type Report struct {
 	Objects  int       `json:"objects"`
 	Findings []Finding `json:"findings"`
 }
 
-// Run tries the input in an offline preview.
 func Run(p *preview.Preview, in input.Input) (Report, error) {
 	report := Report{Objects: len(in.Objects) + len(in.Refused), Findings: []Finding{}}
 	for _, mistake := range in.Mistakes {

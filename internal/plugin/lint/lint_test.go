@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/netbird-operator/netbird-operator/internal/plugin/preview/previewtest"
+	"github.com/netbird-operator/netbird-operator/test/env/previewtest"
 )
 
 const sound = `apiVersion: netbird.io/v1alpha1

@@ -15,7 +15,6 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// document is one YAML document or JSON value.
 type document struct {
 	text string
 	// linesBefore is how many lines of the file precede it.

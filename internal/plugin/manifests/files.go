@@ -11,7 +11,6 @@ import (
 	"strings"
 )
 
-// File is one input.
 type File struct {
 	Name    string
 	Content []byte

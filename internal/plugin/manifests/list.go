@@ -18,7 +18,6 @@ type List struct {
 // NewList returns an empty one.
 func NewList() List { return List{APIVersion: "v1", Kind: "List", Items: []any{}} }
 
-// WriteYAML writes a document for each object.
 func (l List) WriteYAML(out io.Writer) error {
 	for _, item := range l.Items {
 		// Not by way of JSON text, in which the YAML parser would refuse some control characters.

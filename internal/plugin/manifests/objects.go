@@ -29,7 +29,6 @@ type Object struct {
 	path []string
 }
 
-// Mistake is an error at a line of a file.
 type Mistake struct {
 	File string
 	Line int
@@ -41,7 +40,6 @@ type Mistake struct {
 func (m Mistake) Error() string { return m.Place + ": " + m.Cause.Error() }
 func (m Mistake) Unwrap() error { return m.Cause }
 
-// Mistake places an error at the object.
 func (o Object) Mistake(cause error) error {
 	line := o.Line("")
 	if named := lineInError.FindStringSubmatch(cause.Error()); named != nil {
@@ -114,7 +112,6 @@ func (o Object) Means(kind string) bool {
 	return strings.EqualFold(strings.TrimSpace(o.Kind), kind) && (!strings.Contains(o.APIVersion, "/") || strings.Contains(strings.ToLower(o.APIVersion), "netbird"))
 }
 
-// CheckType refuses the near misses that Means takes in.
 func (o Object) CheckType(apiVersion, kind string) error {
 	switch {
 	case o.APIVersion != apiVersion:
@@ -126,7 +123,6 @@ func (o Object) CheckType(apiVersion, kind string) error {
 	}
 }
 
-// CheckName checks an object's name, and its namespace if it has one.
 func CheckName(object metav1.Object) error {
 	switch {
 	case len(validation.IsDNS1123Subdomain(object.GetName())) > 0:

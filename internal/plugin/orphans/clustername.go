@@ -19,14 +19,23 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 )
 
-// ClusterName finds the operator's --cluster-name. Tenants can write both of its sources, so all must agree:
-// under another cluster's name, that cluster's live objects would be listed as orphans.
-func ClusterName(ctx context.Context, cluster client.Reader, namespace string) (string, error) {
-	groups, err := kube.ListVisible[*v1alpha1.Group](ctx, cluster, namespace)
-	if err != nil {
-		return "", err
-	}
+// FindOperators returns the cluster's name, which it finds out unless it is given, and the operators that may have it.
+func FindOperators(ctx context.Context, cluster client.Reader, namespace, name string) (string, []kube.Operator, error) {
 	deployments, err := kube.ListVisible[*appsv1.Deployment](ctx, cluster, namespace)
+	operators := kube.Operators(deployments.Items)
+	if name = strings.TrimSpace(name); err == nil && name == "" {
+		name, err = clusterName(ctx, cluster, namespace, operators)
+	}
+	return name, slices.DeleteFunc(operators, func(operator kube.Operator) bool {
+		own, known := operator.Flag("cluster-name")
+		return known && strings.TrimSpace(own) != name
+	}), err
+}
+
+// clusterName finds the operator's --cluster-name. Tenants can write both of its sources, so all must agree:
+// under another cluster's name, that cluster's live objects would be listed as orphans.
+func clusterName(ctx context.Context, cluster client.Reader, namespace string, operators []kube.Operator) (string, error) {
+	groups, err := kube.ListVisible[*v1alpha1.Group](ctx, cluster, namespace)
 	if err != nil {
 		return "", err
 	}
@@ -39,7 +48,7 @@ func ClusterName(ctx context.Context, cluster client.Reader, namespace string) (
 			found[marker.Cluster] = name
 		}
 	}
-	for _, operator := range kube.Operators(deployments.Items) {
+	for _, operator := range operators {
 		name, known := operator.Flag("cluster-name")
 		if name = strings.TrimSpace(name); known && name != "" {
 			found[account.NewOwner(name, "", "", "").Cluster] = name

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/kube/kubetest"
+	"github.com/netbird-operator/netbird-operator/test/fakes/kubetest"
 )
 
 func TestClusterName(t *testing.T) {
@@ -31,7 +31,7 @@ func TestClusterName(t *testing.T) {
 		"sources that disagree":     {cluster: deployment(image+"args: [--cluster-name=us]") + group("eu", owned), refusal: `["eu" "us"]`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, err := ClusterName(t.Context(), kubetest.Cluster(t, test.cluster), "default")
+			got, _, err := FindOperators(t.Context(), kubetest.Cluster(t, test.cluster), "default", "")
 			if got != test.want || !strings.Contains(fmt.Sprint(err), test.refusal) {
 				t.Errorf("got %q, %v", got, err)
 			}

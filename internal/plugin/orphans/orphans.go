@@ -16,7 +16,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 )
 
-// Report lists the orphans.
 type Report struct {
 	Cluster string `json:"cluster"`
 	// Marked is how many objects carry the marker. None at all may mean that the name is wrong.
@@ -24,7 +23,6 @@ type Report struct {
 	Orphans []Orphan `json:"orphans"`
 }
 
-// Orphan is a NetBird object, with the Kubernetes object that its marker names.
 type Orphan struct {
 	Collection account.Collection `json:"collection"`
 	ID         string             `json:"id"`
@@ -32,7 +30,6 @@ type Orphan struct {
 	Owner      Owner              `json:"owner"`
 }
 
-// Owner is the Kubernetes object that is missing.
 type Owner struct {
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace"`
@@ -75,7 +72,6 @@ func Find(ctx context.Context, cluster client.Reader, api *netbird.Client, clust
 	return report, nil
 }
 
-// Print writes the report for people.
 func (r Report) Print(page *terminal.Page) {
 	if r.Marked == 0 {
 		page.Linef("No NetBird object has the marker of cluster %q. If some should, check the cluster's name, the namespace and the account.", r.Cluster)

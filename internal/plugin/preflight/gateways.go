@@ -6,27 +6,20 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan/gateway"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 )
 
-const gatewayGroup = "gateway.networking.k8s.io"
-
-var (
-	gatewayVersions = []string{"v1", "v1beta1", "v1alpha3", "v1alpha2"}
-	routeKinds      = []string{"HTTPRoute", "GRPCRoute", "TLSRoute", "TCPRoute", "UDPRoute"}
-)
+var routeKinds = []string{"HTTPRoute", "GRPCRoute", "TLSRoute", "TCPRoute", "UDPRoute"}
 
 func (c *checker) checkGateways(ctx context.Context) error {
 	classes, err := c.netBirdClasses(ctx)
 	if err != nil || len(classes) == 0 {
 		return err
 	}
-	gateways, err := c.listGatewayKind(ctx, "Gateway")
+	gateways, err := kube.ListGatewayKind(ctx, c.cluster, "Gateway")
 	if err != nil {
 		return err
 	}
@@ -37,7 +30,7 @@ func (c *checker) checkGateways(ctx context.Context) error {
 		}
 	}
 	for _, kind := range routeKinds {
-		routes, err := c.listGatewayKind(ctx, kind, c.scope)
+		routes, err := kube.ListGatewayKind(ctx, c.cluster, kind, c.scope)
 		if err := c.reportForbidden(kind+" objects", err); err != nil {
 			return err
 		}
@@ -78,7 +71,7 @@ func takesOtherNamespaces(gateway *unstructured.Unstructured) bool {
 }
 
 func (c *checker) netBirdClasses(ctx context.Context) (names []string, err error) {
-	classes, err := c.listGatewayKind(ctx, "GatewayClass")
+	classes, err := kube.ListGatewayKind(ctx, c.cluster, "GatewayClass")
 	for _, class := range classes {
 		if !belongsToNetBird(text(class.Object, "spec", "controllerName")) {
 			continue
@@ -90,17 +83,6 @@ func (c *checker) netBirdClasses(ctx context.Context) (names []string, err error
 		}
 	}
 	return names, err
-}
-
-// listGatewayKind tries each version, because clusters differ in which they serve.
-func (c *checker) listGatewayKind(ctx context.Context, kind string, options ...client.ListOption) ([]*unstructured.Unstructured, error) {
-	for _, version := range gatewayVersions {
-		objects, err := kube.ListKind(ctx, c.cluster, schema.GroupVersionKind{Group: gatewayGroup, Version: version, Kind: kind}, options...)
-		if err != nil || len(objects) > 0 {
-			return objects, err
-		}
-	}
-	return nil, nil
 }
 
 func attachesTo(route, gateway *unstructured.Unstructured) bool {

@@ -24,10 +24,10 @@ const (
 func (c *checker) checkClusterName(ctx context.Context) error {
 	const subject = "the cluster's name"
 	refusal := fmt.Sprintf("the operator does not start without a cluster name, or with %q, the old chart's default", refusedName)
-	if c.ClusterName == refusedName {
+	if c.givenName == refusedName {
 		c.findings = append(c.findings, Finding{Effect: Stops, Subject: subject, Detail: refusal, Fix: chooseName})
 	}
-	if c.ClusterName != "" {
+	if c.givenName != "" {
 		return nil
 	}
 	deployments, err := kube.List[*appsv1.Deployment](ctx, c.cluster)

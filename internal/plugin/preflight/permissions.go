@@ -4,28 +4,23 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"flag"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/spf13/pflag"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
-	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
 	"github.com/netbird-operator/netbird-operator/internal/plan/gateway"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
-	"github.com/netbird-operator/netbird-operator/internal/settings"
 	"github.com/netbird-operator/netbird-operator/internal/shell"
 )
 
@@ -38,11 +33,7 @@ func (c *checker) checkDeclared(ctx context.Context) error {
 	if len(cluster.Unread) > 0 && (c.scope == "" || slices.Contains(cluster.Unread, "Namespace")) {
 		c.findings = append(c.findings, Finding{Effect: Unchecked, Subject: "permissions and defaults", Detail: "you may not list " + strings.Join(cluster.Unread, ", ")})
 	}
-	planned, err := c.settings(ctx)
-	if err != nil {
-		return err
-	}
-	p, err := preview.FromScratch(preview.Cluster{Objects: withoutRefused(cluster.Objects), Unread: cluster.Unread}, planned, time.Now())
+	p, err := preview.FromScratch(preview.Cluster{Objects: withoutRefused(cluster.Objects), Unread: cluster.Unread}, c.Settings, time.Now())
 	if err != nil {
 		return err
 	}
@@ -61,30 +52,21 @@ func (c *checker) covers(object plan.Object) bool {
 	return c.scope == "" || cmp.Or(object.GetNamespace(), object.GetName()) == string(c.scope)
 }
 
-// settings are those of the running operator, if there is just one, with those of the plan on top.
-func (c *checker) settings(ctx context.Context) (plan.Settings, error) {
-	deployments, err := kube.ListVisible[*appsv1.Deployment](ctx, c.cluster)
-	if err != nil {
-		return plan.Settings{}, err
+// readSettings takes those of the running operator, if there is just one, with the given flags on top.
+func (c *checker) readSettings(ctx context.Context, flags *kube.Flags) (err error) {
+	if c.givenName == refusedName {
+		// That is a finding, and no mistake in the command.
+		err = flags.Set("cluster-name", "cluster")
 	}
-	var values settings.Flags
-	standard, flags := flag.NewFlagSet("", flag.ContinueOnError), pflag.NewFlagSet("", pflag.ContinueOnError)
-	values.Bind(standard)
-	flags.AddGoFlagSet(standard)
-	trusted := c.TrustedNamespaces
+	_, mistakes := flags.Settings()
+	deployments, listErr := kube.ListVisible[*appsv1.Deployment](ctx, c.cluster)
 	if operators := kube.Operators(deployments.Items); len(operators) == 1 {
 		// A value that cannot be read keeps its default, and other checks report those that matter.
-		_ = operators[0].Fill(flags)
-		trusted = append(slices.Clip(trusted), operators[0].Deployment.Namespace)
+		_ = flags.Fill(operators[0])
 	}
-	planned, _ := values.Settings()
-	planned.ClusterName, planned.ClusterDNS = cmp.Or(c.ClusterName, planned.ClusterName, "cluster"), cmp.Or(c.ClusterDNS, planned.ClusterDNS)
-	planned.RestrictNamespaces, planned.TrustedNamespaces = planned.RestrictNamespaces || c.RestrictNamespaces, append(planned.TrustedNamespaces, trusted...)
-	planned.Workload.ManagementURL = netbird.DefaultURL
-	if c.DefaultRouter != "" {
-		planned.DefaultRouter, _ = expose.ParseRouterReference(c.DefaultRouter)
-	}
-	return planned, nil
+	c.Settings, _ = flags.Settings()
+	c.ClusterName, c.ClusterDNS = cmp.Or(c.ClusterName, "cluster"), cmp.Or(c.ClusterDNS, "svc.cluster.local")
+	return cmp.Or(err, mistakes, listErr)
 }
 
 // permission is an annotation that a namespace lacks.

@@ -10,14 +10,13 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 )
 
-// Effect is what the move would do.
 type Effect string
 
-// The effects.
 const (
 	Stops     Effect = "stops"
 	Unchecked Effect = "unchecked"
@@ -26,16 +25,13 @@ const (
 
 var worstFirst = []Effect{Stops, Unchecked, Changes}
 
-// Access says whether somebody would gain or lose access.
 type Access string
 
-// The changes of access.
 const (
 	Gained Access = "gained"
 	Lost   Access = "lost"
 )
 
-// Finding is one thing to know before moving.
 type Finding struct {
 	Effect Effect `json:"effect"`
 	// Subject is a kind with namespace/name, or what could not be checked.
@@ -50,7 +46,6 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 }
 
-// Count returns how many findings have the effect.
 func (r Report) Count(effect Effect) (count int) {
 	for _, finding := range r.Findings {
 		if finding.Effect == effect {
@@ -60,19 +55,11 @@ func (r Report) Count(effect Effect) (count int) {
 	return count
 }
 
-// Plan holds the settings that the new operator will have.
-type Plan struct {
-	// ClusterName is empty if it will be the running operator's.
-	ClusterName        string
-	ClusterDNS         string
-	RestrictNamespaces bool
-	DefaultRouter      string
-	TrustedNamespaces  []string
-}
-
 type checker struct {
-	Plan
-	cluster client.Reader
+	// Settings are those that the new operator will have. GivenName is empty if its name will be the running operator's.
+	plan.Settings
+	givenName string
+	cluster   client.Reader
 	// scope limits the objects that are reported on, but not those that they depend on.
 	scope    client.InNamespace
 	findings []Finding
@@ -101,8 +88,11 @@ func (c *checker) reportForbidden(subject string, err error) error {
 }
 
 // Run checks one namespace, or all if it is empty, and what belongs to the whole cluster.
-func Run(ctx context.Context, cluster client.Reader, namespace string, plan Plan) (Report, error) {
-	c := &checker{Plan: plan, cluster: cluster, scope: client.InNamespace(namespace), findings: []Finding{}}
+func Run(ctx context.Context, cluster client.Reader, namespace string, flags *kube.Flags) (Report, error) {
+	c := &checker{givenName: flags.ClusterName(), cluster: cluster, scope: client.InNamespace(namespace), findings: []Finding{}}
+	if err := c.readSettings(ctx, flags); err != nil {
+		return Report{}, err
+	}
 	for _, check := range []struct {
 		subject string
 		run     func(context.Context) error
@@ -128,7 +118,6 @@ func Run(ctx context.Context, cluster client.Reader, namespace string, plan Plan
 	return Report{Findings: c.findings}, nil
 }
 
-// Print writes the report for people.
 func (r Report) Print(page *terminal.Page) {
 	const row = "%-9s  %s"
 	for _, finding := range r.Findings {

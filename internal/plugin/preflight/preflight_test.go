@@ -5,7 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/netbird-operator/netbird-operator/internal/plugin/kube/kubetest"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
+	"github.com/netbird-operator/netbird-operator/test/fakes/kubetest"
 )
 
 const (
@@ -41,15 +42,15 @@ var (
 
 var surveys = map[string]struct {
 	cluster, namespace string
-	plan               Plan
+	flag               string
 	forbidden, want    []string
 }{
 	"a plain Service":                 {cluster: resource + service + "{selector: {app: db}}"},
-	"the default name":                {plan: Plan{ClusterName: "kubernetes"}, want: []string{"^stops the cluster's name"}},
+	"the default name":                {flag: "--cluster-name=kubernetes", want: []string{"^stops the cluster's name"}},
 	"a deprecated kind":               {cluster: "apiVersion: netbird.io/v1, kind: NBPolicy, metadata: {name: p}", want: []string{"^stops NBPolicy p: "}},
 	"an exposed Service":              {cluster: exposed, want: []string{"^stops Service a/s: .*defaultRouter"}},
 	"one that the old operator holds": {cluster: strings.Replace(exposed, "name: s", "name: s, finalizers: [netbird.io/cleanup]", 1), want: []string{"^stops Service a/s: .*convert"}},
-	"one with a default router":       {cluster: exposed, plan: Plan{DefaultRouter: "vpn/prod"}, want: []string{"^changes Service a/s: .* gained$"}},
+	"one with a default router":       {cluster: exposed, flag: "--default-router=vpn/prod", want: []string{"^changes Service a/s: .* gained$"}},
 	"our own annotation":              {cluster: strings.Replace(exposed, "expose", "network-router", 1), want: []string{"^changes Service a/s: .* gained$"}},
 	"a NodePort":                      {cluster: inGroup(unrouted) + service + "{type: NodePort, selector: {app: db}}", want: []string{`^changes NetworkResource shop/db: .*NodePort.*\(dbs\).* gained$`}},
 	"a LoadBalancer":                  {cluster: unrouted + service + "{type: LoadBalancer, selector: {app: db}}", want: []string{"LoadBalancer.* gained$"}},
@@ -57,7 +58,7 @@ var surveys = map[string]struct {
 	"a resource that never worked":    {cluster: unrouted + service + "{selector: {app: db}}", want: []string{"missing group.* gained$"}},
 	"a second family":                 {cluster: resource + service + "{clusterIPs: [10.0.0.1, 'fd00::1'], selector: {app: db}}", want: []string{"fd00::1.* gained$"}},
 	"a NodePort taken over":           {cluster: strings.Replace(resource, "resourceID: r", "conditions: [{type: Synced}]", 1) + service + "{type: NodePort, selector: {app: db}}"},
-	"a forbidden group":               {cluster: inGroup(resource) + service + "{selector: {app: db}}", plan: Plan{RestrictNamespaces: true}, want: []string{"^stops .*leave a group.* lost$"}},
+	"a forbidden group":               {cluster: inGroup(resource) + service + "{selector: {app: db}}", flag: "--restrict-namespaces", want: []string{"^stops .*leave a group.* lost$"}},
 	"a proxy": {cluster: "kind: ClusterProxy, metadata: {name: p, namespace: vpn}", want: []string{
 		`^stops ClusterProxy vpn/p: RBAC .*kubectl -n vpn patch clusterproxy p .*"groupPrefix":"".* lost$`, "^changes ClusterProxy vpn/p: .*token", `^changes .*setup key.*"machines"`,
 	}},
@@ -77,7 +78,7 @@ kind: NetworkResource, metadata: {name: db, namespace: shop}, spec: {networkRout
 kind: SetupKey, metadata: {name: ci, namespace: shop}, spec: {name: ci, allowExtraDnsLabels: true}, status: {conditions: [{type: Ready, status: 'True'}]}`,
 		want: []string{`^stops SetupKey shop/ci: .*'netbird.io/allowed-addresses=10.0.0.0/8,\*.netbird.cloud' lost$`},
 	},
-	"a trusted namespace's": {cluster: tenant, plan: Plan{TrustedNamespaces: []string{"shop"}}},
+	"a trusted namespace's": {cluster: tenant, flag: "--trusted-namespaces=shop"},
 	"a near miss":           {cluster: "apiVersion: v1, kind: Namespace, metadata: {name: shop, annotations: {netbird.io/allowed-source-group: a}}", want: []string{"^stops Namespace shop: .*counts as an empty.* lost$"}},
 	"only our webhooks":     {cluster: webhooks, want: []string{"^stops ValidatingWebhookConfiguration old: this operator does not serve this webhook; .*kubectl delete validatingwebhookconfiguration old$"}},
 	"only our gateways":     {cluster: gateways, want: []string{"^stops GatewayClass nb", "^stops Gateway vpn/private", "^stops TCPRoute shop/db"}},
@@ -104,18 +105,18 @@ kind: SetupKey, metadata: {name: ci, namespace: shop}, spec: {name: ci, allowExt
 	"only the Service's own name": {cluster: resource + external + allowing + "'*.svc.cluster.local'}}", want: []string{"^stops .*db.example.com"}},
 	"the API server":              {cluster: strings.NewReplacer("shop", "default", "name: db", "name: kubernetes").Replace(resource + service + "{clusterIP: 10.0.0.1, clusterIPs: [10.0.0.1]}")},
 	"its own router":              {cluster: local + external},
-	"restricted":                  {cluster: local + external, plan: Plan{RestrictNamespaces: true}, want: []string{"^stops NetworkResource shop/db"}},
+	"restricted":                  {cluster: local + external, flag: "--restrict-namespaces", want: []string{"^stops NetworkResource shop/db"}},
 	"forbidden is no pass":        {cluster: resource + external, forbidden: []string{"Namespace", "NBGroup"}, want: []string{"^unchecked NBGroup objects", "^unchecked NetworkResource shop/db", "^unchecked permissions"}},
 }
 
 func TestRun(t *testing.T) {
 	for name, test := range surveys {
 		t.Run(name, func(t *testing.T) {
-			test.plan.ClusterDNS = "svc.cluster.local"
-			if test.plan.ClusterName == "" {
-				test.plan.ClusterName = "prod"
+			flags := kube.NewFlags()
+			if err := flags.Parse(strings.Fields("--cluster-name=prod " + test.flag)); err != nil {
+				t.Fatal(err)
 			}
-			report, err := Run(t.Context(), kubetest.Cluster(t, test.cluster, test.forbidden...), test.namespace, test.plan)
+			report, err := Run(t.Context(), kubetest.Cluster(t, test.cluster, test.forbidden...), test.namespace, flags)
 			if err != nil || len(report.Findings) != len(test.want) {
 				t.Fatalf("got %+v, %v; want %q", report.Findings, err, test.want)
 			}

@@ -48,7 +48,7 @@ func (c *checker) checkExposedServices(ctx context.Context) error {
 		case err != nil:
 			return err
 		case resource != nil, service.Labels[names.ManagedByLabel] == names.Operator:
-		case ours, c.DefaultRouter != "" && !expose.IsExposeOff(service):
+		case ours, c.DefaultRouter.Name != "" && !expose.IsExposeOff(service):
 			c.addAccess(Gained, "Service", service, "it asks to be exposed and is not. This operator will expose it as its annotations say", "if you do not want that, remove them first")
 		default:
 			c.add(Stops, "Service", service, "the annotation "+v1alpha1.ExposeAnnotation+" will have no effect", "set it to true and set the chart's defaultRouter, or remove it")

@@ -12,13 +12,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
@@ -114,19 +113,15 @@ func readEach(ctx context.Context, reader client.Reader, blank plan.Object, name
 }
 
 func listAnyVersion(ctx context.Context, reader client.Reader, blank plan.Object, options ...client.ListOption) (objects []plan.Object, err error) {
-	kinds, _, _ := kube.Scheme.ObjectKinds(blank)
-	if len(kinds) == 0 {
-		for _, version := range []string{"v1", "v1beta1", "v1alpha3", "v1alpha2"} {
-			kinds = append(kinds, schema.GroupVersionKind{Group: gatewayv1.GroupName, Version: version, Kind: plan.KindOf(blank)})
-		}
-	}
 	switch blank.(type) {
 	case *appsv1.Deployment, *corev1.Pod:
-		options = append(options, client.MatchingLabelsSelector{Selector: kube.PeerSets()})
+		options = append(options, client.MatchingLabelsSelector{Selector: names.AnyPeerSet()})
 	}
 	var items []*unstructured.Unstructured
-	for i := 0; i < len(kinds) && len(items) == 0 && err == nil; i++ {
-		items, err = kube.ListKind(ctx, reader, kinds[i], options...)
+	if kinds, _, _ := kube.Scheme.ObjectKinds(blank); len(kinds) > 0 {
+		items, err = kube.ListKind(ctx, reader, kinds[0], options...)
+	} else {
+		items, err = kube.ListGatewayKind(ctx, reader, plan.KindOf(blank), options...)
 	}
 	for _, item := range items {
 		object := blank.DeepCopyObject().(plan.Object)

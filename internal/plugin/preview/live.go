@@ -23,9 +23,8 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
-// Live starts from a cluster and its account as they are.
 func Live(ctx context.Context, cluster Cluster, api *netbird.Client, settings plan.Settings) (p *Preview, err error) {
-	api.Guard(accountGuard{reconcile.AccountGuard{Settings: &settings, Objects: func() ([]plan.Object, error) { return cluster.Objects, nil }}})
+	api.Guard(accountGuard{reconcile.AccountGuard{Settings: &settings, OnMove: func() {}, Objects: func() ([]plan.Object, error) { return cluster.Objects, nil }}})
 	netBird := &simulate.NetBird{}
 	if netBird.Contents, err = remote.List(ctx, api, account.Collections...); err != nil {
 		return nil, err

@@ -61,16 +61,12 @@ func (p *Preview) CommandToAllow(namespace, annotation string) string {
 	return plan.CommandToAllow(in, namespace, annotation)
 }
 
-// View shows the account as it is now.
 func (p *Preview) View() *account.Snapshot { return p.Engine.Account.Snapshot() }
 
 // Objects returns those of a kind, by namespace and name. They must not be modified.
-func Objects[T plan.Object](p *Preview) (objects []T) {
+func Objects[T plan.Object](p *Preview) []T {
 	var blank T
-	for _, object := range p.Cluster.Objects(plan.KindOf(blank)) {
-		objects = append(objects, object.(T))
-	}
-	return objects
+	return plan.Each(p.Cluster.Objects(plan.KindOf(blank)), plan.As[T])
 }
 
 // Get returns nil if there is no such object.

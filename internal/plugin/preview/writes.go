@@ -10,10 +10,8 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
-// Verb is what happens to a NetBird object.
 type Verb string
 
-// The verbs.
 const (
 	Create Verb = "create"
 	Update Verb = "update"
@@ -32,7 +30,6 @@ type Write struct {
 	Fields []account.FieldChange `json:"fields,omitempty"`
 }
 
-// writeLog sums up the changes to each row.
 type writeLog struct {
 	byID  map[string]*Write
 	order []string

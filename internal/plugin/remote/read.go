@@ -9,7 +9,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
-// List lists the collections once.
 func List(ctx context.Context, api *netbird.Client, collections ...account.Collection) (contents account.Contents, _ error) {
 	server := account.REST(api)
 	for _, collection := range collections {
@@ -20,7 +19,6 @@ func List(ctx context.Context, api *netbird.Client, collections ...account.Colle
 	return contents, nil
 }
 
-// Read returns a view that has listed the collections once.
 func Read(ctx context.Context, api *netbird.Client, options account.Options, collections ...account.Collection) (*account.Account, error) {
 	view := account.New(account.REST(api), options)
 	for _, collection := range collections {

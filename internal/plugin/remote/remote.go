@@ -28,12 +28,10 @@ const (
 
 const askForURL = "give --netbird-management-url or " + URLVariable + ", so that the token goes only to its own server"
 
-// Options are what the user gave.
 type Options struct {
 	URL, Token, TokenFile, CAFile, Account string
 }
 
-// HasToken says whether the user gave a token.
 func (o Options) HasToken() bool { return o.Token != "" || o.TokenFile != "" }
 
 // Connect returns a client, and sends nothing to NetBird. Cluster is not read if the URL was given.
@@ -43,11 +41,9 @@ func (o Options) Connect(ctx context.Context, cluster client.Reader, namespace s
 	if err != nil {
 		return nil, err
 	}
-	var ca []byte
-	if o.CAFile != "" {
-		if ca, err = netbird.ReadCA(o.CAFile); err != nil {
-			return nil, fmt.Errorf("--netbird-ca-file: %w", err)
-		}
+	ca, err := netbird.ReadCA(o.CAFile)
+	if err != nil {
+		return nil, err
 	}
 	url, err := o.managementURL(ctx, cluster, namespace)
 	if err != nil {

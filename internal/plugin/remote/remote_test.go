@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/kube/kubetest"
+	"github.com/netbird-operator/netbird-operator/test/fakes/kubetest"
 )
 
 func deployment(name, labels, container string) string {

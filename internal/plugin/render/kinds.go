@@ -19,7 +19,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 )
 
-// renderer adds each object's pods to a list.
 type renderer struct {
 	settings workload.Settings
 	list     manifests.List

@@ -18,18 +18,8 @@ var (
 	logLevels = []string{"panic", "fatal", "error", "warn", "warning", "info", "debug", "trace"}
 )
 
-// CheckMode accepts a router mode, or none.
-func CheckMode(mode v1alpha1.RouterMode) error {
-	if mode != "" && !slices.Contains(modes, mode) {
-		return fmt.Errorf("%q must be Privileged, NetAdmin or Rootless", mode)
-	}
-	return nil
-}
-
-// withPods are the kinds that have pods.
 var withPods = []v1alpha1.Object{&v1alpha1.ClusterProxy{}, &v1alpha1.NetworkEgress{}, &v1alpha1.NetworkRouter{}, &v1alpha1.SidecarProfile{}}
 
-// placed is an object with the file and document that it came from.
 type placed struct {
 	object v1alpha1.Object
 	place  string
@@ -44,7 +34,7 @@ func objectsIn(files []manifests.File) (objects []placed, err error) {
 			continue
 		}
 		object := withPods[i].DeepCopyObject().(v1alpha1.Object)
-		if mistake := cmp.Or(document.Decode(object), document.CheckType(v1alpha1.GroupVersion.String(), plan.KindOf(object)), check(object)); mistake != nil {
+		if mistake := cmp.Or(document.Decode(object), document.CheckType(v1alpha1.GroupVersion.String(), plan.KindOf(object)), manifests.CheckName(object), check(object)); mistake != nil {
 			err = errors.Join(err, document.Mistake(mistake))
 			continue
 		}
@@ -54,22 +44,12 @@ func objectsIn(files []manifests.File) (objects []placed, err error) {
 }
 
 func check(object v1alpha1.Object) error {
-	if err := manifests.CheckName(object); err != nil {
-		return err
-	}
-	if router, isRouter := object.(*v1alpha1.NetworkRouter); isRouter {
-		return checkRouter(router)
+	switch router, isRouter := object.(*v1alpha1.NetworkRouter); {
+	case !isRouter:
+	case router.Spec.Mode != "" && !slices.Contains(modes, router.Spec.Mode):
+		return fmt.Errorf("spec.mode: %q must be Privileged, NetAdmin or Rootless", router.Spec.Mode)
+	case router.Spec.LogLevel != "" && !slices.Contains(logLevels, strings.ToLower(router.Spec.LogLevel)):
+		return fmt.Errorf("spec.logLevel: %q must be one of %s", router.Spec.LogLevel, strings.Join(logLevels, ", "))
 	}
 	return nil
-}
-
-func checkRouter(router *v1alpha1.NetworkRouter) error {
-	switch level, modeErr := router.Spec.LogLevel, CheckMode(router.Spec.Mode); {
-	case modeErr != nil:
-		return fmt.Errorf("spec.mode: %w", modeErr)
-	case level != "" && !slices.Contains(logLevels, strings.ToLower(level)):
-		return fmt.Errorf("spec.logLevel: %q must be one of %s", level, strings.Join(logLevels, ", "))
-	default:
-		return nil
-	}
 }

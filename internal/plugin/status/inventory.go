@@ -3,69 +3,68 @@ package status
 import (
 	"context"
 	"errors"
+	"reflect"
+	"slices"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/kinds"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 )
 
 // inventory reaches beyond the namespace where the user may, because routers, resources and policies refer across namespaces.
 type inventory struct {
-	cluster client.Reader
 	// namespace is empty for all.
 	namespace string
-	resources kube.Visible[*v1alpha1.NetworkResource]
-	routers   kube.Visible[*v1alpha1.NetworkRouter]
-	policies  kube.Visible[*v1alpha1.AccessPolicy]
-	groups    kube.Visible[*v1alpha1.Group]
-	zones     kube.Visible[*v1alpha1.DNSZone]
-	keys      kube.Visible[*v1alpha1.SetupKey]
-	proxies   kube.Visible[*v1alpha1.ClusterProxy]
-	profiles  kube.Visible[*v1alpha1.SidecarProfile]
-	egresses  kube.Visible[*v1alpha1.NetworkEgress]
-	routes    kube.Visible[*v1alpha1.PublishedRoute]
+	byKind    map[string]kube.Visible[v1alpha1.Object]
 	hidden    []string
-	// err stops further reads.
-	err error
 }
 
 func (in *inventory) inScope(namespace string) bool {
 	return in.namespace == "" || namespace == in.namespace
 }
 
-func readInventory(ctx context.Context, cluster client.Reader, namespace string) (*inventory, error) {
-	in := &inventory{cluster: cluster, namespace: namespace}
-	in.resources = list[*v1alpha1.NetworkResource](ctx, in, v1alpha1.NetworkResourceKind)
-	var routerNamespaces []string
-	for _, resource := range in.resources.Items {
-		routerNamespaces = append(routerNamespaces, resource.RouterInUse().Namespace)
-	}
-	in.egresses = list[*v1alpha1.NetworkEgress](ctx, in, v1alpha1.NetworkEgressKind)
-	for _, egress := range in.egresses.Items {
-		routerNamespaces = append(routerNamespaces, egress.RouterKey().Namespace)
-	}
-	in.routers = list[*v1alpha1.NetworkRouter](ctx, in, v1alpha1.NetworkRouterKind, routerNamespaces...)
-	if in.err == nil && !in.resources.Covers(namespace) && !in.routers.Covers(namespace) {
-		return nil, errors.New("you may list neither NetworkRouters nor NetworkResources here; choose a namespace with -n")
-	}
-	in.policies = list[*v1alpha1.AccessPolicy](ctx, in, v1alpha1.AccessPolicyKind)
-	in.groups = list[*v1alpha1.Group](ctx, in, v1alpha1.GroupKind)
-	in.zones = list[*v1alpha1.DNSZone](ctx, in, v1alpha1.DNSZoneKind)
-	in.keys = list[*v1alpha1.SetupKey](ctx, in, v1alpha1.SetupKeyKind)
-	in.proxies = list[*v1alpha1.ClusterProxy](ctx, in, v1alpha1.ClusterProxyKind)
-	in.profiles = list[*v1alpha1.SidecarProfile](ctx, in, v1alpha1.SidecarProfileKind)
-	in.routes = list[*v1alpha1.PublishedRoute](ctx, in, v1alpha1.PublishedRouteKind)
-	return in, in.err
+// inTree are the kinds that are shown whether or not they have a problem. The routers come after those that name them.
+var inTree = []string{v1alpha1.NetworkResourceKind, v1alpha1.NetworkEgressKind, v1alpha1.NetworkRouterKind, v1alpha1.ClusterProxyKind, v1alpha1.SidecarProfileKind}
+
+func otherKinds() []string {
+	return slices.DeleteFunc(kinds.Names(), func(kind string) bool { return slices.Contains(inTree, kind) })
 }
 
-func list[T client.Object](ctx context.Context, in *inventory, kind string, fallback ...string) (visible kube.Visible[T]) {
-	if in.err != nil {
-		return visible
+func readInventory(ctx context.Context, cluster client.Reader, namespace string) (_ *inventory, err error) {
+	in := &inventory{namespace: namespace, byKind: map[string]kube.Visible[v1alpha1.Object]{}}
+	for _, kind := range slices.Concat(inTree, otherKinds()) {
+		fallback := []string{namespace}
+		if kind == v1alpha1.NetworkRouterKind {
+			fallback = append(fallback, in.routerNamespaces()...)
+		}
+		if in.byKind[kind], err = kube.ListVisibleLike(ctx, cluster, kinds.All.Named(kind).Blank.(v1alpha1.Object), client.MatchingLabels{}, fallback); err != nil {
+			return nil, err
+		}
+		if !in.byKind[kind].Covers(namespace) {
+			in.hidden = append(in.hidden, kind)
+		}
 	}
-	visible, in.err = kube.ListVisible[T](ctx, in.cluster, append(fallback, in.namespace)...)
-	if !visible.Covers(in.namespace) {
-		in.hidden = append(in.hidden, kind)
+	if slices.Contains(in.hidden, v1alpha1.NetworkResourceKind) && slices.Contains(in.hidden, v1alpha1.NetworkRouterKind) {
+		return nil, errors.New("you may list neither NetworkRouters nor NetworkResources here; choose a namespace with -n")
 	}
-	return visible
+	return in, nil
+}
+
+func (in *inventory) routerNamespaces() (namespaces []string) {
+	for _, resource := range all[*v1alpha1.NetworkResource](in) {
+		namespaces = append(namespaces, resource.RouterInUse().Namespace)
+	}
+	for _, egress := range all[*v1alpha1.NetworkEgress](in) {
+		namespaces = append(namespaces, egress.RouterKey().Namespace)
+	}
+	return namespaces
+}
+
+func all[T v1alpha1.Object](in *inventory) (objects []T) {
+	for _, object := range in.byKind[reflect.TypeFor[T]().Elem().Name()].Items {
+		objects = append(objects, object.(T))
+	}
+	return objects
 }

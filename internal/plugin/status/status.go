@@ -14,23 +14,22 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/declared"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
 )
 
-// Report is the tree.
 type Report struct {
 	Routers  []Router  `json:"routers"`
 	Proxies  []Proxy   `json:"proxies,omitempty"`
 	Profiles []Profile `json:"sidecarProfiles,omitempty"`
-	// Others are the Groups, SetupKeys, AccessPolicies, DNSZones and PublishedRoutes that have a problem.
+	// Others are the objects of the other kinds that have a problem.
 	Others []Object `json:"others,omitempty"`
 	// Hidden names the kinds that the user may not list.
 	Hidden []string `json:"hidden,omitempty"`
 }
 
-// Object is what the report says of every kind.
 type Object struct {
 	Kind      string   `json:"kind"`
 	Namespace string   `json:"namespace"`
@@ -39,7 +38,6 @@ type Object struct {
 	Problems  []string `json:"problems,omitempty"`
 }
 
-// Router is a NetworkRouter, or the place of one that resources refer to.
 type Router struct {
 	Object
 	// Found is false for a router that does not exist or may not be read.
@@ -53,7 +51,6 @@ type Router struct {
 	Egresses    []Egress               `json:"egresses,omitempty"`
 }
 
-// Resource is a NetworkResource.
 type Resource struct {
 	Object
 	Service   string   `json:"service,omitempty"`
@@ -64,7 +61,6 @@ type Resource struct {
 	ReachedOtherwise bool `json:"reachedOtherwise,omitempty"`
 }
 
-// Access is one rule of an AccessPolicy.
 type Access struct {
 	Policy        string    `json:"policy"`
 	From          []string  `json:"from"`
@@ -90,20 +86,20 @@ func Read(ctx context.Context, cluster client.Reader, namespace string, now time
 
 func (in *inventory) tree(now time.Time) []Router {
 	existing, shown := map[types.NamespacedName]*v1alpha1.NetworkRouter{}, map[types.NamespacedName][]Resource{}
-	for _, router := range in.routers.Items {
+	for _, router := range all[*v1alpha1.NetworkRouter](in) {
 		key := client.ObjectKeyFromObject(router)
 		if existing[key] = router; in.inScope(router.Namespace) {
 			shown[key] = nil
 		}
 	}
-	grants := declared.NewIndex(in.policies.Items, declared.NewDirectory(in.groups.Items), now)
-	for _, resource := range in.resources.Items {
+	grants := declared.NewIndex(all[*v1alpha1.AccessPolicy](in), declared.NewDirectory(all[*v1alpha1.Group](in)), now)
+	for _, resource := range all[*v1alpha1.NetworkResource](in) {
 		if key := resource.RouterInUse(); in.inScope(resource.Namespace) || in.inScope(key.Namespace) {
 			shown[key] = append(shown[key], describeResource(resource, grants.On(resource)))
 		}
 	}
 	egresses := map[types.NamespacedName][]Egress{}
-	for _, egress := range in.egresses.Items {
+	for _, egress := range all[*v1alpha1.NetworkEgress](in) {
 		if key := egress.RouterKey(); in.inScope(egress.Namespace) || in.inScope(key.Namespace) {
 			if egresses[key] = append(egresses[key], describeEgress(egress)); shown[key] == nil {
 				shown[key] = nil
@@ -119,28 +115,28 @@ func (in *inventory) tree(now time.Time) []Router {
 	return routers
 }
 
-func describe(kind string, object v1alpha1.Object) Object {
-	return Object{Kind: kind, Namespace: object.GetNamespace(), Name: object.GetName(), Ready: health.Ready(object), Problems: health.Problems(object)}
+func describe(object v1alpha1.Object) Object {
+	return Object{Kind: plan.KindOf(object), Namespace: object.GetNamespace(), Name: object.GetName(), Ready: health.Ready(object), Problems: health.Problems(object)}
 }
 
 func (in *inventory) describeRouter(key types.NamespacedName, router *v1alpha1.NetworkRouter) Router {
 	if router != nil {
 		status := router.Status
-		result := Router{Object: describe(v1alpha1.NetworkRouterKind, router), Found: true, Mode: status.Mode, Zone: status.DNSDomain, Peers: status.Peers}
+		result := Router{Object: describe(router), Found: true, Mode: status.Mode, Zone: status.DNSDomain, Peers: status.Peers}
 		if status.Egress != nil {
 			result.EgressPeers = status.Egress.Peers
 		}
 		return result
 	}
 	problem := "it does not exist"
-	if !in.routers.Covers(key.Namespace) {
+	if !in.byKind[v1alpha1.NetworkRouterKind].Covers(key.Namespace) {
 		problem = "you may not read it"
 	}
 	return Router{Object: Object{Kind: v1alpha1.NetworkRouterKind, Namespace: key.Namespace, Name: key.Name, Problems: []string{problem}}}
 }
 
 func describeResource(resource *v1alpha1.NetworkResource, grants []access.Grant) Resource {
-	result := Resource{Object: describe(v1alpha1.NetworkResourceKind, resource), Addresses: resource.Status.Addresses, Names: resource.Status.DNSNames}
+	result := Resource{Object: describe(resource), Addresses: resource.Status.Addresses, Names: resource.Status.DNSNames}
 	if ref := resource.Spec.ServiceRef; ref != nil {
 		result.Service = ref.Name
 	}
@@ -161,20 +157,15 @@ func describeResource(resource *v1alpha1.NetworkResource, grants []access.Grant)
 	return result
 }
 
-func (in *inventory) otherProblems() []Object {
-	all := slices.Concat(
-		describeAll(v1alpha1.AccessPolicyKind, in.policies.Items), describeAll(v1alpha1.DNSZoneKind, in.zones.Items),
-		describeAll(v1alpha1.GroupKind, in.groups.Items), describeAll(v1alpha1.SetupKeyKind, in.keys.Items),
-		describeAll(v1alpha1.PublishedRouteKind, in.routes.Items))
-	return slices.DeleteFunc(all, func(object Object) bool { return len(object.Problems) == 0 || !in.inScope(object.Namespace) })
-}
-
-// describeAll leaves out children, whose problems their parents repeat.
-func describeAll[T v1alpha1.Object](kind string, objects []T) (described []Object) {
-	for _, object := range objects {
-		if owner := metav1.GetControllerOf(object); owner == nil || owner.APIVersion != v1alpha1.GroupVersion.String() {
-			described = append(described, describe(kind, object))
+// otherProblems leaves out children, whose problems their parents repeat.
+func (in *inventory) otherProblems() (others []Object) {
+	for _, kind := range otherKinds() {
+		for _, object := range in.byKind[kind].Items {
+			owner, described := metav1.GetControllerOf(object), describe(object)
+			if (owner == nil || owner.APIVersion != v1alpha1.GroupVersion.String()) && len(described.Problems) > 0 && in.inScope(described.Namespace) {
+				others = append(others, described)
+			}
 		}
 	}
-	return described
+	return others
 }

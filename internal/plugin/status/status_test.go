@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/netbird-operator/netbird-operator/internal/plugin/kube/kubetest"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
+	"github.com/netbird-operator/netbird-operator/test/fakes/kubetest"
 )
 
 var manifest = strings.ReplaceAll(`

@@ -17,7 +17,6 @@ type node struct {
 	children []node
 }
 
-// Print writes the report for people.
 func (r Report) Print(page *terminal.Page) {
 	if len(r.Routers)+len(r.Proxies)+len(r.Profiles) == 0 {
 		page.Linef("No NetworkRouter or NetworkResource found. -A shows every namespace.")

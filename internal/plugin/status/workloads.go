@@ -8,14 +8,12 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 )
 
-// Proxy is a ClusterProxy.
 type Proxy struct {
 	Object
 	ClusterName string                 `json:"clusterName"`
 	Peers       []v1alpha1.RoutingPeer `json:"peers,omitempty"`
 }
 
-// Profile is a SidecarProfile.
 type Profile struct {
 	Object
 	// Secret holds the setup key.
@@ -23,7 +21,6 @@ type Profile struct {
 	ConnectedPeers int32  `json:"connectedPeers"`
 }
 
-// Egress is a NetworkEgress.
 type Egress struct {
 	Object
 	Target string   `json:"target"`
@@ -33,25 +30,25 @@ type Egress struct {
 }
 
 func (in *inventory) describeProxies() (proxies []Proxy) {
-	for _, proxy := range in.proxies.Items {
+	for _, proxy := range all[*v1alpha1.ClusterProxy](in) {
 		if in.inScope(proxy.Namespace) {
-			proxies = append(proxies, Proxy{describe(v1alpha1.ClusterProxyKind, proxy), proxy.Spec.ClusterName, proxy.Status.Peers})
+			proxies = append(proxies, Proxy{describe(proxy), proxy.Spec.ClusterName, proxy.Status.Peers})
 		}
 	}
 	return proxies
 }
 
 func (in *inventory) describeProfiles() (profiles []Profile) {
-	for _, profile := range in.profiles.Items {
+	for _, profile := range all[*v1alpha1.SidecarProfile](in) {
 		if in.inScope(profile.Namespace) {
-			profiles = append(profiles, Profile{describe(v1alpha1.SidecarProfileKind, profile), profile.Status.SecretName, profile.Status.ConnectedPeers})
+			profiles = append(profiles, Profile{describe(profile), profile.Status.SecretName, profile.Status.ConnectedPeers})
 		}
 	}
 	return profiles
 }
 
 func describeEgress(egress *v1alpha1.NetworkEgress) Egress {
-	result := Egress{Object: describe(v1alpha1.NetworkEgressKind, egress), Group: egress.Status.GroupName, Ports: []string{}}
+	result := Egress{Object: describe(egress), Group: egress.Status.GroupName, Ports: []string{}}
 	if target := egress.Spec.Target; target.IP != nil {
 		result.Target = target.IP.Address
 	} else if target.FQDN != nil {

@@ -28,7 +28,6 @@ func Escape(text string) string {
 	return escaped.String()
 }
 
-// Page collects lines for people.
 type Page struct{ text strings.Builder }
 
 // Linef adds exactly one line, whatever the arguments hold.

@@ -29,10 +29,8 @@ const (
 	Overlap       LinkName = "overlap"
 )
 
-// State is what is known of a link.
 type State string
 
-// The states.
 const (
 	OK State = "ok"
 	// Skipped is a link that is not needed, or that another link's break leaves nothing to say about.
@@ -48,7 +46,6 @@ var bestToWorst = []State{Skipped, OK, Unchecked, Suspect, Broken}
 
 func (s State) rank() int { return slices.Index(bestToWorst, s) }
 
-// Link is the finding on one link.
 type Link struct {
 	Name   LinkName `json:"name"`
 	State  State    `json:"state"`

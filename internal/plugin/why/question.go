@@ -24,7 +24,6 @@ type Question struct {
 	Port         Port
 }
 
-// Target is an object or a host.
 type Target struct {
 	// Kind is empty for whatever has the name, a Service first.
 	Kind string

@@ -7,7 +7,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 )
 
-// Print writes the report for people.
 func (r Report) Print(page *terminal.Page) {
 	printLinks(page, r.Links)
 	for _, path := range r.OtherPaths {

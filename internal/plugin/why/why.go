@@ -13,10 +13,8 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 )
 
-// Verdict is the answer to a Question.
 type Verdict string
 
-// The verdicts.
 const (
 	Reachable Verdict = "Reachable"
 	// Unknown means that no link is known to be broken, and some could not be checked.
@@ -50,7 +48,6 @@ type Report struct {
 	OtherPaths []Path `json:"otherPaths,omitempty"`
 }
 
-// Path is the chain through one NetworkResource.
 type Path struct {
 	Resource string `json:"resource,omitempty"`
 	Links    []Link `json:"links"`

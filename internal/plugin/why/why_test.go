@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/netbird-operator/netbird-operator/internal/plugin/kube/kubetest"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
+	"github.com/netbird-operator/netbird-operator/test/fakes/kubetest"
 )
 
 // working lets devs reach shop/web on 443/TCP. Each capitalised word is a place for a case to edit.

@@ -23,7 +23,6 @@ const (
 
 type ticketSet map[*Ticket]struct{}
 
-// Queue is safe for concurrent use.
 type Queue struct {
 	spareIn func(requests int) time.Duration
 

@@ -166,7 +166,6 @@ func (t *Ticket) EndPass(revoking bool) {
 	})
 }
 
-// Close takes the ticket out of the queue.
 func (t *Ticket) Close() {
 	q := t.queue
 	q.change(func() {

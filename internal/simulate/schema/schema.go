@@ -24,7 +24,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/config/crd"
 )
 
-// Schema is that of one kind.
 type Schema struct {
 	structure *structuralschema.Structural
 	values    validation.SchemaValidator
@@ -71,7 +70,6 @@ func load(path string) (kind string, _ *Schema, err error) {
 // Of returns nil for a kind that is not ours.
 func Of(kind string) *Schema { return schemas()[kind] }
 
-// Default fills in the defaults.
 func (s *Schema) Default(object *unstructured.Unstructured) {
 	defaulting.PruneNonNullableNullsWithoutDefaults(object.Object, s.structure)
 	defaulting.Default(object.Object, s.structure)

@@ -4,4 +4,4 @@ kind: Gateway
 metadata: {namespace: vpn, name: public}
 spec:
   gatewayClassName: netbird-public
-  listeners: [{name: prod, protocol: gateway.netbird.io/NetworkRouter, port: 1}, {name: edge, protocol: gateway.netbird.io/NetworkRouter, port: 2}]
+  listeners: [{name: lab, protocol: gateway.netbird.io/NetworkRouter, port: 1}]

@@ -12,51 +12,16 @@ conditions:
     - Synced=True Reconciled
 children:
   Gateway vpn/public:
-    metadata: {}
-    spec:
-      gatewayClassName: netbird-public
-      listeners:
-        - allowedRoutes:
-            namespaces:
-              from: All
-          name: prod
-          port: 1
-          protocol: gateway.netbird.io/NetworkRouter
     status:
       conditions:
-        - lastTransitionTime: "2030-01-01T00:00:00Z"
-          message: ""
-          observedGeneration: 1
-          reason: Accepted
-          status: "True"
-          type: Accepted
-        - lastTransitionTime: "2030-01-01T00:00:00Z"
-          message: ""
-          observedGeneration: 1
-          reason: Programmed
-          status: "True"
-          type: Programmed
+        - Accepted=True Accepted
+        - Programmed=True Programmed
       listeners:
         - attachedRoutes: 1
           conditions:
-            - lastTransitionTime: "2030-01-01T00:00:00Z"
-              message: ""
-              observedGeneration: 1
-              reason: Accepted
-              status: "True"
-              type: Accepted
-            - lastTransitionTime: "2030-01-01T00:00:00Z"
-              message: ""
-              observedGeneration: 1
-              reason: ResolvedRefs
-              status: "True"
-              type: ResolvedRefs
-            - lastTransitionTime: "2030-01-01T00:00:00Z"
-              message: ""
-              observedGeneration: 1
-              reason: Programmed
-              status: "True"
-              type: Programmed
+            - Accepted=True Accepted
+            - ResolvedRefs=True ResolvedRefs
+            - Programmed=True Programmed
           name: prod
           supportedKinds:
             - group: gateway.networking.k8s.io
@@ -64,42 +29,12 @@ children:
             - group: gateway.networking.k8s.io
               kind: TCPRoute
   HTTPRoute shop/site:
-    metadata:
-      annotations:
-        netbird.io/access-from: devs, ops
-      finalizers:
-        - finalizers.netbird.io/httproute
-    spec:
-      hostnames:
-        - site.proxy.example
-      parentRefs:
-        - name: public
-          namespace: vpn
-      rules:
-        - backendRefs:
-            - name: site
-              port: 80
     status:
       parents:
         - conditions:
-            - lastTransitionTime: "2030-01-01T00:00:00Z"
-              message: ""
-              observedGeneration: 1
-              reason: Accepted
-              status: "True"
-              type: Accepted
-            - lastTransitionTime: "2030-01-01T00:00:00Z"
-              message: ""
-              observedGeneration: 1
-              reason: ResolvedRefs
-              status: "True"
-              type: ResolvedRefs
-            - lastTransitionTime: "2030-01-01T00:00:00Z"
-              message: ""
-              observedGeneration: 1
-              reason: Programmed
-              status: "True"
-              type: Programmed
+            - Accepted=True Accepted
+            - ResolvedRefs=True ResolvedRefs
+            - Programmed=True Programmed
           controllerName: gateway.netbird.io/controller
           parentRef:
             name: public

@@ -6,42 +6,12 @@ writes:
   - 'PublishedRoute shop/site: revoke: delete service-2'
 children:
   HTTPRoute shop/site:
-    metadata:
-      annotations:
-        netbird.io/access-from: ops
-      finalizers:
-        - finalizers.netbird.io/httproute
-    spec:
-      hostnames:
-        - site.proxy.example
-      parentRefs:
-        - name: public
-          namespace: vpn
-      rules:
-        - backendRefs:
-            - name: site
-              port: 80
     status:
       parents:
         - conditions:
-            - lastTransitionTime: "2030-01-01T00:00:00Z"
-              message: ""
-              observedGeneration: 1
-              reason: Accepted
-              status: "True"
-              type: Accepted
-            - lastTransitionTime: "2030-01-01T00:00:00Z"
-              message: ""
-              observedGeneration: 1
-              reason: ResolvedRefs
-              status: "True"
-              type: ResolvedRefs
-            - lastTransitionTime: "2030-01-01T00:00:00Z"
-              message: ""
-              observedGeneration: 1
-              reason: Programmed
-              status: "True"
-              type: Programmed
+            - Accepted=True Accepted
+            - ResolvedRefs=True ResolvedRefs
+            - Programmed=True Programmed
           controllerName: gateway.netbird.io/controller
           parentRef:
             name: public

@@ -10,7 +10,6 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// ToJSON converts a YAML document.
 func ToJSON(t testing.TB, document string) []byte {
 	t.Helper()
 	encoded, err := yaml.YAMLToJSON([]byte(document))

@@ -1,0 +1,1 @@
+- {op: add, path: /Policies/0/rules/0/description, value: Agreed with security}

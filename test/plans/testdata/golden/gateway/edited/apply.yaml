@@ -1,0 +1,8 @@
+---
+# [GatewayWithAttachedRoutes] and [GatewayObservedGenerationBump]
+apiVersion: gateway.networking.k8s.io/v1
+kind: Gateway
+metadata: {namespace: vpn, name: public}
+spec:
+  gatewayClassName: netbird-public
+  listeners: [{name: prod, protocol: gateway.netbird.io/NetworkRouter, port: 1, hostname: "*.proxy.example"}]

@@ -1,0 +1,1 @@
+- {op: replace, path: /Peers/2/connected, value: false}

@@ -1,0 +1,9 @@
+---
+# [GatewayInvalidParametersRef]
+apiVersion: gateway.networking.k8s.io/v1
+kind: Gateway
+metadata: {namespace: vpn, name: public}
+spec:
+  gatewayClassName: netbird-public
+  infrastructure: {parametersRef: {group: a, kind: B, name: c}}
+  listeners: [{name: prod, protocol: gateway.netbird.io/NetworkRouter, port: 1}]

@@ -1,0 +1,5 @@
+children:
+  GatewayClass /netbird-public:
+    status:
+      conditions:
+        - Accepted=True Accepted

@@ -1,0 +1,1 @@
+- {op: add, path: /ProxyServices/0/terminated, value: true}
