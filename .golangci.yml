@@ -145,6 +145,14 @@ linters:
           deny:
             - pkg: github.com/netbird-operator/netbird-operator/internal/plan/access
               desc: reach judges access, so it must not share its code
+    errcheck:
+      # These return a problem that is already recorded, for the caller to add to.
+      exclude-functions:
+        - (*github.com/netbird-operator/netbird-operator/internal/plan.Planner).Warn
+        - (*github.com/netbird-operator/netbird-operator/internal/plan.Planner).Notify
+        - (*github.com/netbird-operator/netbird-operator/internal/plan/problem.Problem).About
+        - (*github.com/netbird-operator/netbird-operator/internal/plan/problem.Problem).In
+        - (*github.com/netbird-operator/netbird-operator/internal/plan/problem.Problem).WithFix
     forbidigo:
       analyze-types: true
       forbid:

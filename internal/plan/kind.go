@@ -106,8 +106,8 @@ type Trigger struct {
 	Keys  func(Cluster, Object) []types.NamespacedName
 }
 
-// PlanOnly is the Observe of a kind that reads nothing but in its plan.
-func PlanOnly[T Object](steps func(*Planner, T)) func(*Observer, T) Steps {
+// OneStep is the Observe of a kind that reads nothing but in its plan.
+func OneStep[T Object](steps func(*Planner, T)) func(*Observer, T) Steps {
 	return func(_ *Observer, object T) Steps { return Steps{Plan: func(p *Planner) { steps(p, object) }} }
 }
 

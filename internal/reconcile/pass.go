@@ -101,12 +101,7 @@ func (e *Engine) Reconcile(ctx context.Context, kind *plan.Kind, object v1alpha1
 	}
 	p.Problems = problem.List(err, explain)
 
-	queued, shownAt := p.IsQueued(), p.QueuedSince.Add(quietWait)
-	if previousReason == "" && !slices.ContainsFunc(p.Problems, func(each *problem.Problem) bool {
-		return !each.Expected || each.Queued && each.Reason != v1alpha1.ReasonQueued
-	}) {
-		shownAt = p.QueuedSince.Add(quietFirstWait)
-	}
+	queued, shownAt := p.IsQueued(), p.QueuedSince.Add(quietFor(p.Problems, previousReason == ""))
 	quiet := queued && e.Now().Before(shownAt) && (!p.wrote || len(p.Problems) == 1)
 	if quiet {
 		p.runAgainAt(shownAt)
@@ -134,13 +129,27 @@ func (e *Engine) Reconcile(ctx context.Context, kind *plan.Kind, object v1alpha1
 	if main != nil && !main.Expected && main.Reason != previousReason {
 		p.announce(ctx, main)
 	}
+	p.announceNewWarnings(ctx, previousWarnings)
+	return p.Outcome
+}
+
+// quietFor says how long a wait stays out of status.
+func quietFor(problems []*problem.Problem, isNew bool) time.Duration {
+	for _, each := range problems {
+		if !isNew || !each.Expected || each.Queued && each.Reason != v1alpha1.ReasonQueued {
+			return quietWait
+		}
+	}
+	return quietFirstWait
+}
+
+func (p *pass) announceNewWarnings(ctx context.Context, previous []v1alpha1.Warning) {
 	for _, warning := range p.Warnings {
-		if isIt := func(other v1alpha1.Warning) bool { return other.Message == warning.Message }; !slices.ContainsFunc(previousWarnings, isIt) &&
-			slices.ContainsFunc(object.GetProgress().Warnings, isIt) {
+		isIt := func(other v1alpha1.Warning) bool { return other.Message == warning.Message }
+		if !slices.ContainsFunc(previous, isIt) && slices.ContainsFunc(p.object.GetProgress().Warnings, isIt) {
 			p.announce(ctx, warning)
 		}
 	}
-	return p.Outcome
 }
 
 // run keeps the finalizer around the kind's steps.

@@ -96,7 +96,7 @@ func (c *convergence) send(ctx context.Context, change account.Change) (succeede
 	if c.steps.BeforeWrite != nil {
 		err = c.carryOut(ctx, c.steps.BeforeWrite(change, c.Plan.Changes))
 	}
-	outcome, refusal := account.Outcome{}, error(netbird.ErrDeferred)
+	outcome, refusal := account.Outcome{}, netbird.ErrDeferred
 	// Saving an intent takes time too.
 	if err == nil && (change.Revokes() || c.hasTurn()) {
 		outcome, refusal = c.write(ctx, change)

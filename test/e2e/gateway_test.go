@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -310,6 +312,33 @@ var _ = Describe("Gateway API:", func() {
 		testenv.Object[*gatewayv1.TCPRoute](env, "db").DeleteAndWait()
 		env.Resource("web").WaitGone()
 	})
+
+	DescribeTable("leaves a NetworkResource to the user who applies one over it", func(serverSide string, expose func(*testenv.Env) (withdraw func())) {
+		env := start(testenv.Options{})
+		withdraw := expose(env)
+		id := env.Resource("web").WaitReady().Status.ResourceID
+
+		path := filepath.Join(GinkgoT().TempDir(), "web.yaml")
+		Expect(os.WriteFile(path, []byte(env.Expand(testenv.Manifest("NetworkResource", "web", testenv.ViaProd+", serviceRef: {name: web}, access: [{from: [{name: ops}]}]"))), 0o600)).To(Succeed())
+		env.Kubectl(append([]string{"apply", "-f", path}, strings.Fields(serverSide)...)...)
+		Eventually(env.Resource("web").Get).Should(HaveField("OwnerReferences", BeEmpty()))
+
+		withdraw()
+		env.WaitPolls(1)
+		Expect(env.Resource("web").WaitReady()).To(And(HaveField("Status.ResourceID", id), HaveField("DeletionTimestamp", BeNil())))
+		Eventually(func() int { return len(env.Laptop("ops").OpenTo(env.Service("web").Get().Spec.ClusterIP)) }).Should(BeNumerically(">", 0))
+	}, func() (entries []TableEntry) {
+		for _, flags := range []string{"--server-side=false", "--server-side --force-conflicts"} {
+			entries = append(entries, Entry("a route's, with "+flags, flags, func(env *testenv.Env) func() {
+				publish(env, "")
+				return func() { shop(env).DeleteAndWait() }
+			}), Entry("an annotated Service's, with "+flags, flags, func(env *testenv.Env) func() {
+				env.Kubectl("annotate", "service", "web", "netbird.io/network-router=prod")
+				return func() { env.Kubectl("annotate", "service", "web", "netbird.io/network-router-") }
+			}))
+		}
+		return entries
+	}())
 
 	It("withdraws what is published when the operator runs without it", func() {
 		env := start(testenv.Options{})

@@ -13,9 +13,13 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/kinds"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/diff"
+	"github.com/netbird-operator/netbird-operator/test/env/cluster"
 	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
 	"github.com/netbird-operator/netbird-operator/test/env/operator"
 	"github.com/netbird-operator/netbird-operator/test/env/testenv"
@@ -26,6 +30,38 @@ var _ = Describe("diff, over random edits of every kind, predicts the operator's
 	for _, seed := range soakSeeds() {
 		It(fmt.Sprint("at length, with SOAK_SEED=", seed), Label("soak"), func() { runPredictions(seed, 20) })
 	}
+})
+
+var _ = Describe("diff predicts the operator's writes", func() {
+	const (
+		web    = testenv.ViaProd + ", serviceRef: {name: web}"
+		forOps = "rules: [{from: [{name: ops}]" + toDatabase + "[{port: 5432}]}]"
+	)
+
+	It("with address ranges, and none for a range over the cluster's own", func() {
+		p := startPredictions()
+		p.expectPredicted(firstVariants())
+		Expect(p.edit("NetworkRouter", "prod", inProdZone+", addressRanges: [10.96.0.0/16]").Problems).To(ContainElement(HaveField("Reason", v1alpha1.ReasonAddressRangeUnusable)))
+		Expect(p.edit("NetworkRouter", "prod", inProdZone+", addressRanges: [198.18.77.0/24]").Writes).To(ContainElement(HaveField("Kind", "resource")))
+	})
+
+	It("under suspension, under narrower limits, and for an orphan", func() {
+		p := startPredictions()
+		p.expectPredicted(firstVariants())
+
+		By("a suspended object gains nothing")
+		Expect(p.edit("NetworkResource", "web", web+", suspend: true, dnsAliases: [www], access: [{from: [{name: devs}]}]").Writes).To(BeEmpty())
+
+		By("an object that is deleted with the Orphan policy takes nothing with it")
+		p.edit("AccessPolicy", "oncall", "deletionPolicy: Orphan, "+forOps)
+		Expect(p.edit("AccessPolicy", "oncall", "").Writes).To(BeEmpty())
+
+		By("the namespace's limits hold for them both")
+		p.whileStopped = func() { p.env.Allow(v1alpha1.AllowedSourceGroupsAnnotation, "guests") }
+		Expect(p.expectPredicted(p.current).Access).To(ContainElements(
+			HaveField("Text", MatchRegexp("`devs` loses .*/web")), HaveField("Text", MatchRegexp("`ops` loses .*/db")),
+		))
+	})
 })
 
 // variantsOf returns the forms that an object takes. An empty spec stands for its absence.
@@ -45,6 +81,11 @@ func annotatedService(annotations string) string {
 func publishedRoute(annotations, host string) string {
 	return "---\n{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: site, annotations: {" + annotations + "}}, spec: {parentRefs: [{name: internet}], " +
 		"hostnames: [" + host + "." + testenv.ProxyDomain + "], rules: [{backendRefs: [{name: site, port: 80}]}]}}\n"
+}
+
+func tcpRouteFor(group string) string {
+	return "---\n{apiVersion: gateway.networking.k8s.io/v1, kind: TCPRoute, metadata: {name: cache, annotations: {netbird.io/access-from: " + group + "}}, " +
+		"spec: {parentRefs: [{name: vpn}], rules: [{backendRefs: [{name: cache, port: 6379}]}]}}\n"
 }
 
 const (
@@ -71,55 +112,104 @@ var predictedObjects = [][]string{
 	variantsOf("NetworkEgress", "out", testenv.ViaProd+", target: {fqdn: {hostname: db.netbird.cloud}}, ports: [{name: sql, port: 5432}]", ""),
 	{annotatedService("netbird.io/network-router: prod, netbird.io/access-from: devs"), annotatedService("netbird.io/network-router: prod, netbird.io/access-from: ops, netbird.io/access-ports: dns"), annotatedService("")},
 	{"---\n{apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: internet}, spec: {gatewayClassName: netbird-public, listeners: [{name: prod, protocol: gateway.netbird.io/NetworkRouter, port: 1}]}}\n"},
+	{"---\n{apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: vpn}, spec: {gatewayClassName: netbird-private, listeners: [{name: prod, protocol: gateway.netbird.io/NetworkRouter, port: 1}]}}\n"},
+	variantsOf("Service", "cache", "ports: [{port: 6379}]"),
+	{tcpRouteFor("devs"), tcpRouteFor("ops"), ""},
 	{publishedRoute("", "shop"), publishedRoute("netbird.io/access-from: devs", "shop"), publishedRoute("netbird.io/access-from: devs", "store"), ""},
 }
 
+func firstVariants() []string {
+	return plan.Each(predictedObjects, func(variants []string) string { return variants[0] })
+}
+
 func runPredictions(seed uint64, rounds int) {
-	const flag = "--gateway-api-enabled"
-	env := testenv.NewWithGroups(testenv.Options{Operator: func(o *operator.Options) { *o = withArgs(*o, flag, "--webhook-bind-address=0") }})
-	env.Allow(v1alpha1.AllowedAddressesAnnotation, "*")
-	env.Apply("{apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass, metadata: {name: netbird-public}, spec: {controllerName: gateway.netbird.io/controller}}")
-	Expect(env.NetBird.SetProxy(env.Ctx, netbirdserver.Proxy{Address: testenv.ProxyDomain, Connected: true})).To(Succeed())
-	user := env.PluginWithToken(env.PluginReader("reviewer", env.Namespace))
-	random, current := rand.New(rand.NewPCG(seed, 0)), make([]string, len(predictedObjects))
-	review := func(manifests []string) testenv.PluginResult {
-		return user.Pipe(env.Expand(strings.Join(manifests, "")), "diff", "-f", "-", "-o", "json", "--cluster-name", testenv.ClusterName, flag)
+	p, random := startPredictions(), rand.New(rand.NewPCG(seed, 0))
+	p.expectPredicted(firstVariants())
+	for _, blank := range kinds.All.Blanks() {
+		groupKind := testenv.Must(p.env.Client.GroupVersionKindFor(blank)).GroupKind()
+		Expect(p.env.Kubectl("get", strings.ToLower(groupKind.String()), "-o", "name")).NotTo(BeEmpty(), "predictedObjects should lead to a %s", groupKind)
 	}
-	for round := range rounds {
-		next := slices.Clone(current)
+	for round := 1; round < rounds; round++ {
+		By(fmt.Sprint("round ", round))
+		next := slices.Clone(p.current)
 		for i, variants := range predictedObjects {
-			if round == 0 {
-				next[i] = variants[0]
-			} else if random.IntN(3) == 0 {
+			if random.IntN(3) == 0 {
 				next[i] = variants[random.IntN(len(variants))]
 			}
 		}
-		predicted := []string{}
-		for _, write := range testenv.DecodeReport[diff.Report](review(next)).Writes {
-			predicted = append(predicted, strings.TrimSpace(fmt.Sprint(write.Verb, " ", regexp.MustCompile(`^\w+ record`).ReplaceAllString(write.Kind, "record"), " ", write.ID)))
-		}
-
-		// The operator must not see a half of the edit.
-		env.StopOperator()
-		before := idsIn(env)
-		env.Proxy.ResetRequests()
-		for i := range next {
-			if next[i] == "" && current[i] != "" {
-				env.Delete(current[i])
-			}
-		}
-		current = next
-		env.Apply(strings.Join(current, ""))
-		env.StartOperator()
-		Eventually(review).WithArguments(current).Should(HaveField("Status", 0), "diff should be empty at rest")
-		env.WaitIdle()
-		Expect(netWrites(env, before)).To(ConsistOf(predicted), "in round %d", round)
+		p.expectPredicted(next)
 	}
+}
+
+const gatewayFlag = "--gateway-api-enabled"
+
+// predictions has one manifest for each of predictedObjects.
+type predictions struct {
+	env          *testenv.Env
+	reviewer     testenv.PluginUser
+	current      []string
+	whileStopped func()
+}
+
+func startPredictions() *predictions {
+	env := testenv.NewWithGroups(testenv.Options{Operator: func(o *operator.Options) { *o = withArgs(*o, gatewayFlag, "--webhook-bind-address=0") }})
+	env.Allow(v1alpha1.AllowedAddressesAnnotation, "*")
+	for _, class := range []string{"netbird-public", "netbird-private"} {
+		env.Applyf("{apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass, metadata: {name: %s}, spec: {controllerName: gateway.netbird.io/controller}}", class)
+	}
+	Expect(env.NetBird.SetProxy(env.Ctx, netbirdserver.Proxy{Address: testenv.ProxyDomain, Connected: true})).To(Succeed())
+	// Beyond its namespace, the reviewer sees only the cluster's addresses: the other namespaces are those of other specs.
+	env.LetReadInCluster("reviewer", "nodes", "servicecidrs")
+	return &predictions{env: env, reviewer: env.PluginWithToken(env.PluginReader("reviewer", env.Namespace)), current: make([]string, len(predictedObjects)), whileStopped: func() {}}
+}
+
+func (p *predictions) review(manifests []string) testenv.PluginResult {
+	return p.reviewer.Pipe(p.env.Expand(strings.Join(manifests, "")), "diff", "-f", "-", "-o", "json", "--cluster-name", testenv.ClusterName, gatewayFlag)
+}
+
+// edit gives one object another spec, or deletes it.
+func (p *predictions) edit(kind, name, spec string) diff.Report {
+	GinkgoHelper()
+	next := slices.Clone(p.current)
+	i := slices.IndexFunc(next, func(manifest string) bool {
+		return manifest != "" && slices.ContainsFunc(testenv.Must(cluster.Decode(p.env.Expand(manifest))), func(object *unstructured.Unstructured) bool {
+			return object.GetKind() == kind && object.GetName() == name
+		})
+	})
+	next[i] = variantsOf(kind, name, spec)[0]
+	return p.expectPredicted(next)
+}
+
+// expectPredicted applies the manifests, and returns what diff said of them beforehand.
+func (p *predictions) expectPredicted(next []string) diff.Report {
+	GinkgoHelper()
+	// The operator must not see a half of the edit.
+	p.env.StopOperator()
+	p.whileStopped()
+	report, predicted := testenv.DecodeReport[diff.Report](p.review(next)), []string{}
+	for _, write := range report.Writes {
+		predicted = append(predicted, strings.TrimSpace(fmt.Sprint(write.Verb, " ", regexp.MustCompile(`^\w+ record`).ReplaceAllString(write.Kind, "record"), " ", write.ID)))
+	}
+
+	before := idsIn(p.env)
+	p.env.Proxy.ResetRequests()
+	for i := range next {
+		if next[i] == "" && p.current[i] != "" {
+			p.env.Delete(p.current[i])
+		}
+	}
+	p.current = next
+	p.env.Apply(strings.Join(next, ""))
+	p.env.StartOperator()
+	Eventually(p.review).WithArguments(next).Should(HaveField("Status", 0), "diff should be empty at rest")
+	p.env.WaitIdle()
+	Expect(netWrites(p.env, before)).To(ConsistOf(predicted))
+	return report
 }
 
 // idsIn returns the kind of each object in NetBird, but for peers.
 func idsIn(env *testenv.Env) map[string]string {
-	kinds := map[string]string{}
+	kindOf := map[string]string{}
 	for route, kind := range map[string]string{
 		"groups": "group", "networks": "network", "networks/routers": "router entry", "networks/resources": "resource", "setup-keys": "setup key",
 		"dns/zones": "zone", "policies": "policy", "reverse-proxies/services": "reverse-proxy service",
@@ -135,13 +225,13 @@ func idsIn(env *testenv.Env) map[string]string {
 		Expect(json.NewDecoder(reply.Body).Decode(&rows)).To(Succeed(), route)
 		Expect(reply.Body.Close()).To(Succeed())
 		for _, row := range rows {
-			kinds[row.ID] = kind
+			kindOf[row.ID] = kind
 			for _, record := range row.Records {
-				kinds[record.ID] = "record"
+				kindOf[record.ID] = "record"
 			}
 		}
 	}
-	return kinds
+	return kindOf
 }
 
 // netWrites has one entry for each object: its create or its deletion, or else that it was written.

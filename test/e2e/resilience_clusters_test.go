@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/diff"
 	"github.com/netbird-operator/netbird-operator/test/env/cluster"
 	"github.com/netbird-operator/netbird-operator/test/env/operator"
 	"github.com/netbird-operator/netbird-operator/test/env/testenv"
@@ -89,6 +90,16 @@ var _ = Describe("Resilience: on a second control plane,", Ordered, ContinueOnFa
 		Entry("built from the same Git", func(_, twin *testenv.Env) { twin.Apply(testenv.InitialScenario) }),
 		Entry("restored from the first one's backup", func(first, twin *testenv.Env) { twin.Restore(first.Backup()) }),
 	)
+
+	It("diff predicts that a twin writes nothing", func() {
+		twin := beside(testenv.NewWithScenario(testenv.Options{}), testenv.ClusterName)
+		// kube-system tells one cluster from another.
+		twin.LetReadInCluster("reviewer", "namespaces")
+		reviewer := twin.PluginWithToken(twin.PluginReader("reviewer", twin.Namespace))
+		report := testenv.DecodeReport[diff.Report](reviewer.Pipe(twin.Expand(testenv.InitialScenario), "diff", "-f", "-", "-o", "json", "--cluster-name", testenv.ClusterName))
+		Expect(report.Writes).To(BeEmpty())
+		Expect(report.Problems).To(ContainElement(HaveField("Reason", v1alpha1.ReasonTwinCluster)))
+	})
 
 	It("a twin with --take-over does not wait for the first one's peers", func() {
 		first := testenv.NewWithScenario(testenv.Options{})

@@ -140,13 +140,6 @@ func (f *fixture) limit(annotation, list string) {
 	metav1.SetMetaDataAnnotation(&object.ObjectMeta, annotation, list)
 }
 
-func (f *fixture) podsOf(router string) (pods []corev1.Pod) {
-	for _, pod := range plan.Find[*corev1.Pod](f.input().Cluster, plan.PodsBySet, plan.PeerSetKey(namespace, names.Router(router))) {
-		pods = append(pods, *pod)
-	}
-	return pods
-}
-
 const (
 	routerSpec  = "dnsZoneRef: {name: prod.internal}, workloadOverride: {replicas: 1}"
 	routerChild = "networkrouter-prod"
@@ -179,4 +172,11 @@ func readyStatus(since time.Time) corev1.PodStatus {
 
 func (f *fixture) slicesOf(service string) []*discoveryv1.EndpointSlice {
 	return plan.Find[*discoveryv1.EndpointSlice](f.input().Cluster, plan.CustomSlices, namespace+"/"+service)
+}
+
+func (f *fixture) prodPods() (pods []corev1.Pod) {
+	for _, pod := range plan.Find[*corev1.Pod](f.input().Cluster, plan.PodsBySet, plan.PeerSetKey(namespace, names.Router("prod"))) {
+		pods = append(pods, *pod)
+	}
+	return pods
 }

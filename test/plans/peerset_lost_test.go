@@ -20,7 +20,7 @@ func withTwoNodes(f *fixture) {
 		pod := get[*corev1.Pod](f, name)
 		pod.Spec.NodeName, pod.Status.PodIP, pod.Status.HostIP = fmt.Sprint("node-", i+1), fmt.Sprint("127.0.1.", i+1), fmt.Sprint("127.0.2.", i+1)
 	}
-	f.podHistory = f.podHistory.Observe(f.podsOf("prod"), f.now)
+	f.podHistory = f.podHistory.Observe(f.prodPods(), f.now)
 	f.settle()
 }
 
@@ -30,12 +30,12 @@ func routerStatus(f *fixture) *v1alpha1.NetworkRouterStatus {
 
 func restartFirstPod(f *fixture) {
 	get[*corev1.Pod](f, firstPod).Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "netbird", Ready: true, RestartCount: 1}}
-	f.podHistory = f.podHistory.Observe(f.podsOf("prod"), f.now)
+	f.podHistory = f.podHistory.Observe(f.prodPods(), f.now)
 }
 
 func TestALostNode(t *testing.T) {
 	lost := func(f *fixture) {
-		targets := peerset.ProbeTargets(f.podsOf("prod"))
+		targets := peerset.ProbeTargets(f.prodPods())
 		f.probes = peerset.ProbeVerdict{Lost: targets[:1], Answering: targets[1:]}
 	}
 	deleted := func(pod string) func(*fixture) {
@@ -91,14 +91,14 @@ func TestAPeerCountsOnlyWhileItsPodIsReady(t *testing.T) {
 
 func TestOnlyReadyPodsOnSeveralNodesAreProbed(t *testing.T) {
 	start := newFixture(t, withTwoNodes)
-	expect(start, "targets", len(peerset.ProbeTargets(start.podsOf("prod"))), 2)
+	expect(start, "targets", len(peerset.ProbeTargets(start.prodPods())), 2)
 	for name, change := range map[string]func(*corev1.Pod){
 		"one node":      func(pod *corev1.Pod) { pod.Spec.NodeName = "node-2" },
 		"unready":       func(pod *corev1.Pod) { pod.Status.Conditions = nil },
 		"no address":    func(pod *corev1.Pod) { pod.Status.HostIP = "" },
 		"being deleted": func(pod *corev1.Pod) { pod.DeletionTimestamp = &pod.CreationTimestamp },
 	} {
-		pods := start.podsOf("prod")
+		pods := start.prodPods()
 		change(&pods[0])
 		expect(start, name, len(peerset.ProbeTargets(pods)), 0)
 	}

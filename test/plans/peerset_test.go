@@ -60,14 +60,14 @@ func TestThePodsAndPeersOfARouter(t *testing.T) {
 func flip(times int) func(*fixture) {
 	return func(f *fixture) {
 		for range times {
-			f.podHistory = f.podHistory.Observe(f.podsOf("prod"), f.now)
+			f.podHistory = f.podHistory.Observe(f.prodPods(), f.now)
 			f.now = f.now.Add(time.Second)
 			if pod := get[*corev1.Pod](f, firstPod); len(pod.Status.Conditions) > 0 {
 				pod.Status = corev1.PodStatus{}
 			} else {
 				pod.Status = readyStatus(f.now)
 			}
-			f.podHistory = f.podHistory.Observe(f.podsOf("prod"), f.now)
+			f.podHistory = f.podHistory.Observe(f.prodPods(), f.now)
 		}
 	}
 }

@@ -5,10 +5,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 )
 
@@ -68,6 +70,11 @@ func TestAddressRanges(t *testing.T) {
 		{name: "the cluster's own", when: all(withRanges("10.244.3.0/24"), func(f *fixture) {
 			f.put(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "a"}, Spec: corev1.NodeSpec{PodCIDRs: []string{"10.244.0.0/16"}}})
 		}), writes: marked, problems: []string{"stalled AddressRangeUnusable: 10.244.0.0/16 ... the pods of Node a"}},
+		{name: "the Nodes cannot be listed, and a revocation is still made", writes: []string{"update network-1 (prod)", "revoke: update entry-1 (group-1, metric 9999)"},
+			when: func(f *fixture) {
+				withRanges("198.18.1.0/24")(f)
+				f.remote.Routers[0].PeerGroups, f.cachedOnly = append(f.remote.Routers[0].PeerGroups, idOf("devs")), true
+			}, problems: []string{"Retrying: the cluster's own addresses"}},
 		{name: "another cluster's", when: all(theirs, withRanges("198.18.1.0/24")), writes: marked, warnings: []string{"AddressOverlap: 198.18.0.0/16 ... cluster west"}},
 		{name: "full", when: all(withRanges("198.18.1.1/32"), exposing("web", webIP)), warnings: []string{"AddressRangeFull: 198.18.1.1/32"}},
 		{name: "narrowed", when: all(withRanges("198.18.1.0/24"), exposing("web", webIP), withRanges("198.18.1.128/25")), writes: marked,
@@ -107,6 +114,9 @@ func TestGettingAVirtualAddress(t *testing.T) {
 	runCases(t, webResource, all(withRouter, withWebService), []planCase{
 		{name: "the cluster IP stays until kube-proxy knows", when: all(settled(webResource, spec), withRanges("198.18.1.0/24"), passOf(prodRouter), passOf(webResource)),
 			problems: []string{"WaitingForAddress: to have the address in its status"}, then: all(routedAt("web", webIP, false), settling, routedAt("web", "198.18.1.1", true))},
+		{name: "a webhook refuses the Service with status 400", when: all(settled(webResource, spec), withRanges("198.18.1.0/24"), passOf(prodRouter), func(f *fixture) {
+			f.childErrors = map[plan.ChildKey]error{{Kind: "Service", Name: names.LoadBalancerService("web")}: apierrors.NewBadRequest("no load balancers")}
+		}), writes: []string{"update resource-1 (10.0.0.1/32, named web.shop)"}, problems: []string{"stalled AddressRangeUnusable: no load balancers ... set via to ClusterIP"}},
 		{name: "via without a range", spec: spec + ", via: Virtual", problems: []string{"stalled AddressRangeUnusable: Set its spec.addressRanges"}},
 		{name: "a range of the other family", when: all(withRanges("'fd00:18::/112'"), settled(webResource, spec)), then: routedAt("web", webIP, false)},
 		{name: "a range that is refused", spec: spec, when: all(withRanges("100.70.0.0/24"), passOf(prodRouter)), problems: []string{"stalled AddressRangeUnusable: the VPN's peers"}},

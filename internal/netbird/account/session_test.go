@@ -26,6 +26,7 @@ func must[T any](value T, err error) T {
 type viewed struct {
 	*account.Account
 	hub    *wake.Hub
+	rest   account.Server
 	server *netbirdserver.Server
 	proxy  *faultproxy.Proxy
 }
@@ -36,7 +37,8 @@ func newViewed(t *testing.T) viewed {
 	v.proxy = must(faultproxy.Start(v.server.URL, faultproxy.Options{}))
 	t.Cleanup(v.proxy.Close)
 	client := must(netbird.New(netbird.Options{URL: v.proxy.URL, Token: must(netbird.NewToken(v.server.Token))}))
-	v.Account = account.New(account.REST(client), account.Options{ClusterName: "eu-1", Installation: "ours", SyncInterval: time.Minute, Hub: v.hub})
+	v.rest = account.REST(client)
+	v.Account = account.New(v.rest, account.Options{ClusterName: "eu-1", Installation: "ours", SyncInterval: time.Minute, Hub: v.hub})
 	return v
 }
 

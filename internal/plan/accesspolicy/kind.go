@@ -12,7 +12,7 @@ import (
 
 var Kind = plan.NewKind(plan.Descriptor[*v1alpha1.AccessPolicy]{
 	Info:    plan.Info{Workers: 4, Marks: account.Policies, LimitOrphan: limitOrphanedPolicy},
-	Observe: plan.PlanOnly(planPolicy),
+	Observe: plan.OneStep(planPolicy),
 	HasIDs:  func(policy *v1alpha1.AccessPolicy) bool { return len(policy.Status.PolicyIDs) > 0 },
 	Uses: func(u *plan.Usage, policy *v1alpha1.AccessPolicy) {
 		for _, rule := range policy.Spec.Rules {

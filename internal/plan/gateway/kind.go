@@ -28,14 +28,14 @@ var Kinds = plan.Kinds{
 			Name: "backend", NeedsGatewayAPI: true, Follows: isBackend, Triggers: backendTriggers(),
 			Indexes: slices.Concat(routesByReference, tlsPoliciesByService, []*plan.Index{grantsByNamespace, resourcesByService}),
 		},
-		Observe: plan.PlanOnly(planBackend),
+		Observe: plan.OneStep(planBackend),
 	}),
 	publishedRouteKind,
 }
 
 // gatewayKind is watched as urgent, since a change to any of these can unpublish.
 func gatewayKind[T plan.Object](name string, steps func(*plan.Planner, T)) *plan.Kind {
-	kind := plan.NewKind(plan.Descriptor[T]{Info: plan.Info{Name: name, NeedsGatewayAPI: true}, Observe: plan.PlanOnly(steps)})
+	kind := plan.NewKind(plan.Descriptor[T]{Info: plan.Info{Name: name, NeedsGatewayAPI: true}, Observe: plan.OneStep(steps)})
 	kind.Watches = []plan.Watch{{Blank: kind.Blank, Predicate: edited, Urgent: true}}
 	return kind
 }
@@ -64,7 +64,7 @@ func backendTriggers() []plan.Trigger {
 // publishedRouteKind runs without Gateway API too, to unpublish what is left.
 var publishedRouteKind = plan.NewKind(plan.Descriptor[*v1alpha1.PublishedRoute]{
 	Info:    plan.Info{Workers: 2, OptionalResource: "publishedroutes", Marks: account.ProxyServices, LimitOrphan: limitOrphanedProxyService},
-	Observe: plan.PlanOnly(planPublishedRoute),
+	Observe: plan.OneStep(planPublishedRoute),
 	HasIDs:  func(published *v1alpha1.PublishedRoute) bool { return len(published.Status.Services) > 0 },
 	Uses:    addRouteUsage,
 })

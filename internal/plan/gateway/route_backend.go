@@ -74,11 +74,15 @@ func planBackend(p *plan.Planner, service *corev1.Service) {
 		}
 	}
 	for _, resource := range leftover {
-		// One that has not been taken over keeps working until its route is put right.
-		if !plan.IsDeleting(resource) && (resource.Labels[expose.FromRouteLabel] != "" || !referredTo) {
+		if isDisposable(resource, referredTo) {
 			p.Report(p.ChangeChild(resource.Name, plan.ChildChange{Live: resource}))
 		}
 	}
+}
+
+// isDisposable is false for a resource of NetBird's own operator, which keeps working until its route is put right.
+func isDisposable(resource *v1alpha1.NetworkResource, referredTo bool) bool {
+	return !plan.IsDeleting(resource) && (resource.Labels[expose.FromRouteLabel] != "" || !referredTo)
 }
 
 // needsOf returns one need for each router. ReferredTo says that a route with a parent of ours names the Service, rightly or not.

@@ -16,7 +16,7 @@ var Kind = plan.NewKind(plan.Descriptor[*v1alpha1.NetworkEgress]{
 		Workers: 2, OptionalResource: "networkegresses",
 		Watches: []plan.Watch{{Blank: &networkingv1.NetworkPolicy{}}}, Indexes: []*plan.Index{ByRouter, routersWithEgress},
 	},
-	Observe: plan.PlanOnly(planEgress),
+	Observe: plan.OneStep(planEgress),
 	HasIDs:  func(egress *v1alpha1.NetworkEgress) bool { return egress.Status.Target != "" },
 	Uses: func(u *plan.Usage, egress *v1alpha1.NetworkEgress) {
 		host, _ := hostOf(egress.Spec.Target)

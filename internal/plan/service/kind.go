@@ -19,14 +19,14 @@ var Kinds = plan.Kinds{
 			Triggers: []plan.Trigger{{Blank: &v1alpha1.NetworkResource{}, Keys: serviceOfSameName}},
 			Indexes:  []*plan.Index{groupsByService},
 		},
-		Observe: plan.PlanOnly(planService),
+		Observe: plan.OneStep(planService),
 	}),
 	plan.NewKind(plan.Descriptor[*corev1.Service]{
 		Info: plan.Info{
 			Name: "loadbalancer", Indexes: []*plan.Index{resourcesByLoadBalancer},
 			Follows: func(_ plan.Cluster, service plan.Object) bool { return expose.HasOurClass(service.(*corev1.Service)) },
 		},
-		Observe: plan.PlanOnly(planLoadBalancer),
+		Observe: plan.OneStep(planLoadBalancer),
 	}),
 }
 

@@ -2,11 +2,13 @@ package diff
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 	"github.com/netbird-operator/netbird-operator/test/env/previewtest"
 )
@@ -56,6 +58,7 @@ func TestAccess(t *testing.T) {
 		"everyone":                      {base, policy("", "All", "{port: 443}"), "EVERYONE `All` gains shop/web on 443/TCP"},
 		"a Service's new port":          {base, edited("port: 443}]", "port: 443}, {name: admin, port: 9000}]"), "`devs` gains shop/web on 9000/TCP"},
 		"a wider address":               {base, edited("192.0.2.1", "192.0.2.0/24"), "`ops` gains shop/db (192.0.2.0/24) on 5432/TCP\nshop/db (192.0.2.0/24) joins the group `data`\n`ops` loses shop/db (192.0.2.1) on 5432/TCP\nshop/db (192.0.2.1) leaves the group `data`"},
+		"an address in 240.0.0.0/4":     {base, edited("192.0.2.1", "240.0.0.1"), "`ops` gains shop/db (240.0.0.1) on 5432/TCP\nshop/db (240.0.0.1) joins the group `data`\n`ops` loses shop/db (192.0.2.1) on 5432/TCP\nshop/db (192.0.2.1) leaves the group `data`"},
 		"joining a group":               {base, edited("serviceRef:", "groups: [{name: data}], serviceRef:"), "`ops` gains shop/web on 5432/TCP\nshop/web joins the group `data`"},
 		"a renamed policy":              {base, edited("name: dba", "name: admins"), ""},
 		"a deleted Service":             {base, edited("kind: Service, metadata: {name: web}", "kind: Service, metadata: {name: other}"), "`devs` loses shop/web on 443/TCP"},
@@ -88,6 +91,16 @@ func TestTheRest(t *testing.T) {
 		if compareFiles(t, base, to).Print(&page); !strings.Contains(page.String(), want) {
 			t.Errorf("want %q in:\n%s", want, &page)
 		}
+	}
+}
+
+func TestASuspendedObjectThatLosesAccessHasAProblem(t *testing.T) {
+	suspended := edited("serviceRef:", "suspend: true, serviceRef:")
+	report := compareFiles(t, base, suspended+"apiVersion: v1, kind: Namespace, metadata: {name: shop, annotations: {netbird.io/allowed-source-groups: ops}}")
+	if len(report.Access) == 0 || !slices.ContainsFunc(report.Problems, func(found Problem) bool {
+		return strings.Contains(found.Object, "shop/web") && found.Reason == v1alpha1.ReasonNotPermitted
+	}) {
+		t.Errorf("got %+v and %+v", report.Access, report.Problems)
 	}
 }
 

@@ -147,3 +147,17 @@ func TestATokenAdmitsOneObjectAndTheNextDoesNotWaitForItsReply(t *testing.T) {
 		f.wantAdmitted("once that one is taken", "b")
 	})
 }
+
+func TestAWaitIsPutDownToTheRateLimitOnlyWithoutTokens(t *testing.T) {
+	withQueue(t, func(f *fixture) {
+		f.leaveOneTurn()
+		f.granting("x")
+		ticket := f.waiting("a")
+		if ticket.IsRateLimited() {
+			f.t.Error("it waits only for the others' turns")
+		}
+		if f.exhaustTokens(time.Minute); !ticket.IsRateLimited() {
+			f.t.Error("no request can be sent for a minute")
+		}
+	})
+}

@@ -12,14 +12,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/kinds"
 )
-
-var operatorKinds = []string{"Group", "PublishedRoute", "SetupKey", "DNSZone", "NetworkRouter", "NetworkResource", "NetworkEgress", "AccessPolicy", "ClusterProxy", "SidecarProfile"}
 
 // OperatorObjects lists the objects of every kind that the operator serves, in one namespace or, given "", in all.
 func (c *Cluster) OperatorObjects(ctx context.Context, namespace string) ([]unstructured.Unstructured, error) {
 	var objects []unstructured.Unstructured
-	for _, kind := range operatorKinds {
+	for _, kind := range kinds.Names() {
 		var list unstructured.UnstructuredList
 		list.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(kind + "List"))
 		if err := c.Client.List(ctx, &list, client.InNamespace(namespace)); err != nil {

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -95,4 +96,20 @@ func (e *Env) PluginWithToken(user PluginUser) PluginUser {
 	DeferCleanup(proxy.Close)
 	DeferCleanup(func() { Expect(proxy.Requests().Writes()).To(BeEmpty()) })
 	return user.With("NB_MANAGEMENT_URL="+proxy.URL, "NB_API_KEY="+e.NetBird.Token)
+}
+
+// LetReadInCluster adds resources that have no namespace to what a PluginReader of Namespace may read.
+func (e *Env) LetReadInCluster(name string, resources ...string) {
+	GinkgoHelper()
+	e.Applyf(`
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: %[1]s-%[2]s}
+rules: [{apiGroups: ["", networking.k8s.io], resources: [%[3]s], verbs: [get, list]}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: %[1]s-%[2]s}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %[1]s-%[2]s}
+subjects: [{kind: ServiceAccount, name: %[2]s, namespace: %[1]s}]`, e.Namespace, name, strings.Join(resources, ", "))
 }
