@@ -27,8 +27,18 @@ import (
 // The operator is idle most of the time, so it trades some CPU for a smaller heap.
 const gcPercent = 50
 
+// subcommands are the programs in the operator's image that run in the pods it makes.
+var subcommands = map[string]func(ctx context.Context, args []string) error{
+	"api-proxy":        runAPIProxy,
+	"egress-forwarder": runEgressForwarder,
+}
+
 func main() {
-	if runSubcommand(os.Args[1:]) {
+	if len(os.Args) > 1 && subcommands[os.Args[1]] != nil {
+		if err := subcommands[os.Args[1]](signals.SetupSignalHandler(), os.Args[2:]); err != nil && !errors.Is(err, flag.ErrHelp) {
+			fmt.Fprintf(os.Stderr, "%s %s: %v\n", names.Operator, os.Args[1], err)
+			os.Exit(1)
+		}
 		return
 	}
 	var o options

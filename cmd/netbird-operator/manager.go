@@ -117,7 +117,7 @@ func (c *cacheSynced) check(*http.Request) error {
 	return nil
 }
 
-// newRecorder keeps every Event. The default one merges those with the same reason and drops all
+// newRecorder merges no Events. The default one merges those with the same reason and drops all
 // but 25 an object, which would hide writes to NetBird.
 func newRecorder(mgr manager.Manager) (recorder record.EventRecorder, stop func(), err error) {
 	const unlimited = 1 << 20

@@ -38,10 +38,6 @@ func New(process Process) plan.Kinds {
 // All is for those who only ask what the kinds are.
 var All = New(Process{})
 
-func Names() (names []string) {
-	for _, kind := range All.Ours() {
-		names = append(names, plan.KindOf(kind.Blank))
-	}
-	slices.Sort(names)
-	return names
+func Names() []string {
+	return plan.Sorted(plan.Each(All.Ours().Blanks(), plan.KindOf))
 }

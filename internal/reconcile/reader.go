@@ -41,11 +41,8 @@ func Feeds(kinds plan.Kinds) (feeds []Feed) {
 		}})
 	}
 	for _, index := range indexes {
-		feeds = append(feeds, Feed{Watch: plan.Watch{Blank: index.Blank, Predicate: index.Predicate}, Index: index, Topics: func(object plan.Object) (topics []wake.Topic) {
-			for _, value := range index.Values(object) {
-				topics = append(topics, IndexTopic(index, value))
-			}
-			return topics
+		feeds = append(feeds, Feed{Watch: plan.Watch{Blank: index.Blank, Predicate: index.Predicate}, Index: index, Topics: func(object plan.Object) []wake.Topic {
+			return plan.Each(index.Values(object), func(value string) wake.Topic { return IndexTopic(index, value) })
 		}})
 	}
 	return append(feeds, orphanFeeds(kinds)...)

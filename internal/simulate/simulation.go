@@ -179,10 +179,7 @@ func (s *Simulation) Settle() error {
 			s.pass(ctx, t)
 		}
 	}
-	var keys []Key
-	for _, t := range inOrder(s.due) {
-		keys = append(keys, s.keyOf(t))
-	}
+	keys := plan.Each(inOrder(s.due), s.keyOf)
 	return fmt.Errorf("the operator would not come to rest: %v", keys)
 }
 

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -41,11 +42,10 @@ func (o *operator) addFollower(kind *plan.Kind) error {
 			f.queue = queue
 			return nil
 		}))
-	enqueue := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) (requests []ctrlreconcile.Request) {
-		for _, key := range o.engine.Followed(ctx, kind, object) {
-			requests = append(requests, ctrlreconcile.Request{NamespacedName: key})
-		}
-		return requests
+	enqueue := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) []ctrlreconcile.Request {
+		return plan.Each(o.engine.Followed(ctx, kind, object), func(key types.NamespacedName) ctrlreconcile.Request {
+			return ctrlreconcile.Request{NamespacedName: key}
+		})
 	})
 	for _, trigger := range kind.Triggers {
 		controller.Watches(trigger.Blank, enqueue)

@@ -9,6 +9,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	ctrlreconcile "sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -106,21 +107,15 @@ func (q *workQueue) setTimers(key client.ObjectKey, againAt time.Time, why trigg
 
 // resyncEvery plans every object now and then, so that a missed event is not missed for ever.
 func (q *workQueue) resyncEvery(ctx context.Context, period time.Duration) {
-	ticker := time.NewTicker(period)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
+	_ = wait.PollUntilContextCancel(ctx, period, false, func(context.Context) (done bool, _ error) {
 		q.mu.Lock()
 		keys := slices.Collect(maps.Keys(q.objects))
 		q.mu.Unlock()
 		for _, key := range keys {
 			q.add(key, resync)
 		}
-	}
+		return false, nil
+	})
 }
 
 // update changes an object's state, and returns it as it was before.

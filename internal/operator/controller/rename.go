@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
@@ -18,23 +19,16 @@ func (o *operator) followRename(ctx context.Context) {
 		return
 	}
 	logger := log.FromContext(ctx).WithValues("previousName", o.engine.Settings.PreviousClusterName)
-	ticker := time.NewTicker(min(renameCheckPeriod, o.engine.Settings.SyncInterval))
-	defer ticker.Stop()
 	var reportAt, retryAt time.Time
-	for {
-		select {
-		case <-ticker.C:
-		case <-ctx.Done():
-			return
-		}
+	_ = wait.PollUntilContextCancel(ctx, min(renameCheckPeriod, o.engine.Settings.SyncInterval), false, func(ctx context.Context) (done bool, _ error) {
 		progress, err := o.engine.ProgressOfRename(ctx)
 		if err != nil {
 			logger.V(1).Info("Cannot tell how far the rename is", "cause", err.Error())
-			continue
+			return false, nil
 		}
 		if o.metrics.RenameLeft(len(progress.Waiting)); len(progress.Waiting) == 0 {
 			logger.Info("The rename is complete, and --previous-cluster-name can be removed")
-			return
+			return true, nil
 		}
 		if time.Now().After(reportAt) {
 			reportAt = time.Now().Add(o.engine.Settings.SyncInterval)
@@ -46,5 +40,6 @@ func (o *operator) followRename(ctx context.Context) {
 				logger.Info("Not all orphans could be marked anew", "cause", err.Error())
 			}
 		}
-	}
+		return false, nil
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/record"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -149,9 +150,8 @@ func (o *operator) lead(ctx context.Context, token *netbird.Token) error {
 
 // followToken polls the file: the kubelet swaps a symlink, which file watches are easy to get wrong on.
 func followToken(ctx context.Context, token *netbird.Token, view *account.Account) {
-	ticker := time.NewTicker(tokenCheckPeriod)
-	defer ticker.Stop()
-	for failing := false; ctx.Err() == nil; {
+	failing := false
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
 		changed, err := token.Reload()
 		if err != nil && !failing {
 			log.FromContext(ctx).Error(err, "The token file cannot be used, so the last token stays")
@@ -160,9 +160,5 @@ func followToken(ctx context.Context, token *netbird.Token, view *account.Accoun
 			log.FromContext(ctx).Info("The token has changed")
 			view.TokenChanged()
 		}
-		select {
-		case <-ticker.C:
-		case <-ctx.Done():
-		}
-	}
+	}, tokenCheckPeriod)
 }

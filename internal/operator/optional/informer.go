@@ -28,7 +28,7 @@ type InformerFunc = func(toolscache.ListerWatcher, runtime.Object, time.Duration
 func Informers(cluster dynamic.Interface, next InformerFunc) InformerFunc {
 	return func(from toolscache.ListerWatcher, blank runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
 		switch kind := reflect.TypeOf(blank).Elem().Name(); {
-		case IsKind(kind):
+		case resourceOf(kind) != "":
 			from = &source{from: toolscache.ToListerWatcherWithContext(from), kind: kind, crds: cluster}
 		case gatewayResources[kind] != "":
 			from = &source{from: toolscache.ToListerWatcherWithContext(from), kind: kind, needsRights: true}

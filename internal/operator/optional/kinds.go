@@ -37,9 +37,6 @@ var gatewayResources = map[string]string{
 	"BackendTLSPolicy": "backendtlspolicies",
 }
 
-// IsKind says whether the operator runs without a kind's CRD.
-func IsKind(kind string) bool { return resourceOf(kind) != "" }
-
 // mapper knows the optional kinds without asking the API server.
 type mapper struct{ meta.RESTMapper }
 
@@ -51,7 +48,7 @@ func NewMapper(config *rest.Config, client *http.Client) (meta.RESTMapper, error
 func (m mapper) RESTMapping(kind schema.GroupKind, versions ...string) (*meta.RESTMapping, error) {
 	name, mapping := strings.TrimSuffix(kind.Kind, "List"), &meta.RESTMapping{Scope: meta.RESTScopeNamespace}
 	switch {
-	case kind.Group == v1alpha1.GroupVersion.Group && IsKind(name):
+	case kind.Group == v1alpha1.GroupVersion.Group && resourceOf(name) != "":
 		mapping.Resource = v1alpha1.GroupVersion.WithResource(resourceOf(name))
 	case kind.Group == gatewayv1.GroupName && gatewayResources[name] != "":
 		// Without a version, only the scope is asked for.

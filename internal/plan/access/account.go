@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
-	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 )
 
 // Namer gives the name for an id, or nothing if it does not know the id. All is recognised by its name.
@@ -42,15 +40,6 @@ func (a Account) RulesOn(resources ...netbird.Resource) (rules Rules) {
 		}
 	}
 	return Rules{Accepts: distinct(rules.Accepts), Drops: distinct(rules.Drops)}
-}
-
-// Covers says whether a resource's address includes all of a target. A wildcard stands for the names below its domain, not for the domain.
-func Covers(routed, target address.Address) bool {
-	if !routed.IsDomain() || !target.IsDomain() {
-		return routed.Covers(target)
-	}
-	suffix, isWildcard := strings.CutPrefix(routed.String(), "*")
-	return routed == target || isWildcard && strings.HasSuffix(target.String(), suffix)
 }
 
 func (a Account) grantOf(policy netbird.Policy, rule netbird.Rule) Grant {

@@ -109,8 +109,8 @@ func TestCovers(t *testing.T) {
 		{"*.example.com", "example.com"}:      false,
 		{"*.example.com", "badexample.com"}:   false,
 	} {
-		if got := Covers(mustParse(t, pair[0]), mustParse(t, pair[1])); got != want {
-			t.Errorf("Covers(%s, %s) = %t", pair[0], pair[1], got)
+		if got := mustParse(t, pair[0]).Holds(mustParse(t, pair[1])); got != want {
+			t.Errorf("%s.Holds(%s) = %t", pair[0], pair[1], got)
 		}
 	}
 }

@@ -107,7 +107,7 @@ func TestAgreesWithTheIndependentJudge(t *testing.T) {
 		laptop := reach.LaptopIn(snapshot, groups...).Passing(passed...)
 		for _, target := range targets {
 			rules := judged.RulesOn(slices.DeleteFunc(slices.Clone(resources), func(resource netbird.Resource) bool {
-				return !Covers(mustParse(t, resource.Address), mustParse(t, target))
+				return !mustParse(t, resource.Address).Holds(mustParse(t, target))
 			})...)
 			for _, sent := range traffic {
 				port := v1alpha1.Port{Protocol: v1alpha1.Protocol(strings.ToUpper(sent.Protocol)), Port: int32(sent.Port)}

@@ -155,10 +155,7 @@ func openings(ports []v1alpha1.Port) []netbird.Rule {
 
 // portKeys is a rule's ports as a set, whichever way they are written.
 func portKeys(rule netbird.Rule) []string {
-	var keys []string
-	for _, span := range rule.Spans() {
-		keys = append(keys, fmt.Sprintf("%d-%d", span.Start, span.End))
-	}
+	keys := plan.Each(rule.Spans(), func(span netbird.PortRange) string { return fmt.Sprintf("%d-%d", span.Start, span.End) })
 	return plan.Sorted(keys)
 }
 

@@ -79,10 +79,7 @@ func (a *policyPlanner) resolveSources(rule *resolvedRule, parent *v1alpha1.Netw
 }
 
 func (a *policyPlanner) resolveChecks(rule *resolvedRule) {
-	var wanted []string
-	for _, ref := range rule.spec.PostureChecks {
-		wanted = append(wanted, ref.Name)
-	}
+	wanted := plan.Each(rule.spec.PostureChecks, func(ref v1alpha1.PostureCheckReference) string { return ref.Name })
 	if wanted = plan.Sorted(wanted); len(wanted) > 0 && !a.p.View.IsKnown(account.PostureChecks) {
 		rule.unknownChecks = len(wanted)
 		return

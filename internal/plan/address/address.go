@@ -172,3 +172,24 @@ func (a Address) Covers(other Address) bool {
 }
 
 func InZone(name, domain string) bool { return name == domain || strings.HasSuffix(name, "."+domain) }
+
+// ServiceSuffix reads what follows <service>.<namespace> in a Service's DNS name. In Kubernetes that starts with svc,
+// so anything else is the cluster's domain, unless the text is verbatim: a DNS server can be told to rewrite names.
+func ServiceSuffix(text string, verbatim bool) (string, error) {
+	suffix, err := ParseDomain(strings.TrimPrefix(text, "."))
+	if err != nil || strings.Contains(suffix, "*") {
+		return "", errors.New("must be a domain, such as svc.cluster.local")
+	}
+	if first, _, _ := strings.Cut(suffix, "."); first != "svc" && !verbatim {
+		suffix = "svc." + suffix
+	}
+	return suffix, nil
+}
+
+// Canonical returns a text that is no address as it is.
+func Canonical(text string) string {
+	if parsed, err := Parse(text); err == nil {
+		return parsed.String()
+	}
+	return text
+}

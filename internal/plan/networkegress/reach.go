@@ -109,7 +109,7 @@ func (e *egressPlanner) rulesAt(host string, askers []string, depth int) (destin
 		destinations = append(destinations, judge.RulesOnPeer(peer.Peer, askers...))
 	}
 	for _, resource := range e.p.View.ResourcesAround(target) {
-		if routed, err := address.Parse(resource.Address); err == nil && resource.Enabled && access.Covers(routed, target) {
+		if routed, err := address.Parse(resource.Address); err == nil && resource.Enabled && routed.Holds(target) {
 			destinations = append(destinations, judge.RulesOn(resource.Resource))
 		}
 	}

@@ -3,12 +3,17 @@ package workload
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
+	"k8s.io/utils/ptr"
 
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan/podpatch"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 var overridePath = field.NewPath("spec", "workloadOverride")
@@ -30,4 +35,30 @@ func (p pods) overrideTemplate(templatePath *field.Path, raw *runtime.RawExtensi
 	}
 	completePod(template.Spec)
 	return template, warnings, cmp.Or(podpatch.Validate(templatePath, template), checkDaemonSocket(templatePath, &template.Spec.Containers[0]))
+}
+
+func checkOverride(overridePath *field.Path, override v1alpha1.WorkloadOverride) error {
+	if ptr.Deref(override.Replicas, defaultReplicas) < 1 {
+		return problem.Invalid(overridePath.Child("replicas").String(), "must be at least 1")
+	}
+	if seconds := ptr.Deref(override.MinReadySeconds, 0); seconds < 0 || seconds > maxMinReadySeconds {
+		return problem.Invalid(overridePath.Child("minReadySeconds").String(), "must be from 0 to %d", maxMinReadySeconds)
+	}
+	return podpatch.ValidateMetadata(overridePath, override.Labels, override.Annotations)
+}
+
+// checkDaemonSocket catches a socket in /var/run/netbird, which was writable in the pods of NetBird's own operator.
+func checkDaemonSocket(templatePath *field.Path, client *corev1ac.ContainerApplyConfiguration) error {
+	at := envIndex(client.Env, daemonAddressEnv)
+	if at < 0 || client.SecurityContext == nil || !ptr.Deref(client.SecurityContext.ReadOnlyRootFilesystem, false) {
+		return nil
+	}
+	socket, isUnix := strings.CutPrefix(ptr.Deref(client.Env[at].Value, ""), "unix://")
+	mounted := slices.ContainsFunc(client.VolumeMounts, func(mount corev1ac.VolumeMountApplyConfiguration) bool {
+		return strings.HasPrefix(socket, strings.TrimSuffix(*mount.MountPath, "/")+"/")
+	})
+	if !isUnix || mounted || strings.Contains(socket, "$(") {
+		return nil
+	}
+	return problem.Invalid(templatePath.Child("spec", "containers").Key(ClientContainer).Child("env").Key(daemonAddressEnv).String(), "%s is on the read-only root file system; mount a volume there, or keep the socket in %s", socket, stateDir)
 }

@@ -23,6 +23,8 @@ import (
 const (
 	// DefaultImage is the NetBird client that routers run unless told otherwise.
 	DefaultImage = "ghcr.io/netbirdio/netbird:0.77.1"
+	// DefaultOperatorImage is the chart's default too.
+	DefaultOperatorImage = "netbird-operator:0.1.0"
 	// ClientContainer names the container that runs it.
 	ClientContainer = "netbird"
 	// GroupsHashAnnotation rolls the pods when their groups change, since a key's groups reach only new peers.

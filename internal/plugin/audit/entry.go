@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 )
 
@@ -79,7 +80,7 @@ func joined(entries []Entry) (result []Entry) {
 	for _, entry := range entries {
 		if last := len(result) - 1; last >= 0 && compareEntries(result[last], entry) == 0 && result[last].Drops == entry.Drops {
 			result[last] = result[last].on(slices.Concat(result[last].ports, entry.ports))
-			result[last].Addresses = slices.Compact(slices.Sorted(slices.Values(slices.Concat(result[last].Addresses, entry.Addresses))))
+			result[last].Addresses = plan.Sorted(slices.Concat(result[last].Addresses, entry.Addresses))
 		} else {
 			result = append(result, entry)
 		}
@@ -119,8 +120,6 @@ func (e Entry) what(style Style) string {
 	}
 }
 
-const timeLayout = "2006-01-02 15:04 UTC"
-
 func (e Entry) until() string {
 	switch {
 	case e.Until == nil:
@@ -128,7 +127,7 @@ func (e Entry) until() string {
 	case e.Until.Second() != 0:
 		return e.Until.UTC().Format("2006-01-02 15:04:05 UTC")
 	default:
-		return e.Until.UTC().Format(timeLayout)
+		return e.Until.UTC().Format("2006-01-02 15:04 UTC")
 	}
 }
 
@@ -137,11 +136,7 @@ func (e Entry) terms(style Style) (text string) {
 		text = " until " + e.until()
 	}
 	if len(e.PostureChecks) > 0 {
-		checks := make([]string, len(e.PostureChecks))
-		for i, check := range e.PostureChecks {
-			checks[i] = style.Name(check)
-		}
-		text += " if the peer passes " + strings.Join(checks, " and ")
+		text += " if the peer passes " + strings.Join(plan.Each(e.PostureChecks, style.Name), " and ")
 	}
 	return text
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
-	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 )
 
@@ -72,6 +71,6 @@ func (e Entry) leadsTo(target string) bool {
 	return e.Target == target || slices.ContainsFunc(e.aliases, func(alias string) bool { return strings.EqualFold(alias, target) }) ||
 		err == nil && slices.ContainsFunc(e.Addresses, func(text string) bool {
 			own, err := address.Parse(text)
-			return err == nil && (access.Covers(own, asked) || access.Covers(asked, own))
+			return err == nil && (own.Holds(asked) || asked.Holds(own))
 		})
 }

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/kinds"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
@@ -34,20 +35,19 @@ type lister struct {
 	view    *account.Snapshot
 	judge   access.Account
 	// objects has this cluster's, by their markers.
-	objects map[account.Owner]v1alpha1.Object
+	objects map[account.Owner]plan.Object
 	state   State
 }
 
 // List reads the account for what is in force, and the cluster for what things are called and when they end.
 func List(p *preview.Preview) State {
-	l := &lister{preview: p, view: p.View(), objects: map[account.Owner]v1alpha1.Object{}}
+	l := &lister{preview: p, view: p.View(), objects: map[account.Owner]plan.Object{}}
 	l.judge = access.Of(l.view)
-	know[*v1alpha1.AccessPolicy](l)
-	know[*v1alpha1.NetworkResource](l)
-	know[*v1alpha1.NetworkRouter](l)
-	know[*v1alpha1.ClusterProxy](l)
-	know[*v1alpha1.PublishedRoute](l)
-	know[*v1alpha1.SetupKey](l)
+	for _, kind := range kinds.Names() {
+		for _, object := range p.Cluster.Objects(kind) {
+			l.objects[p.Settings.OwnerOf(object)] = object
+		}
+	}
 	l.listResources()
 	l.listPeers()
 	l.listRoutes()
@@ -55,12 +55,6 @@ func List(p *preview.Preview) State {
 	l.listKeys()
 	l.state.Entries = joined(l.state.Entries)
 	return l.state
-}
-
-func know[T v1alpha1.Object](l *lister) {
-	for _, object := range preview.Objects[T](l.preview) {
-		l.objects[l.preview.Settings.OwnerOf(object)] = object
-	}
 }
 
 func (l *lister) groupName(id string) string {
@@ -112,15 +106,12 @@ func (l *lister) listResources() {
 
 // targetOf puts the address in the name wherever an edit can point it at something else.
 func (l *lister) targetOf(resource account.Resource) Entry {
-	routed := resource.Address
-	if parsed, err := address.Parse(routed); err == nil {
-		routed = parsed.String()
-	}
+	routed := address.Canonical(resource.Address)
 	target := Entry{TargetKind: ToResource, Target: resource.Name, Addresses: []string{routed}, aliases: []string{resource.Name}}
 	object, declared := l.objects[resource.Marker.Owner].(*v1alpha1.NetworkResource)
 	if declared {
 		target.Namespace, target.Target = object.Namespace, kube.Key(object)
-		target.Addresses = slices.Compact(slices.Sorted(slices.Values(append(target.Addresses, object.Status.DNSNames...))))
+		target.Addresses = plan.Sorted(append(target.Addresses, object.Status.DNSNames...))
 		target.aliases = append(target.aliases, object.Name, kube.Key(object))
 	}
 	if declared && object.Spec.ServiceRef != nil {
@@ -136,10 +127,7 @@ func (l *lister) targetOf(resource account.Resource) Entry {
 }
 
 func (l *lister) listPeers() {
-	var policies []netbird.Policy
-	for _, policy := range l.view.Policies().All() {
-		policies = append(policies, policy.Policy)
-	}
+	policies := plan.Each(l.view.Policies().All(), func(policy account.Policy) netbird.Policy { return policy.Policy })
 	for id, rules := range l.judge.RulesByDestination(policies) {
 		if peer, found := l.view.Peers().Get(id); found {
 			l.add(Entry{TargetKind: ToPeer, Target: l.peerName(id), targetID: id, Addresses: []string{peer.IP, peer.DNSLabel}}, rules)

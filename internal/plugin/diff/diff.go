@@ -59,10 +59,7 @@ func Files(p *preview.Preview, from, to input.Input) (Report, error) {
 		return Report{}, err
 	}
 	p.TakeWrites()
-	var declared []plan.Object
-	for _, object := range from.Objects {
-		declared = append(declared, object.Object)
-	}
+	declared := plan.Each(from.Objects, func(object input.Object) plan.Object { return object.Object })
 	for _, mistake := range from.Mistakes {
 		p.Assumptions = append(p.Assumptions, fmt.Sprintf("%s:%d is left out of the comparison: %s", mistake.File, mistake.Line, mistake.Message))
 	}
@@ -96,7 +93,7 @@ func Namespaces(objects []input.Object) (namespaces []string) {
 			namespaces = append(namespaces, object.GetNamespace())
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(namespaces)))
+	return plan.Sorted(namespaces)
 }
 
 // compare deletes those of prunable that the input lacks.
@@ -139,11 +136,10 @@ func compare(p *preview.Preview, before audit.State, to []input.Object, prunable
 	return report, nil
 }
 
-func problemsOf(p *preview.Preview) (problems []Problem) {
-	for _, found := range p.Findings() {
-		problems = append(problems, Problem{Object: input.Describe(found.Object), Reason: found.Reason, Message: found.Message, Warning: found.Warning})
-	}
-	return problems
+func problemsOf(p *preview.Preview) []Problem {
+	return plan.Each(p.Findings(), func(found preview.Finding) Problem {
+		return Problem{Object: input.Describe(found.Object), Reason: found.Reason, Message: found.Message, Warning: found.Warning}
+	})
 }
 
 func deploymentsOf(p *preview.Preview) []*appsv1.Deployment {

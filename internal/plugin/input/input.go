@@ -122,10 +122,7 @@ func decode(source manifests.Object, namespace string) (plan.Object, []Mistake) 
 	if own := schema.Of(source.Kind); own != nil {
 		refusals = append(refusals, own.Admit(fields)...)
 	}
-	var mistakes []Mistake
-	for _, refusal := range refusals {
-		mistakes = append(mistakes, Refusal(source, refusal))
-	}
+	mistakes := plan.Each(refusals, func(refusal *field.Error) Mistake { return Refusal(source, refusal) })
 	if source.Repeated != nil {
 		placed, _ := errors.AsType[manifests.Mistake](source.Mistake(source.Repeated))
 		mistakes = append(mistakes, Mistake{Line: placed.Line, Message: source.Repeated.Error(), Fix: "write each key once"})
@@ -161,9 +158,11 @@ func Refusal(source manifests.Object, refusal *field.Error) Mistake {
 	return mistake
 }
 
+var declaredKinds = kube.DeclaredKinds()
+
 func blankFor(source manifests.Object) (plan.Object, []Mistake) {
 	group, _, _ := strings.Cut(source.APIVersion, "/")
-	for _, blank := range kube.DeclaredKinds() {
+	for _, blank := range declaredKinds {
 		kind := plan.KindOf(blank)
 		switch blank.(type) {
 		case v1alpha1.Object:
@@ -171,16 +170,16 @@ func blankFor(source manifests.Object) (plan.Object, []Mistake) {
 				continue
 			}
 			if err := source.CheckType(v1alpha1.GroupVersion.String(), kind); err != nil {
-				return blank, []Mistake{{Message: err.Error(), Fix: "write apiVersion: " + v1alpha1.GroupVersion.String() + " and kind: " + kind}}
+				return plan.BlankOf(blank), []Mistake{{Message: err.Error(), Fix: "write apiVersion: " + v1alpha1.GroupVersion.String() + " and kind: " + kind}}
 			}
-			return blank, nil
+			return plan.BlankOf(blank), nil
 		case *corev1.Namespace, *corev1.Service:
 			if source.Kind == kind && source.APIVersion == "v1" {
-				return blank, nil
+				return plan.BlankOf(blank), nil
 			}
 		default:
 			if source.Kind == kind && group == gatewayv1.GroupName {
-				return blank, nil
+				return plan.BlankOf(blank), nil
 			}
 		}
 	}

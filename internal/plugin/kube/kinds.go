@@ -1,6 +1,8 @@
 package kube
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 	gatewayv1beta1 "sigs.k8s.io/gateway-api/apis/v1beta1"
@@ -15,10 +17,5 @@ func DeclaredKinds() []plan.Object {
 }
 
 func IsNamespaced(object plan.Object) bool {
-	switch object.(type) {
-	case *corev1.Namespace, *gatewayv1.GatewayClass:
-		return false
-	default:
-		return true
-	}
+	return !slices.Contains([]string{"Namespace", "GatewayClass"}, plan.KindOf(object))
 }

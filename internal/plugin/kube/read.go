@@ -154,7 +154,7 @@ func ListVisibleLike[T client.Object](ctx context.Context, reader client.Reader,
 		return Visible[T]{Items: items, Everywhere: true}, err
 	}
 	var visible Visible[T]
-	for _, namespace := range slices.Compact(slices.Sorted(slices.Values(fallback))) {
+	for _, namespace := range plan.Sorted(fallback) {
 		switch items, err := listLike(ctx, reader, like, selector, client.InNamespace(namespace)); {
 		case err == nil:
 			visible.Items, visible.namespaces = append(visible.Items, items...), append(visible.namespaces, namespace)

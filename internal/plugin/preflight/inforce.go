@@ -18,9 +18,7 @@ func withoutRefused(objects []plan.Object) (kept []plan.Object) {
 	refused := map[string]*v1alpha1.NetworkResource{}
 	for _, object := range objects {
 		resource, isResource := object.(*v1alpha1.NetworkResource)
-		if !isResource || resource.Status.AccountID != "" || !slices.ContainsFunc(resource.Status.Conditions, func(c metav1.Condition) bool {
-			return c.Type == v1alpha1.StalledCondition && c.Reason == v1alpha1.ReasonNotPermitted
-		}) {
+		if !isResource || resource.Status.AccountID != "" || plan.ConditionOf(resource, v1alpha1.StalledCondition).Reason != v1alpha1.ReasonNotPermitted {
 			continue
 		}
 		if refused[plan.Describe(resource)] = resource; expose.IsFromService(resource) {

@@ -11,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/shell"
@@ -58,11 +59,9 @@ type webhook struct {
 func (c *checker) checkMutatingWebhooks(ctx context.Context) error {
 	configurations, err := kube.List[*admissionv1.MutatingWebhookConfiguration](ctx, c.cluster)
 	for _, configuration := range configurations {
-		var hooks []webhook
-		for _, hook := range configuration.Webhooks {
-			hooks = append(hooks, webhook{hook.Name, hook.ClientConfig.Service, hook.Rules, hook.FailurePolicy})
-		}
-		c.checkWebhooks("MutatingWebhookConfiguration", configuration, hooks)
+		c.checkWebhooks(configuration, plan.Each(configuration.Webhooks, func(hook admissionv1.MutatingWebhook) webhook {
+			return webhook{hook.Name, hook.ClientConfig.Service, hook.Rules, hook.FailurePolicy}
+		}))
 	}
 	return err
 }
@@ -70,16 +69,15 @@ func (c *checker) checkMutatingWebhooks(ctx context.Context) error {
 func (c *checker) checkValidatingWebhooks(ctx context.Context) error {
 	configurations, err := kube.List[*admissionv1.ValidatingWebhookConfiguration](ctx, c.cluster)
 	for _, configuration := range configurations {
-		var hooks []webhook
-		for _, hook := range configuration.Webhooks {
-			hooks = append(hooks, webhook{hook.Name, hook.ClientConfig.Service, hook.Rules, hook.FailurePolicy})
-		}
-		c.checkWebhooks("ValidatingWebhookConfiguration", configuration, hooks)
+		c.checkWebhooks(configuration, plan.Each(configuration.Webhooks, func(hook admissionv1.ValidatingWebhook) webhook {
+			return webhook{hook.Name, hook.ClientConfig.Service, hook.Rules, hook.FailurePolicy}
+		}))
 	}
 	return err
 }
 
-func (c *checker) checkWebhooks(kind string, configuration client.Object, hooks []webhook) {
+func (c *checker) checkWebhooks(configuration client.Object, hooks []webhook) {
+	kind := plan.KindOf(configuration)
 	hooks = slices.DeleteFunc(hooks, func(hook webhook) bool {
 		return !belongsToNetBird(configuration.GetName(), hook.name, ptr.Deref(hook.service, admissionv1.ServiceReference{}).Name)
 	})

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/networkresource"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
@@ -75,7 +75,7 @@ func isRouted(resource *v1alpha1.NetworkResource) bool { return resource.Status.
 
 // isTakenOver goes by a condition that only this operator sets.
 func isTakenOver(resource *v1alpha1.NetworkResource) bool {
-	return meta.FindStatusCondition(resource.Status.Conditions, v1alpha1.SyncedCondition) != nil
+	return plan.ConditionOf(resource, v1alpha1.SyncedCondition).Type != ""
 }
 
 // checkGain finds what NetBird's own operator leaves unrouted: all but the first cluster IP of a Service of type ClusterIP.
@@ -93,10 +93,9 @@ func (c *checker) checkGain(resource *v1alpha1.NetworkResource, service *corev1.
 	default:
 		what = "this resource so far, as for a missing group or zone"
 	}
-	var groups []string
-	for _, group := range resource.Spec.Groups {
-		groups = append(groups, cmp.Or(group.Name, group.ID, ptr.Deref(group.LocalRef, v1alpha1.LocalReference{}).Name))
-	}
+	groups := plan.Each(resource.Spec.Groups, func(group v1alpha1.GroupReference) string {
+		return cmp.Or(group.Name, group.ID, ptr.Deref(group.LocalRef, v1alpha1.LocalReference{}).Name)
+	})
 	c.addAccess(Gained, v1alpha1.NetworkResourceKind, resource,
 		fmt.Sprintf("the old operator does not route %s. This one will route Service %s, for every policy that reaches its groups (%s)",
 			what, kube.Key(service), cmp.Or(strings.Join(groups, ", "), "it has none")),

@@ -96,7 +96,7 @@ func readCluster(ctx context.Context, reader client.Reader, namespaces []string)
 }
 
 func readEach(ctx context.Context, reader client.Reader, blank plan.Object, namespaces []string) (objects []plan.Object, listedIn []string, err error) {
-	for _, namespace := range slices.Compact(slices.Sorted(slices.Values(namespaces))) {
+	for _, namespace := range plan.Sorted(namespaces) {
 		var found []plan.Object
 		if _, isNamespace := blank.(*corev1.Namespace); !isNamespace {
 			found, err = listAnyVersion(ctx, reader, blank, client.InNamespace(namespace))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/kinds"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 )
 
@@ -62,9 +63,6 @@ func (in *inventory) routerNamespaces() (namespaces []string) {
 	return namespaces
 }
 
-func all[T v1alpha1.Object](in *inventory) (objects []T) {
-	for _, object := range in.byKind[reflect.TypeFor[T]().Elem().Name()].Items {
-		objects = append(objects, object.(T))
-	}
-	return objects
+func all[T v1alpha1.Object](in *inventory) []T {
+	return plan.Each(in.byKind[reflect.TypeFor[T]().Elem().Name()].Items, func(object v1alpha1.Object) T { return object.(T) })
 }

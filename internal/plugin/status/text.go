@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 )
 
@@ -21,10 +22,7 @@ func (r Report) Print(page *terminal.Page) {
 	if len(r.Routers)+len(r.Proxies)+len(r.Profiles) == 0 {
 		page.Linef("No NetworkRouter or NetworkResource found. -A shows every namespace.")
 	}
-	var roots []node
-	for _, router := range r.Routers {
-		roots = append(roots, router.node())
-	}
+	roots := plan.Each(r.Routers, Router.node)
 	for _, proxy := range r.Proxies {
 		roots = append(roots, proxy.node())
 	}
@@ -60,11 +58,8 @@ func printBranches(page *terminal.Page, indent string, nodes []node) {
 
 func (o Object) title() string { return fmt.Sprintf("%s %s/%s", o.Kind, o.Namespace, o.Name) }
 
-func (o Object) problemNodes() (nodes []node) {
-	for _, problem := range o.Problems {
-		nodes = append(nodes, node{text: problemMark + problem})
-	}
-	return nodes
+func (o Object) problemNodes() []node {
+	return plan.Each(o.Problems, func(problem string) node { return node{text: problemMark + problem} })
 }
 
 func (o Object) node(facts ...string) node {

@@ -13,6 +13,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
@@ -137,7 +138,7 @@ func coversAny(routed, ips []string) bool {
 		outer, err := address.Parse(text)
 		return err == nil && slices.ContainsFunc(ips, func(ip string) bool {
 			inner, err := address.Parse(ip)
-			return err == nil && access.Covers(outer, inner)
+			return err == nil && outer.Holds(inner)
 		})
 	})
 }
@@ -157,10 +158,7 @@ func (e *evidence) chain() (shared []Link, paths []Path) {
 
 // rules returns NetBird's rules on the resource, whoever made them.
 func (r route) rules() access.Rules {
-	var parts []netbird.Resource
-	for _, part := range r.enabledParts() {
-		parts = append(parts, part.Resource)
-	}
+	parts := plan.Each(r.enabledParts(), func(part account.Resource) netbird.Resource { return part.Resource })
 	return r.judge().RulesOn(parts...)
 }
 

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/netpol"
@@ -117,10 +118,7 @@ func judgeConnections(who string, from, to podSet, portsOf func(*corev1.Pod) []n
 			}
 		}
 	}
-	var called []string
-	for _, policy := range culprits {
-		called = append(called, kube.Key(policy))
-	}
+	called := plan.Each(culprits, func(policy *networkingv1.NetworkPolicy) string { return kube.Key(policy) })
 	policies := strings.Join(called, ", ")
 	switch unread := slices.DeleteFunc([]podSet{to, from}, func(set podSet) bool { return !set.policies.forbidden }); {
 	case allowed == access.No:

@@ -51,7 +51,7 @@ func (r route) rivals() (rivals []account.Resource) {
 		dialled := r.dialledIn(routed)
 		for _, other := range r.account.Resources().All() {
 			theirs, theirErr := address.Parse(other.Address)
-			if err == nil && theirErr == nil && other.Enabled && access.Covers(theirs, dialled) && access.Covers(routed, theirs) && r.networkOf(other.ID) != r.networkOf(own.ID) {
+			if err == nil && theirErr == nil && other.Enabled && theirs.Holds(dialled) && routed.Holds(theirs) && r.networkOf(other.ID) != r.networkOf(own.ID) {
 				rivals = append(rivals, other)
 			}
 		}
@@ -66,7 +66,7 @@ func (r route) dialledIn(routed address.Address) address.Address {
 		candidates = append(candidates, r.service.value.Spec.ClusterIPs...)
 	}
 	for _, text := range candidates {
-		if host, err := address.Parse(text); err == nil && access.Covers(routed, host) {
+		if host, err := address.Parse(text); err == nil && routed.Holds(host) {
 			return host
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
@@ -40,10 +41,7 @@ func usable(peers []account.Peer, except []string) []account.Peer {
 }
 
 func (s *survey) rulesOnPeer(peer account.Peer) access.Rules {
-	var askers []string
-	for _, group := range s.asker.groups {
-		askers = append(askers, group.ID)
-	}
+	askers := plan.Each(s.asker.groups, func(group access.Group) string { return group.ID })
 	return s.judge().RulesOnPeer(peer.Peer, askers...)
 }
 

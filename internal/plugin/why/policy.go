@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
@@ -130,6 +128,5 @@ func (g gate) unseenPolicyLink(asked string) Link {
 
 // operatorSawNoPolicy is conclusive, because the operator sees the dashboard's policies too.
 func (g gate) operatorSawNoPolicy() bool {
-	reachable := meta.FindStatusCondition(g.object.GetConditions(), v1alpha1.ReachableCondition)
-	return reachable != nil && reachable.Reason == v1alpha1.ReasonNoPolicy && g.staleness(g.object) == ""
+	return plan.ConditionOf(g.object, v1alpha1.ReachableCondition).Reason == v1alpha1.ReasonNoPolicy && g.staleness(g.object) == ""
 }

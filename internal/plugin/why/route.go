@@ -3,13 +3,13 @@ package why
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
@@ -55,21 +55,11 @@ func (r route) links() []Link {
 func (r route) isRouted() bool { return len(r.addresses()) > 0 }
 
 // addresses returns what is routed: by NetBird's word if it was read, else by status.
-func (r route) addresses() (addresses []string) {
+func (r route) addresses() []string {
 	if r.account == nil {
 		return r.resource.Status.Addresses
 	}
-	for _, part := range r.enabledParts() {
-		addresses = append(addresses, canonicalAddress(part.Address))
-	}
-	return addresses
-}
-
-func canonicalAddress(text string) string {
-	if parsed, err := address.Parse(text); err == nil {
-		return parsed.String()
-	}
-	return text
+	return plan.Each(r.enabledParts(), func(part account.Resource) string { return address.Canonical(part.Address) })
 }
 
 func (e *evidence) missingResourceLink() Link {
@@ -139,8 +129,7 @@ func (r route) entries() (entries []account.Router, known bool) {
 	if r.account == nil || !r.isRouted() {
 		return nil, false
 	}
-	holder, _ := r.account.Children().Get(r.enabledParts()[0].ID)
-	for _, child := range r.account.Children().Find(account.Inside(holder.NetworkID)) {
+	for _, child := range r.account.Children().Find(account.Inside(r.networkOf(r.enabledParts()[0].ID))) {
 		if entry, found := r.account.Routers().Get(child.ID); found && entry.Enabled {
 			entries = append(entries, entry)
 		}
@@ -234,11 +223,5 @@ func (r route) connectedPeers(entries []account.Router, except []string) int {
 			peers = append(peers, r.account.Peers().Find(account.UsingGroup(group))...)
 		}
 	}
-	var connected []string
-	for _, peer := range peers {
-		if peer.Connected && obstacle(peer) == "" && !slices.Contains(except, peer.ID) && !slices.Contains(connected, peer.ID) {
-			connected = append(connected, peer.ID)
-		}
-	}
-	return len(connected)
+	return len(plan.Sorted(plan.IDsOf(usable(peers, except))))
 }

@@ -55,11 +55,10 @@ func (e *evidence) declaredPorts(wanted Port) (fitting access.Ports, names []str
 
 // askedPorts returns the ports of which a policy must open one. With none, any will do.
 func (e *evidence) askedPorts() access.Ports {
-	ports, _ := e.declaredPorts(e.port)
-	if len(ports) == 0 && e.port.Number != 0 {
-		return access.Ports{{Protocol: v1alpha1.Protocol(cmp.Or(e.port.Protocol, corev1.ProtocolTCP)), Port: e.port.Number}}
+	if ports, _ := e.declaredPorts(e.port); len(ports) > 0 {
+		return ports
 	}
-	return ports
+	return e.port.asked()
 }
 
 func (e *evidence) serviceLink() Link {

@@ -179,17 +179,8 @@ func (s *survey) membersLink(groups ...access.Group) Link {
 	case len(able) == 0:
 		return Source.is(Broken, "every peer in %s is shut out: %s %s", called, peers[0].Name, obstacle(peers[0])).fixedBy("look at the peers in the dashboard")
 	default:
-		return Source.is(OK, "%s has peers: %d of %d connected", called, countConnected(able), len(peers))
+		return Source.is(OK, "%s has peers: %d of %d connected", called, len(usable(able, nil)), len(peers))
 	}
-}
-
-func countConnected(peers []account.Peer) (count int) {
-	for _, peer := range peers {
-		if peer.Connected {
-			count++
-		}
-	}
-	return count
 }
 
 // reportedSource prefers the word of a policy whose status is current.

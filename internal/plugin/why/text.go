@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 )
 
@@ -24,7 +25,7 @@ func (r Report) Print(page *terminal.Page) {
 	}
 	switch r.Verdict {
 	case Reachable:
-		r.printSuccess(page)
+		page.Linef("Reachable: every link holds from %s to %s.", cmp.Or(r.Source, "the groups above"), strings.TrimSuffix(r.Target+" on port "+r.Port, " on port "))
 	case Unknown:
 		page.Linef("Cannot tell: no link is known to be broken, but not all could be checked.")
 	case ProbablyUnreachable:
@@ -36,23 +37,11 @@ func (r Report) Print(page *terminal.Page) {
 		page.Linef("Fix: %s", r.FirstBroken.Fix)
 	}
 	if len(r.Unchecked) > 0 {
-		names := make([]string, len(r.Unchecked))
-		for i, name := range r.Unchecked {
-			names[i] = string(name)
-		}
-		page.Linef("Not checked: %s", strings.Join(names, ", "))
+		page.Linef("Not checked: %s", strings.Join(plan.Each(r.Unchecked, func(name LinkName) string { return string(name) }), ", "))
 	}
 	if !r.NetBirdRead {
 		page.Linef("NetBird was not read, so this relies on the operator's status and misses policies and zones made in the dashboard.")
 	}
-}
-
-func (r Report) printSuccess(page *terminal.Page) {
-	port := ""
-	if r.Port != "" {
-		port = " on port " + r.Port
-	}
-	page.Linef("Reachable: every link holds from %s to %s%s.", cmp.Or(r.Source, "the groups above"), r.Target, port)
 }
 
 func printLinks(page *terminal.Page, links []Link) {

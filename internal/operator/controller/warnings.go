@@ -2,17 +2,46 @@ package controller
 
 import (
 	"context"
+	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/netbird-operator/netbird-operator/internal/kinds"
 	"github.com/netbird-operator/netbird-operator/internal/operator/namespaces"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/annotation"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
+
+// warnOfAnnotations gives an annotation without effect one Event when it appears, and one when this process begins to lead.
+func (o *operator) warnOfAnnotations(ctx context.Context) error {
+	for _, blank := range o.engine.Kinds.Blanks(&corev1.Namespace{}) {
+		if _, err := watch(ctx, o.cluster.namespaces, blank, o.announceMistakes); err != nil && ctx.Err() == nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *operator) announceMistakes(before, after plan.Object, _ bool) {
+	if after == nil || before != nil && !plan.MetadataChanged(before, after) {
+		return
+	}
+	for _, message := range mistakesOf(after) {
+		if before == nil || !slices.Contains(mistakesOf(before), message) {
+			o.cluster.Event(after, corev1.EventTypeWarning, annotation.Unknown, message)
+		}
+	}
+}
+
+func mistakesOf(object client.Object) []string {
+	return plan.Each(annotation.Mistakes(plan.KindOf(object), object.GetAnnotations(), object.GetLabels()), func(mistake *problem.Problem) string { return mistake.Message })
+}
 
 func (o *operator) warnOfUnserved(ctx context.Context) {
 	watched := o.engine.Settings.WatchNamespaces
