@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/test/env/cluster"
 	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
 )
@@ -86,15 +87,16 @@ func (s *stage) awaitReady(ctx context.Context) error {
 			progress.note(describe(&object), summarise(status))
 			allReady = allReady && status.Ready()
 		}
+		// The peers are read first, so that none is of a Deployment that is not counted yet.
+		peers, err := s.netbird.Peers().List(ctx)
 		var deployments appsv1.DeploymentList
-		if err := s.cluster.Client.List(ctx, &deployments, client.MatchingLabels{"app.kubernetes.io/managed-by": "netbird-operator"}); err != nil {
+		if err := s.cluster.Client.List(ctx, &deployments, client.MatchingLabelsSelector{Selector: names.AnyPeerSet()}); err != nil {
 			return false, err
 		}
 		var wantedPeers int
 		for _, deployment := range deployments.Items {
 			wantedPeers += int(*deployment.Spec.Replicas)
 		}
-		peers, err := s.netbird.Peers().List(ctx)
 		connected := len(slices.DeleteFunc(peers, func(peer netbirdserver.Peer) bool { return !peer.Connected }))
 		progress.note("NetBird", fmt.Sprintf("%d of %d peers connected", connected, wantedPeers))
 		return allReady && connected >= wantedPeers, err
