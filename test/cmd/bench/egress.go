@@ -53,8 +53,9 @@ func runEgress(ctx context.Context, o options) (table, error) {
 }
 
 func (e *environment) costOfEgressEdit(ctx context.Context, count int) (time.Duration, error) {
-	e.operator.Options.TrustedNamespaces = []string{"*"}
-	if err := e.operator.Start(ctx); err != nil {
+	// An egress through another namespace's router needs a permission for its target.
+	_, err := e.cluster.Kubectl(ctx, "annotate", "namespaces", "--all", v1alpha1.AllowedAddressesAnnotation+"=*")
+	if err := cmp.Or(err, e.operator.Start(ctx)); err != nil {
 		return 0, err
 	}
 	if err := e.applyAndAwait(ctx, size{routers: 1}); err != nil {

@@ -7,6 +7,7 @@ import (
 	"log"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -36,13 +37,15 @@ type expiry struct {
 	policyID string
 }
 
-// revokedAt is when the first write to the policy arrived, be it a delete or an edit that disables it.
+// revokedAt is when the policy was first deleted or disabled. The write that puts the deadline in its marker does neither.
 func (x expiry) revokedAt(requests faultproxy.Requests) (at time.Time, revoked bool) {
 	writes := requests.Matching(faultproxy.Match{Writes: true, Path: "/api/policies/" + x.policyID})
-	if len(writes) == 0 {
-		return time.Time{}, false
+	for _, write := range writes {
+		if write.Method == http.MethodDelete || strings.Contains(string(write.Body), `"enabled":false`) {
+			return write.Time, true
+		}
 	}
-	return writes[0].Time, true
+	return time.Time{}, false
 }
 
 type expiryRun struct {
