@@ -42,11 +42,13 @@ func withAdvisories(t *testing.T, test func(*testing.T, *advised)) {
 func (a *advised) pass(requestedAt, changedAt time.Time) (approval, pending bool) {
 	session := a.Open(a.watcher)
 	session.RefreshAdvisories(requestedAt, changedAt)
-	view := session.snapshot()
-	settings, pending := view.Settings()
-	if view.ServerVersion(); !view.IsComplete() {
-		a.t.Error("the view is not complete")
-	}
+	var settings netbird.AccountSettings
+	session.Read(func(view *Snapshot) {
+		settings, pending = view.Settings()
+		if view.ServerVersion(); !view.IsComplete() {
+			a.t.Error("the view is not complete")
+		}
+	})
 	time.Sleep(time.Second)
 	return settings.PeerApproval, pending
 }

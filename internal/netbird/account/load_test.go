@@ -31,13 +31,21 @@ func (r *reader) pass() (*Snapshot, error) {
 	time.Sleep(time.Millisecond)
 	s := r.Open(r.watcher)
 	for range 5 {
-		view := s.snapshot()
-		if view.IsCurrent(r.uses...); !s.Load(r.t.Context(), view) {
+		if view := viewUsing(s, r.uses...); !s.Load(r.t.Context(), view) {
 			return view, s.WhyIncomplete(view)
 		}
 	}
 	r.t.Fatal("Load keeps trying")
 	return nil, nil
+}
+
+// viewUsing reads as a plan does, under the lock that keeps the poller out.
+func viewUsing(s *Session, uses ...Collection) (view *Snapshot) {
+	s.Read(func(snapshot *Snapshot) {
+		view = snapshot
+		view.IsCurrent(uses...)
+	})
+	return view
 }
 
 func (r *reader) wantComplete(when string) {
@@ -79,9 +87,8 @@ func TestLoadListsOnlyWhatIsStaleOrUnread(t *testing.T) {
 func TestASnapshotIsNotCompletedByALaterListing(t *testing.T) {
 	withPoller(t, func(t *testing.T, p *polled) {
 		s := p.Open(nil)
-		view := s.snapshot()
-		view.Peers()
-		if !s.Load(t.Context(), view) || view.IsCurrent(Peers) || !s.snapshot().IsCurrent(Peers) {
+		view := viewUsing(s, Peers)
+		if !s.Load(t.Context(), view) || view.IsCurrent(Peers) || !viewUsing(s, Peers).IsCurrent(Peers) {
 			t.Error("only a snapshot taken after the listing has seen it")
 		}
 	})
