@@ -41,7 +41,7 @@ type expiry struct {
 func (x expiry) revokedAt(requests faultproxy.Requests) (at time.Time, revoked bool) {
 	writes := requests.Matching(faultproxy.Match{Writes: true, Path: "/api/policies/" + x.policyID})
 	for _, write := range writes {
-		if write.Method == http.MethodDelete || strings.Contains(string(write.Body), `"enabled":false`) {
+		if write.Method == http.MethodDelete || strings.Contains(write.Body, `"enabled":false`) {
 			return write.Time, true
 		}
 	}
