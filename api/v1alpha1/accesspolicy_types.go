@@ -40,7 +40,7 @@ type Port struct {
 type Source struct {
 	GroupReference `json:",inline"`
 
-	// Optional keeps the policy Ready while the group does not exist. An identity provider's group
+	// Optional keeps the object Ready while the group does not exist. An identity provider's group
 	// exists only once a member has logged in.
 	// +optional
 	Optional bool `json:"optional,omitempty"`

@@ -14,6 +14,8 @@ const (
 	ReasonPortsLeftOut = "PortsLeftOut"
 	// ReasonNodePortsOpen warns that a Service of our class has node ports, which are open without NetBird.
 	ReasonNodePortsOpen = "NodePortsOpen"
+	// ReasonAddressShared warns that another resource of this cluster's networks has the same address and lets in other groups, who reach this one too.
+	ReasonAddressShared = "AddressShared"
 	// ReasonPolicyFound means, on Reachable, that an enabled policy reaches the resource.
 	ReasonPolicyFound = "PolicyFound"
 	// ReasonNoPolicy means, on Reachable, that no enabled policy reaches the resource.

@@ -14,6 +14,7 @@ var SchemeGroupVersion = GroupVersion
 
 // The kinds that the operator serves.
 const (
+	AccessAssertionKind = "AccessAssertion"
 	AccessPolicyKind    = "AccessPolicy"
 	ClusterProxyKind    = "ClusterProxy"
 	DNSZoneKind         = "DNSZone"
@@ -28,6 +29,7 @@ const (
 // AddToScheme registers the kinds.
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
+		&AccessAssertion{}, &AccessAssertionList{},
 		&AccessPolicy{}, &AccessPolicyList{},
 		&ClusterProxy{}, &ClusterProxyList{},
 		&DNSZone{}, &DNSZoneList{},

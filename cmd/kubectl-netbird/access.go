@@ -17,7 +17,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/grant"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/remote"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/target"
 )
 
 const (
@@ -33,7 +33,7 @@ func newAccess(global *globalFlags) *cobra.Command {
 	var filter audit.Filter
 	cmd.Flags().StringArrayVar(&filter.Groups, "group", nil, "Only what this NetBird group reaches; may be repeated")
 	cmd.Flags().StringVar(&filter.Person, "person", "", "Only what the person with this e-mail address reaches")
-	cmd.Flags().StringVar(&filter.Target, "target", "", "Only who reaches this name, address or DNS name")
+	cmd.Flags().StringVar(&filter.Target, "target", "", "Only who reaches this target, in any way. It is written as for why")
 	operator, netbirdOptions := bindOperatorFlags(cmd, "cluster-name"), bindNetBirdFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		options := netbirdOptions()
@@ -44,19 +44,21 @@ func newAccess(global *globalFlags) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		p, err := livePreview(cmd.Context(), operator, cluster, options, namespace)
+		namespaces := []string{namespace}
+		if asked, err := target.Parse(filter.Target, namespace); err == nil && !asked.IsHost() {
+			namespaces = append(namespaces, asked.Key.Namespace)
+		}
+		p, err := livePreview(cmd.Context(), operator, cluster, options, namespaces...)
 		if err != nil {
 			return err
 		}
-		if !global.allNamespaces {
-			filter.Namespace = namespace
-		}
-		result := audit.Report{NetBirdRead: options.HasToken()}
-		if result.Entries, err = filter.Apply(audit.List(p), p.View()); err != nil {
+		filter.Namespace, filter.AllNamespaces = namespace, global.allNamespaces
+		result, err := filter.Apply(p)
+		if err != nil {
 			return err
 		}
-		for _, note := range p.Assumptions {
-			cmd.PrintErrln("note:", terminal.Escape(note))
+		if printRemarks(cmd, "note:", p.Assumptions); result.More > 0 && global.output != "" {
+			printRemarks(cmd, "note:", []string{result.MoreNote()})
 		}
 		switch global.output {
 		case csvOutput:

@@ -11,6 +11,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/orphans"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preflight"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/status"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/target"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/why"
 )
 
@@ -56,7 +57,7 @@ func newWhy(global *globalFlags) *cobra.Command {
 			return err
 		}
 		var targetErr, portErr error
-		question.Target, targetErr = why.ParseTarget(args[0], namespace)
+		question.Target, targetErr = target.Parse(args[0], namespace)
 		question.Port, portErr = why.ParsePort(*port)
 		if err := errors.Join(targetErr, portErr); err != nil {
 			return err

@@ -17,6 +17,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/remote"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/repository"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 )
 
@@ -42,7 +43,7 @@ func bindGlobalFlags(root *cobra.Command) *globalFlags {
 	flags := root.PersistentFlags()
 	global.kube.AddFlags(flags)
 	flags.BoolVarP(&global.allNamespaces, "all-namespaces", "A", false, "Look at every namespace")
-	flags.StringVarP(&global.output, "output", "o", "", "Print json instead of text or YAML. diff also has markdown, and access csv and mermaid")
+	flags.StringVarP(&global.output, "output", "o", "", "Print json instead of text or YAML. diff also has markdown, lint github, and access csv and mermaid")
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		formats := append([]string{jsonOutput}, strings.Fields(cmd.Annotations[outputsKey])...)
 		if global.output == "" || slices.Contains(formats, global.output) {
@@ -100,17 +101,31 @@ func (g *globalFlags) print(cmd *cobra.Command, result report) error {
 
 // printManifests puts the remarks on standard error, so that the output can be applied.
 func (g *globalFlags) printManifests(cmd *cobra.Command, list manifests.List, label string, remarks []string) error {
-	for _, remark := range remarks {
-		cmd.PrintErrln(label, terminal.Escape(remark))
-	}
+	printRemarks(cmd, label, remarks)
 	if g.output == jsonOutput {
 		return terminal.WriteJSON(cmd.OutOrStdout(), list)
 	}
 	return list.WriteYAML(cmd.OutOrStdout())
 }
 
-func bindFiles(cmd *cobra.Command) *[]string {
-	return cmd.Flags().StringArrayP("filename", "f", nil, "File or folder with manifests, or - for standard input; may be repeated")
+func printRemarks(cmd *cobra.Command, label string, remarks []string) {
+	for _, remark := range remarks {
+		cmd.PrintErrln(label, terminal.Escape(remark))
+	}
+}
+
+// fileFlags say which manifests to read.
+type fileFlags struct{ paths, exclude []string }
+
+func bindFiles(cmd *cobra.Command) *fileFlags {
+	files := &fileFlags{}
+	cmd.Flags().StringArrayVarP(&files.paths, "filename", "f", nil, "File or folder with manifests or a kustomization, or - for standard input; may be repeated")
+	cmd.Flags().StringArrayVar(&files.exclude, "exclude", nil, "Path or pattern to leave out, such as vendor or apps/*/tests; may be repeated")
+	return files
+}
+
+func (f *fileFlags) read(cmd *cobra.Command, paths []string) (manifests.Set, error) {
+	return repository.Read(repository.Options{Paths: paths, Exclude: f.exclude, Stdin: cmd.InOrStdin()})
 }
 
 // bindNetBirdFlags returns what to call once the flags are parsed. The environment is no flag's default, which --help would print.

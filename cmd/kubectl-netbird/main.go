@@ -4,6 +4,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
+	stdlog "log"
 	"os"
 
 	"github.com/go-logr/logr"
@@ -33,6 +35,7 @@ func main() {
 	// The libraries would log the server's words unescaped, and return the same errors anyway.
 	klog.SetLogger(logr.Discard())
 	log.SetLogger(logr.Discard())
+	stdlog.SetOutput(io.Discard)
 	err := newRoot().Execute()
 	if status, reported := errors.AsType[exitStatus](err); reported {
 		os.Exit(int(status))

@@ -10,7 +10,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/convert"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/draft"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/export"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/remote"
 )
 
@@ -19,7 +18,7 @@ func newConvert(global *globalFlags) *cobra.Command {
 		Use: "convert [-f FILE|DIR]", Short: "Print manifests for the netbird.io/v1 objects and ingress values of NetBird's operator", Args: cobra.NoArgs,
 		Example: "  kubectl netbird convert > converted.yaml\n  kubectl netbird convert -f manifests/ -f values.yaml", Annotations: withOutputs(yamlOutput),
 	}
-	paths := bindFiles(cmd)
+	files := bindFiles(cmd)
 	var settings convert.Settings
 	cmd.Flags().StringVar(&settings.ClusterName, "cluster-name", "", "The old operator's, from which it made names (default: from the input, else kubernetes)")
 	cmd.Flags().StringVar(&settings.ClusterDNS, "cluster-dns", "", "The old operator's (default: from the input, else svc.cluster.local)")
@@ -27,8 +26,11 @@ func newConvert(global *globalFlags) *cobra.Command {
 	cmd.Flags().BoolVar(&settings.AutomaticPolicies, "allow-automatic-policy-creation", false, "The old operator generated the policies that were missing")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		settings.Namespace = global.explicitNamespace()
-		converted, err := runConvert(cmd, global, *paths, settings)
+		converted, err := runConvert(cmd, global, files, settings)
 		if err != nil {
+			if converted != nil {
+				printRemarks(cmd, "note:", converted.Notes())
+			}
 			return err
 		}
 		return global.printManifests(cmd, converted.List(), "note:", converted.Notes())
@@ -36,19 +38,19 @@ func newConvert(global *globalFlags) *cobra.Command {
 	return cmd
 }
 
-func runConvert(cmd *cobra.Command, global *globalFlags, paths []string, settings convert.Settings) (*draft.Draft, error) {
-	if len(paths) == 0 {
+func runConvert(cmd *cobra.Command, global *globalFlags, files *fileFlags, settings convert.Settings) (*draft.Draft, error) {
+	if len(files.paths) == 0 {
 		cluster, _, err := global.connect()
 		if err != nil {
 			return nil, err
 		}
 		return convert.Cluster(cmd.Context(), cluster, settings)
 	}
-	files, err := manifests.ReadTrees(paths, cmd.InOrStdin())
+	set, err := files.read(cmd, files.paths)
 	if err != nil {
 		return nil, err
 	}
-	return convert.Files(files, settings)
+	return convert.Files(set, settings)
 }
 
 func newExport(global *globalFlags) *cobra.Command {

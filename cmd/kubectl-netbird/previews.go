@@ -14,7 +14,6 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/orphans"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/remote"
@@ -80,13 +79,13 @@ func livePreview(ctx context.Context, flags *kube.Flags, reader client.Reader, o
 }
 
 // readInput refuses one without any object, which is what a failed helm template leaves in a pipe. With mayBeEmpty, it refuses only such a pipe.
-func readInput(cmd *cobra.Command, paths []string, namespace string, mayBeEmpty bool) (input.Input, error) {
+func (f *fileFlags) readInput(cmd *cobra.Command, paths []string, namespace string, mayBeEmpty bool) (input.Input, error) {
 	if len(paths) == 0 {
 		return input.Input{}, errors.New("give a file or a folder with -f, or -f - for standard input")
 	}
-	files, err := manifests.ReadTrees(paths, cmd.InOrStdin())
-	switch in := input.Read(files, namespace); {
-	case err != nil, in.Documents+len(in.Mistakes) > 0:
+	set, err := f.read(cmd, paths)
+	switch in := input.Read(set, namespace); {
+	case err != nil, in.Documents+len(in.Mistakes) > 0, in.Mentions():
 		return in, err
 	case slices.Contains(paths, "-"):
 		return in, errors.New("there is no Kubernetes object in standard input: did the command before it fail?")

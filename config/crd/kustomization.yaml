@@ -1,6 +1,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+  - bases/netbird.io_accessassertions.yaml
   - bases/netbird.io_accesspolicies.yaml
   - bases/netbird.io_clusterproxies.yaml
   - bases/netbird.io_dnszones.yaml

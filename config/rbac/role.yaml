@@ -73,6 +73,7 @@ rules:
 - apiGroups:
   - apiextensions.k8s.io
   resourceNames:
+  - accessassertions.netbird.io
   - clusterproxies.netbird.io
   - networkegresses.netbird.io
   - publishedroutes.netbird.io
@@ -136,14 +137,13 @@ rules:
 - apiGroups:
   - netbird.io
   resources:
-  - accesspolicies
-  - groups
-  - networkresources
-  - publishedroutes
-  - setupkeys
+  - accessassertions
+  - clusterproxies
+  - dnszones
+  - networkegresses
+  - networkrouters
+  - sidecarprofiles
   verbs:
-  - create
-  - delete
   - get
   - list
   - patch
@@ -151,6 +151,7 @@ rules:
 - apiGroups:
   - netbird.io
   resources:
+  - accessassertions/status
   - accesspolicies/status
   - clusterproxies/status
   - dnszones/status
@@ -166,12 +167,14 @@ rules:
 - apiGroups:
   - netbird.io
   resources:
-  - clusterproxies
-  - dnszones
-  - networkegresses
-  - networkrouters
-  - sidecarprofiles
+  - accesspolicies
+  - groups
+  - networkresources
+  - publishedroutes
+  - setupkeys
   verbs:
+  - create
+  - delete
   - get
   - list
   - patch

@@ -5,7 +5,7 @@ metadata:
   name: netbird-operator-viewer
 rules:
   - apiGroups: [netbird.io]
-    resources: [accesspolicies, clusterproxies, dnszones, groups, networkegresses, networkresources, networkrouters, publishedroutes, setupkeys, sidecarprofiles]
+    resources: [accessassertions, accesspolicies, clusterproxies, dnszones, groups, networkegresses, networkresources, networkrouters, publishedroutes, setupkeys, sidecarprofiles]
     verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -14,10 +14,10 @@ metadata:
   name: netbird-operator-tenant
 rules:
   - apiGroups: [netbird.io]
-    resources: [accesspolicies, clusterproxies, dnszones, groups, networkegresses, networkresources, networkrouters, publishedroutes, setupkeys, sidecarprofiles]
+    resources: [accessassertions, accesspolicies, clusterproxies, dnszones, groups, networkegresses, networkresources, networkrouters, publishedroutes, setupkeys, sidecarprofiles]
     verbs: [get, list, watch]
   - apiGroups: [netbird.io]
-    resources: [accesspolicies, groups, networkegresses, networkresources, setupkeys, sidecarprofiles]
+    resources: [accessassertions, accesspolicies, groups, networkegresses, networkresources, setupkeys, sidecarprofiles]
     verbs: [create, update, patch, delete, deletecollection]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -26,10 +26,10 @@ metadata:
   name: netbird-operator-admin
 rules:
   - apiGroups: [netbird.io]
-    resources: [accesspolicies, clusterproxies, dnszones, groups, networkegresses, networkresources, networkrouters, publishedroutes, setupkeys, sidecarprofiles]
+    resources: [accessassertions, accesspolicies, clusterproxies, dnszones, groups, networkegresses, networkresources, networkrouters, publishedroutes, setupkeys, sidecarprofiles]
     verbs: [get, list, watch]
   - apiGroups: [netbird.io]
-    resources: [accesspolicies, clusterproxies, dnszones, groups, networkegresses, networkresources, networkrouters, publishedroutes, setupkeys, sidecarprofiles]
+    resources: [accessassertions, accesspolicies, clusterproxies, dnszones, groups, networkegresses, networkresources, networkrouters, publishedroutes, setupkeys, sidecarprofiles]
     verbs: [create, update, patch, delete, deletecollection]
   - apiGroups: [netbird.io]
     resources: [clusterproxies/scale, networkrouters/scale]

@@ -52,14 +52,17 @@ func readKinds() ([]kind, error) {
 
 // addFields gives the fields that all kinds have a table of their own.
 func (s sections) addFields(kinds []kind) {
+	// An assertion has nothing to suspend or to delete.
+	managing := slices.DeleteFunc(slices.Clone(kinds), func(k kind) bool { return k.Kind == v1alpha1.AccessAssertionKind })
 	for _, part := range []string{"spec", "status"} {
 		differs := func(name string, field schema) bool {
-			return slices.ContainsFunc(kinds, func(k kind) bool { return !reflect.DeepEqual(k.schema.Properties[part].Properties[name], field) })
+			return slices.ContainsFunc(managing, func(k kind) bool { return !reflect.DeepEqual(k.schema.Properties[part].Properties[name], field) })
 		}
-		s[part+" shared"] = kinds[0].fieldTable(part, without(kinds[0].schema.Properties[part], differs))
+		s[part+" shared"] = managing[0].fieldTable(part, without(managing[0].schema.Properties[part], differs))
 		for _, k := range kinds {
-			own := without(k.schema.Properties[part], func(name string, field schema) bool { return !differs(name, field) })
-			s[part+" "+k.Kind] = k.fieldTable(part, own)
+			if own := without(k.schema.Properties[part], func(name string, field schema) bool { return !differs(name, field) }); len(own.Properties) > 0 {
+				s[part+" "+k.Kind] = k.fieldTable(part, own)
+			}
 		}
 	}
 	var rows [][]string

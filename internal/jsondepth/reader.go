@@ -49,3 +49,14 @@ func (r *truncatingReader) scan(next byte) {
 }
 
 func (r *truncatingReader) Close() error { return r.source.Close() }
+
+// Exceeds says whether a JSON value is nested more than limit levels deep.
+func Exceeds(encoded []byte, limit int) bool {
+	var r truncatingReader
+	for _, next := range encoded {
+		if r.scan(next); r.depth > limit {
+			return true
+		}
+	}
+	return false
+}

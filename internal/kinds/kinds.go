@@ -6,6 +6,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/accessassertion"
 	"github.com/netbird-operator/netbird-operator/internal/plan/accesspolicy"
 	"github.com/netbird-operator/netbird-operator/internal/plan/clusterproxy"
 	"github.com/netbird-operator/netbird-operator/internal/plan/dnszone"
@@ -24,6 +25,7 @@ import (
 type Process struct {
 	Pods    peerset.Monitor
 	Webhook func(*v1alpha1.SidecarProfile) sidecarprofile.WebhookState
+	Authors accessassertion.Authors
 }
 
 // New returns the kinds for one process. What others refer to comes first.
@@ -31,7 +33,7 @@ func New(process Process) plan.Kinds {
 	return slices.Concat(
 		plan.Kinds{group.Kind, dnszone.Kind, setupkey.Kind, networkrouter.Kind(process.Pods), clusterproxy.Kind(process.Pods), sidecarprofile.Kind(process.Webhook)},
 		gateway.Kinds, service.Kinds,
-		plan.Kinds{networkresource.Kind, accesspolicy.Kind, networkegress.Kind},
+		plan.Kinds{networkresource.Kind, accesspolicy.Kind, networkegress.Kind, accessassertion.Kind(process.Authors)},
 	)
 }
 

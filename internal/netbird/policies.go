@@ -14,6 +14,9 @@ const (
 	ProtocolICMP = "icmp"
 )
 
+// ProtocolSSH is the dashboard's, for the SSH server in NetBird's client.
+const ProtocolSSH = "netbird-ssh"
+
 type PortRange struct {
 	Start int32 `json:"start"`
 	End   int32 `json:"end"`

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	fluxmeta "github.com/fluxcd/pkg/apis/meta"
@@ -91,6 +92,7 @@ func (p *pass) revokeAt(at time.Time)   { p.RevokeAt = plan.Earliest(p.RevokeAt,
 func (e *Engine) Reconcile(ctx context.Context, kind *plan.Kind, object v1alpha1.Object, kept Pass) Outcome {
 	p := &pass{Engine: e, Pass: kept, object: object, saved: encodeStatus(object)}
 	previousReason, previousWarnings := conditions.GetReason(object, v1alpha1.ReadyCondition), object.GetProgress().GetWarnings()
+	previousMessage := conditions.GetMessage(object, v1alpha1.ReadyCondition)
 
 	err := p.run(ctx, kind)
 	if plan.IsReleased(object) {
@@ -126,8 +128,8 @@ func (e *Engine) Reconcile(ctx context.Context, kind *plan.Kind, object v1alpha1
 		p.Problems = append(p.Problems, problem.Raced("%w", err))
 		return p.Outcome
 	}
-	if main != nil && !main.Expected && main.Reason != previousReason {
-		p.announce(ctx, main)
+	if main != nil {
+		p.announceNewProblems(ctx, main, previousReason, previousMessage)
 	}
 	p.announceNewWarnings(ctx, previousWarnings)
 	return p.Outcome
@@ -141,6 +143,19 @@ func quietFor(problems []*problem.Problem, isNew bool) time.Duration {
 		}
 	}
 	return quietFirstWait
+}
+
+func (p *pass) announceNewProblems(ctx context.Context, main *problem.Problem, previousReason, previousMessage string) {
+	if !main.Expected && !main.EachAnnounced && main.Reason != previousReason {
+		p.announce(ctx, main)
+	}
+	// Only what the condition shows can be known to have been announced.
+	shown := conditions.GetMessage(p.object, v1alpha1.ReadyCondition)
+	for _, each := range problem.Distinct(p.Problems) {
+		if each.EachAnnounced && strings.Contains(shown, each.Message) && !strings.Contains(previousMessage, each.Message) {
+			p.announce(ctx, each)
+		}
+	}
 }
 
 func (p *pass) announceNewWarnings(ctx context.Context, previous []v1alpha1.Warning) {

@@ -6,14 +6,15 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/kinds"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/peerset"
 	"github.com/netbird-operator/netbird-operator/internal/plan/sidecarprofile"
 )
 
-// Process is one whose webhook works, and which has seen no pod change and no node fail.
+// Process is one whose webhook works, and which has seen no pod change, no node fail and no audit log.
 func Process() kinds.Process {
-	return kinds.Process{Pods: Monitor{}, Webhook: func(profile *v1alpha1.SidecarProfile) sidecarprofile.WebhookState {
+	return kinds.Process{Pods: Monitor{}, Authors: func(netbird.Policy) string { return "" }, Webhook: func(profile *v1alpha1.SidecarProfile) sidecarprofile.WebhookState {
 		if plan.IsDeleting(profile) {
 			return sidecarprofile.WebhookState{Checked: true}
 		}

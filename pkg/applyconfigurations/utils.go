@@ -18,6 +18,12 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 	// Group=netbird.io, Version=v1alpha1
 	case v1alpha1.SchemeGroupVersion.WithKind("Access"):
 		return &apiv1alpha1.AccessApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("AccessAssertion"):
+		return &apiv1alpha1.AccessAssertionApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("AccessAssertionSpec"):
+		return &apiv1alpha1.AccessAssertionSpecApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("AccessAssertionStatus"):
+		return &apiv1alpha1.AccessAssertionStatusApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("AccessPolicy"):
 		return &apiv1alpha1.AccessPolicyApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("AccessPolicySpec"):
@@ -52,6 +58,8 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.EgressRuleApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("EgressTarget"):
 		return &apiv1alpha1.EgressTargetApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("Expectation"):
+		return &apiv1alpha1.ExpectationApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("ForwardedPort"):
 		return &apiv1alpha1.ForwardedPortApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("FreedPort"):

@@ -44,7 +44,7 @@ func TestUserRoles(t *testing.T) {
 	for _, kind := range kinds {
 		everything = append(everything, kind+"/status")
 	}
-	ofTenants := []string{"accesspolicies", "groups", "networkegresses", "networkresources", "setupkeys", "sidecarprofiles"}
+	ofTenants := []string{"accessassertions", "accesspolicies", "groups", "networkegresses", "networkresources", "setupkeys", "sidecarprofiles"}
 	expectRights := func(user string, writes, scales []string) {
 		t.Helper()
 		s.Eventually(s.allowedTo).WithArguments(user, s.namespace, "get list watch", kinds).Should(ConsistOf(kinds), user)

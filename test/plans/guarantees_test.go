@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
@@ -158,7 +159,8 @@ func (s *simulation) outcomeOf(t *testing.T, e edit, during fault) (gained, lost
 func forEachKind(t *testing.T, edits map[string][]edit, judge func(t *testing.T, e edit, during fault, gained, lost, wanted []string)) {
 	start := startFrom(t, goldenCases, everyKind)
 	for _, kind := range kindNames() {
-		if len(edits[kind]) == 0 {
+		// It grants nothing. TestAnAssertionNeverHoldsOnWhatItCannotRead has its faults.
+		if len(edits[kind]) == 0 && kind != v1alpha1.AccessAssertionKind {
 			t.Errorf("%s has no edit", kind)
 		}
 		for _, e := range edits[kind] {

@@ -100,8 +100,9 @@ func objectsOf[T plan.Object](s *simulation) (objects []T) {
 // read admits manifests as the API server would. Those without a namespace are in the fixtures' own.
 func (s *simulation) read(text string) []input.Object {
 	s.t.Helper()
-	in := input.Read([]manifests.File{{Name: "manifests", Content: []byte(text)}}, namespace)
-	s.must(in.Err())
+	set, err := manifests.Parse(manifests.File{Name: "manifests", Content: []byte(text)})
+	in := input.Read(set, namespace)
+	s.must(cmp.Or(err, in.Err()))
 	return in.Objects
 }
 

@@ -40,6 +40,7 @@ data:
   resource.customizations.health.netbird.io_AccessPolicy: *health
   resource.customizations.health.netbird.io_ClusterProxy: *health
   resource.customizations.health.netbird.io_SidecarProfile: *health
+  resource.customizations.health.netbird.io_AccessAssertion: *health
   resource.customizations.health.netbird.io_NetworkEgress: *health
   resource.customizations.health.netbird.io_PublishedRoute: *health
   resource.customizations.health.netbird.io_DNSZone: *health

@@ -49,6 +49,13 @@ groups:
         annotations:
           summary: Some pods of NetworkRouter {{ $labels.namespace }}/{{ $labels.name }} are not connected.
           description: Its status.peers names them.
+      - alert: NetBirdAssertionBroken
+        expr: max by (namespace, name) (netbird_operator_assertion_broken{job="netbird-operator-metrics"}) == 1
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: AccessAssertion {{ $labels.namespace }}/{{ $labels.name }} is broken.
+          description: Someone has access who must not, or lacks what they must have. Its Ready condition names the policy.
       - alert: NetBirdObjectsNotReady
         expr: max by (kind) (netbird_operator_objects{job="netbird-operator-metrics", condition="Ready", status="False"}) > 0
         for: 30m

@@ -76,11 +76,12 @@ cleanup:
 - apiGroups:
   - netbird.io
   resources:
-  - accesspolicies
-  - groups
-  - networkresources
-  - publishedroutes
-  - setupkeys
+  - accessassertions
+  - clusterproxies
+  - dnszones
+  - networkegresses
+  - networkrouters
+  - sidecarprofiles
   verbs:
   - get
   - list
@@ -89,6 +90,7 @@ cleanup:
 - apiGroups:
   - netbird.io
   resources:
+  - accessassertions/status
   - accesspolicies/status
   - clusterproxies/status
   - dnszones/status
@@ -104,11 +106,11 @@ cleanup:
 - apiGroups:
   - netbird.io
   resources:
-  - clusterproxies
-  - dnszones
-  - networkegresses
-  - networkrouters
-  - sidecarprofiles
+  - accesspolicies
+  - groups
+  - networkresources
+  - publishedroutes
+  - setupkeys
   verbs:
   - get
   - list
@@ -157,6 +159,7 @@ clusterScoped:
 - apiGroups:
   - apiextensions.k8s.io
   resourceNames:
+  - accessassertions.netbird.io
   - clusterproxies.netbird.io
   - networkegresses.netbird.io
   - publishedroutes.netbird.io
@@ -315,14 +318,13 @@ namespaced:
 - apiGroups:
   - netbird.io
   resources:
-  - accesspolicies
-  - groups
-  - networkresources
-  - publishedroutes
-  - setupkeys
+  - accessassertions
+  - clusterproxies
+  - dnszones
+  - networkegresses
+  - networkrouters
+  - sidecarprofiles
   verbs:
-  - create
-  - delete
   - get
   - list
   - patch
@@ -330,6 +332,7 @@ namespaced:
 - apiGroups:
   - netbird.io
   resources:
+  - accessassertions/status
   - accesspolicies/status
   - clusterproxies/status
   - dnszones/status
@@ -345,12 +348,14 @@ namespaced:
 - apiGroups:
   - netbird.io
   resources:
-  - clusterproxies
-  - dnszones
-  - networkegresses
-  - networkrouters
-  - sidecarprofiles
+  - accesspolicies
+  - groups
+  - networkresources
+  - publishedroutes
+  - setupkeys
   verbs:
+  - create
+  - delete
   - get
   - list
   - patch

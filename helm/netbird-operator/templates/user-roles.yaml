@@ -1,7 +1,7 @@
 {{- /* Roles for people. None has the status subresources: an id in status counts as ownership. */}}
 {{- $values := .Values.userRoles | default dict }}
 {{- if dig "create" true $values }}
-{{- $all := list "accesspolicies" "clusterproxies" "dnszones" "groups" "networkegresses" "networkresources" "networkrouters" "publishedroutes" "setupkeys" "sidecarprofiles" }}
+{{- $all := list "accessassertions" "accesspolicies" "clusterproxies" "dnszones" "groups" "networkegresses" "networkresources" "networkrouters" "publishedroutes" "setupkeys" "sidecarprofiles" }}
 {{- $write := list "create" "update" "patch" "delete" "deletecollection" }}
 {{- $roles := list
   (dict "name" "viewer" "into" "view" "writes" list)

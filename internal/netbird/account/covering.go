@@ -16,6 +16,24 @@ func (s *Snapshot) ResourcesAround(host address.Address) (found []Resource) {
 	return found
 }
 
+// ResourcesAt returns those that have just this address.
+func (s *Snapshot) ResourcesAt(routed address.Address) []Resource {
+	return s.Resources().Find(routing(routed))
+}
+
+// ResourcesOverlapping returns the enabled resources that equal an address, hold it or lie in it.
+func (s *Snapshot) ResourcesOverlapping(routed address.Address) (found []Resource) {
+	for _, query := range queriesForOverlaps(routed) {
+		for _, resource := range s.Resources().Find(query) {
+			if other, _ := address.Parse(resource.Address); resource.Enabled && (other.Holds(routed) || routed.Holds(other)) {
+				found = append(found, resource)
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b Resource) int { return strings.Compare(a.ID, b.ID) })
+	return slices.CompactFunc(found, func(a, b Resource) bool { return a.ID == b.ID })
+}
+
 // PeersAt returns the peers that have an address or a full name, by ascending id. It scans, since
 // an index would cost every cluster memory. The watcher is woken by a change to any peer.
 func (s *Snapshot) PeersAt(host address.Address) (found []Peer) {

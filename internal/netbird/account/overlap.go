@@ -32,6 +32,16 @@ func overlapQueries(stored string) []Query {
 	return queries
 }
 
+// queriesForOverlaps find all that equal an address, hold it or lie in it, and some more.
+func queriesForOverlaps(routed address.Address) []Query {
+	blocks := routed.Blocks()
+	queries := appendEach([]Query{routing(routed)}, rangesOfBlock, blocks)
+	if !routed.IsHost() {
+		queries = append(queries, inBlock(blocks[len(blocks)-1]))
+	}
+	return queries
+}
+
 // Overlap is an enabled resource that routes some of what another does.
 type Overlap struct {
 	ID, Name, NetworkID string
@@ -41,11 +51,7 @@ type Overlap struct {
 // Overlapping returns the first few resources outside a network that equal an address, hold it or lie in it.
 // One IP or name looks only at its equals and at the ranges around it, and is woken only by those.
 func (s *Snapshot) Overlapping(routed address.Address, networkID string) []Overlap {
-	blocks := routed.Blocks()
-	queries := appendEach([]Query{routing(routed)}, rangesOfBlock, blocks)
-	if !routed.IsHost() {
-		queries = append(queries, inBlock(blocks[len(blocks)-1]))
-	}
+	queries := queriesForOverlaps(routed)
 	resources, children := s.Resources().table, s.Children().table
 	for _, query := range queries {
 		s.session.watch(resources.topic(query))

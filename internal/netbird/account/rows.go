@@ -36,7 +36,7 @@ func Inside(parentID string) Query { return Query{"parent", parentID} }
 // Claiming finds the resources whose marker lists a DNS name.
 func Claiming(name string) Query { return Query{"claim", name} }
 
-// Reaching finds the policies that open up a resource or a group.
+// Reaching finds the policies that open up a resource, a peer or a group.
 func Reaching(id string) Query { return Query{"destination", id} }
 
 // NameEndingIn finds the peers whose name has several dot-separated parts, of which this is the last.
@@ -208,6 +208,9 @@ func (p Policy) queries() []Query {
 		queries = appendEach(queries, Reaching, rule.Destinations)
 		if rule.Bidirectional {
 			queries = appendEach(queries, Reaching, rule.Sources)
+		}
+		if rule.Bidirectional && rule.SourceResource != nil {
+			queries = append(queries, Reaching(rule.SourceResource.ID))
 		}
 		if rule.DestinationResource != nil {
 			queries = append(queries, Reaching(rule.DestinationResource.ID))

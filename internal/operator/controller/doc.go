@@ -16,6 +16,10 @@ package controller
 // +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices,verbs=get;list;watch
 // +kubebuilder:rbac:groups="",resources=events,verbs=create;patch
 //
+// An assertion has only its status, and a finalizer.
+// +kubebuilder:rbac:groups=netbird.io,resources=accessassertions,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=netbird.io,resources=accessassertions/status,verbs=patch
+//
 // A ClusterProxy's pods get a Role. Without bind and escalate, it can give no more than the operator has.
 // +kubebuilder:rbac:groups=netbird.io,resources=clusterproxies,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=netbird.io,resources=clusterproxies/status,verbs=patch
@@ -48,7 +52,7 @@ package controller
 // +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;delete
 //
 // These kinds are served only with this operator's CRDs.
-// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=clusterproxies.netbird.io;networkegresses.netbird.io;publishedroutes.netbird.io;sidecarprofiles.netbird.io,verbs=get
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=accessassertions.netbird.io;clusterproxies.netbird.io;networkegresses.netbird.io;publishedroutes.netbird.io;sidecarprofiles.netbird.io,verbs=get
 //
 // Kinds of NetBird's own operator that are not served, listed only to warn about them.
 // +kubebuilder:rbac:groups=netbird.io,resources=nbgroups;nbpolicies;nbresources;nbroutingpeers;nbsetupkeys,verbs=list

@@ -24,6 +24,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/operator/probe"
 	"github.com/netbird-operator/netbird-operator/internal/operator/webhook"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/accessassertion"
 	"github.com/netbird-operator/netbird-operator/internal/plan/sidecarprofile"
 	"github.com/netbird-operator/netbird-operator/internal/reconcile"
 	"github.com/netbird-operator/netbird-operator/internal/reconcile/fairqueue"
@@ -65,9 +66,9 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 
 	o := &operator{
 		manager: mgr, hub: wake.NewHub(), grants: fairqueue.New(config.NetBird.SpareIn), metrics: config.Metrics,
-		repairs: drift.NewReporter(config.NetBird, config.Recorder, settings.SyncInterval),
 		cluster: &cluster{settings: settings, client: mgr.GetClient(), live: mgr.GetAPIReader(), namespaces: mgr.GetCache().(*namespaces.Cache), recorder: config.Recorder},
 	}
+	o.repairs = drift.NewReporter(config.NetBird, config.Recorder, settings.SyncInterval, func() { o.hub.Publish(wake.Routine, nil, accessassertion.AuthorsTopic) })
 	o.cluster.cleanup = &namespaces.Cleanup{Cache: o.cluster.namespaces, Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Role: config.CleanupRole, Kinds: kinds.Names()}
 	hook, err := webhook.New(mgr, config.Webhook, settings, func() { o.hub.Publish(wake.Routine, nil, sidecarprofile.WebhookTopic) })
 	if err != nil {
@@ -77,7 +78,7 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 		return err
 	}
 	monitor := probe.NewMonitor(ctx, probe.New(o.hub, probe.Connect), config.Metrics.LostPeerDeleted)
-	process := kinds.Process{Pods: monitor, Webhook: func(*v1alpha1.SidecarProfile) sidecarprofile.WebhookState { return hook.State() }}
+	process := kinds.Process{Pods: monitor, Authors: o.repairs.AuthorsOf, Webhook: func(*v1alpha1.SidecarProfile) sidecarprofile.WebhookState { return hook.State() }}
 	o.engine = &reconcile.Engine{
 		Kinds: kinds.New(process).Enabled(settings), Settings: settings, Cluster: o.cluster, Account: o.newAccount(ctx, config), Now: time.Now, Wrote: o.reportWrite,
 	}

@@ -1,4 +1,4 @@
-// Package drift reports the writes that undid a change made in NetBird, and who made it.
+// Package drift reports the writes that undid a change made in NetBird, and who made it. It also says who made a policy that breaks an assertion.
 package drift
 
 import (

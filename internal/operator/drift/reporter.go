@@ -37,11 +37,17 @@ type Reporter struct {
 	recorder     record.EventRecorder
 	syncInterval time.Duration
 	reports      chan report
+	authors      policyAuthors
+	// learnt is called when AuthorsOf may have more to say.
+	learnt func()
 }
 
 // NewReporter returns one that must be started.
-func NewReporter(api *netbird.Client, recorder record.EventRecorder, syncInterval time.Duration) *Reporter {
-	return &Reporter{api, recorder, syncInterval, make(chan report, maxWaiting)}
+func NewReporter(api *netbird.Client, recorder record.EventRecorder, syncInterval time.Duration, learnt func()) *Reporter {
+	return &Reporter{
+		api: api, recorder: recorder, syncInterval: syncInterval, reports: make(chan report, maxWaiting), learnt: learnt,
+		authors: policyAuthors{byID: map[string]authorship{}, asked: make(chan struct{}, 1)},
+	}
 }
 
 // Report never blocks.
@@ -74,14 +80,25 @@ func (r *Reporter) Start(ctx context.Context) error {
 				r.record(next, nil)
 				next.sent = true
 			}
-			if len(waiting) == 0 {
+			if due == nil {
 				due = time.After(wait)
 			}
 			if len(waiting) < maxWaiting {
 				waiting = append(waiting, next)
 			}
+		case <-r.authors.asked:
+			if due == nil {
+				due = time.After(max(time.Until(nextRead), gathering))
+			}
 		case <-due:
+			asked := r.authors.unanswered()
+			if due = nil; len(asked)+len(waiting) == 0 {
+				continue
+			}
 			events, self := r.read(ctx)
+			if r.authors.answer(asked, events); len(asked) > 0 {
+				r.learnt()
+			}
 			for _, each := range waiting {
 				r.record(each, each.Authors(events, self))
 			}

@@ -5,6 +5,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 )
 
 var (
@@ -16,9 +17,12 @@ var (
 		"The number of pods that a router should have.", []string{"namespace", "name"}, nil)
 	keyExpiryDesc = prometheus.NewDesc(prefix+"setup_key_expiry_timestamp_seconds",
 		"When a SetupKey's current key expires. Absent for one that does not.", []string{"namespace", "name"}, nil)
+	brokenDesc = prometheus.NewDesc(prefix+"assertion_broken",
+		"1 for an AccessAssertion that is broken, and 0 for one that holds. Absent for one that is not judged.", []string{"namespace", "name"}, nil)
 	orphansDesc = prometheus.NewDesc(prefix+"orphans",
 		"NetBird objects with this cluster's marker and no Kubernetes object, by the kind that the marker names.", []string{"kind"}, nil)
 
+	brokenByReason = map[string]float64{v1alpha1.ReasonHolds: 0, v1alpha1.ReasonAssertionBroken: 1}
 	conditionTypes = []string{
 		v1alpha1.ReadyCondition, v1alpha1.SyncedCondition, v1alpha1.ReconcilingCondition,
 		v1alpha1.StalledCondition, v1alpha1.WarningCondition, v1alpha1.ReachableCondition,
@@ -39,7 +43,7 @@ func (m *Metrics) RegisterState(read func() []KindState) error {
 type stateCollector func() []KindState
 
 func (stateCollector) Describe(out chan<- *prometheus.Desc) {
-	for _, desc := range []*prometheus.Desc{objectsDesc, connectedDesc, replicasDesc, keyExpiryDesc, orphansDesc} {
+	for _, desc := range []*prometheus.Desc{objectsDesc, connectedDesc, replicasDesc, keyExpiryDesc, brokenDesc, orphansDesc} {
 		out <- desc
 	}
 }
@@ -75,6 +79,10 @@ func collectObject(object v1alpha1.Object, gauge func(*prometheus.Desc, float64,
 		gauge(connectedDesc, float64(object.Status.ConnectedPeers), object.Namespace, object.Name)
 		if override := object.Spec.WorkloadOverride; override != nil && override.Replicas != nil {
 			gauge(replicasDesc, float64(*override.Replicas), object.Namespace, object.Name)
+		}
+	case *v1alpha1.AccessAssertion:
+		if value, judged := brokenByReason[plan.ConditionOf(object, v1alpha1.ReadyCondition).Reason]; judged {
+			gauge(brokenDesc, value, object.Namespace, object.Name)
 		}
 	case *v1alpha1.SetupKey:
 		if expiry := object.Status.ExpiresAt; expiry != nil {

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
 // Namer gives the name for an id, or nothing if it does not know the id. All is recognised by its name.
@@ -44,6 +46,9 @@ func (a Account) RulesOn(resources ...netbird.Resource) (rules Rules) {
 
 func (a Account) grantOf(policy netbird.Policy, rule netbird.Rule) Grant {
 	grant := Grant{Policy: fmt.Sprintf("NetBird policy %q", policy.Name), PolicyID: policy.ID, FromPeer: sourcePeer(rule), Ports: PortsOf(rule), InForce: Yes}
+	if _, marker := account.SplitMarker(policy.Description); marker.ExpiresAt != 0 {
+		grant.Until = time.Unix(marker.ExpiresAt, 0)
+	}
 	if grant.FromPeer == "" {
 		grant.From = GroupsWith(a.Names, rule.Sources)
 	}

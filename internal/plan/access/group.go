@@ -31,6 +31,9 @@ type Group struct {
 	LocalRef string
 }
 
+// Everyone is the group that has every peer.
+var Everyone = Group{Name: netbird.AllGroup}
+
 func (g Group) String() string {
 	switch {
 	case g.Name != "":

@@ -8,11 +8,10 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 )
 
-// RulesOnPeer returns the rules that are in force on a peer. The way back of a bidirectional rule whose
-// source is that one peer is found only if it leads from one of the askers, which are ids of groups.
-func (a Account) RulesOnPeer(peer netbird.Peer, askers ...string) (rules Rules) {
+// RulesOnPeer returns the rules that are in force on a peer.
+func (a Account) RulesOnPeer(peer netbird.Peer) (rules Rules) {
 	ids := append([]string{peer.ID}, peer.Groups...)
-	for _, id := range slices.Concat(ids, askers) {
+	for _, id := range ids {
 		for _, policy := range a.Policies.Find(account.Reaching(id)) {
 			for _, rule := range directionsOf(policy) {
 				if slices.ContainsFunc(destinationsOf(rule), func(id string) bool { return slices.Contains(ids, id) }) {

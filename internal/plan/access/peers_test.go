@@ -39,7 +39,7 @@ func TestRulesOnPeer(t *testing.T) {
 		c.change(&policy, &policy.Rules[0])
 		account := Account{Policies: &unindexed{policies: []netbird.Policy{policy}}, Names: prefixNamer{}}
 		question := Question{Groups: GroupsWith(account.Names, []string{"id-devs"}), Ports: Ports{{Port: 5432}}}
-		if got := account.RulesOnPeer(database, "id-devs").Judge(question).Reaches(); got != c.want {
+		if got := account.RulesOnPeer(database).Judge(question).Reaches(); got != c.want {
 			t.Errorf("a rule %s: got %v, want %v", name, got, c.want)
 		}
 	}

@@ -63,11 +63,11 @@ func namesResource(rule netbird.Rule, id string) bool {
 	return rule.DestinationResource != nil && rule.DestinationResource.ID == id
 }
 
-// appliesTo leaves out the way back of a bidirectional rule, which is for peers alone.
+// appliesTo leaves out the way back of a bidirectional rule, and a rule for NetBird's SSH server, which are for peers alone.
 func appliesTo(rule netbird.Rule, resource netbird.Resource) bool {
 	inGroup := slices.ContainsFunc(resource.Groups, func(id string) bool { return slices.Contains(rule.Destinations, id) })
 	hasSource := len(rule.Sources) > 0 || sourcePeer(rule) != ""
-	return rule.Enabled && hasSource && (inGroup || namesResource(rule, resource.ID)) && len(PortsOf(rule)) > 0
+	return rule.Enabled && hasSource && (inGroup || namesResource(rule, resource.ID)) && len(PortsOf(rule)) > 0 && rule.Protocol != netbird.ProtocolSSH
 }
 
 func sourcePeer(rule netbird.Rule) string {

@@ -47,6 +47,10 @@ func protocolOf(port v1alpha1.Port) v1alpha1.Protocol {
 }
 
 func PortsOf(rule netbird.Rule) (ports Ports) {
+	if rule.Protocol == netbird.ProtocolSSH {
+		// The server makes it a rule for TCP with the same ports.
+		rule.Protocol = netbird.ProtocolTCP
+	}
 	protocol := v1alpha1.Protocol(strings.ToUpper(rule.Protocol))
 	switch {
 	case rule.Protocol == netbird.ProtocolAll:

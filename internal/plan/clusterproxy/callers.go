@@ -60,13 +60,29 @@ func (c *proxyPlanner) listCallers() (admitted, refused []identity.Peer) {
 	return append(admitted, machines...), refused
 }
 
-func (c *proxyPlanner) callerRules() callerRules {
-	naming := ptr.Deref(c.proxy.Status.Identity, v1alpha1.ProxyIdentity{})
-	rules := callerRules{naming: naming.User, groups: c.visibleGroups(naming.EffectiveGroupPrefix()), users: map[string]account.User{}, emails: map[string]int{}}
-	for _, user := range c.p.View.Users().All() {
+func newCallerRules(naming v1alpha1.UserNaming, users []account.User) callerRules {
+	rules := callerRules{naming: naming, users: map[string]account.User{}, emails: map[string]int{}}
+	for _, user := range users {
 		rules.users[user.ID] = user
 		rules.emails[strings.ToLower(user.Email)]++
 	}
+	return rules
+}
+
+// Refusals returns what a proxy answers a peer that has access, by its status. That is empty for one that it passes on.
+func Refusals(proxy *v1alpha1.ClusterProxy, users []account.User) func(account.Peer) identity.Refusal {
+	rules := newCallerRules(ptr.Deref(proxy.Status.Identity, v1alpha1.ProxyIdentity{}).User, users)
+	rules.machines = proxy.Status.MachineGroupIDs
+	return func(peer account.Peer) identity.Refusal {
+		_, refusal := rules.identify(peer)
+		return refusal
+	}
+}
+
+func (c *proxyPlanner) callerRules() callerRules {
+	naming := ptr.Deref(c.proxy.Status.Identity, v1alpha1.ProxyIdentity{})
+	rules := newCallerRules(naming.User, c.p.View.Users().All())
+	rules.groups = c.visibleGroups(naming.EffectiveGroupPrefix())
 	machines, unresolved := groupref.ResolveAll(c.p, naming.Machines, plan.AsSource)
 	c.p.ReportIfViewCurrent(unresolved)
 	if rules.machines, rules.audience = machines, c.audience(); c.p.View.IsKnown(account.Groups) {

@@ -240,3 +240,21 @@ func Classes() (classes []*gatewayv1.GatewayClass) {
 	}
 	return classes
 }
+
+// Permissive returns a public Gateway that takes every route which names it in one of these ways. Router is for those that name no listener.
+func Permissive(key types.NamespacedName, router string, refs []gatewayv1.ParentReference) *gatewayv1.Gateway {
+	gateway := &gatewayv1.Gateway{
+		ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name, Annotations: map[string]string{v1alpha1.AllowUnauthenticatedAnnotation: "true"}},
+		Spec:       gatewayv1.GatewaySpec{GatewayClassName: publicClass},
+	}
+	for _, ref := range refs {
+		listener := gatewayv1.Listener{
+			Name: ptr.Deref(ref.SectionName, gatewayv1.SectionName(router)), Port: ptr.Deref(ref.Port, 1), Protocol: routerProtocol,
+			AllowedRoutes: &gatewayv1.AllowedRoutes{Namespaces: &gatewayv1.RouteNamespaces{From: new(gatewayv1.NamespacesFromAll)}},
+		}
+		if !slices.ContainsFunc(gateway.Spec.Listeners, func(other gatewayv1.Listener) bool { return other.Name == listener.Name && other.Port == listener.Port }) {
+			gateway.Spec.Listeners = append(gateway.Spec.Listeners, listener)
+		}
+	}
+	return gateway
+}

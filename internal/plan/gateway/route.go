@@ -83,6 +83,38 @@ func backendsOf(object plan.Object) (keys []types.NamespacedName) {
 	return keys
 }
 
+// Parent is a Gateway that a route names.
+type Parent struct {
+	Key types.NamespacedName
+	Ref gatewayv1.ParentReference
+}
+
+// ParentsOf returns none for an object that is no route.
+func ParentsOf(object plan.Object) (parents []Parent) {
+	r := routeOf(object)
+	for _, ref := range r.parents {
+		if isGateway(ref) {
+			parents = append(parents, Parent{r.gatewayKey(ref), ref})
+		}
+	}
+	return parents
+}
+
+func isGateway(ref gatewayv1.ParentReference) bool {
+	return ptr.Deref(ref.Group, gatewayv1.GroupName) == gatewayv1.GroupName && ptr.Deref(ref.Kind, "Gateway") == "Gateway"
+}
+
+// BackendPorts returns the Services that a route names, with their ports.
+func BackendPorts(object plan.Object) map[types.NamespacedName][]int32 {
+	r, ports := routeOf(object), map[types.NamespacedName][]int32{}
+	for _, rule := range r.rules {
+		for _, ref := range rule.backends {
+			ports[r.backendKey(ref)] = append(ports[r.backendKey(ref)], ptr.Deref(ref.Port, 0))
+		}
+	}
+	return ports
+}
+
 // route is an HTTPRoute or a TCPRoute. It points into the object.
 type route struct {
 	object    plan.Object

@@ -81,7 +81,7 @@ func (a *attachment) takeHostnames(taken map[string]bool) {
 func attachTo(p *plan.Planner, r route, ref gatewayv1.ParentReference) (parent attachment, ours bool) {
 	parent = attachment{ref: ref, gateway: &gatewayv1.Gateway{}}
 	key := r.gatewayKey(ref)
-	if ptr.Deref(ref.Group, gatewayv1.GroupName) != gatewayv1.GroupName || ptr.Deref(ref.Kind, "Gateway") != "Gateway" || !p.Settings.Watches(key.Namespace) {
+	if !isGateway(ref) || !p.Settings.Watches(key.Namespace) {
 		return parent, false
 	}
 	// Without the Gateway, only an earlier answer tells whose it was.

@@ -101,7 +101,7 @@ func (e *egressPlanner) followPods(given v1alpha1.EgressRule) {
 func (e *egressPlanner) forward(requested, given v1alpha1.EgressRule, specErr error) {
 	defer accountwarning.AllToAll(e.p, "the egress pods")
 	pods := e.podsWith(given)
-	callers, mistakes := callersOf(e.egress)
+	callers, mistakes := CallersOf(e.egress)
 	specErr = errors.Join(specErr, mistakes)
 	notReady := cmp.Or(e.judge(requested, given, pods), e.awaitNetworkPolicy(given, callers))
 	reach := e.judgeReach(requested)

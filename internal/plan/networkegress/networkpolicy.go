@@ -36,8 +36,8 @@ type egressCallers struct {
 	mayGain, frozen bool
 }
 
-// callersOf returns the valid entries of allowFrom as they must stand in the router's namespace, and what is wrong with the others.
-func callersOf(egress *v1alpha1.NetworkEgress) (peers []networkingv1.NetworkPolicyPeer, mistakes error) {
+// CallersOf returns the valid entries of allowFrom as they must stand in the router's namespace, and what is wrong with the others.
+func CallersOf(egress *v1alpha1.NetworkEgress) (peers []networkingv1.NetworkPolicyPeer, mistakes error) {
 	home := &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: egress.Namespace}}
 	if len(egress.Spec.AllowFrom) == 0 {
 		return []networkingv1.NetworkPolicyPeer{{NamespaceSelector: home}}, nil

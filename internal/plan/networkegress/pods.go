@@ -91,7 +91,7 @@ func (s *egressPods) wantedRules() (wanted, inUse []v1alpha1.EgressRule) {
 		published := v1alpha1.EgressRule{Egress: plan.KeyOf(egress).String(), Host: egress.Status.Target, Ports: egress.Status.Ports}
 		inUse = append(inUse, published)
 		if rule, mayGain := s.wantedRule(egress, given[published.Egress]); len(rule.Ports) > 0 && !plan.IsDeleting(s.router) {
-			peers, _ := callersOf(egress)
+			peers, _ := CallersOf(egress)
 			wanted, s.callers[rule.Egress] = append(wanted, rule), egressCallers{peers: peers, mayGain: mayGain, frozen: egress.Spec.Suspend}
 		}
 	}

@@ -48,7 +48,7 @@ func (e *egressPlanner) judgeReach(requested v1alpha1.EgressRule) egressReach {
 	group, found := e.p.View.Groups().Get(e.shared.GroupID)
 	e.egress.Status.GroupID, e.egress.Status.GroupName = e.shared.GroupID, cmp.Or(group.Name, e.egress.Status.GroupName)
 	reach := egressReach{host: requested.Host, groups: e.groupsOfPods(names.Egress(e.router.Name), e.shared.GroupID)}
-	destinations, located := e.rulesAt(reach.host, reach.groups, maxAliasDepth)
+	destinations, located := e.rulesAt(reach.host, maxAliasDepth)
 	if reach.located = located; !located {
 		for _, rules := range e.rulesFrom(reach.groups) {
 			destinations = append(destinations, rules)
@@ -99,14 +99,14 @@ func (e *egressPlanner) rulesFrom(groups []string) map[string]access.Rules {
 }
 
 // rulesAt returns the rules on each peer and resource that a host stands for. Located says that none is missing.
-func (e *egressPlanner) rulesAt(host string, askers []string, depth int) (destinations []access.Rules, located bool) {
+func (e *egressPlanner) rulesAt(host string, depth int) (destinations []access.Rules, located bool) {
 	target, err := address.Parse(host)
 	if err != nil || depth == 0 {
 		return nil, false
 	}
 	judge := e.judgeOfAccess()
 	for _, peer := range e.p.View.PeersAt(target) {
-		destinations = append(destinations, judge.RulesOnPeer(peer.Peer, askers...))
+		destinations = append(destinations, judge.RulesOnPeer(peer.Peer))
 	}
 	for _, resource := range e.p.View.ResourcesAround(target) {
 		if routed, err := address.Parse(resource.Address); err == nil && resource.Enabled && routed.Holds(target) {
@@ -117,7 +117,7 @@ func (e *egressPlanner) rulesAt(host string, askers []string, depth int) (destin
 		return destinations, len(destinations) > 0
 	}
 	for _, record := range e.p.View.Records().Find(account.AtDomain(target.String())) {
-		more, located := e.rulesAt(record.Content, askers, depth-1)
+		more, located := e.rulesAt(record.Content, depth-1)
 		if !located {
 			return nil, false
 		}

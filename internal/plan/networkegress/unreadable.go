@@ -49,7 +49,7 @@ func (e *egressPlanner) narrowWithoutRouter(router types.NamespacedName) {
 
 // keepsCallers says that the spec still has all whom the NetworkPolicy lets in.
 func (e *egressPlanner) keepsCallers() bool {
-	callers, _ := callersOf(e.egress)
+	callers, _ := CallersOf(e.egress)
 	return !slices.ContainsFunc(e.egress.Status.AllowFrom, func(inForce networkingv1.NetworkPolicyPeer) bool {
 		return !slices.ContainsFunc(callers, func(wanted networkingv1.NetworkPolicyPeer) bool { return includesPeer(wanted, inForce) })
 	})

@@ -65,6 +65,7 @@ func (r *resourcePlanner) recordReach(found target, saved []account.Resource) {
 	for _, routed := range found.addresses {
 		r.warnOfOverlap(found, routed)
 	}
+	r.warnOfOtherAudiences(found, saved)
 	switch reached := r.isReached(found.network, saved); {
 	case !r.p.View.IsComplete():
 	case reached && plan.Exists(r.policy) && !plan.HasReported(r.policy) && plan.ConditionOf(r.resource, v1alpha1.ReachableCondition).Reason == v1alpha1.ReasonNoPolicy:

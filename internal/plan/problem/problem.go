@@ -49,6 +49,8 @@ type Problem struct {
 	Queued bool
 	// Certain marks a warning that is shown even if the pass was cut short.
 	Certain bool
+	// EachAnnounced gives an Event for each new message, and not only for a new reason.
+	EachAnnounced bool
 }
 
 func (p *Problem) Error() string { return p.Message }

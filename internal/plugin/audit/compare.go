@@ -7,6 +7,8 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
+	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
 type Effect string
@@ -31,6 +33,9 @@ type Change struct {
 	Everyone  bool   `json:"everyone,omitempty"`
 	EveryPort bool   `json:"everyPort,omitempty"`
 	Text      string `json:"text"`
+
+	// words are those of a setting.
+	words Phrase
 }
 
 // Flags names what makes a change stand out.
@@ -45,6 +50,9 @@ func (c Change) Flags() (flags []string) {
 
 // Words says the change as a reviewer would.
 func (c Change) Words(style Style) string {
+	if c.words != nil {
+		return c.words(style)
+	}
 	ports := strings.Join(c.Ports, ", ")
 	if len(c.Except) > 0 {
 		ports += " but " + strings.Join(c.Except, ", ")
@@ -73,6 +81,8 @@ func (e Entry) includes(other Entry) bool {
 	switch {
 	case e.SourceKind == other.SourceKind && e.sourceID == other.sourceID, e.SourceKind == FromInternet:
 		return true
+	case e.SourceKind == FromPods:
+		return e.Source == everyPod && other.SourceKind == FromPods && !strings.HasPrefix(other.Source, "the addresses")
 	case e.SourceKind == FromEveryUser:
 		return other.SourceKind == FromPeople
 	default:
@@ -96,12 +106,42 @@ func (e Entry) targetKey() targetKey {
 	return targetKey{e.TargetKind, cmp.Or(e.targetID, e.Target), e.Drops}
 }
 
-func byTarget(entries []Entry) map[targetKey][]Entry {
-	sorted := map[targetKey][]Entry{}
+// index finds the entries that lead to all of another's target.
+type index struct {
+	byTarget  map[targetKey][]Entry
+	byAddress map[address.Address][]Entry
+	// ranges are those on a CIDR or a wildcard.
+	ranges []Entry
+}
+
+func newIndex(entries []Entry) index {
+	x := index{byTarget: map[targetKey][]Entry{}, byAddress: map[address.Address][]Entry{}}
 	for _, entry := range entries {
-		sorted[entry.targetKey()] = append(sorted[entry.targetKey()], entry)
+		x.byTarget[entry.targetKey()] = append(x.byTarget[entry.targetKey()], entry)
+		if slices.ContainsFunc(entry.routes, func(routed address.Address) bool { return !routed.IsHost() }) {
+			x.ranges = append(x.ranges, entry)
+		} else if len(entry.routes) > 0 {
+			x.byAddress[entry.routes[0]] = append(x.byAddress[entry.routes[0]], entry)
+		}
 	}
-	return sorted
+	return x
+}
+
+// around returns those on the same target, and those on another with all of its addresses for which counts holds.
+func (x index) around(entry Entry, counts func(other Entry) bool) []Entry {
+	found := slices.Clone(x.byTarget[entry.targetKey()])
+	if len(entry.routes) == 0 || simulate.Plain(entry.routes[0].String()) != entry.routes[0].String() {
+		// Nothing is known to hold an address that is made up.
+		return found
+	}
+	for _, other := range slices.Concat(x.byAddress[entry.routes[0]], x.ranges) {
+		if other.Drops == entry.Drops && other.targetKey() != entry.targetKey() && counts(other) && !slices.ContainsFunc(entry.routes, func(own address.Address) bool {
+			return !slices.ContainsFunc(other.routes, func(wider address.Address) bool { return wider.Holds(own) })
+		}) {
+			found = append(found, other)
+		}
+	}
+	return found
 }
 
 // beyond returns what an entry gives and none of the others does, and the ports that they do give.
@@ -119,25 +159,34 @@ func beyond(effect Effect, entry Entry, others []Entry) Change {
 	return change
 }
 
-// Compare goes by effect: a rule that gives what another gave already is no change. Those that stand out come first.
-func Compare(before, after State) []Change {
-	was, now := byTarget(before.Entries), byTarget(after.Entries)
-	var changes []Change
+// Compare goes by effect: a rule that gives what another gave already is no change, be it through All or a wider range.
+// Doubtful are the gains that only such a rule hides, whose namespace's limits are not known and may have refused it.
+func Compare(before, after State) (changes, doubtful []Change) {
+	was, now := newIndex(before.Entries), newIndex(after.Entries)
 	for _, entry := range after.Entries {
-		gain := beyond(Gains, entry, was[entry.targetKey()])
+		// The same address behind another router can be another machine, and a default route is not meant to lead to it.
+		had := was.around(entry, func(other Entry) bool {
+			return other.networkID == entry.networkID && !slices.ContainsFunc(other.routes, address.Address.IsDefaultRoute)
+		})
+		gain := beyond(Gains, entry, had)
 		if !entry.Drops {
 			gain.Public = entry.TargetKind == ToRoute && entry.SourceKind != FromGroup
 			gain.Everyone = entry.isEveryPeer() || entry.SourceKind == FromInternet || entry.SourceKind == FromEveryUser
 			gain.EveryPort = entry.ports.HaveEveryPort()
 		}
 		changes = append(changes, gain)
+		sure := slices.DeleteFunc(had, func(other Entry) bool {
+			return other.unknownLimits && (other.sourceID != entry.sourceID || other.SourceKind != entry.SourceKind || other.targetKey() != entry.targetKey())
+		})
+		if hidden := beyond(Gains, entry, sure); len(gain.ports) == 0 && len(hidden.ports) > 0 {
+			doubtful = append(doubtful, hidden)
+		}
 	}
 	for _, entry := range before.Entries {
-		changes = append(changes, losses(entry, now[entry.targetKey()])...)
+		changes = append(changes, losses(entry, now.around(entry, func(Entry) bool { return true }))...)
 	}
 	changes = slices.DeleteFunc(changes, func(change Change) bool { return len(change.ports) == 0 })
-	changes = slices.Concat(changes, moves(Joins, after.Memberships, before.Memberships), moves(Leaves, before.Memberships, after.Memberships))
-	return inReviewOrder(changes)
+	return slices.Concat(changes, moves(Joins, after.Memberships, before.Memberships), moves(Leaves, before.Memberships, after.Memberships)), InReviewOrder(doubtful)
 }
 
 func losses(entry Entry, now []Entry) (changes []Change) {
@@ -163,22 +212,26 @@ func moves(effect Effect, these, others []Membership) (changes []Change) {
 	for _, each := range these {
 		if !known[[2]string{each.Member, each.groupID}] {
 			changes = append(changes, Change{Effect: effect, Everyone: effect == Joins && each.Group == netbird.AllGroup, Entry: Entry{
-				Source: each.Member, TargetKind: ToGroup, Target: each.Group, Ports: []string{},
+				Source: each.Member, TargetKind: ToGroup, Target: each.Group, Ports: []string{}, origins: each.origins,
 			}})
 		}
 	}
 	return changes
 }
 
-func inReviewOrder(changes []Change) []Change {
-	said := map[string]bool{}
+// InReviewOrder words the changes, and has each once. Those that stand out come first.
+func InReviewOrder(changes []Change) []Change {
+	places := map[string]int{}
 	distinct := []Change{}
 	for _, change := range changes {
-		if change.Text = change.Words(plain); !said[change.Text] {
-			said[change.Text], distinct = true, append(distinct, change)
+		change.Text = change.Words(plain)
+		if i, said := places[change.Text]; said {
+			distinct[i].origins = slices.Concat(distinct[i].origins, change.origins)
+		} else {
+			places[change.Text], distinct = len(distinct), append(distinct, change)
 		}
 	}
-	order := []Effect{Gains, Joins, Narrows, Loses, Leaves}
+	order := []Effect{Gains, Widens, Redirects, Joins, Narrows, Restricts, Loses, Leaves}
 	slices.SortStableFunc(distinct, func(a, b Change) int {
 		return cmp.Or(cmp.Compare(len(b.Flags()), len(a.Flags())), cmp.Compare(slices.Index(order, a.Effect), slices.Index(order, b.Effect)), cmp.Compare(a.Text, b.Text))
 	})

@@ -3,12 +3,16 @@ package audit
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
+	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
+	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
 type SourceKind string
@@ -46,10 +50,12 @@ type Entry struct {
 	// Namespace is empty for a target that this cluster does not declare.
 	Namespace string `json:"namespace,omitempty"`
 	// Addresses are the target's addresses and DNS names.
-	Addresses     []string   `json:"addresses,omitempty"`
-	Ports         []string   `json:"ports"`
-	Until         *time.Time `json:"until,omitempty"`
-	PostureChecks []string   `json:"postureChecks,omitempty"`
+	Addresses []string   `json:"addresses,omitempty"`
+	Ports     []string   `json:"ports"`
+	Until     *time.Time `json:"until,omitempty"`
+	// Overdue says that Until has passed, and that the rule is still in NetBird or not known to be gone.
+	Overdue       bool     `json:"overdue,omitempty"`
+	PostureChecks []string `json:"postureChecks,omitempty"`
 	// Drops marks a rule that refuses the ports.
 	Drops  bool   `json:"drops,omitempty"`
 	Policy string `json:"policy"`
@@ -57,15 +63,30 @@ type Entry struct {
 	ports access.Ports
 	// sourceID and targetID stay the same when a group is renamed.
 	sourceID, targetID string
-	// aliases are other names that the target is asked for by.
-	aliases []string
+	// targetIDs are those of the resources, the peer or the group that it leads to.
+	targetIDs []string
+	// routes are the resources' addresses, in their network.
+	routes    []address.Address
+	networkID string
+	// holders are the namespaces that have a peer among the target's.
+	holders []string
+	// origins are the declared objects that make the rule and its target.
+	origins []simulate.Key
+	// unknownPorts says that the Service is made up, and unknownLimits that a namespace among the origins is.
+	unknownPorts, unknownLimits bool
 	// hollow marks the peers of a group that has only resources.
 	hollow bool
 }
 
+// Origins returns the declared objects that make the rule and its target.
+func (e Entry) Origins() []simulate.Key { return e.origins }
+
 func (e Entry) on(ports access.Ports) Entry {
 	e.ports = ports.Merged()
 	e.Ports = e.ports.Strings()
+	if i := slices.Index(e.Ports, fmt.Sprint(preview.UnknownPort, "/TCP")); e.unknownPorts && i >= 0 {
+		e.Ports[i] = preview.UnknownPorts
+	}
 	return e
 }
 
@@ -80,7 +101,9 @@ func joined(entries []Entry) (result []Entry) {
 	for _, entry := range entries {
 		if last := len(result) - 1; last >= 0 && compareEntries(result[last], entry) == 0 && result[last].Drops == entry.Drops {
 			result[last] = result[last].on(slices.Concat(result[last].ports, entry.ports))
-			result[last].Addresses = plan.Sorted(slices.Concat(result[last].Addresses, entry.Addresses))
+			both := &result[last]
+			both.Addresses, both.targetIDs = plan.Sorted(slices.Concat(both.Addresses, entry.Addresses)), plan.Sorted(slices.Concat(both.targetIDs, entry.targetIDs))
+			both.routes, both.origins = slices.Concat(both.routes, entry.routes), slices.Concat(both.origins, entry.origins)
 		} else {
 			result = append(result, entry)
 		}
@@ -102,6 +125,8 @@ func (e Entry) who(style Style) string {
 		return "the peer " + style.Name(e.Source)
 	case FromPeople:
 		return "whoever signs in as a member of " + style.Name(e.Source)
+	case FromPods:
+		return style.Target(e.Source)
 	default:
 		return e.Source
 	}
@@ -131,9 +156,14 @@ func (e Entry) until() string {
 	}
 }
 
+const overdueMark = " (overdue)"
+
 func (e Entry) terms(style Style) (text string) {
 	if e.Until != nil {
 		text = " until " + e.until()
+	}
+	if e.Overdue {
+		text += overdueMark
 	}
 	if len(e.PostureChecks) > 0 {
 		text += " if the peer passes " + strings.Join(plan.Each(e.PostureChecks, style.Name), " and ")

@@ -2,29 +2,51 @@ package audit
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
-	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
 )
 
 // Filter picks entries. What is empty picks all.
 type Filter struct {
-	Namespace string
+	// Namespace is also that of a target that names none. A target has every way to it listed, from any namespace.
+	Namespace     string
+	AllNamespaces bool
 	// Groups are names or ids. Any of them will do.
 	Groups []string
 	// Person is an e-mail address.
 	Person string
-	// Target is a name, with or without its namespace, an address or a DNS name.
+	// Target is one that why takes, or the name of a resource, a peer or a group in NetBird.
 	Target string
 }
 
-// Apply keeps what a source has through All too, and fails on a group or a person that NetBird lacks.
-func (f Filter) Apply(state State, view *account.Snapshot) ([]Entry, error) {
-	picks := []func(Entry) bool{
-		func(e Entry) bool { return !e.hollow && (f.Namespace == "" || e.Namespace == f.Namespace) },
-		func(e Entry) bool { return f.Target == "" || e.leadsTo(f.Target) },
+// Apply keeps what a source has through All too, and fails on a group, a person or a target that does not exist.
+func (f Filter) Apply(p *preview.Preview) (Report, error) {
+	picks, err := f.sourcePicks(p.View())
+	if picks = append(picks, func(e Entry) bool { return !e.hollow }); err != nil {
+		return Report{}, err
 	}
+	if f.Target != "" {
+		ways, err := selectTarget(p, f.Target, f.Namespace)
+		if err != nil {
+			return Report{}, err
+		}
+		picks = append(picks, ways.has)
+	}
+	report := Report{NetBirdRead: p.HasAccount(), Entries: []Entry{}}
+	for _, e := range List(p).Entries {
+		switch {
+		case slices.ContainsFunc(picks, func(pick func(Entry) bool) bool { return !pick(e) }):
+		case f.AllNamespaces, f.Target != "", e.Namespace == f.Namespace, slices.Contains(e.holders, f.Namespace):
+			report.Entries = append(report.Entries, e)
+		default:
+			report.More++
+		}
+	}
+	return report, nil
+}
+
+func (f Filter) sourcePicks(view *account.Snapshot) (picks []func(Entry) bool, _ error) {
 	var groupIDs []string
 	for _, text := range f.Groups {
 		group, err := view.GroupCalled(text)
@@ -50,9 +72,7 @@ func (f Filter) Apply(state State, view *account.Snapshot) ([]Entry, error) {
 			return e.SourceKind == FromInternet || !person.Blocked && e.admits(ofPeers, person.AutoGroups, len(peers) > 0)
 		})
 	}
-	return slices.DeleteFunc(append([]Entry{}, state.Entries...), func(e Entry) bool {
-		return slices.ContainsFunc(picks, func(pick func(Entry) bool) bool { return !pick(e) })
-	}), nil
+	return picks, nil
 }
 
 func (e Entry) admits(ofPeers, ofPeople []string, hasPeer bool) bool {
@@ -64,13 +84,4 @@ func (e Entry) admits(ofPeers, ofPeople []string, hasPeer bool) bool {
 	default:
 		return e.SourceKind == FromEveryUser || e.SourceKind == FromInternet
 	}
-}
-
-func (e Entry) leadsTo(target string) bool {
-	asked, err := address.Parse(target)
-	return e.Target == target || slices.ContainsFunc(e.aliases, func(alias string) bool { return strings.EqualFold(alias, target) }) ||
-		err == nil && slices.ContainsFunc(e.Addresses, func(text string) bool {
-			own, err := address.Parse(text)
-			return err == nil && (own.Holds(asked) || asked.Holds(own))
-		})
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/kinds"
@@ -14,20 +16,25 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/networkegress"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
+	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
 type State struct {
 	Entries []Entry
 	// Memberships matter too, since a policy on a group reaches whatever joins it.
 	Memberships []Membership
+	// Routed has what each declared resource leads to.
+	Routed map[simulate.Key]string
 }
 
 // Membership is a resource in a group, or the peers that a key or a router puts there.
 type Membership struct {
 	Member, Group string
 	groupID       string
+	origins       []simulate.Key
 }
 
 type lister struct {
@@ -36,6 +43,7 @@ type lister struct {
 	judge   access.Account
 	// objects has this cluster's, by their markers.
 	objects map[account.Owner]plan.Object
+	holders map[string][]string
 	state   State
 }
 
@@ -48,6 +56,7 @@ func List(p *preview.Preview) State {
 			l.objects[p.Settings.OwnerOf(object)] = object
 		}
 	}
+	l.holders, l.state.Routed = l.namespacesOfPeers(), map[simulate.Key]string{}
 	l.listResources()
 	l.listPeers()
 	l.listRoutes()
@@ -73,9 +82,11 @@ func (l *lister) add(target Entry, rules access.Rules) {
 		entry.Drops, entry.PostureChecks, entry.Policy = i >= len(rules.Accepts), slices.Sorted(slices.Values(grant.PostureChecks)), grant.Policy
 		policy, _ := l.view.Policies().Get(grant.PolicyID)
 		if object, declared := l.objects[policy.Marker.Owner].(*v1alpha1.AccessPolicy); declared {
-			if entry.Policy = plan.Describe(l.preview.Origin(object)); object.Spec.ExpiresAt != nil {
-				entry.Until = new(object.Spec.ExpiresAt.UTC())
-			}
+			entry = l.madeBy(entry, object)
+			entry.Policy, grant.Until = plan.Describe(l.preview.Origin(object)), l.preview.DeadlineOf(object)
+		}
+		if !grant.Until.IsZero() {
+			entry.Until, entry.Overdue = new(grant.Until.UTC()), !l.preview.Now.Before(grant.Until)
 		}
 		if grant.FromPeer != "" {
 			l.addFrom(entry, FromPeer, grant.FromPeer, l.peerName(grant.FromPeer))
@@ -84,6 +95,13 @@ func (l *lister) add(target Entry, rules access.Rules) {
 			l.addFrom(entry, FromGroup, group.ID, l.groupName(group.ID))
 		}
 	}
+}
+
+// madeBy adds an object, and the declared one that it was made for.
+func (l *lister) madeBy(entry Entry, object plan.Object) Entry {
+	entry.origins = append(slices.Clip(entry.origins), simulate.KeyOf(object), simulate.KeyOf(l.preview.Origin(object)))
+	entry.unknownLimits = entry.unknownLimits || l.preview.HasUnknownLimits(object.GetNamespace())
+	return entry
 }
 
 func (l *lister) addFrom(entry Entry, kind SourceKind, id, name string) {
@@ -98,8 +116,11 @@ func (l *lister) listResources() {
 		l.add(target, l.judge.RulesOn(resource.Resource))
 		for _, id := range resource.Groups {
 			if resource.Enabled {
-				l.state.Memberships = append(l.state.Memberships, Membership{target.Target, l.groupName(id), id})
+				l.state.Memberships = append(l.state.Memberships, Membership{target.Target, l.groupName(id), id, target.origins})
 			}
+		}
+		if object := l.objects[resource.Marker.Owner]; object != nil && resource.Enabled && !l.preview.IsAssumed(object) {
+			l.state.Routed[simulate.KeyOf(object)] = target.Target
 		}
 	}
 }
@@ -107,18 +128,29 @@ func (l *lister) listResources() {
 // targetOf puts the address in the name wherever an edit can point it at something else.
 func (l *lister) targetOf(resource account.Resource) Entry {
 	routed := address.Canonical(resource.Address)
-	target := Entry{TargetKind: ToResource, Target: resource.Name, Addresses: []string{routed}, aliases: []string{resource.Name}}
-	object, declared := l.objects[resource.Marker.Owner].(*v1alpha1.NetworkResource)
-	if declared {
-		target.Namespace, target.Target = object.Namespace, kube.Key(object)
-		target.Addresses = plan.Sorted(append(target.Addresses, object.Status.DNSNames...))
-		target.aliases = append(target.aliases, object.Name, kube.Key(object))
+	place, _ := l.view.Children().Get(resource.ID)
+	target := Entry{
+		TargetKind: ToResource, Target: resource.Name + " (" + routed + ")", Addresses: []string{routed},
+		targetIDs: []string{resource.ID}, routes: access.Addresses(routed), networkID: place.NetworkID,
 	}
-	if declared && object.Spec.ServiceRef != nil {
+	object, declared := l.objects[resource.Marker.Owner].(*v1alpha1.NetworkResource)
+	if !declared {
+		return target
+	}
+	target = l.madeBy(target, object)
+	target.Namespace, target.Target = object.Namespace, kube.Key(object)
+	if l.preview.IsAssumed(object) {
+		return target
+	}
+	if target.Addresses = plan.Sorted(append(target.Addresses, object.Status.DNSNames...)); object.Spec.ServiceRef != nil {
 		name := cmp.Or(object.Status.ServiceName, object.Spec.ServiceRef.Name)
 		target.TargetKind, target.Target = ToService, object.Namespace+"/"+name
-		target.aliases = append(target.aliases, name, target.Target)
-		if service, found := l.preview.Get("Service", object.Namespace, name).(*corev1.Service); !found || service.Spec.Type != corev1.ServiceTypeExternalName {
+		service, found := l.preview.Get("Service", object.Namespace, name).(*corev1.Service)
+		if found {
+			target = l.madeBy(target, service)
+			target.unknownPorts = l.preview.IsAssumed(service)
+		}
+		if !found || service.Spec.Type != corev1.ServiceTypeExternalName {
 			return target
 		}
 	}
@@ -130,7 +162,7 @@ func (l *lister) listPeers() {
 	policies := plan.Each(l.view.Policies().All(), func(policy account.Policy) netbird.Policy { return policy.Policy })
 	for id, rules := range l.judge.RulesByDestination(policies) {
 		if peer, found := l.view.Peers().Get(id); found {
-			l.add(Entry{TargetKind: ToPeer, Target: l.peerName(id), targetID: id, Addresses: []string{peer.IP, peer.DNSLabel}}, rules)
+			l.add(Entry{TargetKind: ToPeer, Target: l.peerName(id), targetID: id, targetIDs: []string{id}, holders: l.holders[id], Addresses: []string{peer.IP, peer.DNSLabel}}, rules)
 		}
 		if group, found := l.view.Groups().Get(id); found {
 			l.add(l.peersOf(group), rules)
@@ -139,20 +171,11 @@ func (l *lister) listPeers() {
 }
 
 func (l *lister) peersOf(group account.Group) Entry {
-	target := Entry{TargetKind: ToGroup, Target: l.groupName(group.ID), targetID: group.ID}
-	peers := l.view.Peers().Find(account.UsingGroup(group.ID))
-	for _, peer := range peers {
-		target.aliases = append(target.aliases, peer.Name, peer.IP, peer.DNSLabel)
-	}
-	for _, proxy := range preview.Objects[*v1alpha1.ClusterProxy](l.preview) {
-		if slices.ContainsFunc(peers, func(peer account.Peer) bool { return slices.Contains(peer.Groups, proxy.Status.GroupID) }) {
-			target.aliases = append(target.aliases, kube.Key(proxy))
-		}
-	}
-	target.hollow = len(peers) == 0 && len(l.view.Resources().Find(account.UsingGroup(group.ID))) > 0
+	target := Entry{TargetKind: ToGroup, Target: l.groupName(group.ID), targetID: group.ID, targetIDs: []string{group.ID}, holders: l.holders[group.ID]}
+	target.hollow = len(target.holders)+len(l.view.Peers().Find(account.UsingGroup(group.ID))) == 0 && len(l.view.Resources().Find(account.UsingGroup(group.ID))) > 0
 	if owner := l.objects[group.Marker.Owner]; owner != nil {
 		if target.Namespace = owner.GetNamespace(); group.Marker.Kind == v1alpha1.ClusterProxyKind {
-			target.TargetKind, target.Target, target.aliases = ToClusterProxy, kube.Key(owner), append(target.aliases, owner.GetName())
+			target.TargetKind, target.Target = ToClusterProxy, kube.Key(owner)
 		}
 	}
 	return target
@@ -170,10 +193,10 @@ func (l *lister) listRoutes() {
 			if resource, found := l.view.Resources().Get(backend.ID); found {
 				behind = l.targetOf(resource)
 			}
-			entry.Target, entry.aliases = behind.Target+" at "+settings.Domain+strings.TrimSuffix(backend.Path, "/"), behind.aliases
+			entry.Target, entry.targetIDs, entry.origins = behind.Target+" at "+settings.Domain+strings.TrimSuffix(backend.Path, "/"), []string{backend.ID}, behind.origins
 			if published := l.objects[service.Marker.Owner]; published != nil {
+				entry = l.madeBy(entry, published)
 				entry.Namespace, entry.Policy = published.GetNamespace(), "HTTPRoute "+kube.Key(published)
-				entry.aliases = append(slices.Clip(entry.aliases), kube.Key(published), published.GetName())
 			}
 			if backend.Enabled {
 				l.addVisitors(entry, service)
@@ -211,21 +234,52 @@ func (l *lister) listEgresses() {
 		}
 		entry := Entry{
 			TargetKind: ToEgress, Target: egress.Status.Target + " through " + kube.Key(egress), Namespace: egress.Namespace, Addresses: []string{egress.Status.Target},
-			Policy: plan.Describe(egress), aliases: []string{egress.Name, kube.Key(egress)},
+			Policy: plan.Describe(egress),
 		}
-		l.addFrom(entry.on(ports), FromPods, "", "every pod of the cluster")
+		// A mistake in allowFrom has a problem of its own.
+		callers, _ := networkegress.CallersOf(egress)
+		for _, caller := range callers {
+			l.addFrom(l.madeBy(entry, egress).on(ports), FromPods, describeCaller(caller), describeCaller(caller))
+		}
 	}
+}
+
+const everyPod = "every pod of the cluster"
+
+func describeCaller(peer networkingv1.NetworkPolicyPeer) string {
+	if block := peer.IPBlock; block != nil {
+		return strings.TrimSuffix("the addresses in "+block.CIDR+" but "+strings.Join(block.Except, ", "), " but ")
+	}
+	pods, namespaces := "every pod", "the cluster"
+	if selector := Selector(peer.PodSelector); selector != "" {
+		pods = "the pods with " + selector
+	}
+	if selector := Selector(peer.NamespaceSelector); selector != "" {
+		namespaces = "the namespaces with " + selector
+		if name, isName := strings.CutPrefix(selector, corev1.LabelMetadataName+"="); isName && !strings.Contains(name, ",") {
+			namespaces = "namespace " + name
+		}
+	}
+	return pods + " of " + namespaces
+}
+
+// Selector is empty for one that selects everything.
+func Selector(selector *metav1.LabelSelector) string {
+	if selector == nil || len(selector.MatchLabels)+len(selector.MatchExpressions) == 0 {
+		return ""
+	}
+	return metav1.FormatLabelSelector(selector)
 }
 
 func (l *lister) listKeys() {
 	for _, key := range l.view.SetupKeys().All() {
 		object := l.objects[key.Marker.Owner]
-		if object == nil || key.Revoked {
+		if object == nil || key.Revoked || l.preview.IsAssumed(object) {
 			continue
 		}
 		for _, id := range key.AutoGroups {
 			if group, _ := l.view.Groups().Get(id); group.Marker.IsZero() {
-				l.state.Memberships = append(l.state.Memberships, Membership{"each new peer of " + plan.Describe(l.preview.Origin(object)), l.groupName(id), id})
+				l.state.Memberships = append(l.state.Memberships, Membership{"each new peer of " + plan.Describe(l.preview.Origin(object)), l.groupName(id), id, l.madeBy(Entry{}, object).origins})
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -17,6 +18,16 @@ type Report struct {
 	// NetBirdRead is false if the list is what the cluster declares.
 	NetBirdRead bool    `json:"netbirdRead"`
 	Entries     []Entry `json:"entries"`
+	// More counts those that only the other namespaces and the rest of the account have.
+	More int `json:"more,omitempty"`
+}
+
+// MoreNote is empty if there are no more.
+func (r Report) MoreNote() string {
+	if r.More == 0 {
+		return ""
+	}
+	return fmt.Sprintf("-A lists %d more, whose targets are outside this namespace.", r.More)
 }
 
 var bare = Style{Name: plain.Target, Target: plain.Target}
@@ -29,15 +40,30 @@ func (e Entry) portsText() string {
 }
 
 func (r Report) Print(page *terminal.Page) {
-	if len(r.Entries) == 0 {
+	switch {
+	case len(r.Entries) > 0:
+		r.printTable(page)
+	case !r.NetBirdRead:
+		page.Linef("The objects that were read give no such access. NetBird was not read, and may have some.")
+	case r.More == 0:
 		page.Linef("No access was found.")
-		return
+	default:
+		page.Linef("No rule names a target of this namespace.")
 	}
+	if r.More > 0 {
+		page.Linef("%s", r.MoreNote())
+	}
+}
+
+func (r Report) printTable(page *terminal.Page) {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
 	fmt.Fprintln(table, "WHO\tREACHES\tPORTS\tUNTIL\tPOSTURE CHECKS\tPOLICY")
 	for _, e := range r.Entries {
 		cells := []string{e.who(bare), e.what(bare), e.portsText(), e.until(), strings.Join(e.PostureChecks, ", "), e.Policy}
+		if e.Overdue {
+			cells[3] += overdueMark
+		}
 		for i, cell := range cells {
 			cells[i] = cmp.Or(terminal.Escape(cell), "-")
 		}
@@ -54,7 +80,7 @@ var formula = regexp.MustCompile(`(^|;)([\s\p{Z}"]*[=+\-@＝＋－＠])`)
 
 // WriteCSV puts an apostrophe before a name that would be a formula.
 func (r Report) WriteCSV(out io.Writer) error {
-	rows := [][]string{{"source kind", "source", "target kind", "target", "namespace", "addresses", "action", "ports", "until", "posture checks", "policy"}}
+	rows := [][]string{{"source kind", "source", "target kind", "target", "namespace", "addresses", "action", "ports", "until", "posture checks", "policy", "overdue"}}
 	for _, e := range r.Entries {
 		action, until := "accept", ""
 		if e.Drops {
@@ -65,7 +91,7 @@ func (r Report) WriteCSV(out io.Writer) error {
 		}
 		row := []string{
 			string(e.SourceKind), e.Source, string(e.TargetKind), e.Target, e.Namespace, strings.Join(e.Addresses, " "),
-			action, strings.Join(e.Ports, ", "), until, strings.Join(e.PostureChecks, ", "), e.Policy,
+			action, strings.Join(e.Ports, ", "), until, strings.Join(e.PostureChecks, ", "), e.Policy, strconv.FormatBool(e.Overdue),
 		}
 		for i, cell := range row {
 			row[i] = formula.ReplaceAllString(terminal.Escape(cell), "$1'$2")

@@ -23,17 +23,17 @@ kind: NetworkResource, metadata: {name: lan}, spec: {networkRouterRef: {name: pr
 		filter Filter
 		want   string
 	}{
-		{Filter{}, "All devs ops"},
+		{Filter{AllNamespaces: true}, "All devs ops"},
 		{Filter{Namespace: "other"}, ""},
-		{Filter{Groups: []string{"ops"}}, "All ops"},
-		{Filter{Target: "web"}, "devs ops"},
+		{Filter{Namespace: "shop", Groups: []string{"ops"}}, "All ops"},
+		{Filter{Namespace: "shop", Target: "web"}, "devs ops"},
 		{Filter{Target: "WEB.shop.z.test", Groups: []string{"devs"}}, "devs"},
 		{Filter{Target: "192.0.2.7"}, "All"},
 		{Filter{Groups: []string{"Ops"}}, `NetBird has no group with the name or id "Ops"`},
 	} {
-		entries, err := test.filter.Apply(List(p), p.View())
+		report, err := test.filter.Apply(p)
 		var got []string
-		for _, entry := range entries {
+		for _, entry := range report.Entries {
 			got = append(got, entry.Source)
 		}
 		if err != nil {

@@ -19,7 +19,7 @@ func (c *converter) convert(ifEmpty string) (*draft.Draft, error) {
 		c.addGeneratedPolicies()
 	}
 	if len(c.groups)+len(c.policies)+len(c.resources)+len(c.routingPeers)+len(c.setupKeys) == 0 {
-		return nil, errors.New(ifEmpty)
+		return &c.out, errors.New(ifEmpty)
 	}
 	var mistakes error
 	for _, old := range c.groups {

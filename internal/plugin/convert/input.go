@@ -1,11 +1,13 @@
 package convert
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -61,12 +63,15 @@ func newConverter(settings Settings) *converter {
 var madeKinds = []string{v1alpha1.AccessPolicyKind, v1alpha1.GroupKind, v1alpha1.NetworkResourceKind, v1alpha1.NetworkRouterKind, v1alpha1.SidecarProfileKind}
 
 // Files converts the old kinds, exposed Services and the old charts' values.
-func Files(files []manifests.File, settings Settings) (*draft.Draft, error) {
+func Files(set manifests.Set, settings Settings) (*draft.Draft, error) {
 	c := newConverter(settings)
-	objects, err := manifests.Objects(files...)
+	notes, err := set.Remarks()
+	for _, note := range notes {
+		c.out.Notef("%s", note)
+	}
 	// Values come first, since they say where the operator's objects go.
 	for _, step := range []func(manifests.Object) error{c.readValues, c.read} {
-		for _, object := range objects {
+		for _, object := range set.Objects {
 			if mistake := step(object); mistake != nil {
 				err = errors.Join(err, object.Mistake(mistake))
 			}
@@ -118,7 +123,7 @@ func (c *converter) readKind(ctx context.Context, cluster client.Reader, kind sc
 }
 
 func (c *converter) read(object manifests.Object) error {
-	elsewhere := cmp.Or(c.Namespace, metav1.NamespaceDefault)
+	elsewhere := cmp.Or(object.Namespace, c.Namespace, metav1.NamespaceDefault)
 	switch {
 	case object.Means(groupKind):
 		return readOld(c, object, groupKind, elsewhere, &c.groups)
@@ -127,16 +132,19 @@ func (c *converter) read(object manifests.Object) error {
 	case object.Means(resourceKind):
 		return readOld(c, object, resourceKind, elsewhere, &c.resources)
 	case object.Means(routingPeerKind):
-		return readOld(c, object, routingPeerKind, c.operatorNamespace(), &c.routingPeers)
+		return readOld(c, object, routingPeerKind, cmp.Or(object.Namespace, c.operatorNamespace()), &c.routingPeers)
 	case object.Means(setupKeyKind):
 		return readOld(c, object, setupKeyKind, elsewhere, &c.setupKeys)
 	case object.APIVersion == "v1" && object.Kind == "Service":
 		service := &corev1.Service{}
-		if err := json.Unmarshal(object.JSON, service); err != nil {
+		err := manifests.DescribeMistype(json.Unmarshal(object.JSON, service))
+		service.Namespace = elsewhere
+		// Another app's Service must neither fail the input, nor hide an exposed one of its name.
+		if mentions := manifests.Mentions(object.JSON); err != nil && mentions {
 			return err
+		} else if key := client.ObjectKeyFromObject(service); err == nil && (mentions || c.services[key] == nil) {
+			c.services[key] = service
 		}
-		service.Namespace = cmp.Or(service.Namespace, elsewhere)
-		c.services[client.ObjectKeyFromObject(service)] = service
 	case object.APIVersion == v1alpha1.GroupVersion.String():
 		var own metav1.PartialObjectMetadata
 		if err := json.Unmarshal(object.JSON, &own); err != nil {
@@ -146,9 +154,16 @@ func (c *converter) read(object manifests.Object) error {
 		if own.Annotations[v1alpha1.ConvertedFromAnnotation] == "" {
 			c.out.Reserve(object.Kind, cmp.Or(own.Namespace, elsewhere), own.Name)
 		}
+	case object.Kind != "CustomResourceDefinition":
+		if held := unconverted.Find(object.JSON); held != nil {
+			c.out.Notef("%s (%s) holds %s, and is not converted: render it, and convert the result", object, object.Place, bytes.TrimRight(held, `"\ `))
+		}
 	}
 	return nil
 }
+
+// unconverted finds what only a chart or another tool would turn into a Service or an object of the old kinds.
+var unconverted = regexp.MustCompile(`netbird\.io(/|~1)expose|netbird\.io/v1["\\ ]`)
 
 func (c *converter) operatorNamespace() string { return cmp.Or(c.Namespace, "netbird") }
 

@@ -96,7 +96,11 @@ func TestConvertingKeepsTheAccess(t *testing.T) {
 	grants := 0
 	for seed := range uint64(100) {
 		old := randomCluster(rand.New(rand.NewPCG(seed, 0)))
-		converted, err := Files([]manifests.File{{Name: "old.yaml", Content: []byte(old.manifest())}}, Settings{ClusterName: "test"})
+		set, err := manifests.Parse(manifests.File{Name: "old.yaml", Content: []byte(old.manifest())})
+		if err != nil {
+			t.Fatal(err)
+		}
+		converted, err := Files(set, Settings{ClusterName: "test"})
 		if err != nil {
 			t.Fatal(err)
 		}

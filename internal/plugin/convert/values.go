@@ -11,8 +11,8 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/yaml"
 
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 )
 
@@ -72,22 +72,62 @@ func (c *converter) readValues(object manifests.Object) error {
 	if err := json.Unmarshal(object.JSON, &values); err != nil {
 		return err
 	}
-	switch helm := values.at("spec", "source", "helm"); object.Kind {
+	var all []section
+	switch spec := values.at("spec"); object.Kind {
 	case "":
+		all = []section{values}
 	case "HelmRelease":
-		values = values.at("spec", "values")
+		all = []section{spec.at("values")}
+	case "HelmChart":
+		all = []section{parseValues(spec.text("valuesContent"))}
+	case manifests.ChartKind:
+		var files []string
+		_ = json.Unmarshal(values["values"], &files)
+		all = append(plan.Each(files, parseValues), values.at("chart", "valuesInline"))
 	case "Application":
-		if values = helm.at("valuesObject"); len(values) == 0 && yaml.Unmarshal([]byte(helm.text("values")), &values) != nil {
-			return errors.New("spec.source.helm.values is not YAML")
-		}
-	default:
-		return nil
+		all = c.valuesOfSources(spec, object)
+	case "ApplicationSet":
+		all = c.valuesOfSources(spec.at("template", "spec"), object)
 	}
 	var mistakes error
-	for _, chart := range []section{values, values.at("netbird-operator"), values.at("kubernetes-operator"), values.at("netbird-operator-config")} {
-		mistakes = errors.Join(mistakes, c.readChart(chart, object))
+	for _, values := range all {
+		for _, chart := range []section{values, values.at("netbird-operator"), values.at("kubernetes-operator"), values.at("netbird-operator-config")} {
+			mistakes = errors.Join(mistakes, c.readChart(chart, object))
+		}
 	}
 	return mistakes
+}
+
+// parseValues is nil for a text that is no mapping.
+func parseValues(text string) (values section) {
+	if set, err := manifests.Parse(manifests.File{Content: []byte(text)}); err == nil && len(set.Objects) > 0 {
+		_ = json.Unmarshal(set.Objects[0].JSON, &values)
+	}
+	return values
+}
+
+// valuesOfSources returns those of each of an Argo CD Application's sources.
+func (c *converter) valuesOfSources(spec section, object manifests.Object) (all []section) {
+	var sources []section
+	if _ = json.Unmarshal(spec["sources"], &sources); len(sources) == 0 {
+		sources = []section{spec.at("source")}
+	}
+	for _, source := range sources {
+		helm := source.at("helm")
+		values := helm.at("valuesObject")
+		if len(values) == 0 {
+			values = parseValues(helm.text("values"))
+		}
+		switch {
+		case !strings.Contains(source.text("chart")+source.text("repoURL"), "netbird") && source.text("chart") != "kubernetes-operator":
+		case values == nil && strings.TrimSpace(helm.text("values")) != "":
+			c.out.Notef("%s (%s) is not converted: its helm.values is not YAML", object, object.Place)
+		case helm["parameters"] != nil || helm["valueFiles"] != nil:
+			c.out.Notef("%s (%s) has helm.parameters or helm.valueFiles, which are not followed: give those values as a file", object, object.Place)
+		}
+		all = append(all, values)
+	}
+	return all
 }
 
 func (c *converter) readChart(values section, object manifests.Object) error {

@@ -97,6 +97,8 @@ func (x Index) grantsOf(rule rule) (grants []access.Grant) {
 
 func (x Index) inForce(policy *v1alpha1.AccessPolicy) (access.Certainty, string) {
 	switch expiry, staleness := policy.Spec.ExpiresAt, health.Staleness(policy); {
+	case health.IsOverdue(policy, x.now):
+		return access.Maybe, health.Overdue
 	case expiry != nil && !x.now.Before(expiry.Time):
 		return access.No, "it has expired; move spec.expiresAt to grant it again"
 	case policy.DeletionTimestamp != nil:

@@ -1,43 +1,38 @@
-// Package diff says what applying manifests would change: access first, then NetBird's objects and the pods.
+// Package diff says what applying manifests would change: assertions and access first, then what it could not judge, NetBird's objects and the pods.
 package diff
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
+	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/audit"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
 	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
 type Report struct {
-	Changed bool            `json:"changed"`
-	Access  []audit.Change  `json:"access"`
-	Writes  []preview.Write `json:"writes"`
-	Pods    []PodChange     `json:"pods"`
+	Changed    bool              `json:"changed"`
+	Assertions []AssertionChange `json:"assertions"`
+	Access     []audit.Change    `json:"access"`
+	// NotJudged has what changed and may bear on access, and led to no line that says how.
+	NotJudged []input.NotJudged `json:"notJudged"`
+	Writes    []preview.Write   `json:"writes"`
+	Pods      []PodChange       `json:"pods"`
 	// Deleted are the objects that the input no longer has.
 	Deleted []string `json:"deleted"`
 	// Problems are those that the operator would newly report.
 	Problems []Problem `json:"problems"`
 	// Notes say what the answer assumes.
 	Notes []string `json:"notes"`
-}
-
-type PodChange struct {
-	Of string `json:"of"`
-	// Effect is start, roll, scale or stop, or recreate for the pods that get a sidecar only when they are next created.
-	Effect   string `json:"effect"`
-	Replicas int32  `json:"replicas"`
 }
 
 type Problem struct {
@@ -48,41 +43,72 @@ type Problem struct {
 	Warning bool `json:"warning,omitempty"`
 }
 
+// comparison is a preview that has gone from one side to the other.
+type comparison struct {
+	*preview.Preview
+	before, after side
+	report        *Report
+}
+
 // Files compares two sets of manifests, in an account that has nothing else.
 // A mistake in the old set must not block the change that corrects it, so its object counts as absent.
 func Files(p *preview.Preview, from, to input.Input) (Report, error) {
 	if err := to.Err(); err != nil {
 		return Report{}, err
 	}
-	p.AssumeRouters(slices.Concat(from.Objects, to.Objects))
+	to, carried := carryOver(from, to)
+	both := slices.Concat(from.Objects, to.Objects)
+	p.AssumeRouters(both)
+	p.AssumeWidestLimits(both)
+	p.AssumeMissing(both, func(simulate.Key) bool { return true })
 	if err := cmp.Or(p.Declare(from.Objects), p.Settle()); err != nil {
 		return Report{}, err
 	}
 	p.TakeWrites()
-	declared := plan.Each(from.Objects, func(object input.Object) plan.Object { return object.Object })
-	for _, mistake := range from.Mistakes {
-		p.Assumptions = append(p.Assumptions, fmt.Sprintf("%s:%d is left out of the comparison: %s", mistake.File, mistake.Line, mistake.Message))
+	before := sideOf(p, audit.List(p))
+	before.Input = from
+	c, err := compare(p, before, to, plan.Each(from.Objects, func(object input.Object) plan.Object { return object.Object }))
+	if err != nil {
+		return Report{}, err
 	}
-	p.Assumptions = append(p.Assumptions, preview.NetBirdUnread)
-	return compare(p, audit.List(p), to.Objects, declared)
+	c.compareAccess()
+	c.listUnread(carried)
+	c.listOthers()
+	c.listUnexplained()
+	for _, mistake := range from.Mistakes {
+		c.note("%s:%d is left out of the comparison: %s", mistake.File, mistake.Line, mistake.Message)
+	}
+	c.noteUnknownLimits()
+	c.report.Notes = append(c.report.Notes, preview.NetBirdUnread)
+	return c.finish(), nil
 }
 
 // Live compares manifests with a cluster and its account. With prune, they are all that their namespaces should have.
-func Live(p *preview.Preview, to []input.Object, prune bool) (Report, error) {
-	before := audit.List(p)
+func Live(ctx context.Context, cluster client.Reader, p *preview.Preview, to input.Input, prune bool) (Report, error) {
+	inForce := audit.List(p)
 	if err := p.CatchUp(); err != nil {
 		return Report{}, err
 	}
-	namespaces := Namespaces(to)
-	report, err := compare(p, before, to, slices.DeleteFunc(p.Declared(), func(object plan.Object) bool {
+	before, namespaces := sideOf(p, inForce), Namespaces(to.Objects)
+	before.Namespace = to.Namespace
+	c, err := compare(p, before, to, slices.DeleteFunc(p.Declared(), func(object plan.Object) bool {
 		return !prune || !slices.Contains(namespaces, object.GetNamespace()) || !p.Serves(object)
 	}))
-	for _, found := range p.Findings() {
+	if err != nil {
+		return Report{}, err
+	}
+	for _, found := range c.after.findings {
 		if found.Reason == v1alpha1.ReasonRouterNotFound && slices.Contains(p.Unread, v1alpha1.NetworkRouterKind) {
 			return Report{}, fmt.Errorf("%s: its router is missing, or in a namespace that you may not read. Without the router, only --from can show a change", input.Describe(found.Object))
 		}
 	}
-	return report, err
+	if c.before.Others, c.after.Others, c.report.NotJudged, err = readOthers(ctx, cluster, c); err != nil {
+		return Report{}, err
+	}
+	c.compareAccess()
+	c.listUnread(nil)
+	c.listOthers()
+	return c.finish(), nil
 }
 
 func Namespaces(objects []input.Object) (namespaces []string) {
@@ -97,99 +123,86 @@ func Namespaces(objects []input.Object) (namespaces []string) {
 }
 
 // compare deletes those of prunable that the input lacks.
-func compare(p *preview.Preview, before audit.State, to []input.Object, prunable []plan.Object) (Report, error) {
-	report := Report{Deleted: []string{}, Problems: []Problem{}}
-	deployments, profiles, problems := deploymentsOf(p), preview.Objects[*v1alpha1.SidecarProfile](p), problemsOf(p)
-	kept := map[string]bool{}
-	for _, object := range to {
-		kept[plan.Describe(object.Object)] = true
-	}
-	prunable = slices.DeleteFunc(prunable, func(object plan.Object) bool { return kept[plan.Describe(object)] })
+func compare(p *preview.Preview, before side, to input.Input, prunable []plan.Object) (comparison, error) {
+	c := comparison{Preview: p, before: before, report: &Report{Deleted: []string{}, Problems: []Problem{}}}
+	kept := declaredIn(to)
+	prunable = slices.DeleteFunc(prunable, func(object plan.Object) bool { return kept[simulate.KeyOf(object)].Object != nil })
 	for _, object := range prunable {
 		if p.Serves(object) {
-			report.Deleted = append(report.Deleted, input.Describe(object))
+			c.report.Deleted = append(c.report.Deleted, input.Describe(object))
 		}
 	}
-	if err := p.Declare(to); err != nil {
-		return report, err
+	if err := p.Declare(to.Objects); err != nil {
+		return c, err
 	}
 	p.Delete(prunable)
 	if err := p.Settle(); err != nil {
-		return report, err
+		return c, err
 	}
-	report.Access, report.Writes = audit.Compare(before, audit.List(p)), p.TakeWrites()
-	for i, change := range report.Access {
-		report.Access[i].Addresses = slices.DeleteFunc(slices.Clone(change.Addresses), func(text string) bool { return simulate.Plain(text) != text })
+	c.after = sideOf(p, audit.List(p))
+	c.after.Input = to
+	c.report.Writes, c.report.Pods, c.report.Assertions = p.TakeWrites(), c.podChanges(), c.assertionChanges()
+	c.listProblems()
+	return c, nil
+}
+
+func (c comparison) compareAccess() {
+	changes, doubtful := audit.Compare(c.before.access, c.after.access)
+	c.report.Access = audit.InReviewOrder(slices.Concat(changes, c.serviceChanges(), c.limitChanges(), c.keyChanges(), c.profileChanges(), c.identityChanges(), c.bindingChanges()))
+	for i, change := range c.report.Access {
+		c.report.Access[i].Addresses = slices.DeleteFunc(slices.Clone(change.Addresses), func(text string) bool { return simulate.Plain(text) != text })
 	}
-	report.Pods = append(podChanges(deployments, deploymentsOf(p)), sidecarChanges(profiles, preview.Objects[*v1alpha1.SidecarProfile](p))...)
+	declared := declaredIn(c.after.Input)
+	for _, change := range doubtful {
+		origins := change.Origins()
+		c.notJudged(declared[origins[len(origins)-1]].Source, change.Policy, "%s, unless a wider rule gave that before, which depends on the limits of a Namespace that is not in the input", change.Text)
+	}
+}
+
+func (c comparison) listProblems() {
 	known := map[Problem]bool{}
-	for _, problem := range problems {
-		known[problem] = true
+	for _, found := range c.before.findings {
+		known[problemOf(found)] = true
 	}
-	for _, problem := range problemsOf(p) {
-		if !known[problem] {
-			report.Problems = append(report.Problems, problem)
+	for _, found := range c.after.findings {
+		if !known[problemOf(found)] && found.Reason != v1alpha1.ReasonAssertionBroken {
+			c.report.Problems = append(c.report.Problems, problemOf(found))
 		}
 	}
-	report.Notes = append([]string{}, p.Assumptions...)
-	report.Changed = len(report.Access)+len(report.Writes)+len(report.Pods)+len(report.Deleted)+len(report.Problems) > 0
-	return report, nil
+	for _, policy := range c.Expired() {
+		if was := c.before.objects[simulate.KeyOf(policy)]; was == nil || was.GetGeneration() != policy.Generation {
+			c.note("%s", preview.ExpiryNote(policy))
+		}
+	}
 }
 
-func problemsOf(p *preview.Preview) []Problem {
-	return plan.Each(p.Findings(), func(found preview.Finding) Problem {
-		return Problem{Object: input.Describe(found.Object), Reason: found.Reason, Message: found.Message, Warning: found.Warning}
+func problemOf(found preview.Finding) Problem {
+	return Problem{Object: input.Describe(found.Object), Reason: found.Reason, Message: found.Message, Warning: found.Warning}
+}
+
+func (c comparison) note(format string, args ...any) {
+	c.report.Notes = append(c.report.Notes, fmt.Sprintf(format, args...))
+}
+
+func (c comparison) noteUnknownLimits() {
+	var namespaces []string
+	for key := range c.after.bearing {
+		if key.Namespace != "" && c.HasUnknownLimits(key.Namespace) && !c.after.assumed[key] {
+			namespaces = append(namespaces, key.Namespace)
+		}
+	}
+	if len(namespaces) > 0 {
+		c.note("these Namespaces are not in the input, and are taken to allow all that their objects ask for: %s", strings.Join(plan.Sorted(namespaces), ", "))
+	}
+}
+
+func (c comparison) finish() Report {
+	r := *c.report
+	r.Notes = append([]string{}, slices.Concat(c.Missing, c.Assumptions, c.after.Notes, r.Notes)...)
+	slices.SortStableFunc(r.NotJudged, func(a, b input.NotJudged) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Object, b.Object), cmp.Compare(a.Reason, b.Reason))
 	})
-}
-
-func deploymentsOf(p *preview.Preview) []*appsv1.Deployment {
-	return slices.DeleteFunc(preview.Objects[*appsv1.Deployment](p), func(deployment *appsv1.Deployment) bool { return p.IsAssumed(deployment) })
-}
-
-// pairs calls visit with each object and its former self. Either may be nil.
-func pairs[T plan.Object](before, after []T, visit func(name string, was, now T)) {
-	var none T
-	former := map[string]T{}
-	for _, object := range before {
-		former[kube.Key(object)] = object
-	}
-	for _, object := range after {
-		visit(plan.Describe(object), former[kube.Key(object)], object)
-		delete(former, kube.Key(object))
-	}
-	for _, object := range before {
-		if _, gone := former[kube.Key(object)]; gone {
-			visit(plan.Describe(object), object, none)
-		}
-	}
-}
-
-func podChanges(before, after []*appsv1.Deployment) []PodChange {
-	changes := []PodChange{}
-	pairs(before, after, func(name string, was, now *appsv1.Deployment) {
-		change := PodChange{Of: name, Replicas: ptr.Deref(cmp.Or(now, was).Spec.Replicas, 1)}
-		switch {
-		case was == nil:
-			change.Effect = "start"
-		case now == nil:
-			change.Effect = "stop"
-		case !equality.Semantic.DeepEqual(was.Spec.Template, now.Spec.Template):
-			change.Effect = "roll"
-		case ptr.Deref(was.Spec.Replicas, 1) != change.Replicas:
-			change.Effect = "scale"
-		default:
-			return
-		}
-		changes = append(changes, change)
-	})
-	return changes
-}
-
-func sidecarChanges(before, after []*v1alpha1.SidecarProfile) (changes []PodChange) {
-	pairs(before, after, func(name string, was, now *v1alpha1.SidecarProfile) {
-		if was == nil || now == nil || was.Generation != now.Generation {
-			changes = append(changes, PodChange{Of: name, Effect: "recreate"})
-		}
-	})
-	return changes
+	r.NotJudged = append([]input.NotJudged{}, slices.Compact(r.NotJudged)...)
+	r.Changed = len(r.Assertions)+len(r.Access)+len(r.NotJudged)+len(r.Writes)+len(r.Pods)+len(r.Deleted)+len(r.Problems) > 0
+	return r
 }

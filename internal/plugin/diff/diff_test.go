@@ -24,7 +24,7 @@ kind: NetworkResource, metadata: {name: web}, spec: {networkRouterRef: {name: pr
 kind: NetworkResource, metadata: {name: db}, spec: {networkRouterRef: {name: prod}, address: 192.0.2.1, groups: [{name: data}]}
 kind: AccessPolicy, metadata: {name: dba}, spec: {rules: [{from: [{name: ops}], to: [{group: {name: data}}], ports: [{port: 5432}]}]}
 `
-	gateway = `
+	published = `
 apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: g}, spec: {gatewayClassName: netbird-public, listeners: [{name: prod, protocol: gateway.netbird.io/NetworkRouter, port: 1}]}
 apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: site, annotations: {%s}}, spec: {parentRefs: [{name: g}], hostnames: [shop.example.com], rules: [{backendRefs: [{name: web, port: 443}]}]}
 `
@@ -57,14 +57,14 @@ func TestAccess(t *testing.T) {
 		"every port":                    {base, policy("", "x", "{protocol: All}"), "EVERY PORT `x` gains shop/web on all ports"},
 		"everyone":                      {base, policy("", "All", "{port: 443}"), "EVERYONE `All` gains shop/web on 443/TCP"},
 		"a Service's new port":          {base, edited("port: 443}]", "port: 443}, {name: admin, port: 9000}]"), "`devs` gains shop/web on 9000/TCP"},
-		"a wider address":               {base, edited("192.0.2.1", "192.0.2.0/24"), "`ops` gains shop/db (192.0.2.0/24) on 5432/TCP\nshop/db (192.0.2.0/24) joins the group `data`\n`ops` loses shop/db (192.0.2.1) on 5432/TCP\nshop/db (192.0.2.1) leaves the group `data`"},
+		"a wider address":               {base, edited("192.0.2.1", "192.0.2.0/24"), "`ops` gains shop/db (192.0.2.0/24) on 5432/TCP\nshop/db (192.0.2.0/24) joins the group `data`\nshop/db (192.0.2.1) leaves the group `data`"},
 		"an address in 240.0.0.0/4":     {base, edited("192.0.2.1", "240.0.0.1"), "`ops` gains shop/db (240.0.0.1) on 5432/TCP\nshop/db (240.0.0.1) joins the group `data`\n`ops` loses shop/db (192.0.2.1) on 5432/TCP\nshop/db (192.0.2.1) leaves the group `data`"},
 		"joining a group":               {base, edited("serviceRef:", "groups: [{name: data}], serviceRef:"), "`ops` gains shop/web on 5432/TCP\nshop/web joins the group `data`"},
 		"a renamed policy":              {base, edited("name: dba", "name: admins"), ""},
 		"a deleted Service":             {base, edited("kind: Service, metadata: {name: web}", "kind: Service, metadata: {name: other}"), "`devs` loses shop/web on 443/TCP"},
 		"without the router's manifest": {"", strings.TrimPrefix(policy("", "devs", "{port: 443}"), router), "`devs` gains shop/web on 443/TCP\n`ops` gains shop/db (192.0.2.1) on 5432/TCP\n`ops` gains the peers of `data` on 5432/TCP\nshop/db (192.0.2.1) joins the group `data`"},
 		"an annotation":                 {base, base + "apiVersion: v1, kind: Service, metadata: {name: api, annotations: {netbird.io/network-router: prod, netbird.io/access-from: qa}}, spec: {ports: [{port: 80}]}", "`qa` gains shop/api on 80/TCP"},
-		"a route":                       {base, base + fmt.Sprintf(gateway, "netbird.io/access-from: devs"), "PUBLIC whoever signs in as a member of `devs` gains shop/web at shop.example.com on 443/TCP"},
+		"a route":                       {base, base + fmt.Sprintf(published, "netbird.io/access-from: devs"), "PUBLIC whoever signs in as a member of `devs` gains shop/web at shop.example.com on 443/TCP"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var lines []string
@@ -84,7 +84,7 @@ func TestTheRest(t *testing.T) {
 		edited("{dnsZoneRef", "{image: 'other:1', dnsZoneRef"):                            "Deployment shop/networkrouter-prod: 3 pods will roll",
 		edited("{dnsZoneRef", "{workloadOverride: {replicas: 5}, dnsZoneRef"):             "scales to 5",
 		edited("{dnsZoneRef", "{metric: 5, dnsZoneRef"):                                   "update router entry of NetworkRouter shop/prod: metric from 9999 to 5",
-		edited("resourceRef", "", "{group: {name: data}}", "{resourceRef: {name: typo}}"): "AccessPolicy shop/dba: ResourceNotFound",
+		edited("resourceRef", "", "{group: {name: data}}", "{resourceRef: {name: typo}}"): "NetworkResource shop/typo is not in the input, and is taken to exist",
 		router: "NetworkResource shop/web",
 	} {
 		var page terminal.Page

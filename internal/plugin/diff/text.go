@@ -21,26 +21,51 @@ type markup struct {
 	strong func(string) string
 }
 
+// The sections, in their order.
+const (
+	assertions = iota
+	accessLines
+	notJudged
+	problems
+	deleted
+	writes
+	pods
+	notes
+)
+
 func (r Report) sections(m markup) []section {
-	sections := []section{{title: "Access"}, {title: "Problems"}, {title: "Deleted, since the input lacks them"}, {title: "NetBird"}, {title: "Pods"}, {title: "Notes"}}
+	sections := []section{
+		assertions: {title: "Assertions"}, accessLines: {title: "Access"}, notJudged: {title: "Changed, effect not judged"}, problems: {title: "Problems"},
+		deleted: {title: "Deleted, since the input lacks them"}, writes: {title: "NetBird"}, pods: {title: "Pods"}, notes: {title: "Notes"},
+	}
 	add := func(i int, format string, args ...any) {
 		sections[i].lines = append(sections[i].lines, fmt.Sprintf(format, args...))
 	}
+	for _, change := range r.Assertions {
+		add(assertions, "%s %s: %s", m.strong(strings.ToUpper(string(change.Effect))), m.Target(change.Object), m.Target(change.Message))
+	}
 	for _, change := range r.Access {
 		if flags := change.Flags(); len(flags) > 0 {
-			add(0, "%s %s", m.strong(strings.Join(flags, ", ")+":"), change.Words(m.Style))
+			add(accessLines, "%s %s", m.strong(strings.Join(flags, ", ")+":"), change.Words(m.Style))
 		} else {
-			add(0, "%s", change.Words(m.Style))
+			add(accessLines, "%s", change.Words(m.Style))
 		}
 	}
-	if len(r.Access) == 0 {
-		add(0, "Nobody gains or loses access.")
+	switch {
+	case len(r.Access) > 0, !r.Changed:
+	case len(r.NotJudged) > 0:
+		add(accessLines, "Not known: see what is not judged.")
+	default:
+		add(accessLines, "Nobody gains or loses access.")
+	}
+	for _, entry := range r.NotJudged {
+		add(notJudged, "%s: %s", m.Target(entry.Place()), m.Target(entry.Reason))
 	}
 	for _, problem := range r.Problems {
-		add(1, "%s: %s: %s", m.Target(problem.Object), problem.Reason, m.Target(problem.Message))
+		add(problems, "%s: %s: %s", m.Target(problem.Object), problem.Reason, m.Target(problem.Message))
 	}
 	for _, object := range r.Deleted {
-		add(2, "%s", m.Target(object))
+		add(deleted, "%s", m.Target(object))
 	}
 	for _, write := range r.Writes {
 		line := strings.TrimSpace(fmt.Sprintf("%s %s %s", write.Verb, write.Kind, m.Target(write.Name)))
@@ -51,13 +76,13 @@ func (r Report) sections(m markup) []section {
 		for _, field := range write.Fields {
 			line, separator = line+separator+m.Target(field.String()), "; "
 		}
-		add(3, "%s", line)
+		add(writes, "%s", line)
 	}
-	for _, pods := range r.Pods {
-		add(4, "%s: %s", m.Target(pods.Of), pods.words())
+	for _, change := range r.Pods {
+		add(pods, "%s: %s", m.Target(change.Of), change.words())
 	}
 	for _, note := range r.Notes {
-		add(5, "%s", m.Target(note))
+		add(notes, "%s", m.Target(note))
 	}
 	return sections
 }
@@ -80,14 +105,13 @@ const unchanged = "No changes."
 func (r Report) Print(page *terminal.Page) {
 	if !r.Changed {
 		page.Linef(unchanged)
-		return
 	}
 	same := func(text string) string { return text }
-	for i, section := range r.sections(markup{audit.Style{Name: func(name string) string { return "`" + name + "`" }, Target: same}, func(flags string) string { return "! " + flags }}) {
+	for _, section := range r.sections(markup{audit.Style{Name: func(name string) string { return "`" + name + "`" }, Target: same}, func(flags string) string { return "! " + flags }}) {
 		if len(section.lines) == 0 {
 			continue
 		}
-		if i > 0 {
+		if page.String() != "" {
 			page.Linef("")
 		}
 		page.Linef("%s", section.title)
@@ -123,15 +147,18 @@ func codeIfNeeded(text string) string {
 }
 
 // GitHub refuses a comment of over 65,536 characters. Access gets most of them.
-const maxAccessBytes, maxSectionBytes = 36_000, 5_000
+const maxAccessBytes, maxSectionBytes = 30_000, 4_900
 
 func (r Report) WriteMarkdown(out io.Writer) error {
-	text := unchanged + "\n"
-	if r.Changed {
-		text = ""
-		room := maxAccessBytes
-		for _, section := range r.sections(markup{audit.Style{Name: code, Target: codeIfNeeded}, func(flags string) string { return "⚠️ **" + flags + "**" }}) {
-			text, room = text+section.markdown(room), maxSectionBytes
+	text := ""
+	if !r.Changed {
+		text = unchanged + "\n"
+	}
+	for i, section := range r.sections(markup{audit.Style{Name: code, Target: codeIfNeeded}, func(flags string) string { return "⚠️ **" + flags + "**" }}) {
+		if i == accessLines {
+			text += section.markdown(maxAccessBytes)
+		} else {
+			text += section.markdown(maxSectionBytes)
 		}
 	}
 	_, err := io.WriteString(out, strings.TrimPrefix(text, "\n"))

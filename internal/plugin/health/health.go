@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -82,4 +83,21 @@ func WarningOf(object v1alpha1.Object, reason string, subjects ...string) (_ v1a
 		}
 	}
 	return v1alpha1.Warning{}, false
+}
+
+// Overdue is what to say of a policy for which IsOverdue holds.
+const Overdue = "overdue: it has expired, and may still be in NetBird; check that the operator runs"
+
+// IsOverdue says that a policy is past its deadline, and that its status does not show it to be gone from NetBird.
+func IsOverdue(policy *v1alpha1.AccessPolicy, now time.Time) bool {
+	if at := policy.Spec.ExpiresAt; at == nil || now.Before(at.Time) {
+		return false
+	}
+	switch ready := plan.ConditionOf(policy, v1alpha1.ReadyCondition); {
+	case ready.Reason == v1alpha1.ReasonExpired:
+		// A later generation may have been in force, and not reported.
+		return policy.Status.ObservedGeneration != policy.Generation
+	default:
+		return ready.Reason == v1alpha1.ReasonExpiring || policy.Status.EnabledPolicies > 0 || Staleness(policy) != ""
+	}
 }

@@ -3,27 +3,20 @@ package input
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
-	"k8s.io/apimachinery/pkg/util/validation/field"
-	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/kinds"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
-	"github.com/netbird-operator/netbird-operator/internal/simulate/schema"
+	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
 type Object struct {
@@ -37,6 +30,8 @@ type Mistake struct {
 	Line int
 	// Object is empty if it could not be read as one.
 	Object, Message, Fix string
+	// ofValue says that it is about a value, and not about which fields there are.
+	ofValue bool
 }
 
 func (m Mistake) Error() string {
@@ -45,11 +40,17 @@ func (m Mistake) Error() string {
 
 type Input struct {
 	Objects []Object
-	// Refused are the objects with a mistake. They may have only their metadata.
+	// Refused are the objects with a mistake or a variable. They may have only their metadata.
 	Refused  []Object
 	Mistakes []Mistake
+	// Others are of the kinds that no plan reads, or no manifests.
+	Others []manifests.Object
+	Unread []manifests.Unread
+	Notes  []string
 	// Documents counts objects of every kind.
 	Documents int
+	// Namespace is that of the objects that name none.
+	Namespace string
 }
 
 func (in Input) Err() (err error) {
@@ -59,136 +60,136 @@ func (in Input) Err() (err error) {
 	return err
 }
 
-// Read gives the namespace to the objects that name none. It passes over other kinds, and over files that are no manifests.
-func Read(files []manifests.File, namespace string) (in Input) {
-	sources, err := manifests.Objects(files...)
-	in.addUnreadable(err)
-	seen := map[string]manifests.Object{}
-	for _, source := range sources {
+// NotJudged is a part of the input that may bear on access, and whose effect is not known.
+type NotJudged struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	// Object is empty for a file that could not be read.
+	Object string `json:"object,omitempty"`
+	Reason string `json:"reason"`
+}
+
+// Place says where it is, and which object.
+func (n NotJudged) Place() string {
+	if n.File == "" {
+		return n.Object
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%s:%d: %s", n.File, n.Line, n.Object), ": ")
+}
+
+// declaration is one object as one place has it.
+type declaration struct {
+	Object
+	mistakes []Mistake
+}
+
+// Read gives the namespace to the objects that name none. A mistake counts only in an object that one of NetBird's uses.
+func Read(set manifests.Set, namespace string) Input {
+	in := Input{Notes: set.Notes, Namespace: cmp.Or(namespace, metav1.NamespaceDefault)}
+	for _, unread := range set.Unread {
+		if unread.Broken && unread.Named {
+			in.Mistakes = append(in.Mistakes, MistakeOf(unread))
+		} else {
+			in.Unread = append(in.Unread, unread)
+		}
+	}
+	var order []simulate.Key
+	declared := map[simulate.Key][]declaration{}
+	for _, source := range set.Objects {
 		if source.Kind != "" {
 			in.Documents++
 		}
-		object, mistakes := decode(source, cmp.Or(namespace, metav1.NamespaceDefault))
-		if object != nil && len(mistakes) == 0 {
-			if earlier, repeated := seen[plan.Describe(object)]; !repeated {
-				seen[plan.Describe(object)] = source
-				in.Objects = append(in.Objects, Object{object, source})
-			} else if string(earlier.JSON) != string(source.JSON) {
-				mistakes = []Mistake{{Message: fmt.Sprintf("it is declared differently in %s:%d", earlier.File, earlier.Line("")), Fix: "remove one. For overlays, give the output of kustomize build"}}
+		switch object, mistakes := decode(source, in.Namespace); {
+		case object != nil:
+			key := simulate.KeyOf(object)
+			if declared[key] = append(declared[key], declaration{Object{object, source}, mistakes}); len(declared[key]) == 1 {
+				order = append(order, key)
 			}
-		} else if object != nil {
-			in.Refused = append(in.Refused, Object{object, source})
+		case len(mistakes) > 0:
+			in.refuse(declaration{Object{Source: source}, mistakes})
+		default:
+			in.Others = append(in.Others, source)
 		}
-		for _, mistake := range mistakes {
-			if mistake.File, mistake.Line = source.File, cmp.Or(mistake.Line, source.Line("kind")); object != nil {
-				mistake.Object = Describe(object)
-			}
-			in.Mistakes = append(in.Mistakes, mistake)
+	}
+	users := usersOf(declared)
+	for _, key := range order {
+		if by, used := users[key]; used {
+			in.addUsed(meant(declared[key], by))
+		} else {
+			in.addUnused(declared[key])
 		}
 	}
 	return in
 }
 
+// MistakeOf is for what is broken.
+func MistakeOf(unread manifests.Unread) Mistake {
+	return Mistake{File: unread.File, Line: unread.Line, Message: unread.Cause.Error(), Fix: "correct the file. For a chart, give the output of helm template"}
+}
+
 func Describe(object plan.Object) string { return plan.KindOf(object) + " " + kube.Key(object) }
 
-func (in *Input) addUnreadable(err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		for _, each := range joined.Unwrap() {
-			in.addUnreadable(each)
-		}
-	} else if mistake, ok := errors.AsType[manifests.Mistake](err); ok {
-		in.Mistakes = append(in.Mistakes, Mistake{File: mistake.File, Line: mistake.Line, Message: mistake.Cause.Error(), Fix: "correct the file. For a chart, give the output of helm template"})
-	}
-}
-
-// decode returns no object for a kind that does not matter here.
-func decode(source manifests.Object, namespace string) (plan.Object, []Mistake) {
-	blank, mistake := blankFor(source)
-	if blank == nil || mistake != nil {
-		return nil, mistake
-	}
-	var header metav1.PartialObjectMetadata
-	fields := &unstructured.Unstructured{}
-	if err := cmp.Or(json.Unmarshal(source.JSON, &header), utiljson.Unmarshal(source.JSON, &fields.Object)); err != nil {
-		return nil, []Mistake{{Line: source.Line("metadata"), Message: manifests.DescribeMistype(err).Error(), Fix: "correct it. Labels and annotations are text, so put numbers, true and false in quotes"}}
-	}
-	if namespace = cmp.Or(header.Namespace, namespace); !kube.IsNamespaced(blank) {
-		namespace = ""
-	}
-	// What the cluster filled in is dropped, so that its own output can be read.
-	metadata := metav1.ObjectMeta{Namespace: namespace, Name: header.Name, Labels: header.Labels, Annotations: header.Annotations}
-	delete(fields.Object, "status")
-	refusals := validation.ValidateObjectMeta(&metadata, namespace != "", validation.NameIsDNSSubdomain, field.NewPath("metadata"))
-	if own := schema.Of(source.Kind); own != nil {
-		refusals = append(refusals, own.Admit(fields)...)
-	}
-	mistakes := plan.Each(refusals, func(refusal *field.Error) Mistake { return Refusal(source, refusal) })
-	if source.Repeated != nil {
-		placed, _ := errors.AsType[manifests.Mistake](source.Mistake(source.Repeated))
-		mistakes = append(mistakes, Mistake{Line: placed.Line, Message: source.Repeated.Error(), Fix: "write each key once"})
-	}
-	fields.Object["metadata"], _ = runtime.DefaultUnstructuredConverter.ToUnstructured(&metadata)
-	if err := fill(blank, fields); err != nil && len(mistakes) == 0 {
-		path, _, _ := strings.Cut(err.Error(), ":")
-		mistakes = append(mistakes, Mistake{Line: source.Line(path), Message: err.Error(), Fix: "correct the value"})
-	}
-	blank.SetNamespace(namespace)
-	blank.SetName(header.Name)
-	return blank, mistakes
-}
-
-func fill(blank plan.Object, fields *unstructured.Unstructured) error {
-	encoded, err := json.Marshal(fields.Object)
-	return cmp.Or(err, manifests.DescribeMistype(utiljson.Unmarshal(encoded, blank)))
-}
-
-// Refusal words what the API server would answer.
-func Refusal(source manifests.Object, refusal *field.Error) Mistake {
-	path := strings.TrimPrefix(refusal.Field, "<nil>")
-	mistake := Mistake{File: source.File, Line: source.Line(path), Message: strings.TrimPrefix(path+": "+strings.TrimSuffix(refusal.ErrorBody(), "."), ": ")}
-	explain := "kubectl explain --api-version=" + source.APIVersion + " " + strings.ToLower(source.Kind)
-	switch {
-	case refusal.Detail == schema.UnknownField:
-		mistake.Message, mistake.Fix = path+": "+refusal.Detail, "correct its spelling or its indentation, or remove it. "+explain+" --recursive lists the fields"
-	case refusal.Type == field.ErrorTypeRequired:
-		mistake.Fix = "add " + path
-	default:
-		mistake.Fix = "change " + cmp.Or(path, "the object") + " as the message says"
-	}
-	return mistake
-}
-
-var declaredKinds = kube.DeclaredKinds()
-
-func blankFor(source manifests.Object) (plan.Object, []Mistake) {
-	group, _, _ := strings.Cut(source.APIVersion, "/")
-	for _, blank := range declaredKinds {
-		kind := plan.KindOf(blank)
-		switch blank.(type) {
-		case v1alpha1.Object:
-			if !source.Means(kind) {
-				continue
-			}
-			if err := source.CheckType(v1alpha1.GroupVersion.String(), kind); err != nil {
-				return plan.BlankOf(blank), []Mistake{{Message: err.Error(), Fix: "write apiVersion: " + v1alpha1.GroupVersion.String() + " and kind: " + kind}}
-			}
-			return plan.BlankOf(blank), nil
-		case *corev1.Namespace, *corev1.Service:
-			if source.Kind == kind && source.APIVersion == "v1" {
-				return plan.BlankOf(blank), nil
-			}
+// addUsed has one object for all the declarations that agree.
+func (in *Input) addUsed(declarations []declaration) {
+	var first *Object
+	for _, each := range declarations {
+		switch {
+		case len(each.mistakes) > 0:
+			in.refuse(each)
+		case first == nil:
+			in.Objects = append(in.Objects, each.Object)
+			first = &in.Objects[len(in.Objects)-1]
+		case agree(first.Object, each.Object.Object):
+			first.Source.DeployedBy = plan.Sorted(slices.Concat(first.Source.DeployedBy, each.Source.DeployedBy))
+			first.SetLabels(labels.Merge(each.GetLabels(), first.GetLabels()))
 		default:
-			if source.Kind == kind && group == gatewayv1.GroupName {
-				return plan.BlankOf(blank), nil
-			}
+			in.addMistake(each.Object, Mistake{
+				Message: fmt.Sprintf("it is declared differently in %s:%d%s", first.Source.File, first.Source.Line("kind"), bothWays(first.Source, each.Source)),
+				Fix:     "remove one. If they are for two clusters, give one cluster's folder, or leave the other's out with --exclude",
+			})
 		}
 	}
-	if group != v1alpha1.GroupVersion.Group {
-		return nil, nil
+}
+
+// bothWays tells two builds of one file apart.
+func bothWays(a, b manifests.Object) string {
+	if a.File != b.File || slices.Equal(a.DeployedBy, b.DeployedBy) {
+		return ""
 	}
-	fix := "correct the kind. kubectl api-resources --api-group=netbird.io lists them"
-	if slices.Contains(kinds.Unserved, (&metav1.TypeMeta{APIVersion: source.APIVersion, Kind: source.Kind}).GroupVersionKind()) {
-		fix = "replace it with the output of kubectl netbird convert"
+	return fmt.Sprintf(", as %s and %s build it", strings.Join(a.DeployedBy, ", "), strings.Join(b.DeployedBy, ", "))
+}
+
+// addUnused keeps an object that is sound and alone, since a cluster may have a use for it. Of several Gateways, any shows whose it is.
+func (in *Input) addUnused(declarations []declaration) {
+	first := declarations[0]
+	_, isService := first.Object.Object.(*corev1.Service)
+	if len(first.mistakes) == 0 && (!isService || !slices.ContainsFunc(declarations, func(other declaration) bool { return !agree(first.Object.Object, other.Object.Object) })) {
+		in.Objects = append(in.Objects, first.Object)
 	}
-	return nil, []Mistake{{Message: fmt.Sprintf("the operator does not serve the kind %q", source.Kind), Fix: fix}}
+}
+
+// Variable finds what Flux or a template has still to fill in.
+var Variable = regexp.MustCompile(`\$\{\w[^}"]*\}|\{\{[^"]*?\}\}`)
+
+// refuse takes an object whose mistakes may all come from a variable for one that cannot be judged.
+func (in *Input) refuse(d declaration) {
+	if d.Object.Object != nil {
+		in.Refused = append(in.Refused, d.Object)
+	}
+	if variable := Variable.Find(d.Source.JSON); variable != nil && !slices.ContainsFunc(d.mistakes, func(each Mistake) bool { return !each.ofValue }) {
+		unread := manifests.File{Name: d.Source.File, Path: d.Source.Path, Content: d.Source.JSON}.Unread(fmt.Errorf("%s needs a value for %s", d.Source, variable))
+		unread.Line, unread.Mentions = d.Source.Line(""), true
+		in.Unread = append(in.Unread, unread)
+		return
+	}
+	for _, mistake := range d.mistakes {
+		in.addMistake(d.Object, mistake)
+	}
+}
+
+func (in *Input) addMistake(object Object, mistake Mistake) {
+	if mistake.File, mistake.Line = object.Source.File, cmp.Or(mistake.Line, object.Source.Line("kind")); object.Object != nil {
+		mistake.Object = Describe(object.Object)
+	}
+	in.Mistakes = append(in.Mistakes, mistake)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
+	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
 // Severity is error for what would be refused or not be Ready.
@@ -38,10 +38,20 @@ type Finding struct {
 type Report struct {
 	Objects  int       `json:"objects"`
 	Findings []Finding `json:"findings"`
+	// NotJudged and Notes fail nothing.
+	NotJudged []input.NotJudged `json:"notJudged"`
+	Notes     []string          `json:"notes"`
 }
 
 func Run(p *preview.Preview, in input.Input) (Report, error) {
-	report := Report{Objects: len(in.Objects) + len(in.Refused), Findings: []Finding{}}
+	report := Report{Objects: len(in.Objects) + len(in.Refused), Findings: []Finding{}, NotJudged: in.Unjudged()}
+	for _, unread := range in.Unread {
+		if unread.Broken && unread.Mentions {
+			mistake := input.MistakeOf(unread)
+			mistake.Message = "it mentions netbird.io, and is not judged: " + mistake.Message
+			in.Mistakes = append(slices.Clip(in.Mistakes), mistake)
+		}
+	}
 	for _, mistake := range in.Mistakes {
 		report.Findings = append(report.Findings, Finding{mistake.File, mistake.Line, Error, mistake.Object, "Invalid", mistake.Message, mistake.Fix})
 	}
@@ -52,6 +62,7 @@ func Run(p *preview.Preview, in input.Input) (Report, error) {
 			report.add(object.Source, preview.Finding{Object: object.Object, Problem: *mistake, Warning: true})
 		}
 	}
+	p.AssumeMissing(in.Objects, fromElsewhere(in))
 	if err := cmp.Or(p.Declare(in.Objects), p.Settle()); err != nil {
 		return report, err
 	}
@@ -72,8 +83,30 @@ func Run(p *preview.Preview, in input.Input) (Report, error) {
 			report.add(source, found)
 		}
 	}
+	for _, assertion := range preview.Objects[*v1alpha1.AccessAssertion](p) {
+		if doubt := p.DoubtOf(assertion); doubt != "" {
+			report.addNotJudged(sources[input.Describe(assertion)], assertion, doubt)
+		}
+	}
+	report.Notes = append([]string{}, slices.Concat(p.Missing, in.Notes, plan.Each(p.Expired(), preview.ExpiryNote))...)
 	slices.SortStableFunc(report.Findings, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
 	return report, nil
+}
+
+// fromElsewhere picks the Services and resources that a chart, or a file that could not be read, is named after.
+func fromElsewhere(in input.Input) func(simulate.Key) bool {
+	releases := in.Releases()
+	return func(key simulate.Key) bool {
+		if key.Kind != "Service" && key.Kind != v1alpha1.NetworkResourceKind {
+			return false
+		}
+		_, released := input.MakersOf(key.NamespacedName, releases)
+		return released || slices.ContainsFunc(in.Unread, func(unread manifests.Unread) bool { return input.IsNamedAfter(key.Name, unread.Makes) })
+	}
+}
+
+func (r *Report) addNotJudged(source manifests.Object, object plan.Object, reason string) {
+	r.NotJudged = append(r.NotJudged, input.NotJudged{File: source.File, Line: source.Line(""), Object: input.Describe(object), Reason: reason})
 }
 
 // advice has, for a reason, the field that it is about and what to do where the operator's message does not say.
@@ -85,7 +118,7 @@ var advice = map[string]struct{ field, fix string }{
 	v1alpha1.ReasonSetupKeyNotFound:   {"spec.setupKeyRef", "correct the name, or declare the SetupKey"},
 	v1alpha1.ReasonResourceNotFound:   {"", "correct the resourceRef, or declare the NetworkResource in this namespace"},
 	v1alpha1.ReasonGroupNotFound:      {"", "correct the localRef, or declare the Group in this namespace"},
-	v1alpha1.ReasonExpired:            {"spec.expiresAt", "delete the object, or move spec.expiresAt"},
+	v1alpha1.ReasonAddressShared:      {"spec.address", ""},
 	v1alpha1.ReasonAddressOverlap:     {"spec.address", "route the address through one router only"},
 	v1alpha1.ReasonNodePortsOpen:      {"spec.type", "set spec.allocateLoadBalancerNodePorts to false"},
 	v1alpha1.ReasonNotPermitted:       {"", "take it out, or have an administrator widen the limit"},
@@ -96,6 +129,10 @@ var advice = map[string]struct{ field, fix string }{
 }
 
 func (r *Report) add(source manifests.Object, found preview.Finding) {
+	if variable := input.Variable.FindString(found.Message); variable != "" && found.Reason != v1alpha1.ReasonAssertionBroken {
+		r.addNotJudged(source, found.Object, "it needs a value for "+variable)
+		return
+	}
 	finding := Finding{
 		File: source.File, Line: lineOf(source, found), Severity: Error, Object: input.Describe(found.Object), Reason: found.Reason,
 		Message: found.WithoutFix(), Fix: cmp.Or(found.Fix, advice[found.Reason].fix, "correct what the message names"),
@@ -119,13 +156,4 @@ func lineOf(source manifests.Object, found preview.Finding) int {
 			return entry == found.Subject || strings.HasSuffix(found.Subject, "/"+entry) || strings.HasSuffix(found.Subject, " "+entry)
 		})
 	}), source.Line("metadata.name"))
-}
-
-// Print writes each finding as compilers do, which editors and CI understand.
-func (r Report) Print(page *terminal.Page) {
-	for _, finding := range r.Findings {
-		page.Linef("%s:%d: %s: %s", finding.File, finding.Line, finding.Severity, strings.TrimPrefix(finding.Object+": "+finding.Message, ": "))
-		page.Linef("  Fix: %s", finding.Fix)
-	}
-	page.Linef("Objects checked: %d. Findings: %d.", r.Objects, len(r.Findings))
 }

@@ -1,6 +1,7 @@
 package manifests
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -9,6 +10,9 @@ import (
 
 // Line returns the line of a field, such as spec.rules[0].from or metadata.annotations[a.io/b], or else that of its nearest parent.
 func (o Object) Line(path string) int {
+	if o.document == nil {
+		return 1
+	}
 	node, line := o.node()
 	for _, step := range splitPath(path) {
 		next, at := child(node, step)
@@ -22,6 +26,9 @@ func (o Object) Line(path string) int {
 
 // LineOfValue returns the line of the longest value in the spec or the annotations for which quoted holds, or 0.
 func (o Object) LineOfValue(quoted func(value string) bool) int {
+	if o.document == nil {
+		return 0
+	}
 	var best yaml.Node
 	var visit func(*yaml.Node)
 	visit = func(node *yaml.Node) {
@@ -48,12 +55,20 @@ func (o Object) LineOfValue(quoted func(value string) bool) int {
 	return o.document.linesBefore + best.Line
 }
 
-func (o Object) node() (node *yaml.Node, line int) {
+// parse leaves aliases as they are. It returns nil for what is no YAML.
+func parse(text string) *yaml.Node {
 	var document yaml.Node
-	if yaml.Unmarshal([]byte(o.document.text), &document) != nil || len(document.Content) == 0 {
-		return nil, 1
+	if yaml.Unmarshal([]byte(text), &document) != nil || len(document.Content) == 0 {
+		return nil
 	}
-	node = document.Content[0]
+	return document.Content[0]
+}
+
+func (o Object) node() (node *yaml.Node, line int) {
+	if o.document.root == nil {
+		o.document.root = cmp.Or(parse(o.document.text), &yaml.Node{Line: 1})
+	}
+	node = o.document.root
 	for _, step := range o.path {
 		if inner, _ := child(node, step); inner != nil {
 			node = inner

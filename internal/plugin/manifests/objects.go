@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -18,93 +16,61 @@ import (
 // Object is a document, or an item of a List. It has no kind if it is something else, such as Helm values.
 type Object struct {
 	APIVersion, Kind string
-	JSON             json.RawMessage
+	// Namespace may come from what deploys the object, where JSON has none.
+	Namespace, Name string
+	JSON            json.RawMessage
 	// File and Place say where it is, Place with the number of its document.
 	File, Place string
+	// Path is the file within the folder that was given, and so the same in two checkouts.
+	Path string
+	// DeployedBy has the path of each thing that yields it: a kustomization, a GitOps object, or its own file.
+	DeployedBy []string
+	// Chart is the name of the Helm chart whose values it is.
+	Chart string
+	// Shapes says that manifests which mention netbird.io depend on it, and Followed that those have been read.
+	Shapes, Followed bool
 	// Repeated is set if its document has a key twice, which matters only to those who read its kind.
 	Repeated error
 
-	document document
+	document *document
 	// path leads from the document to an item.
 	path []string
 }
 
-type Mistake struct {
-	File string
-	Line int
-	// Place is the file with the number of the document.
-	Place string
-	Cause error
+// ChartKind is made up, for a chart that a kustomization names.
+const ChartKind = "chart"
+
+// Group is empty for the core group.
+func (o Object) Group() string {
+	group, _, _ := strings.Cut(o.APIVersion, "/")
+	if group == o.APIVersion {
+		return ""
+	}
+	return group
 }
 
-func (m Mistake) Error() string { return m.Place + ": " + m.Cause.Error() }
-func (m Mistake) Unwrap() error { return m.Cause }
+func (o Object) String() string {
+	if o.Kind == "" {
+		return o.Path
+	}
+	return o.Kind + " " + strings.TrimPrefix(o.Namespace+"/"+o.Name, "/")
+}
 
-func (o Object) Mistake(cause error) error {
-	line := o.Line("")
+// WrittenAt gives a built object the place of the one that it was made from.
+func (o Object) WrittenAt(source Object) Object {
+	o.File, o.Place, o.Path, o.Repeated, o.document, o.path = source.File, source.Place, source.Path, source.Repeated, source.document, source.path
+	return o
+}
+
+func (o Object) Mistake(cause error) error { return fmt.Errorf("%s: %w", o.Place, cause) }
+
+// LineOf returns the line that a parser's error names, or else the object's first.
+func (o Object) LineOf(cause error) int {
 	if named := lineInError.FindStringSubmatch(cause.Error()); named != nil {
-		line, _ = strconv.Atoi(named[1])
+		line, _ := strconv.Atoi(named[1])
+		return line
 	}
-	return Mistake{File: o.File, Line: line, Place: o.Place, Cause: cause}
-}
-
-var lineInError = regexp.MustCompile(`\bline (\d+)\b`)
-
-// Objects returns all that can be read, and joins a Mistake for each of the rest.
-func Objects(files ...File) (objects []Object, err error) {
-	var mistakes []error
-	for _, file := range files {
-		text, err := decodeText(file.Content)
-		if err != nil {
-			mistakes = append(mistakes, Object{File: file.Name, Place: file.Name}.Mistake(err))
-			continue
-		}
-		for i, document := range split(text) {
-			whole := Object{File: file.Name, Place: fmt.Sprintf("%s: document %d", file.Name, i+1), document: document}
-			whole.JSON, whole.Repeated, err = document.toJSON()
-			// A repeated kind means that a --- is missing, and the object that was overwritten may be one of ours.
-			if err == nil && whole.Repeated != nil && strings.Contains(whole.Repeated.Error(), `"kind"`) {
-				err = whole.Repeated
-			}
-			if err != nil {
-				mistakes = append(mistakes, whole.Mistake(err))
-				continue
-			}
-			found, err := whole.unpack()
-			objects, mistakes = append(objects, found...), append(mistakes, err)
-		}
-	}
-	return objects, errors.Join(mistakes...)
-}
-
-// unpack looks inside Lists and arrays.
-func (o Object) unpack() (objects []Object, err error) {
-	var items []json.RawMessage
-	var fields map[string]json.RawMessage
-	path := o.path
-	if json.Unmarshal(o.JSON, &items) != nil {
-		if json.Unmarshal(o.JSON, &fields) != nil {
-			return nil, o.Mistake(errors.New("it is not a Kubernetes object"))
-		}
-		// Files that are no manifests may use these keys for anything.
-		_, _ = json.Unmarshal(fields["apiVersion"], &o.APIVersion), json.Unmarshal(fields["kind"], &o.Kind)
-		if !strings.HasSuffix(o.Kind, "List") || fields["items"] == nil {
-			return []Object{o}, nil
-		}
-		if path = append(slices.Clip(path), "items"); json.Unmarshal(fields["items"], &items) != nil {
-			return nil, o.Mistake(errors.New("items: must be a list"))
-		}
-	}
-	var mistakes []error
-	for i, encoded := range items {
-		item := Object{
-			JSON: encoded, File: o.File, Place: fmt.Sprintf("%s, item %d", o.Place, i+1), Repeated: o.Repeated,
-			document: o.document, path: append(slices.Clip(path), strconv.Itoa(i)),
-		}
-		found, err := item.unpack()
-		objects, mistakes = append(objects, found...), append(mistakes, err)
-	}
-	return objects, errors.Join(mistakes...)
+	return o.Line("")
 }
 
 // Means says that the object is of one of NetBird's kinds. It takes in near misses, so that they are reported and not passed over.

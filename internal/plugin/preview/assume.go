@@ -22,7 +22,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
-	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
@@ -46,7 +45,7 @@ func (p *Preview) assumeReferences(object v1alpha1.Object) {
 	if !p.offline {
 		return
 	}
-	p.assumeNamed(simulate.Field(object, "Spec"))
+	visitSpec(simulate.Field(object, "Spec"), p.assumeNamed)
 	switch object := object.(type) {
 	case *v1alpha1.Group:
 		p.assumeGroup(object.Spec.Name)
@@ -70,12 +69,9 @@ func (p *Preview) assumeReferences(object v1alpha1.Object) {
 	}
 }
 
-// assumeNamed finds the references to groups and posture checks, wherever a spec has them.
-func (p *Preview) assumeNamed(value reflect.Value) {
-	if !value.IsValid() {
-		return
-	}
-	switch ref := value.Interface().(type) {
+// assumeNamed is for the references to groups and posture checks.
+func (p *Preview) assumeNamed(field any) {
+	switch ref := field.(type) {
 	case v1alpha1.GroupReference:
 		if _, known := p.View().Groups().Get(ref.ID); ref.ID != "" && !known {
 			group := account.Group{Group: netbird.Group{ID: ref.ID, Name: UnnamedGroup + ref.ID}}
@@ -88,14 +84,21 @@ func (p *Preview) assumeNamed(value reflect.Value) {
 			p.Relist(account.PostureChecks)
 		}
 	}
-	switch {
+}
+
+// visitSpec visits each part of a spec of ours, since references stand in many places.
+func visitSpec(value reflect.Value, visit func(field any)) {
+	if !value.IsValid() {
+		return
+	}
+	switch visit(value.Interface()); {
 	case value.Kind() == reflect.Slice && value.Type().Elem().Kind() == reflect.Struct:
 		for _, item := range value.Seq2() {
-			p.assumeNamed(item)
+			visitSpec(item, visit)
 		}
 	case value.Kind() == reflect.Struct && value.Type().PkgPath() == reflect.TypeFor[v1alpha1.Group]().PkgPath():
 		for _, field := range value.Fields() {
-			p.assumeNamed(reflect.Indirect(field))
+			visitSpec(reflect.Indirect(field), visit)
 		}
 	}
 }
@@ -188,26 +191,6 @@ func (p *Preview) assumeKeySecret(profile *v1alpha1.SidecarProfile) {
 		maps.Copy(secret.Data, earlier.Data)
 	}
 	p.Cluster.Apply(secret)
-}
-
-// assumeNamespaces makes those that are missing, trusted and without limits. Offline, they get the labels that routers select by.
-func (p *Preview) assumeNamespaces() {
-	labels := map[string]string{}
-	for _, router := range Objects[*v1alpha1.NetworkRouter](p) {
-		if selector := router.Spec.AllowedNamespaces; selector != nil && p.offline {
-			maps.Copy(labels, selector.MatchLabels)
-		}
-	}
-	for _, blank := range kube.DeclaredKinds() {
-		for _, object := range p.Cluster.Objects(plan.KindOf(blank)) {
-			if name := object.GetNamespace(); name != "" && p.Get("Namespace", "", name) == nil {
-				labels[corev1.LabelMetadataName], p.Settings.TrustedNamespaces = name, append(p.Settings.TrustedNamespaces, name)
-				namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: maps.Clone(labels)}}
-				p.assumed[simulate.KeyOf(namespace)] = true
-				p.Cluster.Apply(namespace)
-			}
-		}
-	}
 }
 
 // forgetMadeUp has all that read a made-up namespace planned again, without the trust that it had.

@@ -2,9 +2,11 @@ package preview
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -32,14 +34,13 @@ func (p *Preview) Findings() (findings []Finding) {
 	byOrigin := map[simulate.Key][]Finding{}
 	p.Outcomes(func(object plan.Object, outcome reconcile.Outcome) {
 		origin, problems, warnings := p.Origin(object), outcome.Problems, outcome.Warnings
-		if result := outcome.Plan; result.Reason == v1alpha1.ReasonExpired {
-			warnings = append(slices.Clip(warnings), &problem.Problem{Reason: result.Reason, Message: result.Message})
+		if p.IsAssumed(object) {
+			return
 		}
 		for i, found := range slices.Concat(problems, warnings) {
-			// Without the account, nothing is known of the policies at the far end of an egress.
-			if (!p.offline || found.Reason != v1alpha1.ReasonNoPolicy) && found.Reason != v1alpha1.ReasonDegraded {
+			if p.isKnown(found) {
 				finding := Finding{Object: origin, Of: simulate.KeyOf(object).String(), Problem: *found, Warning: i >= len(problems)}
-				finding.Message, finding.Fix = simulate.Plain(found.Message), simulate.Plain(found.Fix)
+				finding.Message, finding.Fix = p.plain(found.Message), p.plain(found.Fix)
 				byOrigin[simulate.KeyOf(origin)] = append(byOrigin[simulate.KeyOf(origin)], finding)
 			}
 		}
@@ -56,6 +57,35 @@ func (p *Preview) Findings() (findings []Finding) {
 		}
 	}
 	return findings
+}
+
+// isKnown is false for what follows only from what a preview makes up.
+func (p *Preview) isKnown(found *problem.Problem) bool {
+	switch found.Reason {
+	case v1alpha1.ReasonDegraded:
+		return false
+	case v1alpha1.ReasonNoPolicy:
+		// It is about the far end of an egress.
+		return !p.offline
+	case v1alpha1.ReasonAssertionBroken:
+		key, isResource := strings.CutPrefix(found.Subject, v1alpha1.NetworkResourceKind+" ")
+		namespace, name, _ := strings.Cut(key, "/")
+		return !isResource || !p.assumed[keyOf(v1alpha1.NetworkResourceKind, namespace, name)]
+	default:
+		return true
+	}
+}
+
+// Expired returns the declared policies whose deadline has passed.
+func (p *Preview) Expired() []*v1alpha1.AccessPolicy {
+	return slices.DeleteFunc(Objects[*v1alpha1.AccessPolicy](p), func(policy *v1alpha1.AccessPolicy) bool {
+		return plan.ConditionOf(policy, v1alpha1.ReadyCondition).Reason != v1alpha1.ReasonExpired
+	})
+}
+
+// ExpiryNote is what a report says of one.
+func ExpiryNote(policy *v1alpha1.AccessPolicy) string {
+	return fmt.Sprintf("%s expired at %s, and gives nothing", plan.Describe(policy), policy.Spec.ExpiresAt.UTC().Format(time.RFC3339))
 }
 
 // rank numbers the kinds that people declare, from 1.
@@ -78,5 +108,10 @@ func (p *Preview) Origin(object plan.Object) plan.Object {
 
 // IsAssumed says that an object is made up, or was made for one that is.
 func (p *Preview) IsAssumed(object plan.Object) bool {
-	return p.routersIn != nil && p.assumed[simulate.KeyOf(p.Origin(object))]
+	if len(p.assumed) == 0 || p.assumed[simulate.KeyOf(object)] {
+		return len(p.assumed) > 0
+	}
+	// What a route makes for a Service is the route's doing.
+	origin := simulate.KeyOf(p.Origin(object))
+	return origin.Kind != "Service" && p.assumed[origin]
 }

@@ -6,12 +6,14 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/gateway"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
 	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
@@ -46,8 +48,12 @@ const NetBirdUnread = "NetBird was not read, so the dashboard's policies are not
 // Declaring is Offline with what a cluster declares. What its status shows to be in force needs no permission that is merely absent.
 func Declaring(cluster Cluster, settings plan.Settings, now time.Time) (*Preview, error) {
 	p, granted := offline(cluster, settings, now), map[simulate.Key]bool{}
+	p.overdue = map[types.NamespacedName]time.Time{}
 	for _, object := range cluster.Objects {
 		granted[simulate.KeyOf(object)] = isInForce(object)
+		if policy, isPolicy := object.(*v1alpha1.AccessPolicy); isPolicy && health.IsOverdue(policy, now) {
+			p.overdue[plan.KeyOf(policy)] = policy.Spec.ExpiresAt.Time
+		}
 	}
 	p.Engine.WasGranted = func(object plan.Object) bool { return granted[simulate.KeyOf(object)] }
 	return p, p.declareCluster(cluster)
@@ -84,6 +90,9 @@ func (p *Preview) declareCluster(cluster Cluster) error {
 			continue
 		}
 		object = object.DeepCopyObject().(plan.Object)
+		if policy, isPolicy := object.(*v1alpha1.AccessPolicy); isPolicy && !p.overdue[plan.KeyOf(policy)].IsZero() {
+			policy.Spec.ExpiresAt = nil
+		}
 		if group, isGroup := object.(*v1alpha1.Group); isGroup && group.Status.GroupID != "" {
 			// Its status says whether the namespace created the group, which decides what it may do with it.
 			row := account.Group{Group: netbird.Group{ID: group.Status.GroupID, Name: cmp.Or(group.Status.Name, group.Spec.Name)}}

@@ -28,6 +28,8 @@ type Write struct {
 	// For is the Kubernetes object whose plan it is.
 	For    string                `json:"for"`
 	Fields []account.FieldChange `json:"fields,omitempty"`
+	// Origin is the declared object that For was made for.
+	Origin simulate.Key `json:"-"`
 }
 
 type writeLog struct {
@@ -35,8 +37,8 @@ type writeLog struct {
 	order []string
 }
 
-func (l *writeLog) add(made reconcile.Write, nameOf func(string) string) {
-	change := made.Change
+func (p *Preview) logWrite(made reconcile.Write) {
+	l, change := &p.writes, made.Change
 	if _, isPeer := change.Before.(account.Peer); isPeer {
 		// Which peers are left to the operator depends on how their pods stop.
 		return
@@ -53,7 +55,7 @@ func (l *writeLog) add(made reconcile.Write, nameOf func(string) string) {
 		write = &Write{Verb: verb, ID: change.ID(), For: made.Owner.Kind + " " + made.Owner.Namespace + "/" + made.Owner.Name}
 		if l.byID[id], l.order = write, append(l.order, id); made.Object != nil {
 			// A marker may have only part of the name.
-			write.For = plan.Describe(made.Object)
+			write.For, write.Origin = plan.Describe(made.Object), simulate.KeyOf(p.Origin(made.Object))
 		}
 	}
 	write.Kind, write.Name = change.Subject()
@@ -63,8 +65,8 @@ func (l *writeLog) add(made reconcile.Write, nameOf func(string) string) {
 	case change.After == nil:
 		write.Verb, write.Fields = Delete, nil
 	case write.Verb == Update:
-		for _, field := range change.Fields(nameOf) {
-			field.From, field.To = simulate.Plain(field.From), simulate.Plain(field.To)
+		for _, field := range change.Fields(p.Engine.Account.NameOf) {
+			field.From, field.To = p.plain(field.From), p.plain(field.To)
 			if i := slices.IndexFunc(write.Fields, func(earlier account.FieldChange) bool { return earlier.Field == field.Field }); i >= 0 {
 				write.Fields[i].To = field.To
 			} else {

@@ -45,7 +45,11 @@ func TestEachKindShowsItsPods(t *testing.T) {
 		"egresses alone": {input: egresses, objects: bothSets[:1], text: "image: operator:1", warning: "router prod is not in the input"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			list, warnings, err := Render([]manifests.File{{Name: "f", Content: []byte(test.input)}}, workload.Settings{Image: "client:1", OperatorImage: "operator:1"}, "")
+			set, err := manifests.Parse(manifests.File{Name: "f", Content: []byte(test.input)})
+			if err != nil {
+				t.Fatal(err)
+			}
+			list, warnings, err := Render(set, workload.Settings{Image: "client:1", OperatorImage: "operator:1"}, "")
 			var out strings.Builder
 			if err != nil || list.WriteYAML(&out) != nil {
 				t.Fatal(err)

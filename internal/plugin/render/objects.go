@@ -26,9 +26,8 @@ type placed struct {
 }
 
 // objectsIn passes over every other kind.
-func objectsIn(files []manifests.File) (objects []placed, err error) {
-	documents, err := manifests.Objects(files...)
-	for _, document := range documents {
+func objectsIn(set manifests.Set) (objects []placed, err error) {
+	for _, document := range set.Objects {
 		i := slices.IndexFunc(withPods, func(blank v1alpha1.Object) bool { return document.Means(plan.KindOf(blank)) })
 		if i < 0 {
 			continue
@@ -38,6 +37,7 @@ func objectsIn(files []manifests.File) (objects []placed, err error) {
 			err = errors.Join(err, document.Mistake(mistake))
 			continue
 		}
+		object.SetNamespace(document.Namespace)
 		objects = append(objects, placed{object, document.Place})
 	}
 	return objects, err

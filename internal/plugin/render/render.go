@@ -16,10 +16,11 @@ import (
 )
 
 // Render reports every document's first mistake. Namespace is for objects that name none, and may be empty.
-func Render(files []manifests.File, settings workload.Settings, namespace string) (list manifests.List, warnings []string, err error) {
-	objects, err := readObjects(files, namespace)
-	if err == nil && len(objects) == 0 {
-		return manifests.List{}, nil, errors.New("the input has no NetworkRouter, ClusterProxy, SidecarProfile or NetworkEgress of netbird.io/v1alpha1")
+func Render(set manifests.Set, settings workload.Settings, namespace string) (list manifests.List, warnings []string, err error) {
+	objects, err := readObjects(set, namespace)
+	warnings, broken := set.Remarks()
+	if err = errors.Join(broken, err); err == nil && len(objects) == 0 {
+		return manifests.List{}, warnings, errors.New("the input has no NetworkRouter, ClusterProxy, SidecarProfile or NetworkEgress of netbird.io/v1alpha1")
 	}
 	r := renderer{
 		settings: settings, list: manifests.NewList(),
@@ -46,9 +47,9 @@ func Render(files []manifests.File, settings workload.Settings, namespace string
 }
 
 // readObjects returns those without a mistake, each once.
-func readObjects(files []manifests.File, namespace string) (objects []placed, err error) {
+func readObjects(set manifests.Set, namespace string) (objects []placed, err error) {
 	placeOf := map[string]string{}
-	found, err := objectsIn(files)
+	found, err := objectsIn(set)
 	for _, each := range found {
 		each.object.SetNamespace(cmp.Or(each.object.GetNamespace(), namespace))
 		kind := strings.Replace(plan.KindOf(each.object), v1alpha1.NetworkRouterKind, "router", 1)

@@ -24,7 +24,11 @@ func renderText(contents ...string) (string, error) {
 	for i, content := range contents {
 		files = append(files, manifests.File{Name: fmt.Sprintf("f%d", i+1), Content: []byte(content)})
 	}
-	list, _, err := Render(files, workload.Settings{}, "")
+	set, err := manifests.Parse(files...)
+	if err != nil {
+		return "", err
+	}
+	list, _, err := Render(set, workload.Settings{}, "")
 	var out strings.Builder
 	if err == nil {
 		err = list.WriteYAML(&out)

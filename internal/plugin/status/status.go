@@ -69,6 +69,8 @@ type Access struct {
 	Until         time.Time `json:"until,omitzero"`
 	// Problem says why the rule is not in force, or may not be.
 	Problem string `json:"problem,omitempty"`
+	// Overdue says that it is past its deadline, and not known to be gone from NetBird.
+	Overdue bool `json:"overdue,omitempty"`
 
 	summary string
 }
@@ -141,7 +143,7 @@ func describeResource(resource *v1alpha1.NetworkResource, grants []access.Grant)
 		result.Service = ref.Name
 	}
 	for _, g := range grants {
-		rule := Access{Policy: g.Policy, Ports: g.Ports.Strings(), PostureChecks: g.PostureChecks, Until: g.Until, Problem: g.Caveat, summary: g.String()}
+		rule := Access{Policy: g.Policy, Ports: g.Ports.Strings(), PostureChecks: g.PostureChecks, Until: g.Until, Problem: g.Caveat, Overdue: g.Caveat == health.Overdue, summary: g.String()}
 		for _, group := range g.From {
 			rule.From = append(rule.From, group.String())
 		}

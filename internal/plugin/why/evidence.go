@@ -90,18 +90,36 @@ func (e *evidence) readResources(ctx context.Context) error {
 		}
 	}
 	e.resources.forbidden = !resources.Everywhere && (e.hasService() && !resources.Covers(e.Service.Namespace) || !e.hasService() && e.account == nil)
-	if e.account == nil || e.host == (address.Address{}) {
+	if e.account == nil {
 		return err
 	}
-	// A cluster IP means something else in another cluster, so only an address that was asked for leads to undeclared resources.
-	for _, other := range e.account.ResourcesAround(e.host) {
-		if !declared[other.ID] && other.Enabled && coversAny([]string{other.Address}, []string{e.host.String()}) && !e.hasService() {
+	for _, other := range e.undeclaredWays(resources.Items) {
+		if !declared[other.ID] {
 			stranger := &v1alpha1.NetworkResource{Status: v1alpha1.NetworkResourceStatus{ResourceIDs: []string{other.ID}}}
 			stranger.Name, declared[other.ID] = other.Name, true
 			e.resources.value = append(e.resources.value, stranger)
 		}
 	}
 	return err
+}
+
+// undeclaredWays returns NetBird's resources that hold what is dialled. A cluster IP means something else elsewhere,
+// so for a Service they must be in a network that this cluster's resources are in.
+func (e *evidence) undeclaredWays(known []*v1alpha1.NetworkResource) []account.Resource {
+	var destination access.Destination
+	switch service := e.service.value; {
+	case service != nil:
+		destination.ClusterAddresses = access.Addresses(service.Spec.ClusterIPs...)
+	case !e.hasService() && e.host != address.Address{}:
+		destination.Addresses = []address.Address{e.host}
+	}
+	dialled := plan.TextsOf(slices.Concat(destination.Addresses, destination.ClusterAddresses))
+	ways := destination.Ways(e.account, func(network account.Network, _ bool) bool {
+		return slices.ContainsFunc(known, func(resource *v1alpha1.NetworkResource) bool { return resource.Status.NetworkID == network.ID })
+	})
+	return slices.DeleteFunc(ways, func(way account.Resource) bool {
+		return !coversAny([]string{way.Address}, dialled) || e.hasService() && !way.Marker.IsZero()
+	})
 }
 
 func (e *evidence) readRouter(ctx context.Context, r route) (err error) {

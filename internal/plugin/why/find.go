@@ -17,11 +17,12 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/target"
 )
 
 // find says what the target is, and reads all that bears on it.
 func (s *survey) find(ctx context.Context) (found destination, err error) {
-	if s.Target.isHost() {
+	if s.Target.IsHost() {
 		found, err = s.atHost(ctx, s.Target.Host)
 	} else {
 		found, err = s.named(ctx)
@@ -34,22 +35,19 @@ func (s *survey) find(ctx context.Context) (found destination, err error) {
 
 // named takes a name that nothing has for a Service's, which the chain then misses.
 func (s *survey) named(ctx context.Context) (destination, error) {
-	kinds := targetKinds
-	if s.Target.Kind != "" {
-		kinds = []string{s.Target.Kind}
-	}
+	kinds := s.Target.Kinds()
 	for _, kind := range kinds {
 		if found, err := ifPermitted(s.ofKind(ctx, kind, s.Target.Key)); found.value != nil || err != nil {
 			return found.value, err
-		} else if found.forbidden && kind == serviceKind {
+		} else if found.forbidden && kind == target.ServiceKind {
 			break
 		}
 	}
-	if other := s.Target.otherwise; other != nil {
+	if other := s.Target.Otherwise; other != nil {
 		s.Target, s.namespaces = *other, []string{other.Key.Namespace}
 		return s.named(ctx)
 	}
-	if kinds[0] != serviceKind {
+	if kinds[0] != target.ServiceKind {
 		return nil, fmt.Errorf("there is no %s that you may read and the operator serves", s.Target)
 	}
 	return s.routed(ctx, &evidence{Service: s.Target.Key})
@@ -58,7 +56,7 @@ func (s *survey) named(ctx context.Context) (destination, error) {
 // ofKind returns nil if there is no such object.
 func (s *survey) ofKind(ctx context.Context, kind string, key types.NamespacedName) (destination, error) {
 	switch kind {
-	case serviceKind:
+	case target.ServiceKind:
 		return with(ctx, s, key, func(service *corev1.Service) (destination, error) {
 			if owner := metav1.GetControllerOf(service); owner != nil && owner.Kind == v1alpha1.NetworkEgressKind {
 				return s.ofKind(ctx, owner.Kind, types.NamespacedName{Namespace: key.Namespace, Name: owner.Name})

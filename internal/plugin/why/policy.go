@@ -7,6 +7,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/remote"
 )
@@ -52,13 +53,26 @@ func (g gate) policyLink() (link Link, granting []access.Grant) {
 	answer := rules.Judge(g.question())
 	switch {
 	case len(answer.Granting) > 0:
-		return admissionLink(answer), answer.Granting
+		link := admissionLink(answer)
+		for _, grant := range answer.Granting {
+			if g.isOverdue(grant) {
+				link = link.noting(grant.Policy + " is overdue: it has expired, and is still in NetBird; check that the operator runs")
+			}
+		}
+		return link, answer.Granting
 	case len(answer.Contested) > 0:
 		return Policy.is(Suspect, "one policy lets in %s, but another drops %s", answer.Contested[0], answer.Dropping[0]).
 			fixedBy("narrow or disable the one that drops"), answer.Contested
 	default:
 		return g.refusalLink(rules.Accepts, answer.Possible), nil
 	}
+}
+
+// isOverdue goes by the deadline in a policy's marker, and by that of its object, which the operator may not have seen.
+func (g gate) isOverdue(grant access.Grant) bool {
+	return !grant.Until.IsZero() && !g.now.Before(grant.Until) || slices.ContainsFunc(g.policies.Items, func(policy *v1alpha1.AccessPolicy) bool {
+		return slices.Contains(policy.Status.PolicyIDs, grant.PolicyID) && health.IsOverdue(policy, g.now)
+	})
 }
 
 // sourcesOf leaves out a single peer, for which no one group stands.

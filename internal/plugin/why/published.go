@@ -20,6 +20,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/target"
 )
 
 // publishedTarget is one hostname of an HTTPRoute that NetBird's reverse proxy serves.
@@ -48,7 +49,7 @@ func (s *survey) readPublished(ctx context.Context, published *v1alpha1.Publishe
 	}
 	stored, declared := &unstructured.Unstructured{}, gatewayv1.HTTPRoute{}
 	stored.SetAPIVersion(gatewayv1.GroupVersion.String())
-	stored.SetKind(routeKind)
+	stored.SetKind(target.RouteKind)
 	if _, err := ifPermitted(stored, client.IgnoreNotFound(s.cluster.Get(ctx, client.ObjectKeyFromObject(published), stored))); err != nil {
 		return nil, err
 	}

@@ -2,84 +2,23 @@ package why
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
-	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/target"
 )
 
 // Question asks whether somebody reaches a target on a port. Without a source or a port, any will do.
 type Question struct {
-	Target Target
+	Target target.Target
 	// Groups are names or ids.
 	Groups []string
 	// Peer is a name, an address or an id, and Person an e-mail address.
 	Peer, Person string
 	Port         Port
-}
-
-type Target struct {
-	// Kind is empty for whatever has the name, a Service first.
-	Kind string
-	Key  types.NamespacedName
-	// Host is an address or a DNS name.
-	Host address.Address
-	// otherwise reads a namespace/name that nothing has as kubectl's kind/name.
-	otherwise *Target
-}
-
-func (t Target) isHost() bool { return t.Host != address.Address{} }
-
-func (t Target) String() string {
-	if t.isHost() {
-		return t.Host.String()
-	}
-	return strings.TrimSpace(t.Kind + " " + t.Key.String())
-}
-
-const serviceKind, routeKind = "Service", "HTTPRoute"
-
-var targetKinds = []string{serviceKind, v1alpha1.NetworkResourceKind, v1alpha1.ClusterProxyKind, v1alpha1.NetworkEgressKind, routeKind}
-
-// ParseTarget takes [KIND/][NAMESPACE/]NAME, an address or a DNS name. Namespaces have no dot, and Services neither.
-func ParseTarget(text, defaultNamespace string) (Target, error) {
-	text = strings.TrimSpace(text)
-	parts := strings.Split(text, "/")
-	if strings.ContainsAny(parts[0], ".:") {
-		host, err := address.Parse(text)
-		if err != nil || strings.HasPrefix(text, "*") {
-			return Target{}, fmt.Errorf("%q is not an address or a DNS name. Give a port with --port", text)
-		}
-		return Target{Host: host}, nil
-	}
-	target := Target{Key: types.NamespacedName{Namespace: defaultNamespace, Name: parts[len(parts)-1]}}
-	if len(parts) > 1 {
-		target.Key.Namespace = parts[len(parts)-2]
-	}
-	if kind := kindCalled(parts[0]); len(parts) == 2 && kind != "" {
-		target.otherwise = &Target{Kind: kind, Key: types.NamespacedName{Namespace: defaultNamespace, Name: parts[1]}}
-		target.Key.Namespace = strings.ToLower(parts[0])
-	}
-	if len(parts) == 3 {
-		target.Kind = kindCalled(parts[0])
-	}
-	if len(parts) > 2 && target.Kind == "" || len(validation.IsDNS1123Label(target.Key.Namespace))+len(validation.IsDNS1123Subdomain(target.Key.Name)) > 0 {
-		return target, fmt.Errorf("%q is not a name, <namespace>/<name> or <kind>/<namespace>/<name> of a %s", text, strings.Join(targetKinds, ", "))
-	}
-	return target, nil
-}
-
-func kindCalled(text string) string {
-	if i := slices.IndexFunc(targetKinds, func(kind string) bool { return strings.EqualFold(kind, text) }); i >= 0 {
-		return targetKinds[i]
-	}
-	return map[string]string{"svc": serviceKind}[text]
 }
 
 // Port is a number, with or without a protocol, or the name of one of the Service's ports.

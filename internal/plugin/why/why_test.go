@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/netbird-operator/netbird-operator/internal/plugin/target"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 	"github.com/netbird-operator/netbird-operator/test/fakes/kubetest"
 )
@@ -86,12 +87,16 @@ var chains = map[string]struct {
 	"to a group by id":      {edits: edits{"TO", "{group: {id: id-sites}}"}, verdict: Reachable},
 	"to another group":      {edits: edits{"TO", "{group: {localRef: {name: team}}}"}, verdict: ProbablyUnreachable},
 	"to a group not joined": {edits: edits{"TO", "{group: {name: sites}}", "RESOURCE", unready}, verdict: Unknown},
-	"an expired policy":     {edits: edits{"{rules:", "{expiresAt: '2029-12-31T23:59:59Z', rules:"}, verdict: ProbablyUnreachable, says: "it has expired"},
-	"a policy to expire":    {edits: edits{"{rules:", "{expiresAt: '2030-01-01T00:00:01Z', rules:"}, verdict: Reachable, says: "until 2030-01-01T00:00:01Z"},
-	"a partial policy":      {edits: edits{"POLICY", unready}, verdict: Unknown, says: "only a part"},
-	"a disabled policy":     {edits: edits{"POLICY, enabledPolicies: 1", unready}, verdict: ProbablyUnreachable, says: "not in force: GroupNotFound: no such group"},
-	"a stale policy":        {edits: edits{"name: p, namespace: shop, generation: 1", "name: p, namespace: shop, generation: 2"}, verdict: Unknown, says: "generation 1"},
-	"a posture check":       {edits: edits{"ports: [PORTS]", "ports: [{port: 443}], postureChecks: [{name: managed}]"}, verdict: Unknown, says: "if the peer passes managed"},
+	"an expired policy":     {edits: edits{"{rules:", "{expiresAt: '2029-12-31T23:59:59Z', rules:"}, verdict: Unknown, says: "overdue: it has expired, and may still be in NetBird"},
+	"one known to be gone": {
+		edits:   edits{"{rules:", "{expiresAt: '2029-12-31T23:59:59Z', rules:", "POLICY, enabledPolicies: 1", "observedGeneration: 1, conditions: [{type: Ready, status: 'True', reason: Expired}]"},
+		verdict: ProbablyUnreachable, says: "it has expired",
+	},
+	"a policy to expire": {edits: edits{"{rules:", "{expiresAt: '2030-01-01T00:00:01Z', rules:"}, verdict: Reachable, says: "until 2030-01-01T00:00:01Z"},
+	"a partial policy":   {edits: edits{"POLICY", unready}, verdict: Unknown, says: "only a part"},
+	"a disabled policy":  {edits: edits{"POLICY, enabledPolicies: 1", unready}, verdict: ProbablyUnreachable, says: "not in force: GroupNotFound: no such group"},
+	"a stale policy":     {edits: edits{"name: p, namespace: shop, generation: 1", "name: p, namespace: shop, generation: 2"}, verdict: Unknown, says: "generation 1"},
+	"a posture check":    {edits: edits{"ports: [PORTS]", "ports: [{port: 443}], postureChecks: [{name: managed}]"}, verdict: Unknown, says: "if the peer passes managed"},
 	"a kept router": {
 		edits:   edits{"{name: prod, namespace: vpn}, serviceRef", "{name: prdo}, serviceRef", "RESOURCE", "keptRouterRef: {name: prod, namespace: vpn}, " + unready},
 		verdict: Reachable, says: "NetworkRouter vpn/prod routes",
@@ -197,11 +202,11 @@ func TestAskWithoutAToken(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			manifest := defaults.Replace(strings.NewReplacer(test.edits...).Replace(working + test.more))
 			port, portErr := ParsePort(test.port)
-			target, err := ParseTarget(cmp.Or(test.target, "web"), "shop")
+			asked, err := target.Parse(cmp.Or(test.target, "web"), "shop")
 			if err := cmp.Or(err, portErr); err != nil {
 				t.Fatal(err)
 			}
-			question := Question{Target: target, Groups: strings.Fields(test.group), Port: port}
+			question := Question{Target: asked, Groups: strings.Fields(test.group), Port: port}
 			report, err := Ask(t.Context(), kubetest.Cluster(t, manifest, test.forbidden...), nil, question, "shop", time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC))
 			if err != nil {
 				t.Fatal(err)

@@ -44,6 +44,61 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.PostureCheckReference
           elementRelationship: atomic
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.AccessAssertion
+  map:
+    fields:
+    - name: apiVersion
+      type:
+        scalar: string
+    - name: kind
+      type:
+        scalar: string
+    - name: metadata
+      type:
+        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta
+    - name: spec
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.AccessAssertionSpec
+    - name: status
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.AccessAssertionStatus
+      default:
+        observedGeneration: -1
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.AccessAssertionSpec
+  map:
+    fields:
+    - name: expect
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Expectation
+          elementRelationship: atomic
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.AccessAssertionStatus
+  map:
+    fields:
+    - name: accountID
+      type:
+        scalar: string
+    - name: conditions
+      type:
+        list:
+          elementType:
+            namedType: io.k8s.apimachinery.pkg.apis.meta.v1.Condition
+          elementRelationship: associative
+          keys:
+          - type
+    - name: lastHandledReconcileAt
+      type:
+        scalar: string
+    - name: observedGeneration
+      type:
+        scalar: numeric
+    - name: warnings
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Warning
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.AccessPolicy
   map:
     fields:
@@ -456,6 +511,36 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: ip
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressIP
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Expectation
+  map:
+    fields:
+    - name: notFrom
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Source
+          elementRelationship: atomic
+    - name: onlyFrom
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Source
+          elementRelationship: atomic
+    - name: ports
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Port
+          elementRelationship: atomic
+    - name: reachableFrom
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Source
+          elementRelationship: atomic
+    - name: to
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Destination
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.FailurePolicy
   scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.ForwardedPort

@@ -22,7 +22,11 @@ func New() *preview.Preview {
 
 // Read takes a file, whose objects are in the namespace shop unless they name another.
 func Read(text string) input.Input {
-	return input.Read([]manifests.File{{Name: "in.yaml", Content: []byte(text)}}, "shop")
+	set, err := manifests.Parse(manifests.File{Name: "in.yaml", Content: []byte(text)})
+	if err != nil {
+		panic(err)
+	}
+	return input.Read(set, "shop")
 }
 
 // Lines takes one object for each line: YAML in flow style, without the outer braces or our apiVersion.

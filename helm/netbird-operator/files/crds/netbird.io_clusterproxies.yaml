@@ -102,7 +102,7 @@ spec:
                             type: string
                           optional:
                             description: |-
-                              Optional keeps the policy Ready while the group does not exist. An identity provider's group
+                              Optional keeps the object Ready while the group does not exist. An identity provider's group
                               exists only once a member has logged in.
                             type: boolean
                         type: object

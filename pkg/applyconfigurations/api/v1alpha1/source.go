@@ -8,7 +8,7 @@ package v1alpha1
 // Source is a group that gets access.
 type SourceApplyConfiguration struct {
 	GroupReferenceApplyConfiguration `json:""`
-	// Optional keeps the policy Ready while the group does not exist. An identity provider's group
+	// Optional keeps the object Ready while the group does not exist. An identity provider's group
 	// exists only once a member has logged in.
 	Optional *bool `json:"optional,omitempty"`
 }

@@ -1,0 +1,4 @@
+conditions:
+  AccessAssertion shop/db:
+    - Ready=True Holds every expectation holds
+    - Synced=True Reconciled
