@@ -160,7 +160,7 @@ func beyond(effect Effect, entry Entry, others []Entry) Change {
 }
 
 // Compare goes by effect: a rule that gives what another gave already is no change, be it through All or a wider range.
-// Doubtful are the gains that only such a rule hides, whose namespace's limits are not known and may have refused it.
+// Doubtful are the gains that only such a rule hides, whose Namespace or Gateway is not known and may have refused it.
 func Compare(before, after State) (changes, doubtful []Change) {
 	was, now := newIndex(before.Entries), newIndex(after.Entries)
 	for _, entry := range after.Entries {

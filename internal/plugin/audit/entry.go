@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
@@ -72,7 +73,7 @@ type Entry struct {
 	holders []string
 	// origins are the declared objects that make the rule and its target.
 	origins []simulate.Key
-	// unknownPorts says that the Service is made up, and unknownLimits that a namespace among the origins is.
+	// unknownPorts says that the Service is made up, and unknownLimits that a namespace among the origins is, or a route's Gateway.
 	unknownPorts, unknownLimits bool
 	// hollow marks the peers of a group that has only resources.
 	hollow bool
@@ -80,6 +81,8 @@ type Entry struct {
 
 // Origins returns the declared objects that make the rule and its target.
 func (e Entry) Origins() []simulate.Key { return e.origins }
+
+func (e Entry) Opens(port v1alpha1.Port) bool { return len(e.ports.Common(access.Ports{port})) > 0 }
 
 func (e Entry) on(ports access.Ports) Entry {
 	e.ports = ports.Merged()

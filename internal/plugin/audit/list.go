@@ -16,6 +16,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/gateway"
 	"github.com/netbird-operator/netbird-operator/internal/plan/networkegress"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
@@ -197,6 +198,10 @@ func (l *lister) listRoutes() {
 			if published := l.objects[service.Marker.Owner]; published != nil {
 				entry = l.madeBy(entry, published)
 				entry.Namespace, entry.Policy = published.GetNamespace(), "HTTPRoute "+kube.Key(published)
+				entry.unknownLimits = entry.unknownLimits || slices.ContainsFunc(gateway.ParentsOf(l.preview.Origin(published)), func(parent gateway.Parent) bool {
+					found := l.preview.Get("Gateway", parent.Key.Namespace, parent.Key.Name)
+					return found != nil && l.preview.IsAssumed(found)
+				})
 			}
 			if backend.Enabled {
 				l.addVisitors(entry, service)

@@ -148,14 +148,14 @@ func compare(p *preview.Preview, before side, to input.Input, prunable []plan.Ob
 
 func (c comparison) compareAccess() {
 	changes, doubtful := audit.Compare(c.before.access, c.after.access)
-	c.report.Access = audit.InReviewOrder(slices.Concat(changes, c.serviceChanges(), c.limitChanges(), c.keyChanges(), c.profileChanges(), c.identityChanges(), c.bindingChanges()))
+	c.report.Access = audit.InReviewOrder(slices.Concat(changes, c.serviceChanges(changes), c.limitChanges(), c.keyChanges(), c.profileChanges(), c.identityChanges(), c.bindingChanges()))
 	for i, change := range c.report.Access {
 		c.report.Access[i].Addresses = slices.DeleteFunc(slices.Clone(change.Addresses), func(text string) bool { return simulate.Plain(text) != text })
 	}
 	declared := declaredIn(c.after.Input)
 	for _, change := range doubtful {
 		origins := change.Origins()
-		c.notJudged(declared[origins[len(origins)-1]].Source, change.Policy, "%s, unless a wider rule gave that before, which depends on the limits of a Namespace that is not in the input", change.Text)
+		c.notJudged(declared[origins[len(origins)-1]].Source, change.Policy, "%s, unless a wider rule gave that before, which depends on a Namespace or a Gateway that is not in the input", change.Text)
 	}
 }
 

@@ -67,11 +67,7 @@ func TestAccess(t *testing.T) {
 		"a route":                       {base, base + fmt.Sprintf(published, "netbird.io/access-from: devs"), "PUBLIC whoever signs in as a member of `devs` gains shop/web at shop.example.com on 443/TCP"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			var lines []string
-			for _, change := range compareFiles(t, test.from, test.to).Access {
-				lines = append(lines, strings.Join(append(change.Flags(), change.Text), " "))
-			}
-			if difference := cmp.Diff(test.want, strings.Join(lines, "\n")); difference != "" {
+			if difference := cmp.Diff(test.want, accessOf(compareFiles(t, test.from, test.to))); difference != "" {
 				t.Error(difference)
 			}
 		})

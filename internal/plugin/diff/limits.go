@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
@@ -15,8 +16,10 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
-// limits has what each annotation lets a namespace do, and what holds without it.
-var limits = []struct{ annotation, may, without string }{
+// limit has what an annotation lets a namespace do, and what holds without it.
+type limit struct{ annotation, may, without string }
+
+var limits = []limit{
 	{v1alpha1.AllowedSourceGroupsAnnotation, "grant access to", "may now grant access to any group"},
 	{v1alpha1.AllowedMemberGroupsAnnotation, "enrol machines in, own and open up", "has no limit any more on the groups that it creates or joins"},
 	{v1alpha1.AllowedAddressesAnnotation, "route and name", "has no limit any more on what it routes through its own routers"},
@@ -31,28 +34,9 @@ func (c comparison) limitChanges() (changes []audit.Change) {
 		restricted := c.Settings.RestrictNamespaces
 		before, after := tenancy.LimitsOf(cmp.Or(was, &corev1.Namespace{}), restricted).Annotations, tenancy.LimitsOf(cmp.Or(now, &corev1.Namespace{}), restricted).Annotations
 		for _, limit := range limits {
-			old, had := before[limit.annotation]
-			next, has := after[limit.annotation]
-			gained, lost := difference(tenancy.SplitList(old), tenancy.SplitList(next))
-			switch {
-			case had && !has && !restricted:
-				add(audit.Widens, limit.without)
-			case has && !had && !restricted:
-				// Only source groups are all allowed without their annotation.
-				effect := audit.Widens
-				if limit.annotation == v1alpha1.AllowedSourceGroupsAnnotation || len(gained) == 0 {
-					effect = audit.Restricts
-				}
-				add(effect, "may now "+limit.may+" these, and no others: %s", audit.Names(gained))
-			default:
-				if len(gained) > 0 {
-					add(audit.Widens, "may now "+limit.may+" %s", audit.Names(gained))
-				}
-				if len(lost) > 0 {
-					add(audit.Restricts, "loses the entries %s from what it may "+limit.may, audit.Names(lost))
-				}
-			}
+			limit.compare(before, after, restricted, add)
 		}
+		c.admissions(was, now, add)
 		if could, can := allowsAdoption(before), allowsAdoption(after); can && !could {
 			add(audit.Widens, "may now adopt networks, resources and policies that were made in the dashboard")
 		} else if could && !can {
@@ -69,6 +53,44 @@ func (c comparison) limitChanges() (changes []audit.Change) {
 		}
 	})
 	return changes
+}
+
+func (l limit) compare(before, after map[string]string, restricted bool, add func(audit.Effect, string, ...any)) {
+	old, had := before[l.annotation]
+	next, has := after[l.annotation]
+	gained, lost := difference(tenancy.SplitList(old), tenancy.SplitList(next))
+	only := "may now " + l.may + " these, and no others: %s"
+	switch {
+	case had && !has && !restricted:
+		add(audit.Widens, l.without)
+	case slices.Contains(lost, "*"), has && !had && !restricted && (l.annotation == v1alpha1.AllowedSourceGroupsAnnotation || len(gained) == 0):
+		// Only source groups are all allowed without their annotation.
+		add(audit.Restricts, only, audit.Names(tenancy.SplitList(next)))
+	case has && !had && !restricted:
+		add(audit.Widens, only, audit.Names(gained))
+	default:
+		if len(gained) > 0 {
+			add(audit.Widens, "may now "+l.may+" %s", audit.Names(gained))
+		}
+		if len(lost) > 0 && !slices.Contains(gained, "*") {
+			add(audit.Restricts, "loses the entries %s from what it may "+l.may, audit.Names(lost))
+		}
+	}
+}
+
+// admissions are the routers that a change of labels lets a namespace use, or no longer.
+func (c comparison) admissions(was, now *corev1.Namespace, add func(audit.Effect, string, ...any)) {
+	for _, router := range allOf[*v1alpha1.NetworkRouter](c.after) {
+		selector, err := metav1.LabelSelectorAsSelector(router.Spec.AllowedNamespaces)
+		if err != nil || was == nil || now == nil {
+			continue
+		}
+		if could, can := selector.Matches(labels.Set(was.Labels)), selector.Matches(labels.Set(now.Labels)); can && !could {
+			add(audit.Widens, "may now use %s", simulate.KeyOf(router))
+		} else if could && !can {
+			add(audit.Restricts, "may no longer use %s", simulate.KeyOf(router))
+		}
+	}
 }
 
 func allowsAdoption(annotations map[string]string) bool {

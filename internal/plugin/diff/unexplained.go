@@ -2,21 +2,16 @@ package diff
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
 	"github.com/netbird-operator/netbird-operator/internal/plan/gateway"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/audit"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
@@ -53,16 +48,19 @@ func (c comparison) listUnexplained() {
 	a.collectLabels()
 	both := maps.Clone(a.was)
 	maps.Copy(both, a.now)
+	var unused []string
 	for _, key := range slices.SortedFunc(maps.Keys(both), compareKeys) {
 		if reason := a.reasonFor(key, both[key].Object); reason != "" {
 			c.notJudged(both[key].Source, input.Describe(both[key].Object), "%s", reason)
+		} else if (key.Kind == "Service" || key.Kind == "Namespace") && !a.bears(key) && a.now[key].Object != nil && len(a.changedPaths(key)) > 0 {
+			unused = append(unused, input.Describe(both[key].Object))
 		}
 	}
-	for key, target := range c.after.access.Routed {
-		if origin := c.after.origins[key]; c.before.access.Routed[key] != target && !a.opened[key] && a.doubts[origin] == "" {
-			c.notJudged(a.now[origin].Source, origin.String(), "%s is newly routed, and nobody gains it by the input. A policy elsewhere may name it", simulate.Plain(target))
-		}
+	if len(unused) > 0 {
+		c.note("these are new or changed, and no NetBird object in the input uses them, so they are taken to bear on nothing: %s", problem.Summarize(unused, ", "))
 	}
+	a.listNewTargets()
+	a.listUnknownGroups()
 }
 
 func (a accounting) collectLines() {
@@ -126,32 +124,18 @@ func (a accounting) collectDoubts() {
 	}
 }
 
-func (a accounting) collectLabels() {
-	for _, selector := range a.NamespaceSelectors() {
-		for _, requirement := range requirementsOf(selector) {
-			name, _, _ := strings.Cut(requirement, " ")
-			a.selectedLabels[name] = true
-		}
-	}
-	for key, object := range a.after.objects {
-		if routed, hasRouter := object.(interface{ RouterKey() types.NamespacedName }); hasRouter && a.after.assumed[simulate.Key{Kind: v1alpha1.NetworkRouterKind, NamespacedName: routed.RouterKey()}] {
-			a.anyLabelIn[key.Namespace] = true
-		}
-		for _, parent := range gateway.ParentsOf(object) {
-			a.anyLabelIn[key.Namespace] = a.anyLabelIn[key.Namespace] || a.after.assumed[simulate.Key{Kind: "Gateway", NamespacedName: parent.Key}]
-		}
-	}
+func (a accounting) bears(key simulate.Key) bool {
+	return a.used[key] || a.before.bearing[key] || a.after.bearing[key]
 }
 
 // reasonFor is empty for an object that did not change, has no bearing on access, or has its line.
 func (a accounting) reasonFor(key simulate.Key, object plan.Object) string {
 	was, now := a.was[key], a.now[key]
 	unknownParent := a.unknownParentOf(object)
-	if !a.used[key] && !a.before.bearing[key] && !a.after.bearing[key] && unknownParent == "" {
+	if !a.bears(key) && unknownParent == "" {
 		return ""
 	}
-	onBothSides := was.Object != nil && now.Object != nil
-	paths := changedPaths(a.fieldsOf(was.Object, onBothSides), a.fieldsOf(now.Object, onBothSides))
+	onBothSides, paths := was.Object != nil && now.Object != nil, a.changedPaths(key)
 	change := describeChange(was.Object != nil, now.Object != nil, paths)
 	assertion, isAssertion := now.Object.(*v1alpha1.AccessAssertion)
 	switch {
@@ -168,7 +152,24 @@ func (a accounting) reasonFor(key simulate.Key, object plan.Object) string {
 		return fmt.Sprintf("%s, and its Gateway %s is not in the input", change, unknownParent)
 	case a.doubts[key] != "":
 		return change + ", and " + a.doubts[key]
-	case a.lined[key], key.Kind == "ReferenceGrant" && a.lined[keyOf(key.Kind, key.Namespace, "")], key.Kind == v1alpha1.GroupKind && was.Object == nil:
+	default:
+		return a.unlined(key, change, paths)
+	}
+}
+
+// unlined is empty if the report's lines show all of a change.
+func (a accounting) unlined(key simulate.Key, change string, paths []string) string {
+	group, isGroup := a.now[key].Object.(*v1alpha1.Group)
+	switch isNew := a.was[key].Object == nil; {
+	case isGroup && !isNew && slices.Contains(paths, "spec.name"):
+		return change + ", and only NetBird knows whether that renames the group or means another"
+	case isGroup && isNew && !slices.ContainsFunc(a.report.Access, func(line audit.Change) bool {
+		return (line.Effect == audit.Gains || line.Effect == audit.Joins) && (line.Source == group.Spec.Name || line.Target == group.Spec.Name)
+	}):
+		return change + ", and gains nothing by the input. A policy elsewhere may name it"
+	case key.Kind == "Namespace" && a.anyLabelIn[key.Name] && slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, "metadata.labels") }):
+		return change + ", and a router or a Gateway that is not in the input may select by it"
+	case a.lined[key], isGroup && isNew, key.Kind == "ReferenceGrant" && a.lined[keyOf(key.Kind, key.Namespace, "")]:
 		return ""
 	default:
 		return change
@@ -195,47 +196,4 @@ func (a accounting) mayBeOurs(route plan.Object) bool {
 	return len(a.after.keys[v1alpha1.NetworkRouterKind]) == 0 || slices.ContainsFunc(gateway.ParentsOf(route), func(parent gateway.Parent) bool {
 		return strings.Contains(parent.Key.String(), "netbird") || slices.ContainsFunc(routers, func(router *v1alpha1.NetworkRouter) bool { return router.Namespace == parent.Key.Namespace })
 	})
-}
-
-// fieldsOf has what can bear on access, in a form that the order of lists does not change.
-func (a accounting) fieldsOf(object plan.Object, withLabels bool) fields {
-	found := fields{}
-	if object == nil {
-		return found
-	}
-	for name, value := range input.OwnAnnotations(object) {
-		found["metadata.annotations["+name+"]"] = strings.Join(plan.Sorted(tenancy.SplitList(value)), ",")
-	}
-	spec := simulate.Field(object, "Spec").Interface()
-	switch object := object.(type) {
-	case *corev1.Namespace:
-		for name, value := range object.Labels {
-			if isTools := toolLabel.MatchString(name); withLabels && (a.selectedLabels[name] || a.anyLabelIn[object.Name] && !isTools) {
-				found["metadata.labels["+name+"]"] = value
-			}
-		}
-		return found
-	case *corev1.Service:
-		spec = routingOf(object.Spec)
-	default:
-		found["kind"] = plan.KindOf(object)
-	}
-	// Our types and Kubernetes' own always encode.
-	encoded, _ := json.Marshal(spec)
-	(&flattener{unordered: true}).flatten("spec", encoded, found)
-	return found
-}
-
-// toolLabel finds those that Kubernetes and GitOps tools go by.
-var toolLabel = regexp.MustCompile(`(kubernetes\.io|fluxcd\.io|argoproj\.io)/`)
-
-// routingOf keeps what decides where a Service is and where it leads, with its defaults.
-func routingOf(spec corev1.ServiceSpec) corev1.ServiceSpec {
-	return corev1.ServiceSpec{
-		Type: cmp.Or(spec.Type, corev1.ServiceTypeClusterIP), ClusterIP: spec.ClusterIP, Selector: spec.Selector, ExternalName: spec.ExternalName,
-		ExternalIPs: spec.ExternalIPs, LoadBalancerIP: spec.LoadBalancerIP, LoadBalancerClass: spec.LoadBalancerClass, AllocateLoadBalancerNodePorts: spec.AllocateLoadBalancerNodePorts,
-		Ports: plan.Each(spec.Ports, func(port corev1.ServicePort) corev1.ServicePort {
-			return corev1.ServicePort{Port: port.Port, Protocol: cmp.Or(port.Protocol, corev1.ProtocolTCP), TargetPort: cmp.Or(port.TargetPort, intstr.FromInt32(port.Port))}
-		}),
-	}
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/fluxcd/pkg/envsubst"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -54,7 +56,9 @@ func (r *reader) fluxDeployments(object manifests.Object) []deployment {
 	if len(spec.CommonMetadata.Labels) > 0 {
 		d.edits.Labels = []types.Label{{Pairs: spec.CommonMetadata.Labels}}
 	}
-	switch {
+	switch own, theirs := r.sources[bootstrapSource], r.sources[spec.SourceRef.Name]; {
+	case spec.SourceRef.Kind == "GitRepository" && len(own) > 0 && len(theirs) > 0 && !slices.ContainsFunc(theirs, func(name string) bool { return slices.Contains(own, name) }):
+		// It is another repository, though this one may have a folder of that name.
 	case spec.SourceRef.Kind == "ExternalArtifact":
 		// It is usually made of the folder that it is named after.
 		d.folder = r.locate(object, path.Join(spec.SourceRef.Name, spec.Path))
@@ -62,6 +66,14 @@ func (r *reader) fluxDeployments(object manifests.Object) []deployment {
 		d.folder = r.locate(object, spec.Path)
 	}
 	return []deployment{d}
+}
+
+// addSource remembers the name of the repository that a GitRepository stands for, which is the same over SSH and HTTPS.
+func (r *reader) addSource(object manifests.Object) {
+	var source struct{ Spec struct{ URL string } }
+	if object.Kind == "GitRepository" && json.Unmarshal(object.JSON, &source) == nil && source.Spec.URL != "" && !strings.Contains(source.Spec.URL, "${") {
+		r.sources[object.Name] = append(r.sources[object.Name], strings.TrimSuffix(strings.ToLower(path.Base(source.Spec.URL)), ".git"))
+	}
 }
 
 // isTop is true for a path that every repository has, and so says nothing of which is meant.

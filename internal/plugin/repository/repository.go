@@ -40,6 +40,8 @@ type reader struct {
 	used  map[string]bool
 	// deployed says, by a deployment's digest, whether what it yields mentions netbird.io.
 	deployed map[string]bool
+	// sources has, by the name of a Flux GitRepository, those of the repositories that it stands for.
+	sources map[string][]string
 	// mentioning has the charts whose templates do.
 	mentioning map[string]bool
 
@@ -58,7 +60,7 @@ type place struct{ file, namespace, digest string }
 func Read(options Options) (manifests.Set, error) {
 	r := &reader{
 		Options: options, files: map[string]*file{}, used: map[string]bool{}, deployed: map[string]bool{}, mentioning: map[string]bool{},
-		places: map[place]int{}, skipped: map[string][]string{},
+		sources: map[string][]string{}, places: map[place]int{}, skipped: map[string][]string{},
 	}
 	for _, pattern := range options.Exclude {
 		if !doublestar.ValidatePathPattern(pattern) {

@@ -41,6 +41,10 @@ func flux(spec string) string {
 	return "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: k, namespace: flux-system}\nspec: {sourceRef: {kind: GitRepository, name: flux-system}, " + spec + "}\n"
 }
 
+func source(name, repository string) string {
+	return "---\napiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\nmetadata: {name: " + name + "}\nspec: {url: 'https://example.com/" + repository + "'}\n"
+}
+
 func argo(kind, spec string) string {
 	return "apiVersion: argoproj.io/v1alpha1\nkind: " + kind + "\nmetadata: {name: app}\nspec: {" + spec + "}\n"
 }
@@ -117,8 +121,15 @@ func TestRead(t *testing.T) {
 		"one from a Secret":      {files: tree{"k.yaml": flux("path: app, postBuild: {substituteFrom: [{kind: Secret, name: s}]}"), "app/a.yaml": group(`"${A}"`)}, want: "${A}=${A} at app/a.yaml:4"},
 		"a path above the input": {files: tree{"clusters/east/k.yaml": flux("path: ./app, targetNamespace: shop"), "app/a.yaml": group("a")}, paths: "clusters/east", want: "shop/a=a at app/a.yaml:4"},
 		"a path that it lacks":   {files: tree{"k.yaml": flux("path: ./no-such-folder")}, note: "Kustomization flux-system/k"},
-		"Flux deploys itself":    {files: tree{"c/k.yaml": flux("path: ./c"), "c/a.yaml": group("a")}, want: "a=a at c/a.yaml:4"},
-		"Argo CD's destination":  {files: tree{"k.yaml": argo("Application", "sources: [{path: app}], destination: {namespace: shop}"), "app/a.yaml": group("a")}, want: "shop/a=a at app/a.yaml:4"},
+		"another repository's": {
+			files: tree{
+				"k.yaml":     strings.Replace(flux("path: app, targetNamespace: shop"), "name: flux-system}, ", "name: team}, ", 1) + source("flux-system", "fleet") + source("team", "team"),
+				"app/a.yaml": group("a"),
+			},
+			want: "a=a at app/a.yaml:4", note: "Kustomization flux-system/k",
+		},
+		"Flux deploys itself":   {files: tree{"c/k.yaml": flux("path: ./c"), "c/a.yaml": group("a")}, want: "a=a at c/a.yaml:4"},
+		"Argo CD's destination": {files: tree{"k.yaml": argo("Application", "sources: [{path: app}], destination: {namespace: shop}"), "app/a.yaml": group("a")}, want: "shop/a=a at app/a.yaml:4"},
 		"a set of applications": {
 			files: tree{
 				"k.yaml":           argo("ApplicationSet", "generators: [{git: {directories: [{path: 'apps/*'}]}}], template: {spec: {source: {path: '{{path}}'}, destination: {namespace: '{{path.basename}}'}}}"),

@@ -88,6 +88,9 @@ func (r *reader) list(into *listing, found entry) {
 	default:
 		into.roots = append(into.roots, found)
 	}
+	for _, object := range r.fileAt(found.path).set.Objects {
+		r.addSource(object)
+	}
 	if found.isTemplate && manifests.Mentions(r.fileAt(found.path).Content) {
 		r.mentioning[realPath(found.chart)] = true
 	}

@@ -30,7 +30,10 @@ func Read(text string) input.Input {
 }
 
 // Lines takes one object for each line: YAML in flow style, without the outer braces or our apiVersion.
-func Lines(text string) input.Input {
+func Lines(text string) input.Input { return Read(File(text)) }
+
+// File makes YAML documents of what Lines takes.
+func File(text string) string {
 	var file strings.Builder
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); strings.HasPrefix(line, "kind:") {
@@ -40,5 +43,5 @@ func Lines(text string) input.Input {
 			file.WriteString("---\n{" + line + "}\n")
 		}
 	}
-	return Read(file.String())
+	return file.String()
 }
