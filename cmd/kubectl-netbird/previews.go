@@ -25,13 +25,13 @@ func bindOperatorFlags(cmd *cobra.Command, shown ...string) *kube.Flags {
 	return flags
 }
 
-// offlinePreview needs no cluster. The name shows only in what NetBird's objects are called.
-func offlinePreview(flags *kube.Flags) (*preview.Preview, error) {
+// offlinePreviews need no cluster. The name shows only in what NetBird's objects are called.
+func offlinePreviews(flags *kube.Flags) (func() *preview.Preview, error) {
 	chosen, err := flags.Settings()
 	chosen.ClusterName = cmp.Or(chosen.ClusterName, "cluster")
 	// Where the docs install the operator, whose own namespace is trusted.
 	chosen.TrustedNamespaces = append(chosen.TrustedNamespaces, "netbird")
-	return preview.Offline(chosen, time.Now()), err
+	return func() *preview.Preview { return preview.Offline(chosen, time.Now()) }, err
 }
 
 // fillFlags completes the flags with those of the running operator, and returns a note if it has to do without.

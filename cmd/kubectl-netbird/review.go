@@ -53,7 +53,7 @@ func diffFiles(cmd *cobra.Command, operator *kube.Flags, from []string, files *f
 	if slices.Contains(from, "-") && slices.Contains(files.paths, "-") {
 		return diff.Report{}, errors.New("standard input can be read only once: give --from or -f a file")
 	}
-	p, settingsErr := offlinePreview(operator)
+	empty, settingsErr := offlinePreviews(operator)
 	// A side may be an empty folder, before the first commit or after the last deletion.
 	before, beforeErr := files.readInput(cmd, from, namespace, true)
 	after, afterErr := files.readInput(cmd, files.paths, namespace, true)
@@ -63,7 +63,7 @@ func diffFiles(cmd *cobra.Command, operator *kube.Flags, from []string, files *f
 	if before.Documents+after.Documents == 0 && after.Err() == nil && !before.Mentions() && !after.Mentions() {
 		return diff.Report{}, errors.New("there is no Kubernetes object on either side")
 	}
-	return diff.Files(p, before, after)
+	return diff.Files(empty, before, after)
 }
 
 func diffLive(cmd *cobra.Command, global *globalFlags, operator *kube.Flags, options remote.Options, files *fileFlags, prune bool) (diff.Report, error) {
@@ -92,12 +92,12 @@ func newLint(global *globalFlags) *cobra.Command {
 	}
 	files, operator := bindFiles(cmd), bindOperatorFlags(cmd, "cluster-name")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		p, settingsErr := offlinePreview(operator)
+		empty, settingsErr := offlinePreviews(operator)
 		in, err := files.readInput(cmd, files.paths, global.explicitNamespace(), false)
 		if err := errors.Join(settingsErr, err); err != nil {
 			return err
 		}
-		result, err := lint.Run(p, in)
+		result, err := lint.Run(empty, in)
 		switch {
 		case err != nil:
 		case global.output == githubOutput:

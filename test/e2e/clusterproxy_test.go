@@ -161,6 +161,10 @@ var _ = Describe("ClusterProxy", func() {
 		Expect(why(runner.ID)).To(MatchRegexp("ok +policy"))
 		Expect(why(keyed.ID)).To(MatchRegexp("BROKEN +proxy"))
 		Expect(why(stranger.ID)).To(MatchRegexp("BROKEN +policy"))
+		blocked, laptop := signIn("mallory@example.com")
+		Expect(why(laptop.ID)).To(MatchRegexp("ok +proxy"))
+		Expect(env.NetBird.BlockUser(env.Ctx, blocked.ID)).To(Succeed())
+		Expect(why(laptop.ID)).To(MatchRegexp("BROKEN +proxy.* belongs to a blocked user"))
 
 		By("having it doubt the refusal once it sees a Lease that no operator holds")
 		env.Applyf("{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: %s}}", names.Lease)

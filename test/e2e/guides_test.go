@@ -59,11 +59,11 @@ var _ = Describe("The guides", func() {
 		// The plugin reads the operator's flags from its Deployment.
 		env.Kubectl("create", "deployment", "operator", "--replicas=0", "--image=netbird-operator", "--", "--cluster-name=prod-eu")
 		env.DeleteDefaultPolicy()
-		env.AddLaptop("laptop", env.GroupID("devs"))
+		testenv.Must(env.NetBird.SignIn(env.Ctx, testenv.Must(env.NetBird.AddPerson(env.Ctx, "ada@example.com", env.GroupID("devs"))), "laptop"))
 		env.AddLaptop("db", env.AddGroup("databases").ID)
 		before, shell := env.Outcome(), env.Shell()
 
-		guides := []string{"expose-a-service", "temporary-access", "review-in-ci", "kubectl-access", "onboard-a-tenant", "reach-the-vpn-from-a-pod", "uninstall"}
+		guides := []string{"expose-a-service", "temporary-access", "review-in-ci", "assert-access", "kubectl-access", "onboard-a-tenant", "reach-the-vpn-from-a-pod", "uninstall"}
 		Expect(os.ReadDir(testenv.Must(cluster.RepositoryPath("docs", "guides")))).To(HaveLen(len(guides)))
 		for _, guide := range guides {
 			By(guide)

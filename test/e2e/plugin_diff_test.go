@@ -105,6 +105,7 @@ var predictedObjects = [][]string{
 	variantsOf("NetworkResource", "db", testenv.ViaProd+", address: 192.0.2.1", testenv.ViaProd+", address: 192.0.2.0/24", testenv.ViaProd+", address: db.example.com", ""),
 	variantsOf("AccessPolicy", "oncall", "rules: [{from: [{name: ops}]"+toDatabase+"[{port: 5432}]}]", "rules: [{from: [{name: ops}, {name: guests}]"+toDatabase+"[{port: 22}, {protocol: ICMP}]}]",
 		"expiresAt: '2020-01-01T00:00:00Z', rules: [{from: [{name: ops}]"+toDatabase+"[{port: 5432}]}]", "rules: [{from: [{name: absent}]"+toDatabase+"[{port: 5432}]}]", ""),
+	variantsOf("AccessAssertion", "db", "expect: [{to: {resourceRef: {name: db}}, onlyFrom: [{name: ops}]}]", "expect: [{to: {resourceRef: {name: db}}, notFrom: [{name: devs}]}]", ""),
 	variantsOf("SetupKey", "ci", "name: ci, ephemeral: true", "name: ci, ephemeral: true, autoGroups: [{localRef: {name: team}}]", ""),
 	variantsOf("SidecarProfile", "app", "setupKeyRef: {name: ci}, podSelector: {matchLabels: {app: none}}", ""),
 	variantsOf("ClusterProxy", "api", "clusterName: prod, serviceAccountName: default, workloadOverride: {replicas: 1}, access: [{from: [{name: devs}]}]",

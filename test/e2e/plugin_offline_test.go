@@ -31,7 +31,7 @@ var _ = Describe("The plugin, without a kubeconfig", func() {
 	It("lints, compares and grants, with the exit status that scripts go by", func() {
 		user, examples, empty := testenv.PluginUser{}, testenv.Must(cluster.RepositoryPath("examples")), GinkgoT().TempDir()
 		Expect(user.Run("lint", "-f", examples)).To(HaveField("Status", 0))
-		Expect(user.Run("diff", "--from", examples, "-f", examples)).To(Equal(testenv.PluginResult{Stdout: "No changes.\n"}))
+		Expect(user.Run("diff", "--from", examples, "-f", examples)).To(And(HaveField("Status", 0), HaveField("Stdout", HavePrefix("No changes.\n\nNotes\n"))))
 		Expect(user.Run("diff", "--from", examples, "-f", empty, "-o", "markdown")).To(And(HaveField("Status", 1), HaveField("Stdout", ContainSubstring("- `devs` loses shop/web"))))
 
 		policy := user.Run("grant", "shop/web", "--group", "=1+1", "--for", "1d", "--port", "443").Stdout

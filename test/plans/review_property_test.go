@@ -184,7 +184,7 @@ func TestDiffNamesEveryGainOrSaysThatItCannotJudge(t *testing.T) {
 		for _, share := range []int{0, 20, 50, 90} {
 			// A pull request has the objects that it changes.
 			hidden := slices.DeleteFunc(random.Perm(len(from)), func(i int) bool { return from.object(i) != to.object(i) || random.IntN(100) >= share })
-			report, err := diff.Files(previewtest.New(), previewtest.Lines(from.without(hidden)), previewtest.Lines(to.without(hidden)))
+			report, err := diff.Files(previewtest.New, previewtest.Lines(from.without(hidden)), previewtest.Lines(to.without(hidden)))
 			s.must(err)
 			for gain := range gains {
 				switch {

@@ -61,3 +61,19 @@ func TestMessage(t *testing.T) {
 		t.Errorf("a message of %d bytes: %s", len(got), got)
 	}
 }
+
+func TestDescribeAuthors(t *testing.T) {
+	event := func(code, email string, second int64) netbird.AuditEvent {
+		return netbird.AuditEvent{Code: code, TargetID: "p", Email: email, At: time.Unix(second, 0)}
+	}
+	for want, log := range map[string][]netbird.AuditEvent{
+		"":                                       {{Code: "policy.add", TargetID: "another", Email: "ada"}},
+		`made by "ada"`:                          {event("policy.update", "ada", 2), event("policy.add", "ada", 1)},
+		`made by "ada" and last changed by "cy"`: {event("policy.update", "cy", 3), event("policy.update", "bo", 2), event("policy.add", "ada", 1)},
+		`last changed by "a\"\nb"`:               {event("policy.update", "a\"\nb", 1)},
+	} {
+		if got := DescribeAuthors(log, "p"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -23,6 +23,7 @@ func TestRulesOnPeer(t *testing.T) {
 		"from another group":  {func(_ *netbird.Policy, r *netbird.Rule) { r.Sources = netbird.IDs{"id-ops"} }, No},
 		"on another port":     {func(_ *netbird.Policy, r *netbird.Rule) { r.Ports = []string{"1"} }, No},
 		"on another protocol": {func(_ *netbird.Policy, r *netbird.Rule) { r.Protocol = netbird.ProtocolUDP }, No},
+		"for NetBird's SSH":   {func(_ *netbird.Policy, r *netbird.Rule) { r.Protocol = netbird.ProtocolSSH }, Yes},
 		"the other way":       {func(_ *netbird.Policy, r *netbird.Rule) { reverse(r) }, No},
 		"both ways":           {func(_ *netbird.Policy, r *netbird.Rule) { reverse(r); r.Bidirectional = true }, Yes},
 		"both ways from itself": {func(_ *netbird.Policy, r *netbird.Rule) {

@@ -9,6 +9,7 @@ import (
 func TestPortsOf(t *testing.T) {
 	for want, rule := range map[string]netbird.Rule{
 		"all ports":       {Protocol: "all"},
+		"22/TCP":          {Protocol: "netbird-ssh", Ports: []string{"22"}},
 		"ICMP":            {Protocol: "icmp"},
 		"1-65535/UDP":     {Protocol: "udp"},
 		"80/TCP, 443/TCP": {Protocol: "tcp", Ports: []string{"80", "443"}},

@@ -29,10 +29,12 @@ type Change struct {
 	// Except are the ports that a change to all ports leaves as they were.
 	Except []string `json:"except,omitempty"`
 	// Public, Everyone and EveryPort mark the gains that deserve a second look.
-	Public    bool   `json:"public,omitempty"`
-	Everyone  bool   `json:"everyone,omitempty"`
-	EveryPort bool   `json:"everyPort,omitempty"`
-	Text      string `json:"text"`
+	Public    bool `json:"public,omitempty"`
+	Everyone  bool `json:"everyone,omitempty"`
+	EveryPort bool `json:"everyPort,omitempty"`
+	// In names the overlays that it is true of, if it is not of all.
+	In   string `json:"in,omitempty"`
+	Text string `json:"text"`
 
 	// words are those of a setting.
 	words Phrase
@@ -50,6 +52,10 @@ func (c Change) Flags() (flags []string) {
 
 // Words says the change as a reviewer would.
 func (c Change) Words(style Style) string {
+	if in := c.In; in != "" {
+		c.In = ""
+		return c.Words(style) + ", in " + style.Target(in)
+	}
 	if c.words != nil {
 		return c.words(style)
 	}

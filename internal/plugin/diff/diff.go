@@ -50,9 +50,8 @@ type comparison struct {
 	report        *Report
 }
 
-// Files compares two sets of manifests, in an account that has nothing else.
-// A mistake in the old set must not block the change that corrects it, so its object counts as absent.
-func Files(p *preview.Preview, from, to input.Input) (Report, error) {
+// compareFilesOf counts an object with a mistake in the old set as absent, so that the change that corrects it is not blocked.
+func compareFilesOf(p *preview.Preview, from, to input.Input) (Report, error) {
 	if err := to.Err(); err != nil {
 		return Report{}, err
 	}
@@ -203,6 +202,10 @@ func (c comparison) finish() Report {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Object, b.Object), cmp.Compare(a.Reason, b.Reason))
 	})
 	r.NotJudged = append([]input.NotJudged{}, slices.Compact(r.NotJudged)...)
-	r.Changed = len(r.Assertions)+len(r.Access)+len(r.NotJudged)+len(r.Writes)+len(r.Pods)+len(r.Deleted)+len(r.Problems) > 0
+	r.Changed = r.hasLines()
 	return r
+}
+
+func (r Report) hasLines() bool {
+	return len(r.Assertions)+len(r.Access)+len(r.NotJudged)+len(r.Writes)+len(r.Pods)+len(r.Deleted)+len(r.Problems) > 0
 }

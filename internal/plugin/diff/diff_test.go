@@ -38,7 +38,7 @@ func edited(pairs ...string) string { return strings.NewReplacer(pairs...).Repla
 
 func compareFiles(t testing.TB, from, to string) Report {
 	t.Helper()
-	report, err := Files(previewtest.New(), previewtest.Lines(from), previewtest.Lines(to))
+	report, err := Files(previewtest.New, previewtest.Lines(from), previewtest.Lines(to))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -102,7 +102,7 @@ func TestASuspendedObjectThatLosesAccessHasAProblem(t *testing.T) {
 
 func TestAMistakeBlocksOnlyTheNewSide(t *testing.T) {
 	broken := edited("port: 5432", "port: 99999")
-	if _, err := Files(previewtest.New(), previewtest.Lines(base), previewtest.Lines(broken)); err == nil || !strings.Contains(err.Error(), "in.yaml:12") {
+	if _, err := Files(previewtest.New, previewtest.Lines(base), previewtest.Lines(broken)); err == nil || !strings.Contains(err.Error(), "in.yaml:12") {
 		t.Errorf("got %v", err)
 	}
 	if report := compareFiles(t, broken, base); len(report.Access) == 0 || !strings.Contains(report.Notes[0], "in.yaml:12 is left out") {

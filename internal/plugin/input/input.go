@@ -51,6 +51,9 @@ type Input struct {
 	Documents int
 	// Namespace is that of the objects that name none.
 	Namespace string
+
+	set    manifests.Set
+	rivals map[rivalry]bool
 }
 
 func (in Input) Err() (err error) {
@@ -85,7 +88,7 @@ type declaration struct {
 
 // Read gives the namespace to the objects that name none. A mistake counts only in an object that one of NetBird's uses.
 func Read(set manifests.Set, namespace string) Input {
-	in := Input{Notes: set.Notes, Namespace: cmp.Or(namespace, metav1.NamespaceDefault)}
+	in := Input{Notes: set.Notes, Namespace: cmp.Or(namespace, metav1.NamespaceDefault), set: set, rivals: map[rivalry]bool{}}
 	for _, unread := range set.Unread {
 		if unread.Broken && unread.Named {
 			in.Mistakes = append(in.Mistakes, MistakeOf(unread))
@@ -132,6 +135,7 @@ func Describe(object plan.Object) string { return plan.KindOf(object) + " " + ku
 // addUsed has one object for all the declarations that agree.
 func (in *Input) addUsed(declarations []declaration) {
 	var first *Object
+	in.addRivals(declarations)
 	for _, each := range declarations {
 		switch {
 		case len(each.mistakes) > 0:
@@ -144,19 +148,11 @@ func (in *Input) addUsed(declarations []declaration) {
 			first.SetLabels(labels.Merge(each.GetLabels(), first.GetLabels()))
 		default:
 			in.addMistake(each.Object, Mistake{
-				Message: fmt.Sprintf("it is declared differently in %s:%d%s", first.Source.File, first.Source.Line("kind"), bothWays(first.Source, each.Source)),
+				Message: fmt.Sprintf("it is declared differently in %s:%d%s", first.Source.File, first.Source.Line("kind"), each.Source.BothWays(first.Source)),
 				Fix:     "remove one. If they are for two clusters, give one cluster's folder, or leave the other's out with --exclude",
 			})
 		}
 	}
-}
-
-// bothWays tells two builds of one file apart.
-func bothWays(a, b manifests.Object) string {
-	if a.File != b.File || slices.Equal(a.DeployedBy, b.DeployedBy) {
-		return ""
-	}
-	return fmt.Sprintf(", as %s and %s build it", strings.Join(a.DeployedBy, ", "), strings.Join(b.DeployedBy, ", "))
 }
 
 // addUnused keeps an object that is sound and alone, since a cluster may have a use for it. Of several Gateways, any shows whose it is.

@@ -43,7 +43,29 @@ type Report struct {
 	Notes     []string          `json:"notes"`
 }
 
-func Run(p *preview.Preview, in input.Input) (Report, error) {
+// Run checks each cluster that the input has overlays for.
+func Run(empty func() *preview.Preview, in input.Input) (Report, error) {
+	clusters := input.Clusters(in)
+	reports, objects := make([]Report, len(clusters)), 0
+	for i, cluster := range clusters {
+		var err error
+		if reports[i], err = check(empty(), cluster.Sides[0]); err != nil || len(clusters) == 1 {
+			return reports[i], err
+		}
+		objects = max(objects, reports[i].Objects)
+	}
+	return Report{
+		Objects: objects,
+		Findings: input.Union(clusters, plan.Each(reports, func(r Report) []Finding { return r.Findings }), same,
+			func(finding *Finding, in string) { finding.Message += " (in " + in + ")" }),
+		NotJudged: input.Union(clusters, plan.Each(reports, func(r Report) []input.NotJudged { return r.NotJudged }), same, nil),
+		Notes:     append(input.Union(clusters, plan.Each(reports, func(r Report) []string { return r.Notes }), same, nil), input.NoteOn(clusters)),
+	}, nil
+}
+
+func same[T comparable](value T) T { return value }
+
+func check(p *preview.Preview, in input.Input) (Report, error) {
 	report := Report{Objects: len(in.Objects) + len(in.Refused), Findings: []Finding{}, NotJudged: in.Unjudged()}
 	for _, unread := range in.Unread {
 		if unread.Broken && unread.Mentions {

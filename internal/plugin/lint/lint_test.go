@@ -81,7 +81,7 @@ func TestFindings(t *testing.T) {
 			text := strings.Replace(sound, test.old, test.edit, 1) + test.more
 			// As Windows editors save it.
 			for _, text := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")} {
-				report, err := Run(previewtest.New(), previewtest.Read(text))
+				report, err := Run(previewtest.New, previewtest.Read(text))
 				var found []string
 				for _, finding := range report.Findings {
 					if found = append(found, fmt.Sprint(finding.Line, " ", finding.Severity, " ", finding.Reason)); finding.File != "in.yaml" || finding.Fix == "" {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,8 @@ type Object struct {
 	Path string
 	// DeployedBy has the path of each thing that yields it: a kustomization, a GitOps object, or its own file.
 	DeployedBy []string
+	// Roots are the folders whose reading led to it: an overlay, or the one with a cluster's GitOps objects.
+	Roots []string
 	// Chart is the name of the Helm chart whose values it is.
 	Chart string
 	// Shapes says that manifests which mention netbird.io depend on it, and Followed that those have been read.
@@ -60,6 +63,14 @@ func (o Object) String() string {
 func (o Object) WrittenAt(source Object) Object {
 	o.File, o.Place, o.Path, o.Repeated, o.document, o.path = source.File, source.Place, source.Path, source.Repeated, source.document, source.path
 	return o
+}
+
+// BothWays tells two builds of one file apart. It is empty for any other two objects.
+func (o Object) BothWays(earlier Object) string {
+	if o.File != earlier.File || slices.Equal(o.DeployedBy, earlier.DeployedBy) {
+		return ""
+	}
+	return fmt.Sprintf(", as %s and %s build it", strings.Join(earlier.DeployedBy, ", "), strings.Join(o.DeployedBy, ", "))
 }
 
 func (o Object) Mistake(cause error) error { return fmt.Errorf("%s: %w", o.Place, cause) }

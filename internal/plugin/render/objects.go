@@ -22,7 +22,7 @@ var withPods = []v1alpha1.Object{&v1alpha1.ClusterProxy{}, &v1alpha1.NetworkEgre
 
 type placed struct {
 	object v1alpha1.Object
-	place  string
+	source manifests.Object
 }
 
 // objectsIn passes over every other kind.
@@ -38,7 +38,7 @@ func objectsIn(set manifests.Set) (objects []placed, err error) {
 			continue
 		}
 		object.SetNamespace(document.Namespace)
-		objects = append(objects, placed{object, document.Place})
+		objects = append(objects, placed{object, document})
 	}
 	return objects, err
 }

@@ -34,10 +34,10 @@ func Render(set manifests.Set, settings workload.Settings, namespace string) (li
 	for _, each := range objects {
 		found, mistake := r.add(each.object)
 		if mistake != nil {
-			err = errors.Join(err, fmt.Errorf("%s: %w", each.place, mistake))
+			err = errors.Join(err, fmt.Errorf("%s: %w", each.source.Place, mistake))
 		}
 		for _, warning := range found {
-			warnings = append(warnings, each.place+": "+warning)
+			warnings = append(warnings, each.source.Place+": "+warning)
 		}
 	}
 	if err != nil {
@@ -48,17 +48,17 @@ func Render(set manifests.Set, settings workload.Settings, namespace string) (li
 
 // readObjects returns those without a mistake, each once.
 func readObjects(set manifests.Set, namespace string) (objects []placed, err error) {
-	placeOf := map[string]string{}
+	seen := map[string]manifests.Object{}
 	found, err := objectsIn(set)
 	for _, each := range found {
 		each.object.SetNamespace(cmp.Or(each.object.GetNamespace(), namespace))
 		kind := strings.Replace(plan.KindOf(each.object), v1alpha1.NetworkRouterKind, "router", 1)
 		key := kind + " " + plan.KeyOf(each.object).String()
-		if earlier := placeOf[key]; earlier != "" {
-			err = errors.Join(err, fmt.Errorf("%s: metadata.name: %s %s is also in %s", each.place, kind, each.object.GetName(), earlier))
+		if earlier, repeated := seen[key]; repeated {
+			err = errors.Join(err, fmt.Errorf("%s: metadata.name: %s %s is also in %s%s", each.source.Place, kind, each.object.GetName(), earlier.Place, each.source.BothWays(earlier)))
 			continue
 		}
-		placeOf[key], objects = each.place, append(objects, each)
+		seen[key], objects = each.source, append(objects, each)
 	}
 	return objects, err
 }

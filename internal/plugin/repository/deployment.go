@@ -53,7 +53,7 @@ func (r *reader) deploy(d deployment) (mentions bool) {
 		r.skip("their paths are not in the input, so what these deploy is not counted", d.what)
 		return false
 	}
-	key := digest.Of([]string{d.folder, d.by, d.defaultNamespace, digest.Of(d.edits), digest.Of(d.postBuild), fmt.Sprint(d.flat)})
+	key := digest.Of([]string{r.root, d.folder, d.by, d.defaultNamespace, digest.Of(d.edits), digest.Of(d.postBuild), fmt.Sprint(d.flat)})
 	if mentions, seen := r.deployed[key]; seen || r.err != nil || r.isExcluded(d.folder) {
 		return mentions
 	}

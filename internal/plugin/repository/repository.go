@@ -34,6 +34,8 @@ type reader struct {
 	budget  manifests.Budget
 	// entries counts those of all folders, and depth the GitOps objects that led to what is being read.
 	entries, depth int
+	// root names the folder at which that began.
+	root string
 
 	// files and used go by a file's real path. Used are those that something has deployed or built from.
 	files map[string]*file
@@ -139,9 +141,24 @@ func (r *reader) readRoots(all listing) {
 	}
 	for _, root := range all.roots {
 		if r.err == nil && !used(root) {
+			r.root = r.nameOfRoot(root)
 			r.readRoot(root, deployment{})
 		}
 	}
+	r.root = ""
+}
+
+// nameOfRoot is the same in two checkouts.
+func (r *reader) nameOfRoot(root entry) string {
+	path := root.path
+	if !root.isKustomization || filepath.Base(path) == bootstrapSource {
+		path = filepath.Dir(path)
+	}
+	_, name := r.namesOf(path)
+	if len(r.folders) > 1 {
+		name = filepath.ToSlash(filepath.Join(filepath.Base(r.folderOf(path).path), name))
+	}
+	return name
 }
 
 // readRoot says whether what it yields mentions netbird.io.
@@ -170,6 +187,9 @@ func (r *reader) emit(set manifests.Set, d deployment) (mentions bool) {
 			continue
 		}
 		object.Namespace, object.DeployedBy = cmp.Or(object.Namespace, d.defaultNamespace), []string{d.by}
+		if r.root != "" {
+			object.Roots = []string{r.root}
+		}
 		for _, next := range r.deploymentsOf(object) {
 			object.Followed = object.Followed || next.folder != "" && !next.isChart
 			object.Shapes = r.deploy(next) || object.Shapes
@@ -185,6 +205,7 @@ func (r *reader) add(object manifests.Object) {
 	at := place{realPath(object.File), object.Namespace, digest.Of([]byte(object.JSON))}
 	if i, repeated := r.places[at]; repeated {
 		r.set.Objects[i].DeployedBy = plan.Sorted(append(r.set.Objects[i].DeployedBy, object.DeployedBy...))
+		r.set.Objects[i].Roots = plan.Sorted(slices.Concat(r.set.Objects[i].Roots, object.Roots))
 		return
 	}
 	r.places[at], r.set.Objects = len(r.set.Objects), append(r.set.Objects, object)

@@ -1,5 +1,12 @@
 # One object of each kind, with ordinary names and every column filled. Those of children are the operator's.
 apiVersion: netbird.io/v1alpha1
+kind: AccessAssertion
+metadata: {name: payments-postgresql}
+spec:
+  expect: [{to: {resourceRef: {name: payments-postgresql}}, onlyFrom: [{name: dba}]}]
+status: {observedGeneration: 1}
+---
+apiVersion: netbird.io/v1alpha1
 kind: AccessPolicy
 metadata: {name: networkresource-grafana}
 spec:
