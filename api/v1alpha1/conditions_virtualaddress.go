@@ -4,7 +4,7 @@ package v1alpha1
 const (
 	// ReasonAddressRangeUnusable means that a range overlaps the cluster's or the VPN's own addresses, or is missing, so no new address is given out.
 	ReasonAddressRangeUnusable = "AddressRangeUnusable"
-	// ReasonAddressOverlap warns that another network in the account has some of the same addresses, or that the address is a default route.
+	// ReasonAddressOverlap warns that another network in the account has some of the same addresses, or the address is a default route.
 	ReasonAddressOverlap = "AddressOverlap"
 	// ReasonAddressRangeFull means that a range has no free address. On a router it is only a warning.
 	ReasonAddressRangeFull = "AddressRangeFull"

@@ -59,7 +59,8 @@ var _ = Describe("The guides", func() {
 		// The plugin reads the operator's flags from its Deployment.
 		env.Kubectl("create", "deployment", "operator", "--replicas=0", "--image=netbird-operator", "--", "--cluster-name=prod-eu")
 		env.DeleteDefaultPolicy()
-		testenv.Must(env.NetBird.SignIn(env.Ctx, testenv.Must(env.NetBird.AddPerson(env.Ctx, "ada@example.com", env.GroupID("devs"))), "laptop"))
+		laptop := testenv.Must(env.NetBird.SignIn(env.Ctx, testenv.Must(env.NetBird.AddPerson(env.Ctx, "ada@example.com", env.GroupID("devs"))), "laptop"))
+		Expect(env.NetBird.SetConnected(env.Ctx, laptop.ID, true)).To(Succeed())
 		env.AddLaptop("db", env.AddGroup("databases").ID)
 		before, shell := env.Outcome(), env.Shell()
 

@@ -93,11 +93,11 @@ func IsOverdue(policy *v1alpha1.AccessPolicy, now time.Time) bool {
 	if at := policy.Spec.ExpiresAt; at == nil || now.Before(at.Time) {
 		return false
 	}
-	switch ready := plan.ConditionOf(policy, v1alpha1.ReadyCondition); {
-	case ready.Reason == v1alpha1.ReasonExpired:
+	switch reason := plan.ConditionOf(policy, v1alpha1.ReadyCondition).Reason; reason {
+	case v1alpha1.ReasonExpired:
 		// A later generation may have been in force, and not reported.
 		return policy.Status.ObservedGeneration != policy.Generation
 	default:
-		return ready.Reason == v1alpha1.ReasonExpiring || policy.Status.EnabledPolicies > 0 || Staleness(policy) != ""
+		return reason == v1alpha1.ReasonExpiring || policy.Status.EnabledPolicies > 0 || Staleness(policy) != ""
 	}
 }

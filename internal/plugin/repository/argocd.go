@@ -42,11 +42,15 @@ func (s applicationSpec) sources() []applicationSource {
 
 func (s applicationSource) deployment(folder, namespace string) deployment {
 	edits := s.Kustomize
+	var common []types.Label
+	if len(edits.CommonLabels) > 0 {
+		common = []types.Label{{Pairs: edits.CommonLabels, IncludeSelectors: true}}
+	}
 	return deployment{
 		folder: folder, defaultNamespace: namespace, flat: !s.Directory.Recurse, isChart: folder != "" && isChart(folder) && kustomizationIn(folder) == "",
 		edits: types.Kustomization{
 			Namespace: edits.Namespace, NamePrefix: edits.NamePrefix, NameSuffix: edits.NameSuffix, Patches: edits.Patches, Components: edits.Components,
-			CommonLabels: edits.CommonLabels, CommonAnnotations: edits.CommonAnnotations,
+			Labels: common, CommonAnnotations: edits.CommonAnnotations,
 		},
 	}
 }

@@ -234,11 +234,8 @@ func (b *build) inputsAt(path string, seen map[string]bool, files []*file) []*fi
 	}
 	k := b.kustomizationOf(path)
 	references := append(k.references(), filepath.Base(kustomizationIn(path)))
-	for _, patch := range slices.Concat(k.Patches, k.PatchesJson6902) {
-		references = append(references, patch.Path)
-	}
-	for _, merge := range k.PatchesStrategicMerge {
-		references = append(references, string(merge))
+	for _, patch := range k.patches() {
+		references = append(references, cmp.Or(patch.Path, patch.Patch))
 	}
 	slices.Reverse(references)
 	for _, reference := range references {

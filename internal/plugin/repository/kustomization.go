@@ -56,13 +56,21 @@ func (k *kustomization) references() []string {
 	return slices.Concat(k.Resources, k.Components, k.Generators, k.Transformers, k.Validators)
 }
 
+// patches has those of the old fields after the others.
+//
+//nolint:staticcheck // People's files have them.
+func (k *kustomization) patches() []types.Patch {
+	patches := slices.Clone(k.Patches)
+	for _, merge := range k.PatchesStrategicMerge {
+		patches = append(patches, types.Patch{Patch: string(merge)})
+	}
+	return append(patches, k.PatchesJson6902...)
+}
+
 // edit adds what Flux or Argo CD would.
 func (k *kustomization) edit(edits types.Kustomization) {
 	k.Namespace, k.NamePrefix, k.NameSuffix = cmp.Or(edits.Namespace, k.Namespace), cmp.Or(edits.NamePrefix, k.NamePrefix), cmp.Or(edits.NameSuffix, k.NameSuffix)
 	k.Patches, k.Components, k.Labels = append(k.Patches, edits.Patches...), append(k.Components, edits.Components...), append(k.Labels, edits.Labels...)
-	if len(edits.CommonLabels) > 0 {
-		k.Labels = append(k.Labels, types.Label{Pairs: edits.CommonLabels, IncludeSelectors: true})
-	}
 	k.CommonAnnotations = labels.Merge(k.CommonAnnotations, edits.CommonAnnotations)
 }
 
@@ -164,14 +172,10 @@ func (b *build) addChart(k *kustomization, chart types.HelmChart) {
 // checkPatches holds them to the limits, and notes those that may be meant for something that was left out.
 // If the build is lenient, each gets a target, since only such a patch may match nothing.
 func (b *build) checkPatches(k *kustomization) {
-	patches := slices.Clone(k.Patches)
-	for _, merge := range k.PatchesStrategicMerge {
-		patches = append(patches, types.Patch{Patch: string(merge)})
-	}
 	var targeted []types.Patch
-	for i, patch := range slices.Concat(patches, k.PatchesJson6902) {
+	for i, patch := range k.patches() {
 		config := b.configuration(k, cmp.Or(patch.Path, patch.Patch))
-		if b.patches = append(b.patches, config); patch.Target != nil && i < len(patches) {
+		if b.patches = append(b.patches, config); patch.Target != nil && i < len(k.Patches) {
 			targeted = append(targeted, patch)
 		}
 		for _, object := range config.set.Objects {
@@ -182,6 +186,6 @@ func (b *build) checkPatches(k *kustomization) {
 		}
 	}
 	if b.lenient {
-		k.Patches, k.PatchesStrategicMerge = targeted, nil
+		k.Patches, k.PatchesStrategicMerge = targeted, nil //nolint:staticcheck // People's files have the old field.
 	}
 }

@@ -32,7 +32,10 @@ func (t Target) String() string {
 	return strings.TrimSpace(t.Kind + " " + t.Key.String())
 }
 
-const ServiceKind, RouteKind = "Service", "HTTPRoute"
+const (
+	ServiceKind = "Service"
+	RouteKind   = "HTTPRoute"
+)
 
 var kinds = []string{ServiceKind, v1alpha1.NetworkResourceKind, v1alpha1.ClusterProxyKind, v1alpha1.NetworkEgressKind, RouteKind}
 
