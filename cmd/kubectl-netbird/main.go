@@ -7,6 +7,7 @@ import (
 	"io"
 	stdlog "log"
 	"os"
+	"runtime/debug"
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
@@ -36,6 +37,8 @@ func main() {
 	klog.SetLogger(logr.Discard())
 	log.SetLogger(logr.Discard())
 	stdlog.SetOutput(io.Discard)
+	// The collector would let the heap double, and an input at the limits would not fit a small runner.
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 1<<30))
 	err := newRoot().Execute()
 	if status, reported := errors.AsType[exitStatus](err); reported {
 		os.Exit(int(status))

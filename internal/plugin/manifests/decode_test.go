@@ -42,7 +42,7 @@ func TestLimits(t *testing.T) {
 		laughs += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10))
 	}
 	for name, test := range map[string]struct{ text, want string }{
-		"aliases to a large scalar": {"a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", 9000) + "]", "aliases make a document larger than 64 MiB"},
+		"aliases to a large scalar": {"a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", 9000) + "]", "aliases make a document larger than 32 MiB"},
 		"aliases to aliases":        {laughs, "more than 2000000 keys and values"},
 		"nested arrays":             {strings.Repeat("[", 9000) + strings.Repeat("]", 9000), "more than 200 levels"},
 		"deeper than the parser's":  {"a: " + strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000), "more than 200 levels"},
@@ -54,7 +54,7 @@ func TestLimits(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", name, err, test.want)
 		}
 	}
-	for want, budget := range map[string]Budget{"more than 200000 documents": {documents: maxDocuments - 1}, "larger than 256 MiB": {bytes: maxInputBytes - 1}} {
+	for want, budget := range map[string]Budget{"more than 200000 documents": {documents: maxDocuments - 1}, "larger than 128 MiB": {bytes: maxInputBytes - 1}} {
 		if _, err := budget.Decode(File{Content: []byte("a: 1\n---\nb: 2")}); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

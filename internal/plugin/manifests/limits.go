@@ -9,8 +9,8 @@ import (
 
 // The limits on one input. They keep the plugin within 3 GB, and are far above what repositories hold.
 const (
-	MaxFileBytes  = 64 << 20
-	maxInputBytes = 256 << 20
+	MaxFileBytes  = 32 << 20
+	maxInputBytes = 128 << 20
 	maxDocuments  = 200_000
 	// maxValues and maxDepth are for one document, which is parsed whole.
 	maxValues = 2_000_000
@@ -34,7 +34,11 @@ func tooDeep(file string) error {
 }
 
 // Budget counts what has been read of one input. The zero value is ready.
-type Budget struct{ bytes, documents int }
+type Budget struct {
+	bytes, documents int
+	// Values counts keys and values, with those of aliases.
+	Values int
+}
 
 // Spend counts more, and refuses it beyond the limits.
 func (b *Budget) Spend(file string, bytes, documents int) error {
@@ -64,6 +68,7 @@ func (b *Budget) admit(file string, d *document) error {
 	case size.bytes > MaxFileBytes:
 		return LimitError{file, fmt.Sprintf("its aliases make a document larger than %d MiB, which is the limit", MaxFileBytes>>20)}
 	default:
+		b.Values += size.values
 		return b.Spend(file, max(0, size.bytes-len(d.text)), 1)
 	}
 }

@@ -23,6 +23,9 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 )
 
+// These are low since kustomize takes a kilobyte or two for each key and value.
+const maxBuildValues, maxFileValues = 1_000_000, 400_000
+
 // build is the file system of one run of kustomize. It gives each kustomization without what would leave this machine.
 type build struct {
 	filesys.FileSystem
@@ -109,6 +112,9 @@ func (b *build) use(path string) *file {
 	b.used[resolved] = true
 	found := b.fileAt(path)
 	b.fail(b.spent.Spend(found.Name, len(found.Content), len(found.set.Objects)))
+	if b.spent.Values += found.values; b.spent.Values > maxBuildValues || found.values > maxFileValues {
+		b.fail(manifests.LimitError{File: found.Name, Excess: fmt.Sprintf("one kustomization has more than %d keys and values, or %d in one file, which are the limits", maxBuildValues, maxFileValues)})
+	}
 	return found
 }
 

@@ -72,7 +72,8 @@ func (r *reader) isExcluded(path string) bool {
 // file is one as it was read, with what it holds when it is taken as it stands.
 type file struct {
 	manifests.File
-	set manifests.Set
+	set    manifests.Set
+	values int
 	// err is why it could not be read.
 	err error
 }
@@ -91,7 +92,9 @@ func (r *reader) fileAt(path string) *file {
 		return found
 	}
 	if found.Content, found.err = readRegular(found.Name, path); found.err == nil {
+		before := r.budget.Values
 		found.set, found.err = r.budget.Decode(found.File)
+		found.values = r.budget.Values - before
 	}
 	if _, isLimit := errors.AsType[manifests.LimitError](found.err); isLimit {
 		r.fail(found.err)

@@ -181,11 +181,14 @@ func TestAPipeInAFolderIsNotOpened(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	tree{"big/a.yaml": "", "built/kustomization.yaml": "resources: [../big/a.yaml]"}.enter(t)
+	tree{
+		"big/a.yaml": "", "built/kustomization.yaml": "resources: [../big/a.yaml]",
+		"wide/kustomization.yaml": "resources: [a.yaml]", "wide/a.yaml": "a: &a [" + strings.Repeat("0,", 2000) + "]\nb: [" + strings.Repeat("*a,", 510) + "]",
+	}.enter(t)
 	if err := os.Truncate("big/a.yaml", 4<<30); err != nil {
 		t.Fatal(err)
 	}
-	for path, want := range map[string]string{"big": "larger than 64 MiB", "built": "larger than 64 MiB", "absent": "absent: no such file"} {
+	for path, want := range map[string]string{"big": "larger than 32 MiB", "built": "larger than 32 MiB", "wide": "one kustomization has more than", "absent": "absent: no such file"} {
 		if _, err := Read(Options{Paths: []string{path}}); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v, want %q", path, err, want)
 		}
