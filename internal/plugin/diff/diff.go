@@ -197,11 +197,11 @@ func (c comparison) noteUnknownLimits() {
 
 func (c comparison) finish() Report {
 	r := *c.report
-	r.Notes = append([]string{}, slices.Concat(c.Missing, c.Assumptions, c.after.Notes, r.Notes)...)
+	r.Notes = input.Distinct(slices.Concat(c.Missing, c.Assumptions, c.after.Notes, r.Notes))
 	slices.SortStableFunc(r.NotJudged, func(a, b input.NotJudged) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Object, b.Object), cmp.Compare(a.Reason, b.Reason))
 	})
-	r.NotJudged = append([]input.NotJudged{}, slices.Compact(r.NotJudged)...)
+	r.NotJudged = input.Distinct(r.NotJudged)
 	r.Changed = r.hasLines()
 	return r
 }

@@ -64,7 +64,7 @@ func (c comparison) listUnread(carried map[string]bool) {
 		case len(was[path]) == 0 && versions[0].Unlisted && wasRead[path], len(now[path]) == 0 && isRead[path]:
 			// Its objects have their own lines.
 		case len(now[path]) == 0:
-			entry.Reason = "it is gone, and was not judged before: " + entry.Reason
+			entry.Reason = "what it was before is not known: " + entry.Reason
 			fallthrough
 		default:
 			c.report.NotJudged = append(c.report.NotJudged, entry)

@@ -103,3 +103,9 @@ func Union[T any, K comparable](clusters []Cluster, lists [][]T, key func(T) K, 
 func NoteOn(clusters []Cluster) string {
 	return "the input has overlays for several clusters, and each was judged by itself: " + problem.Summarize(plan.Each(clusters, func(each Cluster) string { return each.Name }), "; ")
 }
+
+// Itself is the key of a value that can be compared.
+func Itself[T comparable](value T) T { return value }
+
+// Distinct keeps the order. The files of a build that failed all say the same.
+func Distinct[T comparable](list []T) []T { return Union([]Cluster{{}}, [][]T{list}, Itself, nil) }

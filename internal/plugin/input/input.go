@@ -57,7 +57,7 @@ type Input struct {
 }
 
 func (in Input) Err() (err error) {
-	for _, mistake := range in.Mistakes {
+	for _, mistake := range Distinct(in.Mistakes) {
 		err = errors.Join(err, mistake)
 	}
 	return err

@@ -56,21 +56,19 @@ func Run(empty func() *preview.Preview, in input.Input) (Report, error) {
 	}
 	return Report{
 		Objects: objects,
-		Findings: input.Union(clusters, plan.Each(reports, func(r Report) []Finding { return r.Findings }), same,
+		Findings: input.Union(clusters, plan.Each(reports, func(r Report) []Finding { return r.Findings }), input.Itself,
 			func(finding *Finding, in string) { finding.Message += " (in " + in + ")" }),
-		NotJudged: input.Union(clusters, plan.Each(reports, func(r Report) []input.NotJudged { return r.NotJudged }), same, nil),
-		Notes:     append(input.Union(clusters, plan.Each(reports, func(r Report) []string { return r.Notes }), same, nil), input.NoteOn(clusters)),
+		NotJudged: input.Union(clusters, plan.Each(reports, func(r Report) []input.NotJudged { return r.NotJudged }), input.Itself, nil),
+		Notes:     append(input.Union(clusters, plan.Each(reports, func(r Report) []string { return r.Notes }), input.Itself, nil), input.NoteOn(clusters)),
 	}, nil
 }
-
-func same[T comparable](value T) T { return value }
 
 func check(p *preview.Preview, in input.Input) (Report, error) {
 	report := Report{Objects: len(in.Objects) + len(in.Refused), Findings: []Finding{}, NotJudged: in.Unjudged()}
 	for _, unread := range in.Unread {
 		if unread.Broken && unread.Mentions {
 			mistake := input.MistakeOf(unread)
-			mistake.Message = "it mentions netbird.io, and is not judged: " + mistake.Message
+			mistake.Message = "something that mentions netbird.io is not judged: " + mistake.Message
 			in.Mistakes = append(slices.Clip(in.Mistakes), mistake)
 		}
 	}
@@ -111,6 +109,7 @@ func check(p *preview.Preview, in input.Input) (Report, error) {
 		}
 	}
 	report.Notes = append([]string{}, slices.Concat(p.Missing, in.Notes, plan.Each(p.Expired(), preview.ExpiryNote))...)
+	report.Findings, report.NotJudged = input.Distinct(report.Findings), input.Distinct(report.NotJudged)
 	slices.SortStableFunc(report.Findings, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
 	return report, nil
 }

@@ -39,12 +39,14 @@ func (s *Set) Add(more Set) {
 // Remarks is for a command that needs every object of NetBird's. What is broken and may have one is an error, and any other such part a note.
 func (s Set) Remarks() (notes []string, broken error) {
 	notes = slices.Clone(s.Notes)
+	said := map[string]bool{}
 	for _, unread := range s.Unread {
 		switch {
+		case said[unread.Error()]:
 		case unread.Broken && (unread.Named || unread.Mentions):
-			broken = errors.Join(broken, unread)
+			said[unread.Error()], broken = true, errors.Join(broken, unread)
 		case unread.Mentions:
-			notes = append(notes, unread.Place+" mentions netbird.io, and is left out: "+unread.Cause.Error())
+			said[unread.Error()], notes = true, append(notes, unread.Place+" has to do with netbird.io, and is left out: "+unread.Cause.Error())
 		}
 	}
 	return notes, broken

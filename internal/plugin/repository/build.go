@@ -197,23 +197,30 @@ func (f *file) originOf(built manifests.Object) manifests.Object {
 	return best
 }
 
-// failure has each file that the build would have read.
+// failure has the path of each file that the build would have read, all with the place that is at fault.
 func (b *build) failure(cause error) (set manifests.Set) {
 	name, _ := b.namesOf(b.folder)
-	// Kustomize's messages grow with each level, and end with the cause.
-	text := cause.Error()
-	if cut := strings.LastIndex(text, "accumulation err="); cut >= 0 {
-		text = text[cut:]
-	}
-	cause = fmt.Errorf("%s cannot be built: %.600s", name, strings.ReplaceAll(text, b.folder, name))
 	var files []*file
 	seen := map[string]bool{}
 	for _, reference := range slices.Concat([]string{"."}, b.resources, b.edits.Components) {
 		files = b.inputsAt(filepath.Join(b.folder, reference), seen, files)
 	}
+	// Kustomize's messages grow with each level, and end with the cause.
+	text := cause.Error()
+	if cut := strings.LastIndex(text, "accumulation err="); cut >= 0 {
+		text = text[cut:]
+	}
+	at := manifests.File{Name: name}.Unread(fmt.Errorf("it cannot be built: %.600s", strings.ReplaceAll(text, b.folder, name)))
+	if i := slices.IndexFunc(files, func(each *file) bool { return len(each.set.Unread) > 0 }); i >= 0 {
+		at = files[i].set.Unread[0]
+		at.Cause = fmt.Errorf("no kustomization with it can be built: %w", at.Cause)
+	} else if own := kustomizationIn(b.folder); own != "" {
+		at.File, at.Place = b.fileAt(own).Name, b.fileAt(own).Name
+	}
 	mentions := slices.ContainsFunc(append(b.patches, files...), func(each *file) bool { return manifests.Mentions(each.Content) })
 	for _, each := range files {
-		unread := each.Unread(cause)
+		unread := each.Unread(at.Cause)
+		unread.File, unread.Place, unread.Line = at.File, at.Place, at.Line
 		unread.Broken, unread.Shapes = !b.partial && !strings.Contains(text, errRemote.Error()), mentions
 		unread.Named = slices.ContainsFunc(b.folders, func(given folder) bool { return given.path == b.folder }) && len(set.Unread) == 0
 		for _, object := range each.set.Objects {

@@ -73,7 +73,7 @@ func describe(t *testing.T, set manifests.Set) string {
 	}
 	for _, unread := range set.Unread {
 		if unread.Mentions || unread.Shapes {
-			lines = append(lines, "unread "+unread.File)
+			lines = append(lines, "unread "+unread.Path)
 		}
 	}
 	slices.Sort(lines)
