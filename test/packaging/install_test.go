@@ -22,6 +22,9 @@ const (
 	trackingValue = "tracked-by-gitops"
 	// The examples have no key that expires, and a metric needs one.
 	expiringKey = "{apiVersion: netbird.io/v1alpha1, kind: SetupKey, metadata: {name: ci, namespace: shop}, spec: {name: ci, duration: 720h}}"
+	// assertion gives its alert's metric a series.
+	assertion = `{apiVersion: netbird.io/v1alpha1, kind: AccessAssertion, metadata: {name: web, namespace: shop},
+  spec: {expect: [{to: {resourceRef: {name: web}}, onlyFrom: [{name: devs}]}]}}`
 )
 
 func TestHelmInstallUpgradeAndUninstall(t *testing.T) {
@@ -90,7 +93,7 @@ func (s site) writeTrackedExamples() string {
 		objects = append(objects, decode(s.t, read(s.t, path))...)
 	}
 	var tracked []byte
-	for _, object := range append(objects, decode(s.t, expiringKey)...) {
+	for _, object := range append(objects, decode(s.t, expiringKey+"\n---\n"+assertion)...) {
 		for _, label := range []string{"kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/name", "app.kubernetes.io/instance"} {
 			s.Expect(unstructured.SetNestedField(object.Object, trackingValue, "metadata", "labels", label)).To(Succeed())
 		}
