@@ -64,6 +64,31 @@ var _ = Describe("diff predicts the operator's writes", func() {
 	})
 })
 
+var _ = Describe("diff against a cluster", func() {
+	It("compares bindings and releases with the cluster's own", func() {
+		env := testenv.NewWithRouter(testenv.Options{})
+		env.Declare("ClusterProxy", "api", "clusterName: prod, serviceAccountName: default, workloadOverride: {replicas: 1}, access: [{from: [{name: devs}]}]")
+		binding := func(groups string) string {
+			return "{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: vpn}, roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: edit}, subjects: [" + groups + "]}"
+		}
+		const devs, ops = "{kind: Group, name: 'netbird:devs'}", "{kind: Group, name: 'netbird:ops'}"
+		env.Apply(binding(devs))
+		env.ClusterProxy("api").WaitReady()
+		reviewer := env.PluginWithToken(env.PluginReader("reviewer", env.Namespace))
+		review := func(manifest string) testenv.PluginResult {
+			return reviewer.Pipe(manifest, "diff", "-f", "-", "--prune=false", "--cluster-name", testenv.ClusterName)
+		}
+		Expect(review(binding(devs))).To(exitsSaying(1, "Changed, effect not judged", "no version of it that you may read"))
+
+		env.Kubectl("create", "role", "bindings", "--resource=rolebindings", "--verb=get")
+		env.Kubectl("create", "rolebinding", "bindings", "--role=bindings", "--serviceaccount="+env.Namespace+":reviewer")
+		Eventually(review).WithArguments(binding(devs)).Should(exitsSaying(0, "No changes."))
+		Expect(review(binding(devs + ", " + ops))).To(exitsSaying(1, "Access\n  `ops` gains the ClusterRole edit in namespace "+env.Namespace+", through the API proxy\n"))
+		Expect(review("{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: a}, spec: {values: {annotations: {netbird.io/access-from: All}}}}")).To(
+			exitsSaying(1, "HelmRelease a: it is new, and it mentions netbird.io"))
+	})
+})
+
 // variantsOf returns the forms that an object takes. An empty spec stands for its absence.
 func variantsOf(kind, name string, specs ...string) (variants []string) {
 	for _, spec := range specs {

@@ -8,6 +8,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/test/env/previewtest"
 )
 
 const assertionCases = goldenCases + "/accessassertion"
@@ -43,6 +44,12 @@ func TestAssertions(t *testing.T) {
 	policy := func(rule string) string {
 		return ours("AccessPolicy", "name: more", "rules: [{to: [{resourceRef: {name: db}}], "+rule+"}]")
 	}
+	published := func(annotation string) string {
+		const api = "apiVersion: gateway.networking.k8s.io/v1, kind: "
+		return previewtest.File(api + "GatewayClass, metadata: {name: netbird-public}, spec: {controllerName: gateway.netbird.io/controller}\n" +
+			api + "Gateway, metadata: {name: g, namespace: vpn}, spec: {gatewayClassName: netbird-public, listeners: [{name: prod, protocol: gateway.netbird.io/NetworkRouter, port: 1, allowedRoutes: {namespaces: {from: All}}}]}\n" +
+			api + "HTTPRoute, metadata: {name: r, annotations: {" + annotation + "}}, spec: {parentRefs: [{name: g, namespace: vpn}], hostnames: [db.proxy.example], rules: [{backendRefs: [{name: db, port: 5432}]}]}")
+	}
 	guestsOnAll := "access: [{from: [{name: guests}], ports: [{protocol: All}]}]"
 	start := startFrom(t, goldenCases, assertionCases)
 	for name, test := range map[string]struct{ expect, manifests, dashboard, want string }{
@@ -68,6 +75,9 @@ func TestAssertions(t *testing.T) {
 		"a range elsewhere":        {expect: db + notGuests, manifests: routed("vpn", "address: 10.97.0.0/16, "+guestsOnAll), want: holds},
 		"the Service by its name":  {expect: db + notGuests, manifests: routed("shop", "serviceRef: {name: db}, via: DNS, "+guestsOnAll), want: "AssertionBroken"},
 		"a wildcard over its name": {expect: db + notGuests, manifests: routed("vpn", "address: '*.shop.svc.cluster.local', "+guestsOnAll), want: "AssertionBroken"},
+		"a route's visitors":       {expect: db + onlyOps, manifests: published("netbird.io/access-from: devs"), want: `reverse proxy at db.proxy.example lets "devs" reach`},
+		"a route for the group":    {expect: db + onlyOps, manifests: published("netbird.io/access-from: ops"), want: holds},
+		"a route for every user":   {expect: db + notGuests, manifests: published(""), want: `lets "All" reach`},
 		"a group of peers":         {expect: "to: {group: {name: ops}}, " + notGuests, want: holds},
 		"a peer's other group":     {expect: "to: {group: {name: ops}}, " + notGuests, dashboard: dashboardRule("true", "action: accept, protocol: all, sources: [id-guests], destinations: [id-devs]"), want: "AssertionBroken"},
 		"the way back":             {expect: "to: {group: {name: ops}}, " + notGuests, dashboard: dashboardRule("true", "action: accept, protocol: all, bidirectional: true, sources: [id-ops], destinations: [id-guests]"), want: "AssertionBroken"},

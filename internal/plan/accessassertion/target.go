@@ -15,7 +15,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/groupref"
-	"github.com/netbird-operator/netbird-operator/internal/plan/networkresource"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
@@ -64,8 +63,8 @@ func (a *assertionPlanner) addDeclared(t *target, name string) error {
 	own := a.routedFor(resource)
 	destination := access.Destination{Addresses: addressesOf(own)}
 	if ref := resource.Spec.ServiceRef; ref != nil && a.p.Input.Cluster.Get(a.p.LocalKey(ref.Name), service) {
-		for _, other := range plan.Find[*v1alpha1.NetworkResource](a.p.Input.Cluster, networkresource.Kind.ByNamespace, resource.Namespace) {
-			if other.Name != name && other.Spec.ServiceRef != nil && *other.Spec.ServiceRef == *ref {
+		for _, other := range plan.Find[*v1alpha1.NetworkResource](a.p.Input.Cluster, resourcesByService, plan.KeyOf(service).String()) {
+			if other.Name != name {
 				own = append(own, a.routedFor(other)...)
 			}
 		}
