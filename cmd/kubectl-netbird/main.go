@@ -38,7 +38,9 @@ func main() {
 	log.SetLogger(logr.Discard())
 	stdlog.SetOutput(io.Discard)
 	// The collector would let the heap double, and an input at the limits would not fit a small runner.
-	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 1<<30))
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(1 << 30)
+	}
 	err := newRoot().Execute()
 	if status, reported := errors.AsType[exitStatus](err); reported {
 		os.Exit(int(status))

@@ -7,7 +7,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// The limits on one input. They keep the plugin within 3 GB, and are far above what repositories hold.
+// The limits on one input. They keep its reading within 3 GB, and are far above what repositories hold.
 const (
 	MaxFileBytes  = 32 << 20
 	maxInputBytes = 128 << 20
