@@ -56,7 +56,7 @@ var _ = Describe("The schemas", Label("core"), Ordered, ContinueOnFailure, func(
 		}))
 		Expect([]cluster.Status{env.Group("g").Status(), env.SetupKey("k").Status(), env.Router("r").Status()}).
 			To(HaveEach(HaveField("ObservedGeneration", int64(-1))))
-		Expect(strings.Fields(env.Kubectl("api-resources", "--categories=netbird", "-o=name"))).To(HaveLen(10))
+		Expect(strings.Fields(env.Kubectl("api-resources", "--categories=netbird", "-o=name"))).To(HaveLen(11))
 	})
 
 	It("accept manifests written for NetBird's own operator", func() {

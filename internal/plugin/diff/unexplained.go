@@ -176,9 +176,9 @@ func (a accounting) unlined(key simulate.Key, change string, paths []string) str
 	}
 }
 
-// isDeployedOtherwise is false for an object that only moved to another file.
+// isDeployedOtherwise is false for an object that only moved to another file, or whose folder got a kustomization.
 func isDeployedOtherwise(was, now manifests.Object) bool {
-	return len(was.DeployedBy) != len(now.DeployedBy) || was.Path == now.Path && !slices.Equal(was.DeployedBy, now.DeployedBy)
+	return len(was.DeployedBy) != len(now.DeployedBy) || was.Path == now.Path && !slices.Equal(was.Roots, now.Roots)
 }
 
 func (a accounting) unknownParentOf(route plan.Object) string {

@@ -145,6 +145,7 @@ func (in *Input) addUsed(declarations []declaration) {
 			first = &in.Objects[len(in.Objects)-1]
 		case agree(first.Object, each.Object.Object):
 			first.Source.DeployedBy = plan.Sorted(slices.Concat(first.Source.DeployedBy, each.Source.DeployedBy))
+			first.Source.Roots = plan.Sorted(slices.Concat(first.Source.Roots, each.Source.Roots))
 			first.SetLabels(labels.Merge(each.GetLabels(), first.GetLabels()))
 		default:
 			in.addMistake(each.Object, Mistake{

@@ -99,6 +99,7 @@ func TestRead(t *testing.T) {
 		"a link to nothing":      {files: tree{"b.yaml": "-> gone"}, note: "no regular files: b.yaml"},
 		"--exclude":              {files: tree{"a.yaml": group("a"), "x/old/b.yaml": group("b"), "c.bak.yaml": group("c")}, exclude: "old *.bak.yaml", want: "a=a at a.yaml:4", note: "--exclude: c.bak.yaml, x/old"},
 		"broken YAML":            {files: tree{"a.yaml": "a: [", "b.yaml": group("b") + "x: ["}, want: "unread b.yaml"},
+		"another language":       {files: tree{"a.jsonnet": "{apiVersion: 'netbird.io/v1alpha1'}", "b.yaml.gotmpl": group("b"), "c.cue": "a: 1"}, want: "unread a.jsonnet; unread b.yaml.gotmpl"},
 		"a chart":                {files: tree{"c/Chart.yaml": "name: c", "c/templates/a.yaml": "{{ if .x }}\n---\n" + group("a") + "---\n{{ end }}"}, want: "unread c/templates/a.yaml"},
 
 		"an overlay":          {files: overlay, paths: "east", want: "vpn/east-a=patched at base/g.yaml:5"},

@@ -16,7 +16,11 @@ import (
 // maxEntries also ends a walk through links that lead to each other.
 const maxEntries = 1_000_000
 
-var manifestEndings = []string{".yaml", ".yml", ".json"}
+var (
+	manifestEndings = []string{".yaml", ".yml", ".json"}
+	// sourceEndings are those of files that another program turns into manifests.
+	sourceEndings = []string{".jsonnet", ".libsonnet", ".cue", ".gotmpl", ".tmpl", ".tpl", ".j2"}
+)
 
 // entry is a file or a folder, by the way that led to it.
 type entry struct {
@@ -71,8 +75,11 @@ func (r *reader) walk(into *listing, folder entry, above []string) {
 }
 
 func (e entry) isManifest() bool {
-	ending := strings.ToLower(filepath.Ext(e.path))
-	return slices.Contains(manifestEndings, ending) || e.isTemplate && ending == ".tpl"
+	return slices.Contains(manifestEndings, strings.ToLower(filepath.Ext(e.path))) || e.isSource()
+}
+
+func (e entry) isSource() bool {
+	return slices.Contains(sourceEndings, strings.ToLower(filepath.Ext(e.path)))
 }
 
 func isChart(folder string) bool { return isFile(filepath.Join(folder, "Chart.yaml")) }
@@ -107,7 +114,7 @@ func (r *reader) asItStands(found entry) (set manifests.Set) {
 	}
 	shapes := found.chart != "" && r.mentioning[realPath(found.chart)]
 	// A template can be valid YAML, and any of its documents can be under a condition.
-	if (found.isTemplate || len(read.set.Unread) > 0) && hasAction(read.Content) {
+	if found.isSource() || (found.isTemplate || len(read.set.Unread) > 0) && hasAction(read.Content) {
 		template := read.Unread(errTemplate)
 		template.Shapes, template.Makes = shapes, charts
 		return manifests.Set{Unread: []manifests.Unread{template}}
