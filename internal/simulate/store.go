@@ -46,6 +46,10 @@ func (o objectsByName) sorted() []plan.Object {
 	return slices.SortedFunc(maps.Values(o), func(a, b plan.Object) int { return compareNames(plan.KeyOf(a), plan.KeyOf(b)) })
 }
 
+func NewKey(kind, namespace, name string) Key {
+	return Key{kind, types.NamespacedName{Namespace: namespace, Name: name}}
+}
+
 func compareNames(a, b types.NamespacedName) int {
 	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 }

@@ -8,7 +8,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
@@ -101,20 +100,13 @@ func (s *selection) addService(service *corev1.Service) {
 		texts = append(texts, ingress.IP, ingress.Hostname)
 	}
 	for _, resource := range preview.Objects[*v1alpha1.NetworkResource](s.preview) {
-		if serviceOf(resource) == plan.KeyOf(service) {
+		if target.ServiceOf(resource) == plan.KeyOf(service) {
 			for _, row := range s.view.Resources().Find(account.OwnedBy(s.preview.Settings.OwnerOf(resource))) {
 				s.ids[row.ID], texts = true, append(texts, row.Address)
 			}
 		}
 	}
 	s.addDestination(access.OfService(service, s.preview.Settings.ClusterDNS, access.Addresses(append(texts, service.Spec.ExternalIPs...)...)))
-}
-
-func serviceOf(resource *v1alpha1.NetworkResource) (key types.NamespacedName) {
-	if ref := resource.Spec.ServiceRef; ref != nil {
-		key = types.NamespacedName{Namespace: resource.Namespace, Name: ref.Name}
-	}
-	return key
 }
 
 func (s *selection) addDestination(destination access.Destination) {

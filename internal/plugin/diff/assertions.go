@@ -13,6 +13,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
+	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
 	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
@@ -31,13 +32,10 @@ type AssertionChange struct {
 }
 
 // assertionChanges does not count one that has moved to another object of its namespace.
-func (c comparison) assertionChanges() []AssertionChange {
-	changes, known := []AssertionChange{}, map[Problem]bool{}
-	for _, found := range c.before.findings {
-		known[problemOf(found)] = true
-	}
-	for _, found := range c.after.findings {
-		if found.Reason == v1alpha1.ReasonAssertionBroken && !known[problemOf(found)] {
+func (c comparison) assertionChanges(fresh []preview.Finding) []AssertionChange {
+	changes := []AssertionChange{}
+	for _, found := range fresh {
+		if found.Reason == v1alpha1.ReasonAssertionBroken {
 			changes = append(changes, AssertionChange{Breaks, plan.Describe(found.Object), found.WithoutFix()})
 		}
 	}

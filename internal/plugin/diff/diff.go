@@ -65,7 +65,7 @@ func compareFilesOf(p *preview.Preview, from, to input.Input) (Report, error) {
 	}
 	p.TakeWrites()
 	before := sideOf(p, audit.List(p))
-	before.Input = from
+	before.Input, before.declared = from, declaredIn(from)
 	c, err := compare(p, before, to, plan.Each(from.Objects, func(object input.Object) plan.Object { return object.Object }))
 	if err != nil {
 		return Report{}, err
@@ -139,9 +139,10 @@ func compare(p *preview.Preview, before side, to input.Input, prunable []plan.Ob
 		return c, err
 	}
 	c.after = sideOf(p, audit.List(p))
-	c.after.Input = to
-	c.report.Writes, c.report.Pods, c.report.Assertions = p.TakeWrites(), c.podChanges(), c.assertionChanges()
-	c.listProblems()
+	c.after.Input, c.after.declared = to, kept
+	fresh := c.newFindings()
+	c.report.Writes, c.report.Pods, c.report.Assertions = p.TakeWrites(), c.podChanges(), c.assertionChanges(fresh)
+	c.listProblems(fresh)
 	return c, nil
 }
 
@@ -151,20 +152,23 @@ func (c comparison) compareAccess() {
 	for i, change := range c.report.Access {
 		c.report.Access[i].Addresses = slices.DeleteFunc(slices.Clone(change.Addresses), func(text string) bool { return simulate.Plain(text) != text })
 	}
-	declared := declaredIn(c.after.Input)
 	for _, change := range doubtful {
 		origins := change.Origins()
-		c.notJudged(declared[origins[len(origins)-1]].Source, change.Policy, "%s, unless a wider rule gave that before, which depends on a Namespace or a Gateway that is not in the input", change.Text)
+		c.notJudged(c.after.declared[origins[len(origins)-1]].Source, change.Policy, "%s, unless a wider rule gave that before, which depends on a Namespace or a Gateway that is not in the input", change.Text)
 	}
 }
 
-func (c comparison) listProblems() {
+func (c comparison) newFindings() []preview.Finding {
 	known := map[Problem]bool{}
 	for _, found := range c.before.findings {
 		known[problemOf(found)] = true
 	}
-	for _, found := range c.after.findings {
-		if !known[problemOf(found)] && found.Reason != v1alpha1.ReasonAssertionBroken {
+	return slices.DeleteFunc(slices.Clone(c.after.findings), func(found preview.Finding) bool { return known[problemOf(found)] })
+}
+
+func (c comparison) listProblems(fresh []preview.Finding) {
+	for _, found := range fresh {
+		if found.Reason != v1alpha1.ReasonAssertionBroken {
 			c.report.Problems = append(c.report.Problems, problemOf(found))
 		}
 	}

@@ -108,7 +108,7 @@ func (c comparison) groupsOf(profile *v1alpha1.SidecarProfile) audit.Phrase {
 	if ref == nil {
 		return audit.Phrasef("the groups of the key in Secret %s", profile.Spec.SecretKeyRef.Name)
 	}
-	key := objectOf[*v1alpha1.SetupKey](c.after, keyOf(v1alpha1.SetupKeyKind, profile.Namespace, ref.Name))
+	key := objectOf[*v1alpha1.SetupKey](c.after, simulate.NewKey(v1alpha1.SetupKeyKind, profile.Namespace, ref.Name))
 	if key == nil || key.Status.SetupKeyID == "" {
 		return audit.Phrasef("the groups of SetupKey %s", ref.Name)
 	}

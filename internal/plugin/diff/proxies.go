@@ -88,7 +88,7 @@ func bindingsOf(s side, identities []v1alpha1.ProxyIdentity) map[binding]string 
 		if !isBinding(object) || json.Unmarshal(object.JSON, &decoded) != nil {
 			continue
 		}
-		next := binding{role: keyOf(decoded.RoleRef.Kind, "", decoded.RoleRef.Name)}
+		next := binding{role: simulate.NewKey(decoded.RoleRef.Kind, "", decoded.RoleRef.Name)}
 		if object.Kind == "RoleBinding" {
 			if next.namespace = cmp.Or(object.Namespace, s.Namespace); next.role.Kind == "Role" {
 				next.role.Namespace = next.namespace

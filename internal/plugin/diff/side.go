@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
@@ -19,6 +18,8 @@ import (
 // side is the cluster and the account before a change, or after it. Against a cluster, the first has only Others of an input.
 type side struct {
 	input.Input
+	// declared has the input's objects.
+	declared map[simulate.Key]input.Object
 	access   audit.State
 	findings []preview.Finding
 	objects  map[simulate.Key]plan.Object
@@ -53,15 +54,11 @@ func sideOf(p *preview.Preview, access audit.State) side {
 				if s.assumed[key] {
 					name = key.Name
 				}
-				s.bearing[keyOf("Service", key.Namespace, name)] = true
+				s.bearing[simulate.NewKey("Service", key.Namespace, name)] = true
 			}
 		}
 	}
 	return s
-}
-
-func keyOf(kind, namespace, name string) simulate.Key {
-	return simulate.Key{Kind: kind, NamespacedName: types.NamespacedName{Namespace: namespace, Name: name}}
 }
 
 func compareKeys(a, b simulate.Key) int {

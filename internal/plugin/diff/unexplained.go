@@ -40,7 +40,7 @@ type accounting struct {
 // listUnexplained is the safety net under a comparison of files. A cluster leaves nothing out, and needs none.
 func (c comparison) listUnexplained() {
 	a := accounting{
-		comparison: c, was: declaredIn(c.before.Input), now: declaredIn(c.after.Input), used: input.Used(slices.Concat(c.before.Objects, c.after.Objects)),
+		comparison: c, was: c.before.declared, now: c.after.declared, used: input.Used(slices.Concat(c.before.Objects, c.after.Objects)),
 		lined: map[simulate.Key]bool{}, opened: map[simulate.Key]bool{}, doubts: map[simulate.Key]string{}, selectedLabels: map[string]bool{}, anyLabelIn: map[string]bool{},
 	}
 	a.collectLines()
@@ -68,7 +68,7 @@ func (a accounting) collectLines() {
 		for _, origin := range change.Origins() {
 			a.lined[origin], a.opened[origin] = true, a.opened[origin] || change.Effect == audit.Gains
 		}
-		a.lined[keyOf("Namespace", "", change.Namespace)] = true
+		a.lined[simulate.NewKey("Namespace", "", change.Namespace)] = true
 	}
 	for _, write := range a.report.Writes {
 		a.lined[write.Origin] = true
@@ -96,7 +96,7 @@ func (a accounting) lineRoute(key simulate.Key, route plan.Object) {
 			a.lined[key] = true
 		}
 		if a.lined[key] {
-			a.lined[keyOf("ReferenceGrant", backend.Namespace, "")] = true
+			a.lined[simulate.NewKey("ReferenceGrant", backend.Namespace, "")] = true
 		}
 	}
 	for _, parent := range gateway.ParentsOf(route) {
@@ -169,7 +169,7 @@ func (a accounting) unlined(key simulate.Key, change string, paths []string) str
 		return change + ", and gains nothing by the input. A policy elsewhere may name it"
 	case key.Kind == "Namespace" && a.anyLabelIn[key.Name] && slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, "metadata.labels") }):
 		return change + ", and a router or a Gateway that is not in the input may select by it"
-	case a.lined[key], isGroup && isNew, key.Kind == "ReferenceGrant" && a.lined[keyOf(key.Kind, key.Namespace, "")]:
+	case a.lined[key], isGroup && isNew, key.Kind == "ReferenceGrant" && a.lined[simulate.NewKey(key.Kind, key.Namespace, "")]:
 		return ""
 	default:
 		return change

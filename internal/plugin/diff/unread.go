@@ -89,9 +89,8 @@ func mayMake(unread manifests.Unread, services []types.NamespacedName) bool {
 
 // lackingServices are those that NetBird's objects lead to, and that no manifest has.
 func (c comparison) lackingServices() (services []types.NamespacedName) {
-	declared := declaredIn(c.after.Input)
 	for key := range c.after.bearing {
-		if key.Kind == "Service" && declared[key].Object == nil {
+		if key.Kind == "Service" && c.after.declared[key].Object == nil {
 			services = append(services, key.NamespacedName)
 		}
 	}

@@ -108,4 +108,12 @@ func NoteOn(clusters []Cluster) string {
 func Itself[T comparable](value T) T { return value }
 
 // Distinct keeps the order. The files of a build that failed all say the same.
-func Distinct[T comparable](list []T) []T { return Union([]Cluster{{}}, [][]T{list}, Itself, nil) }
+func Distinct[T comparable](list []T) []T {
+	distinct, seen := []T{}, map[T]bool{}
+	for _, item := range list {
+		if !seen[item] {
+			distinct, seen[item] = append(distinct, item), true
+		}
+	}
+	return distinct
+}

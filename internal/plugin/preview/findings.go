@@ -70,7 +70,7 @@ func (p *Preview) isKnown(found *problem.Problem) bool {
 	case v1alpha1.ReasonAssertionBroken:
 		key, isResource := strings.CutPrefix(found.Subject, v1alpha1.NetworkResourceKind+" ")
 		namespace, name, _ := strings.Cut(key, "/")
-		return !isResource || !p.assumed[keyOf(v1alpha1.NetworkResourceKind, namespace, name)]
+		return !isResource || !p.assumed[simulate.NewKey(v1alpha1.NetworkResourceKind, namespace, name)]
 	default:
 		return true
 	}

@@ -59,10 +59,6 @@ func (p *Preview) AssumeMissing(objects []input.Object, mayExist func(simulate.K
 	}
 }
 
-func keyOf(kind, namespace, name string) simulate.Key {
-	return simulate.Key{Kind: kind, NamespacedName: types.NamespacedName{Namespace: namespace, Name: name}}
-}
-
 func (m missing) lacks(key simulate.Key) bool {
 	return !m.declared[key] && m.Cluster.Object(key) == nil && m.mayExist(key)
 }
@@ -81,24 +77,24 @@ func (m missing) assumeReferent(namespace string, field any, backends map[types.
 	switch field := field.(type) {
 	case v1alpha1.NetworkResourceSpec:
 		if field.ServiceRef != nil {
-			m.assumeService(keyOf("Service", namespace, field.ServiceRef.Name), nil)
+			m.assumeService(simulate.NewKey("Service", namespace, field.ServiceRef.Name), nil)
 		}
 	case v1alpha1.Destination:
 		if field.ResourceRef != nil {
-			m.assumeResource(keyOf(v1alpha1.NetworkResourceKind, namespace, field.ResourceRef.Name), backends)
+			m.assumeResource(simulate.NewKey(v1alpha1.NetworkResourceKind, namespace, field.ResourceRef.Name), backends)
 		}
 	case v1alpha1.GroupReference:
 		if field.LocalRef == nil || slices.ContainsFunc(names.PeerSetApps, func(app string) bool { return strings.HasPrefix(field.LocalRef.Name, app+"-") }) {
 			return
 		}
-		if key := keyOf(v1alpha1.GroupKind, namespace, field.LocalRef.Name); m.lacks(key) {
+		if key := simulate.NewKey(v1alpha1.GroupKind, namespace, field.LocalRef.Name); m.lacks(key) {
 			m.add(key, &v1alpha1.Group{Spec: v1alpha1.GroupSpec{Name: unknownGroup + key.NamespacedName.String()}}, "exist, under a name that is not known")
 		}
 	case v1alpha1.SidecarProfileSpec:
 		if field.SetupKeyRef == nil {
 			return
 		}
-		if key := keyOf(v1alpha1.SetupKeyKind, namespace, field.SetupKeyRef.Name); m.lacks(key) {
+		if key := simulate.NewKey(v1alpha1.SetupKeyKind, namespace, field.SetupKeyRef.Name); m.lacks(key) {
 			m.add(key, &v1alpha1.SetupKey{Spec: v1alpha1.SetupKeySpec{Name: key.Name, Ephemeral: true}}, "exist, with groups that are not known")
 		}
 	}
@@ -114,7 +110,7 @@ func serviceWith(ports ...int32) *corev1.Service {
 
 func (m missing) assumeService(key simulate.Key, ports []int32) {
 	// An egress makes a Service of its name.
-	if m.lacks(key) && !m.declared[keyOf(v1alpha1.NetworkEgressKind, key.Namespace, key.Name)] {
+	if m.lacks(key) && !m.declared[simulate.NewKey(v1alpha1.NetworkEgressKind, key.Namespace, key.Name)] {
 		m.add(key, serviceWith(ports...), "exist, with ports that are not known")
 	}
 }
@@ -130,7 +126,7 @@ func (m missing) assumeResource(key simulate.Key, backends map[types.NamespacedN
 	if router := (simulate.Key{Kind: v1alpha1.NetworkRouterKind, NamespacedName: unknownRouter}); m.Cluster.Object(router) == nil {
 		m.add(router, &v1alpha1.NetworkRouter{}, "")
 	}
-	service := keyOf("Service", key.Namespace, "unknown-"+digest.Of(key.Name))
+	service := simulate.NewKey("Service", key.Namespace, "unknown-"+digest.Of(key.Name))
 	m.add(service, serviceWith(), "")
 	m.add(key, &v1alpha1.NetworkResource{Spec: v1alpha1.NetworkResourceSpec{
 		NetworkRouterRef: v1alpha1.RouterReference{Namespace: unknownRouter.Namespace, Name: unknownRouter.Name}, ServiceRef: &v1alpha1.LocalReference{Name: service.Name},
@@ -185,7 +181,7 @@ func (m missing) assumeBackends(gateways map[types.NamespacedName]bool) map[type
 		m.assumeService(simulate.Key{Kind: "Service", NamespacedName: key}, backends[key])
 	}
 	for _, namespace := range slices.Sorted(maps.Keys(visitors)) {
-		if key := keyOf("ReferenceGrant", namespace, "unknown"); !granting[namespace] && m.lacks(key) {
+		if key := simulate.NewKey("ReferenceGrant", namespace, "unknown"); !granting[namespace] && m.lacks(key) {
 			m.add(key, &gatewayv1beta1.ReferenceGrant{Spec: gatewayv1.ReferenceGrantSpec{From: visitors[namespace], To: []gatewayv1.ReferenceGrantTo{{Kind: "Service"}}}}, "")
 			m.Missing = append(m.Missing, fmt.Sprintf("no ReferenceGrant of namespace %s is in the input, and one is taken to let the routes use its Services", namespace))
 		}
@@ -219,7 +215,7 @@ func (p *Preview) assumeNamespaces() {
 	for _, blank := range kube.DeclaredKinds() {
 		for _, object := range p.Cluster.Objects(plan.KindOf(blank)) {
 			name := object.GetNamespace()
-			key := keyOf("Namespace", "", name)
+			key := simulate.NewKey("Namespace", "", name)
 			if seen[name] || p.Cluster.Object(key) != nil && !p.assumed[key] {
 				continue
 			}

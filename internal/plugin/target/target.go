@@ -81,3 +81,11 @@ func kindCalled(text string) string {
 	}
 	return map[string]string{"svc": ServiceKind}[text]
 }
+
+// ServiceOf is zero for a resource with an address.
+func ServiceOf(resource *v1alpha1.NetworkResource) (key types.NamespacedName) {
+	if ref := resource.Spec.ServiceRef; ref != nil {
+		key = types.NamespacedName{Namespace: resource.Namespace, Name: ref.Name}
+	}
+	return key
+}

@@ -89,16 +89,9 @@ func with[T interface {
 }
 
 func only(resource *v1alpha1.NetworkResource) *evidence {
-	e := &evidence{Service: serviceOf(resource)}
+	e := &evidence{Service: target.ServiceOf(resource)}
 	e.resources.value = []*v1alpha1.NetworkResource{resource}
 	return e
-}
-
-func serviceOf(resource *v1alpha1.NetworkResource) (key types.NamespacedName) {
-	if ref := resource.Spec.ServiceRef; ref != nil {
-		key = types.NamespacedName{Namespace: resource.Namespace, Name: ref.Name}
-	}
-	return key
 }
 
 func (s *survey) routed(ctx context.Context, e *evidence) (destination, error) {
@@ -123,7 +116,7 @@ func (s *survey) atHost(ctx context.Context, host address.Address) (destination,
 	}
 	for _, resource := range resources.Items {
 		if resource.Spec.ServiceRef != nil && coversAny(resource.Status.Addresses, []string{e.host.String()}) {
-			e.Service = serviceOf(resource)
+			e.Service = target.ServiceOf(resource)
 			return s.routed(ctx, e)
 		}
 	}
