@@ -36,11 +36,18 @@ type Port struct {
 	EndPort int32 `json:"endPort,omitempty"`
 }
 
-// Source is a group that gets access.
+// Source is a group or a person that gets access.
+// +kubebuilder:validation:XValidation:rule="[has(self.name), has(self.id), has(self.localRef), has(self.person)].exists_one(set, set)",message="give exactly one of name, id and localRef, or person"
 type Source struct {
 	GroupReference `json:",inline"`
 
-	// Optional keeps the object Ready while the group does not exist. An identity provider's group
+	// Person is the e-mail address of a NetBird user, and stands for all their devices. Case does not matter.
+	// +kubebuilder:validation:MaxLength=254
+	// +kubebuilder:validation:Pattern=`^[^@]+@[^@]+$`
+	// +optional
+	Person string `json:"person,omitempty"`
+
+	// Optional keeps the object Ready while the group or the person does not exist. An identity provider's group
 	// exists only once a member has logged in.
 	// +optional
 	Optional bool `json:"optional,omitempty"`
@@ -54,13 +61,14 @@ type Destination struct {
 	ResourceRef *LocalReference `json:"resourceRef,omitempty"`
 
 	// Group stands for the group's peers and resources.
+	// +kubebuilder:validation:XValidation:rule="[has(self.name), has(self.id), has(self.localRef)].exists_one(set, set)",message="give exactly one of name, id and localRef"
 	// +optional
 	Group *GroupReference `json:"group,omitempty"`
 }
 
 // AccessRule lets some groups reach some destinations on some ports.
 type AccessRule struct {
-	// From are the groups that get access.
+	// From are the groups and people that get access.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=64
 	From []Source `json:"from"`

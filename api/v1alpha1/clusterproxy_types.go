@@ -30,6 +30,7 @@ type ClusterProxySpec struct {
 
 	// Groups are more groups for the proxy's peers, for policies that name one as their destination. A change rolls the pods.
 	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:XValidation:rule="[has(self.name), has(self.id), has(self.localRef)].exists_one(set, set)",message="give exactly one of name, id and localRef"
 	// +optional
 	Groups []GroupReference `json:"groups,omitempty"`
 
@@ -89,6 +90,7 @@ type ProxyIdentity struct {
 
 	// Machines are the groups whose peers may call though they enrolled with a key. They are passed on with these groups only.
 	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:XValidation:rule="[has(self.name), has(self.id), has(self.localRef)].exists_one(set, set)",message="give exactly one of name, id and localRef"
 	// +optional
 	Machines []GroupReference `json:"machines,omitempty"`
 }
@@ -109,9 +111,10 @@ func (in ProxyIdentity) EffectiveGroupPrefix() string {
 
 // proxyIdentityJSON tells an empty prefix from none.
 type proxyIdentityJSON struct {
-	User        UserNaming       `json:"user,omitempty"`
-	GroupPrefix *string          `json:"groupPrefix,omitempty"`
-	Machines    []GroupReference `json:"machines,omitempty"`
+	User        UserNaming `json:"user,omitempty"`
+	GroupPrefix *string    `json:"groupPrefix,omitempty"`
+	// +kubebuilder:validation:items:XValidation:rule="[has(self.name), has(self.id), has(self.localRef)].exists_one(set, set)",message="give exactly one of name, id and localRef"
+	Machines []GroupReference `json:"machines,omitempty"`
 }
 
 // MarshalJSON writes NoGroupPrefix as an empty groupPrefix.

@@ -16,6 +16,8 @@ const (
 	ReasonNodePortsOpen = "NodePortsOpen"
 	// ReasonAddressShared warns that another resource of this cluster's networks has the same address and lets in other groups, who reach this one too.
 	ReasonAddressShared = "AddressShared"
+	// ReasonNoAnswer warns that peers' connections leave a routing pod, and get no answer.
+	ReasonNoAnswer = "NoAnswer"
 	// ReasonPolicyFound means, on Reachable, that an enabled policy reaches the resource.
 	ReasonPolicyFound = "PolicyFound"
 	// ReasonNoPolicy means, on Reachable, that no enabled policy reaches the resource.

@@ -28,6 +28,18 @@ const (
 	ReasonDegraded = "Degraded"
 	// ReasonNodeLost warns that a pod and its node have stopped answering, while other nodes answer.
 	ReasonNodeLost = "NodeLost"
+	// ReasonCannotReachCluster warns that a pod cannot reach the cluster. If none can, the router is not Ready.
+	ReasonCannotReachCluster = "CannotReachCluster"
+	// ReasonAgentNotRunning warns that a pod's agent is not running, so connections through that pod outlast their access.
+	ReasonAgentNotRunning = "AgentNotRunning"
+	// ReasonAgentHasNoTable warns that an agent lacks the newest table of who may reach what.
+	ReasonAgentHasNoTable = "AgentHasNoTable"
+	// ReasonAgentUnreachable warns that the operator cannot ask an agent for its report.
+	ReasonAgentUnreachable = "AgentUnreachable"
+	// ReasonUserSpaceForwarding warns that the pods forward in user space, because Cilium would lead forwarded packets to no Service.
+	ReasonUserSpaceForwarding = "UserSpaceForwarding"
+	// ReasonClusterRangesGuessed warns that an exit node closes more than the cluster, whose own addresses are not all known.
+	ReasonClusterRangesGuessed = "ClusterRangesGuessed"
 	// ReasonOverrideIgnored warns that a setting has no effect, such as one for a container of NetBird's own operator.
 	ReasonOverrideIgnored = "OverrideIgnored"
 	// ReasonEgressDependsOnRouter means that a NetworkEgress still uses the forwarder in the pods that NetBird's own operator made. Its status says which policy to add.
@@ -38,4 +50,10 @@ const (
 const (
 	// ReasonZoneDisabled warns that the router's zone is disabled in NetBird, so its names do not resolve.
 	ReasonZoneDisabled = "ZoneDisabled"
+)
+
+// Reasons of a NetworkRouter, a NetworkResource and an AccessPolicy.
+const (
+	// ReasonNoAgent warns of what does not hold for this object, because the routing pods have no agent.
+	ReasonNoAgent = "NoAgent"
 )

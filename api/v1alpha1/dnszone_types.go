@@ -21,6 +21,7 @@ type DNSZoneSpec struct {
 
 	// DistributionGroups are the groups whose peers can resolve the zone. An owned zone needs at least one.
 	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:XValidation:rule="[has(self.name), has(self.id), has(self.localRef)].exists_one(set, set)",message="give exactly one of name, id and localRef"
 	// +optional
 	DistributionGroups []GroupReference `json:"distributionGroups,omitempty"`
 

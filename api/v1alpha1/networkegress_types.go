@@ -136,6 +136,7 @@ type NetworkEgressStatus struct {
 type RouterEgress struct {
 	// Groups are more groups for the egress pods, which policies can name as a source. A change rolls the pods.
 	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:XValidation:rule="[has(self.name), has(self.id), has(self.localRef)].exists_one(set, set)",message="give exactly one of name, id and localRef"
 	// +optional
 	Groups []GroupReference `json:"groups,omitempty"`
 

@@ -57,6 +57,7 @@ type NetworkResourceSpec struct {
 
 	// Groups are the groups that the resource joins, for policies that name a group as their destination.
 	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:XValidation:rule="[has(self.name), has(self.id), has(self.localRef)].exists_one(set, set)",message="give exactly one of name, id and localRef"
 	// +optional
 	Groups []GroupReference `json:"groups,omitempty"`
 

@@ -54,6 +54,7 @@ type NetworkRouterSpec struct {
 
 	// Groups are more groups for the routing peers. A change rolls the pods.
 	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:XValidation:rule="[has(self.name), has(self.id), has(self.localRef)].exists_one(set, set)",message="give exactly one of name, id and localRef"
 	// +optional
 	Groups []GroupReference `json:"groups,omitempty"`
 
@@ -70,6 +71,10 @@ type NetworkRouterSpec struct {
 	// +kubebuilder:validation:XValidation:rule="self.lowerAscii() in ['', 'panic', 'fatal', 'error', 'warn', 'warning', 'info', 'debug', 'trace']",message="must be panic, fatal, error, warn, warning, info, debug or trace"
 	// +optional
 	LogLevel string `json:"logLevel,omitempty"`
+
+	// ConnectionLog has the agent in each pod print a JSON line as a connection opens, and one as it ends. The lines name people.
+	// +optional
+	ConnectionLog bool `json:"connectionLog,omitempty"`
 
 	// WorkloadOverride changes the Deployment.
 	// +kubebuilder:default={}
@@ -107,7 +112,7 @@ type WorkloadOverride struct {
 	// +optional
 	Annotations map[string]string `json:"annotations,omitempty"`
 
-	// PodTemplate is merged into the pod template as a strategic merge patch. The client's container is named netbird.
+	// PodTemplate is merged into the pod template as a strategic merge patch. The client's container is named netbird, and a router's agent router-agent.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
 	// +optional
@@ -165,7 +170,7 @@ type RoutingPeer struct {
 	// Connected is whether the pod is ready, its node is not lost, and NetBird shows its peer as connected.
 	Connected bool `json:"connected"`
 
-	// Reason is PodNotReady or NodeLost if the peer does not count as connected, whatever NetBird shows.
+	// Reason is PodNotReady, NodeLost or CannotReachCluster if the peer does not count as connected, whatever NetBird shows.
 	// +optional
 	Reason RoutingPeerReason `json:"reason,omitempty"`
 }
@@ -177,7 +182,36 @@ type RoutingPeerReason string
 const (
 	RoutingPeerPodNotReady RoutingPeerReason = "PodNotReady"
 	RoutingPeerNodeLost    RoutingPeerReason = "NodeLost"
+	RoutingPeerCutOff      RoutingPeerReason = "CannotReachCluster"
 )
+
+// RouterAgentStatus is what the agents in the routing pods do, and what they have seen.
+type RouterAgentStatus struct {
+	// Enabled says whether the pods have an agent.
+	Enabled bool `json:"enabled"`
+
+	// Message says why they have none, and what that costs.
+	// +optional
+	Message string `json:"message,omitempty"`
+
+	// UnansweredResourceIDs are up to 256 resources whose connections get no answer.
+	// +optional
+	UnansweredResourceIDs []string `json:"unansweredResourceIDs,omitempty"`
+
+	// RelayedPeers are up to 256 peers that reach a routing pod through a relay.
+	// +optional
+	RelayedPeers []RelayedPeer `json:"relayedPeers,omitempty"`
+}
+
+// RelayedPeer is a peer that has no direct connection to a routing pod.
+type RelayedPeer struct {
+	// Address is its address in the VPN.
+	Address string `json:"address"`
+
+	// Name is its name in NetBird.
+	// +optional
+	Name string `json:"name,omitempty"`
+}
 
 // NetworkRouterStatus is the observed state of a NetworkRouter.
 type NetworkRouterStatus struct {
@@ -219,6 +253,10 @@ type NetworkRouterStatus struct {
 	// Mode is the mode in effect.
 	// +optional
 	Mode RouterMode `json:"mode,omitempty"`
+
+	// Agent describes the agents in the routing pods.
+	// +optional
+	Agent *RouterAgentStatus `json:"agent,omitempty"`
 
 	// Replicas is the number of routing pods.
 	// +optional

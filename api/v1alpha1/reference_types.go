@@ -9,8 +9,9 @@ type LocalReference struct {
 	Name string `json:"name"`
 }
 
+// The rule that one field is set stands on each use of GroupReference. Here, Source would inherit it, and could name no person.
+
 // GroupReference names a NetBird group in exactly one way.
-// +kubebuilder:validation:XValidation:rule="[has(self.name), has(self.id), has(self.localRef)].exists_one(set, set)",message="give exactly one of name, id and localRef"
 type GroupReference struct {
 	// Name is the group's name in NetBird. Case matters.
 	// +kubebuilder:validation:MinLength=1

@@ -46,6 +46,7 @@ type SetupKeySpec struct {
 
 	// AutoGroups are the groups that new peers join. Peers that have enrolled are not affected by a change.
 	// +kubebuilder:validation:MaxItems=512
+	// +kubebuilder:validation:items:XValidation:rule="[has(self.name), has(self.id), has(self.localRef)].exists_one(set, set)",message="give exactly one of name, id and localRef"
 	// +optional
 	AutoGroups []GroupReference `json:"autoGroups,omitempty"`
 

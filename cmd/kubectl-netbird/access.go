@@ -74,11 +74,12 @@ func newAccess(global *globalFlags) *cobra.Command {
 
 func newGrant(global *globalFlags) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "grant [NAMESPACE/]SERVICE --group GROUP --for DURATION", Short: "Print an AccessPolicy for temporary access to a Service",
-		Example: "  kubectl netbird grant shop/db --group oncall --for 2h | kubectl apply -f -", Annotations: withOutputs(yamlOutput),
+		Use: "grant [NAMESPACE/]SERVICE {--person EMAIL | --group GROUP} --for DURATION", Short: "Print an AccessPolicy for temporary access to a Service",
+		Example: "  kubectl netbird grant shop/db --person ada@example.com --for 2h | kubectl apply -f -", Annotations: withOutputs(yamlOutput),
 	}
 	var request grant.Request
 	cmd.Flags().StringArrayVar(&request.Groups, "group", nil, "Name of the NetBird group that gets access; may be repeated")
+	cmd.Flags().StringArrayVar(&request.People, "person", nil, "E-mail address of the NetBird user whose devices get access; may be repeated")
 	cmd.Flags().StringSliceVar(&request.Ports, "port", nil, "Ports, as 443, 53/udp, 8000-8100 or names in the Service (default: the Service's)")
 	length := cmd.Flags().String("for", "", "How long from now, such as 30m, 2h or 7d")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

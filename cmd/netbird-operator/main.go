@@ -31,6 +31,7 @@ const gcPercent = 50
 var subcommands = map[string]func(ctx context.Context, args []string) error{
 	"api-proxy":        runAPIProxy,
 	"egress-forwarder": runEgressForwarder,
+	"router-agent":     runRouterAgent,
 }
 
 func main() {

@@ -12,6 +12,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
@@ -30,9 +31,9 @@ type options struct {
 
 	planning settings.Flags
 	// settings are complete once the options are validated.
-	settings               plan.Settings
-	takeOver, probeRouters bool
-	cleanupRole            string
+	settings                     plan.Settings
+	takeOver, probeRouters       bool
+	cleanupRole, ciliumNamespace string
 
 	webhook webhook.Options
 
@@ -61,6 +62,7 @@ func (o *options) bind(flags *flag.FlagSet) {
 	flags.StringVar(&o.cleanupRole, "cleanup-role", "", "Bind the ClusterRole `name`:NAMESPACE in each watched namespace that has objects, so that it can be deleted with them")
 
 	flags.BoolVar(&o.probeRouters, "probe-routers", true, "Probe the routing pods, and delete the peer of one whose node is lost so that clients move on")
+	flags.StringVar(&o.ciliumNamespace, "cilium-namespace", "kube-system", "The `namespace` of Cilium's ConfigMap cilium-config, which says whether routers must forward in user space")
 
 	flags.StringVar(&o.webhook.BindAddress, "webhook-bind-address", webhook.DefaultBindAddress, "Address of the sidecar webhook, which listens once there is a SidecarProfile; 0 turns it off")
 	flags.StringVar(&o.webhook.URL, "webhook-url", "", "URL at which the API server reaches the webhook of an operator outside the cluster")
@@ -107,6 +109,7 @@ func (o *options) validate() error {
 	}
 	check("cluster-name", o.settings.ClusterName != "", "is required: a name for this cluster that no other in the NetBird account has")
 	mistakes = append(mistakes, settings.SetServer(&o.settings.Workload, o.managementURL, o.caFile))
+	check("cilium-namespace", len(validation.IsDNS1123Label(o.ciliumNamespace)) == 0, "must be a namespace's name")
 	check("log-format", o.logFormat == "json" || o.logFormat == "text", "must be json or text")
 	check("netbird-rate-limit", o.rateLimit > 0, "must be at least 1")
 	check("netbird-rate-burst", o.rateBurst > 0, "must be at least 1")
@@ -119,7 +122,7 @@ func (o *options) validate() error {
 		o.runtimeNamespace = string(namespace)
 	}
 	o.webhook.Namespace, o.settings.TrustedNamespaces = o.runtimeNamespace, append(o.settings.TrustedNamespaces, o.runtimeNamespace)
-	o.settings.SyncInterval = o.syncInterval
+	o.settings.SyncInterval, o.settings.CiliumNamespace = o.syncInterval, o.ciliumNamespace
 	o.settings.TakeOver, o.settings.ProbeRouters, o.settings.WebhookLimits = o.takeOver, o.probeRouters, o.webhook.Limits
 	return errors.Join(append(mistakes, o.webhook.Validate())...)
 }

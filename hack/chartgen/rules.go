@@ -21,9 +21,10 @@ type chartRules struct {
 	LeaderElection []rbacv1.PolicyRule `json:"leaderElection"`
 }
 
+// isClusterScoped includes ConfigMaps: the one that is read is Cilium's, outside the watched namespaces.
 func isClusterScoped(resource string) bool {
 	return slices.Contains([]string{
-		"namespaces", "nodes", "customresourcedefinitions", "servicecidrs", "gatewayclasses", "gatewayclasses/status",
+		"configmaps", "namespaces", "nodes", "customresourcedefinitions", "servicecidrs", "gatewayclasses", "gatewayclasses/status",
 	}, resource)
 }
 

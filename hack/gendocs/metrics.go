@@ -8,7 +8,9 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/netbird-operator/netbird-operator/internal/agent/router"
 	"github.com/netbird-operator/netbird-operator/internal/operator/metrics"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 )
 
 // collectorList is a registry that only remembers. Gathering from a real one would miss metrics without samples.
@@ -46,6 +48,9 @@ func (s sections) addMetrics() error {
 	}
 	slices.SortFunc(rows, slices.Compare)
 	s["metrics"] = table([]string{"Metric", "Type", "Labels", "Meaning"}, rows)
+	s["agent metrics"] = table([]string{"Metric", "Type", "Labels", "Meaning"}, plan.Each(router.Metrics, func(metric router.Metric) []string {
+		return []string{code(metric.Name), strings.ToLower(metric.Type.ToDTO().String()), strings.Join(metric.Labels, ", "), prose(metric.Help)}
+	}))
 	return nil
 }
 

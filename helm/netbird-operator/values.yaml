@@ -150,6 +150,14 @@ operator:
       # -- Labels that your Prometheus selects ServiceMonitors by.
       # @schema {additionalProperties: {type: string}}
       labels: {}
+    podMonitor:
+      # -- Create a PodMonitor for the agents in the routing pods. The PrometheusRule then has their alerts too.
+      enabled: false
+      # -- How often Prometheus scrapes.
+      interval: 30s
+      # -- Labels that your Prometheus selects PodMonitors by.
+      # @schema {additionalProperties: {type: string}}
+      labels: {}
     prometheusRule:
       # -- Create a PrometheusRule with alerts. They expect the `job` label that the ServiceMonitor gives.
       enabled: false

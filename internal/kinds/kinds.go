@@ -24,6 +24,7 @@ import (
 // Process is what some kinds ask of the process that runs them.
 type Process struct {
 	Pods    peerset.Monitor
+	Agents  networkrouter.Agents
 	Webhook func(*v1alpha1.SidecarProfile) sidecarprofile.WebhookState
 	Authors accessassertion.Authors
 }
@@ -31,7 +32,7 @@ type Process struct {
 // New returns the kinds for one process. What others refer to comes first.
 func New(process Process) plan.Kinds {
 	return slices.Concat(
-		plan.Kinds{group.Kind, dnszone.Kind, setupkey.Kind, networkrouter.Kind(process.Pods), clusterproxy.Kind(process.Pods), sidecarprofile.Kind(process.Webhook)},
+		plan.Kinds{group.Kind, dnszone.Kind, setupkey.Kind, networkrouter.Kind(process.Pods, process.Agents), clusterproxy.Kind(process.Pods), sidecarprofile.Kind(process.Webhook)},
 		gateway.Kinds, service.Kinds,
 		plan.Kinds{networkresource.Kind, accesspolicy.Kind, networkegress.Kind, accessassertion.Kind(process.Authors)},
 	)

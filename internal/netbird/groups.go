@@ -116,9 +116,11 @@ func (c *Client) DropGroupResource(ctx context.Context, id, resourceID string) (
 	})
 }
 
-// AddGroupPeers puts peers in a group, and keeps the other members.
-func (c *Client) AddGroupPeers(ctx context.Context, id string, peerIDs []string) (Group, error) {
-	return c.editGroup(ctx, id, func(content *groupContent) { content.Peers = append(content.Peers, peerIDs...).Sorted() })
+// EditGroupPeers puts peers in a group and takes others out, and keeps the other members.
+func (c *Client) EditGroupPeers(ctx context.Context, id string, added, removed []string) (Group, error) {
+	return c.editGroup(ctx, id, func(content *groupContent) {
+		content.Peers = slices.DeleteFunc(append(content.Peers, added...).Sorted(), func(peer string) bool { return slices.Contains(removed, peer) })
+	})
 }
 
 // editGroup undoes any change of members between its read and its write: NetBird has no conditional write.

@@ -53,7 +53,7 @@ func everyCall(t *testing.T, c *netbird.Client, f furnished) map[string][]error 
 		"CreateGroup":       {errorOf(c.CreateGroup(ctx, "ops"))},
 		"RenameGroup":       {errorOf(c.RenameGroup(ctx, f.group, "engineers"))},
 		"DropGroupResource": {errorOf(c.DropGroupResource(ctx, f.group, "gone"))},
-		"AddGroupPeers":     {errorOf(c.AddGroupPeers(ctx, f.group, []string{f.peer}))},
+		"EditGroupPeers":    {errorOf(c.EditGroupPeers(ctx, f.group, []string{f.peer}, nil))},
 		"CreateSetupKey": {
 			createKey(t, c, netbird.SetupKeyRequest{Name: "short", ExpiresIn: 60, UsageLimit: 1, Ephemeral: true}),
 			createKey(t, c, netbird.SetupKeyRequest{Name: "long", ExpiresIn: 100 * 365 * 86400, AllowExtraDNSLabels: true}),

@@ -20,6 +20,8 @@ type User struct {
 	IsService  bool `json:"is_service_user"`
 	// IsCurrent marks the token's user.
 	IsCurrent bool `json:"is_current"`
+	// Assumed marks one that a preview has made up, whose groups are not known.
+	Assumed bool `json:"-"`
 }
 
 func (u User) Identity() string { return u.ID }

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
@@ -100,6 +101,9 @@ func (n Permissions) Limit(exceeded error) (refusal error) {
 }
 
 func (n Permissions) Check(group account.Group, use GroupUse) error {
+	if group.Person() != "" && use&AsSource != 0 {
+		return n.checkPerson(group, use)
+	}
 	if use&AsSource != 0 {
 		if refusal := n.Limit(n.Limits.CheckSource(group.Name)); refusal != nil {
 			return refusal
@@ -112,6 +116,32 @@ func (n Permissions) Check(group account.Group, use GroupUse) error {
 		return refusal
 	}
 	return n.checkOpening(group)
+}
+
+// checkPerson is for a person's group as a source. While the users have never been listed it refuses nothing, and the plan adds nothing.
+func (n Permissions) checkPerson(group account.Group, use GroupUse) error {
+	view, groups := n.Planner.View, []string{netbird.AllGroup}
+	if n.Limits.CheckPerson(group.Title(), groups) != nil && view.IsKnown(account.Users) && view.IsKnown(account.Peers) && view.IsKnown(account.Groups) {
+		person, peers, _ := view.Person(group.Person())
+		ids, _ := account.GroupsOf(person, peers)
+		for _, id := range ids {
+			// Their own group would let one grant justify the next.
+			if other, _ := view.Groups().Get(id); other.ID != "" && other.Person() == "" {
+				groups = append(groups, other.Name)
+			}
+		}
+		if refusal := n.Limit(n.Limits.CheckPerson(group.Title(), groups)); refusal != nil && !person.Assumed {
+			return refusal
+		}
+	}
+	switch {
+	case use&AsOpened != 0:
+		return n.LimitUnlessTrusted(n.Limits.CheckOthersGroup(group.Title()))
+	case use&AsMember != 0:
+		return n.Limit(n.Limits.CheckMember(group.Title()))
+	default:
+		return nil
+	}
 }
 
 // checkOpening lets any namespace open up the groups that it created.
@@ -148,6 +178,9 @@ func (n Permissions) CheckOwning(group account.Group) error {
 // CheckMember keeps a router's group to that router's namespace whatever the annotations say: its
 // members receive the router's traffic.
 func (n Permissions) CheckMember(group account.Group) error {
+	if person := group.Person(); person != "" {
+		return notPermitted(fmt.Errorf("group %q has the devices of %s, and nobody may own it, join it or open it up", group.Name, person))
+	}
 	router := n.Planner.RouterBehind(group)
 	here := n.Planner.Settings.Owner(v1alpha1.NetworkRouterKind, n.Limits.Namespace, "")
 	if !router.IsZero() && (router.Cluster != here.Cluster || router.Namespace != here.Namespace) {

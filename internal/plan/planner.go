@@ -49,6 +49,9 @@ func decide(in Input, object Object, steps func(*Planner)) Result {
 	return p.Result
 }
 
+// WithoutObject makes a plan for what has no Kubernetes object.
+func WithoutObject(in Input, steps Step) Result { return decide(in, &v1alpha1.Group{}, steps) }
+
 // Checkpoint returns what undoes a plan's changes to its object's status. Plans replace slices, and never modify them.
 func Checkpoint(object Object) (restore func()) {
 	status := reflect.ValueOf(object).Elem().FieldByName("Status")

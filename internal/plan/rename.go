@@ -93,7 +93,7 @@ func ProgressOfRename(settings *Settings, kinds Kinds, marked []account.Marked, 
 // RewriteOrphanMarkers plans the markers of what has no object. Nothing here shows that an orphan is this cluster's, so
 // they all wait while a network with the previous name is another installation's, even one without connected peers.
 func RewriteOrphanMarkers(in Input, orphans []account.Marked) Result {
-	return decide(in, &v1alpha1.Group{}, func(p *Planner) { p.rewriteOrphanMarkers(orphans) })
+	return WithoutObject(in, func(p *Planner) { p.rewriteOrphanMarkers(orphans) })
 }
 
 func (p *Planner) rewriteOrphanMarkers(orphans []account.Marked) {

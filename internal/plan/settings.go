@@ -32,6 +32,8 @@ type Settings struct {
 	TakeOver bool
 	// ProbeRouters has the operator find out for itself that a routing pod's node is lost.
 	ProbeRouters bool
+	// CiliumNamespace is where Cilium's settings are looked for. Without one, each router goes on forwarding as it does.
+	CiliumNamespace string
 	// DefaultRouter is for Services that ask to be exposed and name no router.
 	DefaultRouter v1alpha1.RouterReference
 	// GatewayAPI has the operator serve Gateways and their routes.

@@ -95,6 +95,12 @@ func (e *Engine) Input(ctx context.Context, watcher *wake.Watcher) plan.Input {
 	return e.input(&reader{ctx: ctx, engine: e, watcher: watcher})
 }
 
+// Observer is Input for what also reads from the API server. Failure says afterwards whether a search of the cache had no answer.
+func (e *Engine) Observer(ctx context.Context, watcher *wake.Watcher) (o *plan.Observer, failure func() error) {
+	cluster := &reader{ctx: ctx, engine: e, watcher: watcher}
+	return &plan.Observer{Input: e.input(cluster), Reader: cluster}, func() error { return cluster.err }
+}
+
 func (e *Engine) input(cluster *reader) plan.Input {
 	return plan.Input{
 		Settings: e.Settings, Kinds: e.Kinds, Cluster: cluster, Unreadable: e.Cluster.Unreadable(cluster.ctx), Now: e.Now(), WasGranted: e.WasGranted,

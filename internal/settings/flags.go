@@ -40,7 +40,7 @@ func (f *Flags) Bind(flags *flag.FlagSet) {
 	flags.StringVar(&f.tenancy, "tenancy", "enforce", "enforce, or warn to report what the namespaces' limits would refuse and refuse nothing")
 
 	flags.StringVar(&f.given.Workload.Image, "netbird-client-image", workload.DefaultImage, "Default image of the routing pods")
-	flags.StringVar(&f.given.Workload.OperatorImage, "operator-image", workload.DefaultOperatorImage, "The operator's own image, which also runs the API proxy and the egress forwarder")
+	flags.StringVar(&f.given.Workload.OperatorImage, "operator-image", workload.DefaultOperatorImage, "The operator's own image, which also runs the routers' agent, the API proxy and the egress forwarder")
 	flags.Func("allowed-api-servers", "Comma-separated `URLs` besides the cluster's own that a ClusterProxy's apiServer may name. They receive its ServiceAccount's token", f.setAllowedAPIServers)
 	flags.StringVar(&f.routerMode, "router-mode", string(v1alpha1.RouterModePrivileged), "Default mode of routers: Privileged, NetAdmin or Rootless")
 	flags.BoolVar(&f.given.Workload.PlatformUID, "rootless-platform-uid", false, "Leave the uid of Rootless pods to the platform, as OpenShift needs")
@@ -115,6 +115,7 @@ func (f *Flags) Settings() (plan.Settings, error) {
 	}
 	pods := &s.Workload
 	pods.Image, pods.OperatorImage, pods.Mode = cmp.Or(pods.Image, workload.DefaultImage), cmp.Or(pods.OperatorImage, workload.DefaultOperatorImage), v1alpha1.RouterMode(f.routerMode)
+	pods.ClusterDNS = s.ClusterDNS
 	modes := []v1alpha1.RouterMode{v1alpha1.RouterModePrivileged, v1alpha1.RouterModeNetAdmin, v1alpha1.RouterModeRootless}
 	check("router-mode", slices.Contains(modes, pods.Mode), "must be Privileged, NetAdmin or Rootless")
 	return s, errors.Join(mistakes...)

@@ -85,6 +85,10 @@ func (n *NetBird) Write(_ context.Context, change account.Change) (outcome accou
 			peer := find(n.Peers, peerID)
 			peer.Groups = append(slices.Clip(peer.Groups), id)
 		}
+		for _, peerID := range change.RemovePeers {
+			peer := find(n.Peers, peerID)
+			peer.Groups = slices.DeleteFunc(slices.Clone(peer.Groups), func(other string) bool { return other == id })
+		}
 	case account.Network:
 		network := *find(n.Networks, id)
 		network.ID, network.NetworkSettings = id, row.NetworkSettings

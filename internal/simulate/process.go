@@ -8,13 +8,15 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/kinds"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/networkrouter"
 	"github.com/netbird-operator/netbird-operator/internal/plan/peerset"
 	"github.com/netbird-operator/netbird-operator/internal/plan/sidecarprofile"
 )
 
-// Process is one whose webhook works, and which has seen no pod change, no node fail and no audit log.
+// Process is one whose webhook works, and which has seen no pod change, no node or agent fail and no audit log.
 func Process() kinds.Process {
-	return kinds.Process{Pods: Monitor{}, Authors: func(netbird.Policy) string { return "" }, Webhook: func(profile *v1alpha1.SidecarProfile) sidecarprofile.WebhookState {
+	silent := func(types.NamespacedName) networkrouter.AgentReports { return networkrouter.AgentReports{Asked: true} }
+	return kinds.Process{Pods: Monitor{}, Agents: silent, Authors: func(netbird.Policy) string { return "" }, Webhook: func(profile *v1alpha1.SidecarProfile) sidecarprofile.WebhookState {
 		if plan.IsDeleting(profile) {
 			return sidecarprofile.WebhookState{Checked: true}
 		}

@@ -44,14 +44,15 @@ type Simulation struct {
 	hub     *wake.Hub
 	feeds   map[reflect.Type][]reconcile.Feed
 	orphans *reconcile.OrphanLimiter
+	people  *reconcile.PeopleKeeper
 	states  map[task]*state
 	// changes counts those to the cluster and the account, and serial the ids, pods and addresses that were made up.
 	changes, serial int
 
 	// mu guards what a listing can change, from a goroutine of its own.
-	mu         sync.Mutex
-	due        map[task]bool
-	orphansDue bool
+	mu                    sync.Mutex
+	due                   map[task]bool
+	orphansDue, peopleDue bool
 }
 
 // task is an object of the kind at one place in the list.
@@ -92,7 +93,8 @@ func New(settings *plan.Settings, now time.Time, netBird *NetBird, server accoun
 		s.feeds[reflect.TypeOf(feed.Blank)] = append(s.feeds[reflect.TypeOf(feed.Blank)], feed)
 	}
 	s.orphans = &reconcile.OrphanLimiter{Engine: s.Engine, Ticket: fairqueue.Alone(now), Watcher: s.hub.NewWatcher(func(wake.Cause) { s.wakeOrphans() })}
-	s.orphansDue = true
+	s.people = &reconcile.PeopleKeeper{Engine: s.Engine, Ticket: fairqueue.Alone(now), Watcher: s.hub.NewWatcher(func(wake.Cause) { s.wakePeople() })}
+	s.orphansDue, s.peopleDue = true, true
 	s.Engine.Account.ReadAdvisories(context.Background())
 	return s
 }
@@ -132,6 +134,12 @@ func (s *Simulation) wakeOrphans() {
 	s.orphansDue = true
 }
 
+func (s *Simulation) wakePeople() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.peopleDue = true
+}
+
 // changed does the work of the operator's watches, and of the cluster's own controllers.
 func (s *Simulation) changed(before, after plan.Object, own bool) {
 	object := cmp.Or(after, before)
@@ -167,7 +175,11 @@ const (
 func (s *Simulation) Settle() error {
 	ctx, deadline := context.Background(), s.Now.Add(maxWait)
 	for range maxRounds {
-		if len(s.due) == 0 && s.orphansDue {
+		if s.peopleDue {
+			if s.peopleDue = false; !s.people.Pass(ctx).After(s.Now) {
+				s.wakePeople()
+			}
+		} else if len(s.due) == 0 && s.orphansDue {
 			if s.orphansDue = false; !s.orphans.Pass(ctx).After(s.Now) {
 				s.wakeOrphans()
 			}

@@ -120,10 +120,14 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.RecordApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RecordStatus"):
 		return &apiv1alpha1.RecordStatusApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("RelayedPeer"):
+		return &apiv1alpha1.RelayedPeerApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RollingUpdate"):
 		return &apiv1alpha1.RollingUpdateApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RolloutStrategy"):
 		return &apiv1alpha1.RolloutStrategyApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("RouterAgentStatus"):
+		return &apiv1alpha1.RouterAgentStatusApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RouterEgress"):
 		return &apiv1alpha1.RouterEgressApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RouterEgressStatus"):

@@ -10,9 +10,14 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/prometheus/common/model"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/agent/router"
+	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/test/env/operator"
 )
 
@@ -51,7 +56,7 @@ func monitoringQueries(t *testing.T, objects manifest) (alerts, panels []query) 
 
 func TestAlertsFollowTheirOwnRelease(t *testing.T) {
 	g := NewWithT(t)
-	objects := render(t, everything)
+	objects := render(t, everything, "--set=operator.metrics.podMonitor.enabled=false")
 	service := only[corev1.Service](t, slices.DeleteFunc(objects.ofKind("Service"), func(service *unstructured.Unstructured) bool {
 		return !strings.HasSuffix(service.GetName(), "-metrics")
 	}))
@@ -61,6 +66,37 @@ func TestAlertsFollowTheirOwnRelease(t *testing.T) {
 		"a release in another namespace has the same job")
 	g.Expect(objects.ofKind("ServiceMonitor")[0].Object["spec"]).To(
 		HaveKeyWithValue("endpoints", ConsistOf(HaveKeyWithValue("port", service.Spec.Ports[0].Name))))
+}
+
+var agentSeries = regexp.MustCompile(strings.Replace(seriesInQuery.String(), "netbird_operator_", "netbird_router_", 1))
+
+func TestTheAgentsAreScrapedAndWatched(t *testing.T) {
+	g := NewWithT(t)
+	objects := render(t, everything)
+	monitor := objects.ofKind("PodMonitor")[0]
+	built, err := workload.Build(&v1alpha1.NetworkRouter{ObjectMeta: metav1.ObjectMeta{Name: "prod"}}, workload.Settings{}, "")
+	g.Expect(err).NotTo(HaveOccurred())
+	pod := built.Deployment.Spec.Template
+	selector, _, _ := unstructured.NestedStringMap(monitor.Object, "spec", "selector", "matchLabels")
+	g.Expect(selector).To(Equal(map[string]string{names.NameLabel: pod.Labels[names.NameLabel]}))
+	g.Expect(monitor.Object["spec"]).To(HaveKeyWithValue("podMetricsEndpoints", ConsistOf(HaveKeyWithValue("port", *pod.Spec.Containers[1].Ports[0].Name))))
+
+	labels := map[string][]string{}
+	for _, metric := range router.Metrics {
+		// Prometheus and the PodMonitor add these.
+		labels[metric.Name] = append([]string{"job", "namespace", "pod", "router"}, metric.Labels...)
+	}
+	alerts, panels := monitoringQueries(t, objects)
+	alerts = slices.DeleteFunc(alerts, func(alert query) bool { return !agentSeries.MatchString(alert.Expr) })
+	g.Expect(alerts).To(HaveEach(HaveField("Expr", ContainSubstring(`job="`+monitor.GetNamespace()+"/"+monitor.GetName()+`"`))))
+	g.Expect(panels).To(ContainElement(HaveField("Expr", MatchRegexp(agentSeries.String()))))
+	for _, used := range slices.Concat(alerts, panels) {
+		for _, series := range agentSeries.FindAllStringSubmatch(used.Expr, -1) {
+			for _, label := range labelInQuery.FindAllStringSubmatch(series[1]+", "+series[3], -1) {
+				g.Expect(labels[series[2]]).To(ContainElement(label[1]), used.Expr)
+			}
+		}
+	}
 }
 
 // expectMonitoredMetrics checks that each series that the alerts and the dashboard use is served, with the labels that they use.

@@ -45,7 +45,7 @@ func TestAPIServerAcceptsEveryOption(t *testing.T) {
 	s := newSite(t, "007")
 	// The Prometheus operator's kinds are not installed here.
 	s.Expect(s.helm("install", s.packageChart(), everything,
-		"--set=operator.metrics.serviceMonitor.enabled=false,operator.metrics.prometheusRule.enabled=false")).To(Succeed())
+		"--set=operator.metrics.serviceMonitor.enabled=false,operator.metrics.podMonitor.enabled=false,operator.metrics.prometheusRule.enabled=false")).To(Succeed())
 	s.Expect(s.helm("uninstall")).To(Succeed())
 }
 

@@ -13,13 +13,15 @@ import (
 	"github.com/netbird-operator/netbird-operator/test/env/testbed"
 )
 
-// These hold docs/guarantees.md to what NetBird's client does. If one fails on a newer client, a limit may have gone.
-var _ = DescribeTableSubtree("What outlasts a revocation, in mode", Ordered, ContinueOnFailure, func(mode v1alpha1.RouterMode) {
+// These hold the docs to what NetBird's client does by itself, and are the controls of the agent's specs. If one fails on a newer client, a limit may have gone.
+var _ = DescribeTableSubtree("What outlasts a revocation without the agent, in mode", Ordered, ContinueOnFailure, func(mode v1alpha1.RouterMode) {
 	var (
 		s   site
 		dev *testbed.Laptop
 	)
-	BeforeAll(func() { s, dev = newSite(mode, 1), laptopIn("devs") })
+	BeforeAll(func() {
+		s, dev = newSiteWith(routerSpec{mode: mode, replicas: 1, agent: withoutAgent}), laptopIn("devs")
+	})
 	JustAfterEach(s.reportIfFailed)
 
 	It("an open connection ends with the last access to its target", func() {
@@ -69,6 +71,7 @@ var _ = DescribeTableSubtree("What outlasts a revocation, in mode", Ordered, Con
 		oldIP, newIP := s.runApp("web"), s.runApp("next")
 		s.declare("Service", "pods", "clusterIP: None, selector: {app: web}, ports: [{port: 8080}]")
 		s.route("pods", "serviceRef: {name: pods}, "+podAccess)
+		Expect(s.Resource("pods").WaitWarning(v1alpha1.ReasonNoAgent)).To(ContainSubstring("stays open"))
 		name := s.ServiceName("pods")
 		expectPage(dev.Host, at(name, 8080))
 

@@ -41,19 +41,41 @@ type site struct {
 
 func newSite(mode v1alpha1.RouterMode, replicas int) site {
 	GinkgoHelper()
+	return newSiteWith(routerSpec{mode: mode, replicas: replicas})
+}
+
+// routerSpec has more fields for the client's container and the agent's, in YAML's flow style.
+type routerSpec struct {
+	mode          v1alpha1.RouterMode
+	replicas      int
+	client, agent string
+}
+
+const withoutAgent = "$patch: delete"
+
+func newSiteWith(router routerSpec) site {
+	GinkgoHelper()
 	s := site{bed.NewEnv(), bed.Nodes[testbed.SystemNode]}
-	pod := "nodeSelector: {role: worker}"
-	if mode == v1alpha1.RouterModeNetAdmin {
-		// As the docs say for a node without kernel WireGuard.
-		pod += `, volumes: [{name: tun, hostPath: {path: /dev/net/tun, type: CharDevice}}],
-			containers: [{name: netbird, volumeMounts: [{name: tun, mountPath: /dev/net/tun}]}]`
-	}
 	s.Declare("DNSZone", "prod", "domain: %s, distributionGroups: [{name: All}]", testenv.ZoneDomain)
-	s.Declare("NetworkRouter", "prod", "mode: %s, dnsZoneRef: {name: %s}, workloadOverride: {replicas: %d, podTemplate: {spec: {%s}}}",
-		mode, testenv.ZoneDomain, replicas, pod)
+	s.declareRouter(router)
 	s.runApp("web")
-	s.waitForPeers(replicas)
+	s.waitForPeers(router.replicas)
 	return s
+}
+
+func (s site) declareRouter(router routerSpec) {
+	GinkgoHelper()
+	pod, containers := "nodeSelector: {role: worker}", "{name: netbird, "+router.client
+	if router.mode == v1alpha1.RouterModeNetAdmin {
+		// As the docs say for a node without kernel WireGuard.
+		pod += ", volumes: [{name: tun, hostPath: {path: /dev/net/tun, type: CharDevice}}]"
+		containers = "{volumeMounts: [{name: tun, mountPath: /dev/net/tun}], " + containers[1:]
+	}
+	if router.agent != "" {
+		containers += "}, {name: router-agent, " + router.agent
+	}
+	s.Declare("NetworkRouter", "prod", "mode: %s, dnsZoneRef: {name: %s}, workloadOverride: {replicas: %d, podTemplate: {spec: {%s, containers: [%s}]}}}",
+		router.mode, testenv.ZoneDomain, router.replicas, pod, containers)
 }
 
 // reportIfFailed suits JustAfterEach, which runs before anything is cleaned up.

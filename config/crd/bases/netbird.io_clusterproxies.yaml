@@ -77,7 +77,7 @@ spec:
                     from:
                       description: From are the groups that get access.
                       items:
-                        description: Source is a group that gets access.
+                        description: Source is a group or a person that gets access.
                         properties:
                           id:
                             description: ID is the group's id in NetBird.
@@ -102,14 +102,21 @@ spec:
                             type: string
                           optional:
                             description: |-
-                              Optional keeps the object Ready while the group does not exist. An identity provider's group
+                              Optional keeps the object Ready while the group or the person does not exist. An identity provider's group
                               exists only once a member has logged in.
                             type: boolean
+                          person:
+                            description: Person is the e-mail address of a NetBird
+                              user, and stands for all their devices. Case does not
+                              matter.
+                            maxLength: 254
+                            pattern: ^[^@]+@[^@]+$
+                            type: string
                         type: object
                         x-kubernetes-validations:
-                        - message: give exactly one of name, id and localRef
-                          rule: '[has(self.name), has(self.id), has(self.localRef)].exists_one(set,
-                            set)'
+                        - message: give exactly one of name, id and localRef, or person
+                          rule: '[has(self.name), has(self.id), has(self.localRef),
+                            has(self.person)].exists_one(set, set)'
                       maxItems: 64
                       minItems: 1
                       type: array
@@ -286,7 +293,8 @@ spec:
                     type: integer
                   podTemplate:
                     description: PodTemplate is merged into the pod template as a
-                      strategic merge patch. The client's container is named netbird.
+                      strategic merge patch. The client's container is named netbird,
+                      and a router's agent router-agent.
                     x-kubernetes-preserve-unknown-fields: true
                   replicas:
                     default: 3
@@ -520,8 +528,9 @@ spec:
                       description: Pod is the pod's name.
                       type: string
                     reason:
-                      description: Reason is PodNotReady or NodeLost if the peer does
-                        not count as connected, whatever NetBird shows.
+                      description: Reason is PodNotReady, NodeLost or CannotReachCluster
+                        if the peer does not count as connected, whatever NetBird
+                        shows.
                       type: string
                   required:
                   - connected

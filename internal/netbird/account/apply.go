@@ -51,7 +51,7 @@ func (s *Session) Apply(ctx context.Context, change Change) (Outcome, error) {
 	a.mu.Unlock()
 	a.options.Hub.Publish(wake.Routine, s.watcher, changed...)
 
-	if len(change.AddPeers) > 0 {
+	if change.editsPeers() {
 		// The peers' rows are what shows it.
 		s.Invalidate(Peers)
 	}

@@ -18,8 +18,8 @@ type Change struct {
 	MoveTo string
 	// DropResource is a dead resource's id to take out of a group.
 	DropResource string
-	// AddPeers are peers to put in a group.
-	AddPeers []string
+	// AddPeers are peers to put in a group, and RemovePeers those to take out.
+	AddPeers, RemovePeers []string
 	// Confirm is a collection to list again just before the write, which an old view would make harmful.
 	Confirm Collection
 	// Basis is a reverse-proxy service to read again just before the write, which is made only if its settings are still these.
@@ -89,8 +89,10 @@ func (c Change) Key() string {
 		key.Name = marker.After(name)
 		after = key
 	}
-	return fmt.Sprintf("%T %s %s %s %s %s %s", c.Before, c.ID(), c.NetworkID, c.MoveTo, c.DropResource, c.AddPeers, digest.Of(after))
+	return fmt.Sprintf("%T %s %s %s %s %s %s %s", c.Before, c.ID(), c.NetworkID, c.MoveTo, c.DropResource, c.AddPeers, c.RemovePeers, digest.Of(after))
 }
+
+func (c Change) editsPeers() bool { return len(c.AddPeers)+len(c.RemovePeers) > 0 }
 
 func (c Change) row() Row {
 	if c.After == nil {

@@ -49,17 +49,6 @@ func (s *Snapshot) PeersAt(host address.Address) (found []Peer) {
 	return found
 }
 
-// Person returns the user with an e-mail address, in any case, and their peers.
-func (s *Snapshot) Person(email string) (person User, peers []Peer, err error) {
-	found := slices.DeleteFunc(s.Users().All(), func(user User) bool {
-		return user.Email == "" || !strings.EqualFold(user.Email, strings.TrimSpace(email))
-	})
-	if len(found) != 1 {
-		return person, nil, fmt.Errorf("NetBird has %d people with the e-mail address %q", len(found), email)
-	}
-	return found[0], slices.DeleteFunc(s.Peers().All(), func(peer Peer) bool { return peer.UserID != found[0].ID }), nil
-}
-
 func (s *Snapshot) GroupCalled(text string) (Group, error) {
 	if group, found := s.Groups().Get(text); found {
 		return group, nil

@@ -58,6 +58,9 @@ func (c Change) Fields(name func(id string) string) (changes []FieldChange) {
 	if len(c.AddPeers) > 0 {
 		changes = append(changes, FieldChange{"peers", "without " + names(c.AddPeers), "with them"})
 	}
+	if len(c.RemovePeers) > 0 {
+		changes = append(changes, FieldChange{"peers", "with " + names(c.RemovePeers), "without them"})
+	}
 	return changes
 }
 

@@ -33,7 +33,12 @@ func (a *Account) Marked() []Marked {
 	ours := MarkedBy(a.cluster)
 	a.mu.RLock()
 	defer a.mu.RUnlock()
-	a.groups.each(ours, func(g *Group) { add(Groups, g.ID, g.Name, g.Marker) })
+	a.groups.each(ours, func(g *Group) {
+		// A person's group has no object, and is no orphan for that.
+		if g.Person() == "" || g.Marker.HasPreviousName() {
+			add(Groups, g.ID, g.Name, g.Marker)
+		}
+	})
 	a.networks.each(ours, func(n *Network) { add(Networks, n.ID, n.Name, n.Marker) })
 	a.resources.each(ours, func(r *Resource) { add(Resources, r.ID, r.Name, r.Marker) })
 	a.setupKeys.each(ours, func(k *SetupKey) { add(SetupKeys, k.ID, k.Name, k.Marker) })

@@ -22,6 +22,8 @@ func (c Change) Revokes() bool {
 	case Router:
 		after, _ := c.After.(Router)
 		return before.Enabled && !keepsRoutingPeers(before, after)
+	case Group:
+		return len(c.RemovePeers) > 0
 	case Peer:
 		// Clients route through a connected peer, and move on only when it goes.
 		return before.Connected
@@ -61,6 +63,8 @@ func (c Change) Narrowed() (narrowed Change, possible bool) {
 	case Zone:
 		after, _ := c.After.(Zone)
 		narrowed.After = narrowZone(before, after)
+	case Group:
+		narrowed.After, narrowed.RemovePeers, narrowed.Cleanup = before, c.RemovePeers, c.Cleanup
 	case ProxyService:
 		after, _ := c.After.(ProxyService)
 		narrowed.After = narrowProxyService(before, after)

@@ -59,7 +59,7 @@ func appendEach(queries []Query, query func(string) Query, keys []string) []Quer
 	return queries
 }
 
-// Group is a group. Only a router's generated group has a marker.
+// Group is a group. Only those that are generated, for pods and for people, have a marker.
 type Group struct {
 	netbird.Group
 	Marker Marker
@@ -83,6 +83,9 @@ func (g Group) Renamed(name string) Group {
 
 func (g Group) queries() []Query {
 	queries := append(g.Marker.ownerQueries(), Named(g.Name))
+	if g.IsPersons() {
+		queries = append(queries, OfPeople(g.Marker.Owner))
+	}
 	if g.otherName != "" {
 		queries = append(queries, Named(g.otherName))
 	}
@@ -231,6 +234,9 @@ func newPeer(p netbird.Peer) Peer { return Peer{p} }
 
 func (p Peer) queries() []Query {
 	queries := appendEach(nil, UsingGroup, p.Groups)
+	if p.UserID != "" {
+		queries = append(queries, ofUser(p.UserID))
+	}
 	if at := strings.LastIndexByte(p.Name, '.'); at >= 0 {
 		queries = append(queries, NameEndingIn(p.Name[at+1:]))
 	}
@@ -241,4 +247,9 @@ type User struct{ netbird.User }
 
 func newUser(u netbird.User) User { return User{u} }
 
-func (User) queries() []Query { return nil }
+func (u User) queries() []Query {
+	if u.Email == "" {
+		return nil
+	}
+	return []Query{withEmail(u.Email)}
+}

@@ -176,8 +176,8 @@ func (s *restServer) saveGroup(ctx context.Context, change Change, name string) 
 		return s.CreateGroup(ctx, name)
 	case change.DropResource != "":
 		return s.DropGroupResource(ctx, id, change.DropResource)
-	case len(change.AddPeers) > 0:
-		return s.AddGroupPeers(ctx, id, change.AddPeers)
+	case change.editsPeers():
+		return s.EditGroupPeers(ctx, id, change.AddPeers, change.RemovePeers)
 	default:
 		return s.RenameGroup(ctx, id, name)
 	}

@@ -54,7 +54,7 @@ func writeOf(change Change) Write {
 func collectionsOf(change Change) []Collection {
 	switch change.row().(type) {
 	case Group:
-		if len(change.AddPeers) > 0 {
+		if change.editsPeers() {
 			return []Collection{Groups, Peers}
 		}
 		return []Collection{Groups}

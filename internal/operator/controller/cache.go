@@ -121,11 +121,13 @@ func headlessSlices() labels.Selector {
 	return labels.NewSelector().Add(*headless)
 }
 
-// trimEndpointSlice keeps the ports, whose they are, and whether any pod has them.
+// trimEndpointSlice keeps the ports, whose they are, and the pods' addresses and names.
 func trimEndpointSlice(slice *discoveryv1.EndpointSlice) {
 	slice.Labels = map[string]string{discoveryv1.LabelServiceName: slice.Labels[discoveryv1.LabelServiceName]}
 	slice.Annotations, slice.OwnerReferences = nil, nil
-	slice.Endpoints = make([]discoveryv1.Endpoint, min(len(slice.Endpoints), 1))
+	for i, endpoint := range slice.Endpoints {
+		slice.Endpoints[i] = discoveryv1.Endpoint{Addresses: endpoint.Addresses, Hostname: endpoint.Hostname}
+	}
 }
 
 // sliceCache has the EndpointSlices that Kubernetes does not make from a selector. It is apart from the manager's

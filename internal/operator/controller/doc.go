@@ -26,7 +26,7 @@ package controller
 // +kubebuilder:rbac:groups=netbird.io,resources=clusterproxies/finalizers,verbs=update
 // +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;list;watch;create;patch;delete
 //
-// An egress has a Service, EndpointSlices and a NetworkPolicy, and its rules reach the egress pods as an annotation.
+// An egress has a Service, EndpointSlices and a NetworkPolicy, and its rules reach the egress pods as an annotation. One tells routing pods of a new table.
 // +kubebuilder:rbac:groups=netbird.io,resources=networkegresses,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=netbird.io,resources=networkegresses/status,verbs=patch
 // +kubebuilder:rbac:groups=netbird.io,resources=networkegresses/finalizers,verbs=update
@@ -39,6 +39,9 @@ package controller
 // +kubebuilder:rbac:groups="",resources=services/status,verbs=patch
 // +kubebuilder:rbac:groups="",resources=nodes,verbs=list
 // +kubebuilder:rbac:groups=networking.k8s.io,resources=servicecidrs,verbs=list
+//
+// Cilium's settings say whether forwarded packets reach Services.
+// +kubebuilder:rbac:groups="",resources=configmaps,resourceNames=cilium-config,verbs=get
 //
 // Gateway API. The chart gives the rights to that group only with gatewayAPI.enabled.
 // +kubebuilder:rbac:groups=netbird.io,resources=publishedroutes,verbs=get;list;watch;create;patch;delete

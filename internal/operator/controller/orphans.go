@@ -12,7 +12,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/operator/namespaces"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/reconcile"
-	"github.com/netbird-operator/netbird-operator/internal/wake"
 )
 
 // survey returns each kind's objects, and the NetBird objects whose marker names none of them.
@@ -60,29 +59,8 @@ func orphanPause(marked int) time.Duration {
 	return time.Duration(max(500, marked/2)) * time.Millisecond
 }
 
-// limitOrphans runs the limiter whenever something that it read has changed, or its turn has come.
 func (o *operator) limitOrphans(ctx context.Context) error {
-	woken := make(chan struct{}, 1)
-	rerun := func() {
-		select {
-		case woken <- struct{}{}:
-		default:
-		}
-	}
-	limiter := &reconcile.OrphanLimiter{Engine: o.engine, Ticket: o.grants.NewTicket("", rerun), Watcher: o.hub.NewWatcher(func(wake.Cause) { rerun() })}
-	for ctx.Err() == nil {
-		due := time.After(time.Until(limiter.Pass(ctx)))
-		select {
-		case <-due:
-			continue
-		case <-time.After(orphanPause(limiter.Marked)):
-		case <-ctx.Done():
-		}
-		select {
-		case <-due:
-		case <-woken:
-		case <-ctx.Done():
-		}
-	}
-	return nil
+	loop := o.newObjectlessLoop()
+	limiter := &reconcile.OrphanLimiter{Engine: o.engine, Ticket: loop.ticket, Watcher: loop.watcher}
+	return loop.run(ctx, limiter.Pass, func() time.Duration { return orphanPause(limiter.Marked) })
 }

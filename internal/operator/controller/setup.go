@@ -18,6 +18,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/kinds"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/operator/agents"
 	"github.com/netbird-operator/netbird-operator/internal/operator/drift"
 	"github.com/netbird-operator/netbird-operator/internal/operator/metrics"
 	"github.com/netbird-operator/netbird-operator/internal/operator/namespaces"
@@ -78,10 +79,12 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 		return err
 	}
 	monitor := probe.NewMonitor(ctx, probe.New(o.hub, probe.Connect), config.Metrics.LostPeerDeleted)
-	process := kinds.Process{Pods: monitor, Authors: o.repairs.AuthorsOf, Webhook: func(*v1alpha1.SidecarProfile) sidecarprofile.WebhookState { return hook.State() }}
+	keeper := agents.NewKeeper(o.hub)
+	process := kinds.Process{Pods: monitor, Agents: keeper.Reports, Authors: o.repairs.AuthorsOf, Webhook: func(*v1alpha1.SidecarProfile) sidecarprofile.WebhookState { return hook.State() }}
 	o.engine = &reconcile.Engine{
 		Kinds: kinds.New(process).Enabled(settings), Settings: settings, Cluster: o.cluster, Account: o.newAccount(ctx, config), Now: time.Now, Wrote: o.reportWrite,
 	}
+	keeper.Engine = o.engine
 	config.NetBird.Guard(reconcile.AccountGuard{
 		Settings: settings, Objects: func() ([]plan.Object, error) { return o.engine.Objects(ctx) }, OnMove: o.engine.Account.Moved,
 	})
@@ -95,7 +98,7 @@ func Setup(ctx context.Context, mgr manager.Manager, config Config) error {
 		}
 	}
 	for _, runnable := range []manager.Runnable{
-		hook, monitor, o.cluster.cleanup, o.repairs, manager.RunnableFunc(o.warnOfAnnotations), manager.RunnableFunc(o.limitOrphans),
+		hook, monitor, keeper, o.cluster.cleanup, o.repairs, manager.RunnableFunc(o.warnOfAnnotations), manager.RunnableFunc(o.limitOrphans), manager.RunnableFunc(o.keepPeople),
 		manager.RunnableFunc(func(ctx context.Context) error { return o.lead(ctx, config.Token) }),
 	} {
 		err = errors.Join(err, mgr.Add(runnable))

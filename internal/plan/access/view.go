@@ -20,7 +20,7 @@ func (v View) Find(query account.Query) (found []netbird.Policy) {
 
 func (v View) GroupName(id string) string {
 	group, _ := v.Snapshot.Groups().Get(id)
-	return group.Name
+	return group.Title()
 }
 
 func (v View) PostureCheckName(id string) string {

@@ -12,6 +12,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 	"github.com/netbird-operator/netbird-operator/internal/plan/groupref"
+	"github.com/netbird-operator/netbird-operator/internal/plan/person"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
@@ -46,23 +47,54 @@ func planAssertion(p *plan.Planner, assertion *v1alpha1.AccessAssertion, authors
 
 // claimOf fails for a group that is missing and not optional, since a misspelt name would make notFrom hold.
 func (a *assertionPlanner) claimOf(expected v1alpha1.Expectation) (_ claim, missing error) {
-	resolve := func(sources []v1alpha1.Source, keepMissing bool) (groups []access.Group) {
+	note := func(source v1alpha1.Source, err error) {
+		if err != nil && (!source.Optional || !problem.Is(err, v1alpha1.ReasonGroupNotFound) && !problem.Is(err, v1alpha1.ReasonPersonNotFound)) {
+			missing = errors.Join(missing, err)
+		}
+	}
+	resolve := func(sources []v1alpha1.Source, keepMissing bool) (subjects []subject) {
 		for _, source := range sources {
-			group, err := groupref.Find(a.p, source.GroupReference, noneInUse)
-			if err != nil && (!source.Optional || !problem.Is(err, v1alpha1.ReasonGroupNotFound)) {
-				missing = errors.Join(missing, err)
-			}
-			if err == nil || keepMissing {
-				groups = append(groups, access.Group{ID: group.ID, Name: cmp.Or(group.Name, source.Name)})
+			found, err := a.subjectOf(source)
+			if note(source, err); err == nil || keepMissing {
+				subjects = append(subjects, found)
 			}
 		}
-		return groups
+		return subjects
 	}
 	// A rule for All lets in a group that is still to come, too.
 	claimed := claim{
 		ports: expected.Ports, reachable: resolve(expected.ReachableFrom, false), only: resolve(expected.OnlyFrom, true), not: resolve(expected.NotFrom, true),
+		groupsBehind: a.groupsBehind,
 	}
 	return claimed, missing
+}
+
+// subjectOf tells of a person only in a namespace that may grant to them, since the answer shows their groups.
+func (a *assertionPlanner) subjectOf(source v1alpha1.Source) (subject, error) {
+	if source.Person == "" {
+		group, err := groupref.Find(a.p, source.GroupReference, noneInUse)
+		return subject{Group: access.Group{ID: group.ID, Name: cmp.Or(group.Name, source.Name)}}, err
+	}
+	group := person.GroupOf(a.p, source.Person)
+	named := subject{Group: access.Group{ID: group.ID, Name: group.Title()}}
+	if refusal := a.p.Allowed.Check(group, plan.AsSource); refusal != nil {
+		return named, refusal
+	}
+	found, err := person.Find(a.p, source.Person)
+	every, some := account.GroupsOf(found.User, found.Peers)
+	names := access.View{Snapshot: a.p.View}
+	named.every, named.some, named.peers, named.groupsUnknown = access.GroupsWith(names, every), access.GroupsWith(names, some), plan.IDsOf(found.Peers), found.Assumed
+	return named, err
+}
+
+func (a *assertionPlanner) groupsBehind(group access.Group) []access.Group {
+	row, _ := a.p.View.Groups().Get(group.ID)
+	if row.Person() == "" {
+		return nil
+	}
+	found, _ := person.Find(a.p, row.Person())
+	_, some := account.GroupsOf(found.User, found.Peers)
+	return access.GroupsWith(access.View{Snapshot: a.p.View}, some)
 }
 
 func broken(field, format string, args ...any) *problem.Problem {
@@ -77,6 +109,9 @@ func (a *assertionPlanner) reportExcesses(field string, claimed claim, found tar
 		if len(each.groups) == 0 {
 			peer, _ := a.p.View.Peers().Get(each.FromPeer)
 			who = fmt.Sprintf("the peer %q", cmp.Or(peer.Name, each.FromPeer))
+		}
+		if len(each.people) > 0 {
+			who += ", and so " + quoted(each.people) + ","
 		}
 		if each.through != "" {
 			each.through = ", through " + each.through
@@ -129,7 +164,7 @@ func reportClosed(field string, claimed claim, found target) (problems []error) 
 		if len(missing) > 0 {
 			what += " on " + missing.Merged().String()
 		}
-		problems = append(problems, broken(field, "no policy lets %s reach %s", quoted([]access.Group{group}), what).About(found.name).
+		problems = append(problems, broken(field, "no policy lets %s reach %s", quoted([]access.Group{group.Group}), what).About(found.name).
 			WithFix("Give that access, or change the assertion"))
 	}
 	return problems

@@ -2,7 +2,10 @@ package accessassertion
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 )
 
@@ -15,10 +18,21 @@ type opening struct {
 	through string
 }
 
-// claim is an expectation whose groups have been found.
+// subject is a group, or a person with the group that is kept for them.
+type subject struct {
+	access.Group
+	// A person is in every by their own groups or by all their peers, and in some by any of those.
+	every, some   []access.Group
+	peers         []string
+	groupsUnknown bool
+}
+
+// claim is an expectation whose groups and people have been found.
 type claim struct {
 	ports                access.Ports
-	reachable, only, not []access.Group
+	reachable, only, not []subject
+	// groupsBehind returns, for a person's group, the others that they are in.
+	groupsBehind func(access.Group) []access.Group
 }
 
 // excess is what a rule gives and must not.
@@ -27,6 +41,8 @@ type excess struct {
 	// groups are those of the rule that must not be let in. They are none for a single peer.
 	groups []access.Group
 	ports  access.Ports
+	// people must not be let in, and are through one of the groups or as that peer.
+	people []access.Group
 }
 
 // excesses does not weigh the rules that drop, since NetBird does not promise that they win.
@@ -36,32 +52,63 @@ func (c claim) excesses(openings []opening) (found []excess) {
 		if len(c.ports) > 0 {
 			ports = ports.Common(c.ports)
 		}
-		groups := slices.DeleteFunc(slices.Clone(each.From), func(group access.Group) bool { return !c.forbids(group) })
-		if len(ports) > 0 && (len(groups) > 0 || each.FromPeer != "" && c.forbids(each.peerGroups...)) {
-			found = append(found, excess{each, groups, ports})
+		over := excess{opening: each, ports: ports}
+		for _, group := range each.From {
+			people := c.peopleKeptOut(func(person subject) bool {
+				return access.Includes(person.some, group) == access.Yes && person.Is(group) != access.Yes && group.Name != access.Everyone.Name
+			})
+			if len(people) > 0 || c.forbids(group) || c.names(c.groupsBehind(group)) {
+				over.groups, over.people = append(over.groups, group), append(over.people, people...)
+			}
+		}
+		over.people = append(over.people, c.peopleKeptOut(func(person subject) bool { return slices.Contains(person.peers, each.FromPeer) })...)
+		if len(ports) > 0 && (len(over.groups)+len(over.people) > 0 || each.FromPeer != "" && c.forbids(each.peerGroups...)) {
+			found = append(found, over)
 		}
 	}
 	return found
 }
 
-// forbids says whether a source that is known to be in these groups, and in no other but All, must be kept out.
-func (c claim) forbids(groups ...access.Group) bool {
-	isAllowed := func(group access.Group) bool { return access.Includes(c.only, group) == access.Yes }
-	isNamed := func(not access.Group) bool { return access.Includes(groups, not) == access.Yes }
-	return len(c.only) > 0 && !slices.ContainsFunc(append(slices.Clip(groups), access.Everyone), isAllowed) || slices.ContainsFunc(c.not, isNamed)
+func (c claim) peopleKeptOut(getsIn func(subject) bool) (people []access.Group) {
+	for _, each := range c.not {
+		if getsIn(each) {
+			people = append(people, each.Group)
+		}
+	}
+	return people
 }
 
-// closed says whether a member's rules keep a group out, and from which of the ports if the claim has any.
-func (c claim) closed(rules access.Rules, group access.Group) (ports access.Ports, isClosed bool) {
+// forbids says whether a source that is known to be in these groups, and in no other but All, must be kept out.
+func (c claim) forbids(groups ...access.Group) bool {
+	only := plan.Each(c.only, func(each subject) access.Group { return each.Group })
+	isAllowed := func(group access.Group) bool { return access.Includes(only, group) == access.Yes }
+	return len(c.only) > 0 && !slices.ContainsFunc(append(slices.Clip(groups), access.Everyone), isAllowed) ||
+		slices.ContainsFunc(c.not, func(not subject) bool { return access.Includes(groups, not.Group) == access.Yes })
+}
+
+// names says whether one of a person's groups must be kept out. Every person is in All.
+func (c claim) names(groups []access.Group) bool {
+	return slices.ContainsFunc(c.not, func(not subject) bool {
+		return not.Name != access.Everyone.Name && slices.ContainsFunc(groups, func(group access.Group) bool { return group.Is(not.Group) == access.Yes })
+	})
+}
+
+// closed says whether a member's rules keep somebody out, and from which of the ports if the claim has any.
+func (c claim) closed(rules access.Rules, who subject) (ports access.Ports, isClosed bool) {
 	portsOf := func(grants []access.Grant) (ports access.Ports) {
 		for _, grant := range grants {
-			if access.Includes(grant.From, group) == access.Yes {
+			if slices.ContainsFunc(append(slices.Clip(who.every), who.Group), func(group access.Group) bool { return access.Includes(grant.From, group) == access.Yes }) {
 				ports = append(ports, grant.Ports...)
 			}
 		}
 		return ports
 	}
 	open, dropped := portsOf(rules.Accepts), portsOf(rules.Drops)
+	for _, grant := range rules.Accepts {
+		if who.groupsUnknown && slices.ContainsFunc(grant.From, func(group access.Group) bool { return !strings.HasPrefix(group.Name, account.PersonPrefix) }) {
+			open = append(open, grant.Ports...)
+		}
+	}
 	if len(c.ports) == 0 {
 		return nil, len(open.Without(dropped)) == 0
 	}

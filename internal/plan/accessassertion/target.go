@@ -15,6 +15,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/groupref"
+	"github.com/netbird-operator/netbird-operator/internal/plan/networkrouter"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
@@ -88,6 +89,9 @@ func addressesOf(resources []account.Resource) []address.Address {
 func (a *assertionPlanner) addResources(t *target, own []account.Resource, destination access.Destination) {
 	var sure []netbird.Resource
 	for _, way := range destination.Ways(a.p.View, a.leadsHere) {
+		if len(destination.ClusterAddresses) > 0 && a.leadsOnlyOut(way) {
+			continue
+		}
 		through := fmt.Sprintf("resource %q (%s)", way.Name, address.Canonical(way.Address))
 		if slices.Contains(plan.IDsOf(own), way.ID) {
 			through = ""
@@ -98,6 +102,14 @@ func (a *assertionPlanner) addResources(t *target, own []account.Resource, desti
 		}
 	}
 	t.members = append(t.members, a.account().RulesOn(sure...))
+}
+
+func (a *assertionPlanner) leadsOnlyOut(way account.Resource) bool {
+	place, _ := a.p.View.Children().Get(way.ID)
+	return slices.ContainsFunc(plan.Find[*v1alpha1.NetworkRouter](a.p.Input.Cluster, plan.RoutersByNetwork, place.NetworkID), func(router *v1alpha1.NetworkRouter) bool {
+		// Only this index wakes the assertion when the agent comes or goes.
+		return len(a.p.Input.Cluster.Find(networkrouter.WithoutAgent, plan.KeyOf(router).String())) == 0 && networkrouter.KeepsOutOfCluster(router, way.Address)
+	})
 }
 
 // leadsHere takes a range in a network of the dashboard's for an office's, and the very address for this cluster's.

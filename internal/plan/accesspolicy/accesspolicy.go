@@ -229,7 +229,7 @@ func (a *policyPlanner) recordSources(ids []string) {
 	a.policy.Status.Sources = nil
 	for _, id := range ids {
 		if group, found := view.Groups().Get(id); found {
-			a.policy.Status.Sources = append(a.policy.Status.Sources, v1alpha1.SourceStatus{ID: id, Name: group.Name, HasPeers: bool(group.HasPeers)})
+			a.policy.Status.Sources = append(a.policy.Status.Sources, v1alpha1.SourceStatus{ID: id, Name: group.Title(), HasPeers: bool(group.HasPeers)})
 		}
 	}
 }

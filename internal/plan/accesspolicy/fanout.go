@@ -96,7 +96,7 @@ func fanOut(marker account.Marker, title string, rules []resolvedRule) []planned
 func partOf(rule v1alpha1.AccessRule, to destination, opened netbird.Rule) string {
 	var sources, checks, groups []string
 	for _, source := range rule.From {
-		sources = append(sources, referenceKey(source.GroupReference))
+		sources = append(sources, sourceKey(source))
 	}
 	for _, check := range rule.PostureChecks {
 		checks = append(checks, check.Name)
@@ -120,6 +120,13 @@ func sameRule(part string) string { return part[strings.LastIndex(part, "-")+1:]
 func sameDestination(part string) string {
 	destination, _, _ := strings.Cut(part, "-")
 	return destination
+}
+
+func sourceKey(source v1alpha1.Source) string {
+	if source.Person != "" {
+		return "person " + account.CleanEmail(source.Person)
+	}
+	return referenceKey(source.GroupReference)
 }
 
 func referenceKey(ref v1alpha1.GroupReference) string {

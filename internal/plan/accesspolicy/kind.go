@@ -8,16 +8,18 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/groupref"
+	"github.com/netbird-operator/netbird-operator/internal/plan/person"
 )
 
 var Kind = plan.NewKind(plan.Descriptor[*v1alpha1.AccessPolicy]{
-	Info:    plan.Info{Workers: 4, Marks: account.Policies, LimitOrphan: limitOrphanedPolicy},
+	Info:    plan.Info{Workers: 4, Marks: account.Policies, LimitOrphan: limitOrphanedPolicy, Indexes: []*plan.Index{person.Policies}},
 	Observe: plan.OneStep(planPolicy),
 	HasIDs:  func(policy *v1alpha1.AccessPolicy) bool { return len(policy.Status.PolicyIDs) > 0 },
 	Uses: func(u *plan.Usage, policy *v1alpha1.AccessPolicy) {
 		for _, rule := range policy.Spec.Rules {
 			if u.AddGroups(policy, destinationGroupsOf(rule)); rule.Bidirectional {
 				u.AddGroups(policy, groupref.SourcesOf(rule))
+				u.Groups = append(u.Groups, plan.Each(person.In(rule.From), person.Title)...)
 			}
 		}
 	},

@@ -12,6 +12,8 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/groupref"
 	"github.com/netbird-operator/netbird-operator/internal/plan/networkresource"
+	"github.com/netbird-operator/netbird-operator/internal/plan/networkrouter"
+	"github.com/netbird-operator/netbird-operator/internal/plan/person"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 )
@@ -46,9 +48,9 @@ func (a *policyPlanner) parentAhead() *v1alpha1.NetworkResource {
 }
 
 func namesSource(resource *v1alpha1.NetworkResource, source v1alpha1.Source) bool {
-	key := referenceKey(source.GroupReference)
+	key := sourceKey(source)
 	return slices.ContainsFunc(resource.Spec.Access, func(access v1alpha1.Access) bool {
-		return slices.ContainsFunc(access.From, func(named v1alpha1.Source) bool { return referenceKey(named.GroupReference) == key })
+		return slices.ContainsFunc(access.From, func(named v1alpha1.Source) bool { return sourceKey(named) == key })
 	})
 }
 
@@ -66,6 +68,10 @@ func (a *policyPlanner) resolveSources(rule *resolvedRule, parent *v1alpha1.Netw
 		if parent != nil && !namesSource(parent, source) {
 			continue
 		}
+		if source.Person != "" {
+			a.resolvePerson(rule, source)
+			continue
+		}
 		switch group, err := groupref.Resolve(a.p, source.GroupReference, sourceUse(rule.spec.Bidirectional), inUse); {
 		case err == nil:
 			rule.sources, rule.groupBytes = append(rule.sources, group.ID), rule.groupBytes+listedSize(group)
@@ -76,6 +82,18 @@ func (a *policyPlanner) resolveSources(rule *resolvedRule, parent *v1alpha1.Netw
 		}
 	}
 	rule.sources = plan.Sorted(rule.sources)
+}
+
+func (a *policyPlanner) resolvePerson(rule *resolvedRule, source v1alpha1.Source) {
+	group, err := person.Resolve(a.p, source.Person, sourceUse(rule.spec.Bidirectional))
+	if group.ID != "" {
+		rule.sources, rule.groupBytes = append(rule.sources, group.ID), rule.groupBytes+listedSize(group)
+	}
+	if source.Optional && problem.Is(err, v1alpha1.ReasonPersonNotFound) {
+		a.p.Warn(v1alpha1.ReasonPersonNotFound, "%v; they get access once they exist", err)
+	} else if err != nil {
+		a.unresolved = append(a.unresolved, err)
+	}
 }
 
 func (a *policyPlanner) resolveChecks(rule *resolvedRule) {
@@ -136,6 +154,9 @@ func (a *policyPlanner) resolveResource(rule *resolvedRule, name string) {
 		return
 	}
 	own, _ := networkresource.RowsOf(a.p, a.p.Settings.Owner(v1alpha1.NetworkResourceKind, a.policy.Namespace, name), object.Status)
+	if found && a.policy.Spec.ExpiresAt != nil {
+		networkrouter.WarnIfNoAgent(a.p, object.RouterKey(), "this access ends at expiresAt only if the operator is running and can reach NetBird")
+	}
 	rule.resourcesUnknown = !a.p.View.IsKnown(account.Resources)
 	rule.lastResources = append(append(rule.lastResources, object.Status.ResourceID), object.Status.ResourceIDs...)
 	if refusal := a.checkRouted(object, own); refusal != nil {

@@ -5,6 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/plan/person"
 	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
 )
 
@@ -33,6 +34,9 @@ func Rule(resource string, access v1alpha1.Access) *acv1alpha1.AccessRuleApplyCo
 
 func Source(source v1alpha1.Source) *acv1alpha1.SourceApplyConfiguration {
 	from := acv1alpha1.Source().WithOptional(source.Optional)
+	if source.Person != "" {
+		return from.WithPerson(source.Person)
+	}
 	from.GroupReferenceApplyConfiguration = *GroupReference(source.GroupReference)
 	return from
 }
@@ -51,11 +55,15 @@ func Ports(ports []v1alpha1.Port) (configurations []*acv1alpha1.PortApplyConfigu
 	return configurations
 }
 
-// Access opens the ports to groups that are given by name.
-func Access(groups []string, ports []v1alpha1.Port) *acv1alpha1.AccessApplyConfiguration {
+// Access opens the ports to the entries of an annotation.
+func Access(entries []string, ports []v1alpha1.Port) *acv1alpha1.AccessApplyConfiguration {
 	access := acv1alpha1.Access().WithPorts(Ports(ports)...)
-	for _, group := range groups {
-		access.WithFrom(acv1alpha1.Source().WithName(group))
+	for _, entry := range entries {
+		if email := person.SourceNamed(entry).Person; email != "" {
+			access.WithFrom(acv1alpha1.Source().WithPerson(email))
+		} else {
+			access.WithFrom(acv1alpha1.Source().WithName(entry))
+		}
 	}
 	return access
 }

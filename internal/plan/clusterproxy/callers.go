@@ -15,6 +15,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 	"github.com/netbird-operator/netbird-operator/internal/plan/groupref"
+	"github.com/netbird-operator/netbird-operator/internal/plan/person"
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 )
 
@@ -140,23 +141,28 @@ func (r callerRules) namesOf(groups []string) (passedOn []string) {
 
 // audience does not rest on what NetBird lets through: under a policy from All to All, that is every peer.
 func (c *proxyPlanner) audience() map[string]bool {
-	var refs []v1alpha1.GroupReference
+	var from []v1alpha1.Source
 	for _, access := range c.proxy.Spec.Access {
-		refs = append(refs, groupref.SourcesOf(v1alpha1.AccessRule{From: access.From})...)
+		from = append(from, access.From...)
 	}
 	if child := c.observed.Policy; c.p.Input.Suspended && plan.Exists(child) && plan.IsChildOf(child, c.proxy) {
 		// The child has the access that is in force.
-		refs = nil
+		from = nil
 		for _, rule := range child.Spec.Rules {
-			refs = append(refs, groupref.SourcesOf(rule)...)
+			from = append(from, rule.From...)
 		}
 	}
-	if len(refs) == 0 {
+	if len(from) == 0 {
 		return nil
 	}
 	audience := map[string]bool{}
 	// The child reports those that cannot be resolved.
-	ids, _ := groupref.ResolveAll(c.p, refs, plan.AsSource)
+	ids, _ := groupref.ResolveAll(c.p, groupref.SourcesOf(v1alpha1.AccessRule{From: from}), plan.AsSource)
+	for _, email := range person.In(from) {
+		if group, _ := person.Resolve(c.p, email, plan.AsSource); group.ID != "" {
+			ids = append(ids, group.ID)
+		}
+	}
 	for _, id := range append(ids, c.sourcesOfOtherPolicies()...) {
 		audience[id] = true
 	}
@@ -203,6 +209,11 @@ func (c *proxyPlanner) visibleGroups(prefix string) map[string]visibleGroup {
 	groups := map[string]visibleGroup{}
 	var firstExceeded error
 	for _, group := range c.p.View.Groups().All() {
+		if group.Person() != "" {
+			// RBAC knows the person as a user already.
+			groups[group.ID] = visibleGroup{admits: c.p.Allowed.Check(group, plan.AsSource) == nil}
+			continue
+		}
 		exceeded := c.p.Allowed.Limits.CheckSource(group.Name)
 		visible := visibleGroup{admits: exceeded == nil || c.p.Settings.WarnOnly}
 		if name := prefix + group.Name; visible.admits && identity.IsSafeName(group.Name) && identity.IsSafeName(name) {

@@ -105,10 +105,10 @@ func (n narrowing) peerOf(was identity.Identity) (peer account.Peer) {
 	return peer
 }
 
-// namesPeers says that some of the audience are no groups.
+// namesPeers says that some of the audience are no groups that a caller's identity has.
 func (n narrowing) namesPeers() bool {
 	for id := range n.audience {
-		if _, isGroup := n.groups[id]; !isGroup {
+		if n.groups[id].name == "" {
 			return true
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/groupref"
+	"github.com/netbird-operator/netbird-operator/internal/plan/person"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
@@ -24,6 +25,13 @@ func (s *publisher) setVisitors(at site, existing account.ProxyService, settings
 	case !at.private && len(names) == 0:
 		settings.Auth.SSO.Enabled = true
 		return checkEveryUser(s.p.Allowed)
+	}
+	if groups := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return person.SourceNamed(name).Person != "" }); len(groups) < len(names) {
+		mistake := problem.InAnnotation(v1alpha1.ReasonInvalidSpec, v1alpha1.AccessFromAnnotation, "NetBird's reverse proxy takes only groups, so a person gets nothing")
+		if names = groups; len(names) == 0 {
+			return mistake
+		}
+		s.p.Report(mistake)
 	}
 	refs := plan.Each(names, func(name string) v1alpha1.GroupReference { return v1alpha1.GroupReference{Name: name} })
 	groups, unresolved := groupref.ResolveAll(s.p, refs, plan.AsSource)

@@ -11,10 +11,12 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/digest"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/adoption"
 	"github.com/netbird-operator/netbird-operator/internal/plan/childspec"
 	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
+	"github.com/netbird-operator/netbird-operator/internal/plan/person"
 	acv1alpha1 "github.com/netbird-operator/netbird-operator/pkg/applyconfigurations/api/v1alpha1"
 )
 
@@ -165,7 +167,10 @@ type backendOptions struct {
 func (o *backendOptions) narrowTo(spec v1alpha1.NetworkResourceSpec, ports []v1alpha1.Port) []v1alpha1.Port {
 	opens := func(source string, port v1alpha1.Port) bool {
 		return slices.ContainsFunc(spec.Access, func(access v1alpha1.Access) bool {
-			return slices.Contains(access.Ports, port) && slices.ContainsFunc(access.From, func(from v1alpha1.Source) bool { return from.Name == source })
+			return slices.Contains(access.Ports, port) && slices.ContainsFunc(access.From, func(from v1alpha1.Source) bool {
+				named := person.SourceNamed(source)
+				return from.Name == named.Name && from.Person == named.Person
+			})
 		})
 	}
 	o.groups = slices.DeleteFunc(o.groups, func(name string) bool { return !slices.Contains(spec.Groups, v1alpha1.GroupReference{Name: name}) })
@@ -198,7 +203,18 @@ func backendOptionsOf(p *plan.Planner, r route) (asked backendOptions, refusals 
 	}
 	asked.groups = permitted(v1alpha1.GroupsAnnotation, allowed.Limits.CheckMember)
 	if !r.isHTTP() {
-		asked.sources = permitted(v1alpha1.AccessFromAnnotation, allowed.Limits.CheckSource)
+		asked.sources = permitted(v1alpha1.AccessFromAnnotation, func(entry string) error {
+			if person.SourceNamed(entry).Person == "" {
+				return allowed.Limits.CheckSource(entry)
+			}
+			// Only NetBird knows their groups. The policy of a backend in this namespace is held to those.
+			for backend := range BackendPorts(r.object) {
+				if backend.Namespace != r.object.GetNamespace() {
+					return allowed.Limits.CheckPerson(person.Title(person.SourceNamed(entry).Person), []string{netbird.AllGroup})
+				}
+			}
+			return nil
+		})
 	}
 	if asked.name = strings.TrimSpace(r.object.GetAnnotations()[v1alpha1.ResourceNameAnnotation]); utf8.RuneCountInString(asked.name) > expose.MaxResourceName {
 		asked.name, refusals = "", append(refusals, v1alpha1.ResourceNameAnnotation+" is too long, so the default name is used")

@@ -181,6 +181,12 @@ func NameOf(p *plan.Planner, id string) string {
 	return cmp.Or(name, id)
 }
 
-func SourcesOf(rule v1alpha1.AccessRule) []v1alpha1.GroupReference {
-	return plan.Each(rule.From, func(source v1alpha1.Source) v1alpha1.GroupReference { return source.GroupReference })
+// SourcesOf leaves out the people.
+func SourcesOf(rule v1alpha1.AccessRule) (refs []v1alpha1.GroupReference) {
+	for _, source := range rule.From {
+		if source.Person == "" {
+			refs = append(refs, source.GroupReference)
+		}
+	}
+	return refs
 }

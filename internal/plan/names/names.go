@@ -71,3 +71,6 @@ func SidecarWebhook(namespace, profile, entry string) string {
 	suffix := "." + namespace + "." + entry + ".sidecarprofile.netbird.io"
 	return fit(profile, validation.DNS1123SubdomainMaxLength-len(suffix)) + suffix
 }
+
+// RouterTable names the Secret from which a router's agents get their table.
+func RouterTable(router string) string { return fitObject("networkrouter-" + router + "-table") }

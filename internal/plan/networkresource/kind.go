@@ -43,7 +43,7 @@ func resourceChanged(before, after *v1alpha1.NetworkResource) bool {
 
 // EndpointSlicesByService finds a headless Service's slices by <namespace>/<name>.
 var EndpointSlicesByService = plan.NewIndex("service", &discoveryv1.EndpointSlice{}, plan.Comparing(func(before, after *discoveryv1.EndpointSlice) bool {
-	return !reflect.DeepEqual(before.Ports, after.Ports) || len(before.Endpoints) != len(after.Endpoints) || !maps.Equal(before.Labels, after.Labels)
+	return !reflect.DeepEqual(before.Ports, after.Ports) || (len(before.Endpoints) == 0) != (len(after.Endpoints) == 0) || !maps.Equal(before.Labels, after.Labels)
 }), func(slice *discoveryv1.EndpointSlice) []string {
 	return []string{slice.Namespace + "/" + slice.Labels[discoveryv1.LabelServiceName]}
 })

@@ -90,6 +90,7 @@ func (r *resourcePlanner) reconcile() {
 	}
 	r.route(found, access, groups, unresolved)
 	r.warnOfAccount(found)
+	r.warnOfAgent(found)
 }
 
 // keepsAddresses goes by status.

@@ -6,23 +6,25 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/agenttable"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan/networkegress"
 	"github.com/netbird-operator/netbird-operator/internal/plan/peerset"
 )
 
-func Kind(monitor peerset.Monitor) *plan.Kind {
-	ranges := &clusterRanges{}
+func Kind(monitor peerset.Monitor, agents Agents) *plan.Kind {
+	shared := &process{monitor: monitor, agents: agents}
 	return plan.NewKind(plan.Descriptor[*v1alpha1.NetworkRouter]{
 		Info: plan.Info{
 			Workers: 4, Marks: account.Networks, LimitOrphan: limitOrphanedNetwork, Predicate: plan.RouterChanged, Urgent: true,
+			Indexes: append([]*plan.Index{WithoutAgent, ByUnansweredResource}, agenttable.Indexes...),
 			Forget: func(router types.NamespacedName) {
 				monitor.Forget(peerset.Key{Namespace: router.Namespace, PeerSet: names.Router(router.Name)})
 				monitor.Forget(peerset.Key{Namespace: router.Namespace, PeerSet: names.Egress(router.Name)})
 			},
 		},
 		Observe: func(o *plan.Observer, router *v1alpha1.NetworkRouter) plan.Steps {
-			return observeRouter(o, router, monitor, ranges)
+			return observeRouter(o, router, shared)
 		},
 		HasIDs: func(router *v1alpha1.NetworkRouter) bool { return router.Status.NetworkID != "" },
 		Uses:   func(u *plan.Usage, router *v1alpha1.NetworkRouter) { u.AddAddresses(router.Spec.AddressRanges...) },
@@ -30,6 +32,14 @@ func Kind(monitor peerset.Monitor) *plan.Kind {
 			return append(peerset.Children(names.Router(router.Name)), peerset.Children(names.Egress(router.Name))...)
 		},
 	})
+}
+
+// process is what all routers' passes share.
+type process struct {
+	monitor peerset.Monitor
+	agents  Agents
+	ranges  clusterRanges
+	cilium  cilium
 }
 
 // routerPass is what one pass has observed of a router.
@@ -40,15 +50,21 @@ type routerPass struct {
 
 	routing, egress peerset.Observed
 	ranges          observedRanges
+	agents          observedAgents
 	old             oldForwarder
 }
 
-func observeRouter(o *plan.Observer, router *v1alpha1.NetworkRouter, monitor peerset.Monitor, ranges *clusterRanges) plan.Steps {
+func observeRouter(o *plan.Observer, router *v1alpha1.NetworkRouter, shared *process) plan.Steps {
+	monitor := shared.monitor
 	r := &routerPass{o: o, router: router, monitor: monitor}
 	r.routing, r.egress = peerset.Observe(o, monitor, names.Router(router.Name)), peerset.Observe(o, monitor, names.Egress(router.Name))
 	r.old = observeOldForwarder(o, router, r.routing)
 	if len(router.Spec.AddressRanges) > 0 && !plan.IsDeleting(router) && !o.Suspended {
-		r.ranges = ranges.observe(o, r.routing.Pods)
+		r.ranges = shared.ranges.observe(o, r.routing.Pods)
+	}
+	if !plan.IsDeleting(router) && !o.Suspended {
+		o.Reader.Watch(AgentsTopic(plan.KeyOf(router)))
+		r.agents = observedAgents{shared.agents(plan.KeyOf(router)), shared.cilium.needsUserSpace(o, r.routing.Deployment)}
 	}
 	return plan.Steps{Plan: r.planWith(r.routing, r.egress), Confirm: r.confirm, BeforeWrite: r.beforeWrite, AfterWrite: r.afterWrite}
 }
@@ -57,7 +73,7 @@ func (r *routerPass) planWith(routing, egress peerset.Observed) plan.Step {
 	return func(p *plan.Planner) {
 		// A peer that this pass has deleted counts.
 		routing.PodHistory = r.routing.PodHistory
-		planRouter(p, r.router, routing, r.ranges)
+		planRouter(p, r.router, routing, r.ranges, r.agents)
 		networkegress.PlanPods(p, r.router, egress)
 		removeOldForwarder(p, r.old, routing.Deployment)
 	}

@@ -14,8 +14,8 @@ import (
 )
 
 // planRouter plans a peer set, with a network that its peers route.
-func planRouter(p *plan.Planner, router *v1alpha1.NetworkRouter, observed peerset.Observed, ranges observedRanges) {
-	r := &routerPlanner{p: p, router: router, peers: peerset.New(p, observed, peerSetStatusOf(router.Status)), clusterRanges: ranges}
+func planRouter(p *plan.Planner, router *v1alpha1.NetworkRouter, observed peerset.Observed, ranges observedRanges, agents observedAgents) {
+	r := &routerPlanner{p: p, router: router, peers: peerset.New(p, observed, peerSetStatusOf(router.Status)), clusterRanges: ranges, agents: agents}
 	switch {
 	case plan.IsDeleting(router):
 		r.finalize()
@@ -31,6 +31,7 @@ type routerPlanner struct {
 	router        *v1alpha1.NetworkRouter
 	peers         *peerset.Planner
 	clusterRanges observedRanges
+	agents        observedAgents
 }
 
 // reconcile goes on without NetBird, so that the pods can be scaled and updated during an outage.
@@ -75,12 +76,15 @@ func (r *routerPlanner) runPods(groupsHash string) {
 		r.p.Report(held)
 		r.peers.RecordPods(&pods, "", true)
 	} else if running := r.peers.RunPods(&pods, groupsHash, func(groupsHash string) (workload.Workload, error) {
-		return workload.Build(r.router, r.p.Settings.Workload, groupsHash)
+		settings := r.p.Settings.Workload
+		settings.UserSpace = r.agents.userSpace
+		return workload.Build(r.router, settings, groupsHash)
 	}); running != nil {
 		status.Mode = running.Mode
 	}
 	status.Replicas, status.ReadyReplicas, status.ConnectedPeers = pods.Replicas, pods.ReadyReplicas, pods.ConnectedPeers
 	status.Peers, status.FormerPeerIDs, status.Selector, status.RolledOut = pods.Peers, pods.FormerPeerIDs, pods.Selector, pods.RolledOut
+	r.recordAgents()
 }
 
 // peerSetStatusOf copies the fields, which the released Go API has in the router's status itself.

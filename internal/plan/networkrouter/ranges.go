@@ -10,6 +10,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/clusterrange"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
@@ -100,13 +101,13 @@ func (r *routerPlanner) checkRange(prefix netip.Prefix) (entry v1alpha1.AddressR
 	settings, pending := r.p.View.Settings()
 	taken := slices.Clone(r.clusterRanges.ranges)
 	for _, peers := range settings.PeerRanges {
-		taken = append(taken, clusterRange{Prefix: peers, Owner: "the VPN's peers"})
+		taken = append(taken, clusterrange.Range{Prefix: peers, Owner: "the VPN's peers"})
 	}
 	if len(settings.PeerRanges) == 0 && !pending {
-		taken = append(taken, clusterRange{Prefix: defaultPeerRange, Owner: "the VPN's peers"})
+		taken = append(taken, clusterrange.Range{Prefix: defaultPeerRange, Owner: "the VPN's peers"})
 	}
 	known = true
-	if i := slices.IndexFunc(taken, func(other clusterRange) bool { return other.Prefix.Overlaps(prefix) }); i >= 0 {
+	if i := slices.IndexFunc(taken, func(other clusterrange.Range) bool { return other.Prefix.Overlaps(prefix) }); i >= 0 {
 		entry.Refusal = fmt.Sprintf("%s overlaps %s, which is for %s, so it gives out no address. Choose another range, such as one in 198.18.0.0/15",
 			prefix, taken[i].Prefix, taken[i].Owner)
 	} else if pending || r.clusterRanges.unknown != nil {

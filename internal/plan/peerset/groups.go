@@ -53,7 +53,7 @@ func (s *Planner) hasPeerInOtherGroups(groupID, runningHash string) bool {
 
 // restoreGroups puts the pods' peers back in the key's groups. It goes by the ids that were seen in the
 // set's own group, since anyone can enrol with a pod's hostname. Pods that are to be replaced are left out.
-func (s *Planner) restoreGroups(match peerMatch, groupsHash string) {
+func (s *Planner) restoreGroups(match peerMatch, ownID, groupsHash string) {
 	key := s.Observed.Key
 	if !problem.Converged(key) || !strings.HasPrefix(groupsHash, digest.Of(key.Status.GroupIDs)) {
 		return
@@ -61,7 +61,7 @@ func (s *Planner) restoreGroups(match peerMatch, groupsHash string) {
 	for _, id := range key.Status.GroupIDs {
 		var missing []string
 		for _, pair := range match.pairs {
-			staying := !plan.IsDeleting(pair.pod) && pair.pod.Annotations[workload.GroupsHashAnnotation] == groupsHash
+			staying := !plan.IsDeleting(pair.pod) && pair.pod.Annotations[workload.GroupsHashAnnotation] == groupsHash && (id != ownID || !match.leavesGroup(pair))
 			if staying && pair.peer.Ephemeral && !pair.guessed && slices.Contains(s.knownPeers, pair.peer.ID) && !slices.Contains(pair.peer.Groups, id) {
 				missing = append(missing, pair.peer.ID)
 			}

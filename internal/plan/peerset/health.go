@@ -12,12 +12,18 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 )
 
 // judge returns what keeps the pods from routing.
 func (s *Planner) judge(connected int32, rolledOut bool) error {
 	deployment := s.Observed.Deployment
 	cause := adviceFor(s.Observed.Names).diagnose(deployment, s.Observed.Pods)
+	if cutOff := s.whoIsCutOff(); cutOff != nil && (connected == 0 || !rolledOut) {
+		return cutOff
+	} else if cutOff != nil {
+		s.p.Result.Warnings = append(s.p.Result.Warnings, cutOff)
+	}
 	if (!rolledOut || connected == 0) && cause != nil {
 		return cause
 	}
@@ -125,6 +131,7 @@ func (a advice) diagnosePod(pod *corev1.Pod) *problem.Problem {
 				WithFix("Check the image's name and the imagePullSecrets")
 		case waiting.Reason == "CreateContainerConfigError", waiting.Reason == "CreateContainerError":
 			return problem.Waiting(v1alpha1.ReasonContainerNotCreated, "container %s of pod %s cannot be created: %s", container.Name, pod.Name, waiting.Message)
+		case container.Name == workload.AgentContainer && container.State.Running != nil:
 		case waiting.Reason == "CrashLoopBackOff", !container.Ready && container.RestartCount > 1:
 			return problem.Waiting(v1alpha1.ReasonCrashLoop, "container %s of pod %s keeps exiting", container.Name, pod.Name).
 				WithFix("See kubectl logs --previous -n %s %s -c %s", pod.Namespace, pod.Name, container.Name)

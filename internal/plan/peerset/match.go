@@ -16,7 +16,8 @@ import (
 type podPeer struct {
 	pod      *corev1.Pod
 	hostname workload.PeerName
-	lost     bool
+	// lost says that its node is, and cutOff that the pod cannot reach the cluster.
+	lost, cutOff bool
 
 	peer account.Peer
 	// member says that the peer is in the set's group.
@@ -29,7 +30,7 @@ type podPeer struct {
 
 func (p podPeer) isUp() bool { return IsReady(p.pod) && !plan.IsDeleting(p.pod) && !p.lost }
 
-func (p podPeer) routes() bool { return p.isUp() && p.member && p.peer.Connected }
+func (p podPeer) routes() bool { return p.isUp() && !p.cutOff && p.member && p.peer.Connected }
 
 // peerMatch is a set's pods, matched with its peers.
 type peerMatch struct {
@@ -65,7 +66,7 @@ func (s *Planner) matchAmong(pods []corev1.Pod, peers []account.Peer, groupID st
 	}
 
 	for i := range pods {
-		match.pairs = append(match.pairs, podPeer{pod: &pods[i], hostname: workload.PeerNameOf(&pods[i]), lost: s.isLost(&pods[i])})
+		match.pairs = append(match.pairs, podPeer{pod: &pods[i], hostname: workload.PeerNameOf(&pods[i]), lost: s.isLost(&pods[i]), cutOff: s.isCutOff(&pods[i])})
 	}
 	// Among pods that share a hostname, those that can route get the connected peers.
 	slices.SortStableFunc(match.pairs, func(a, b podPeer) int { return plan.TrueFirst(a.isUp(), b.isUp()) })
@@ -124,6 +125,8 @@ func (m peerMatch) status() (peers []v1alpha1.RoutingPeer, connected int32) {
 			connected++
 		case pair.lost:
 			peer.Reason = v1alpha1.RoutingPeerNodeLost
+		case pair.cutOff:
+			peer.Reason = v1alpha1.RoutingPeerCutOff
 		case !IsReady(pair.pod):
 			peer.Reason = v1alpha1.RoutingPeerPodNotReady
 		}

@@ -15,6 +15,7 @@ const peersPart = "peers"
 // deleteStalePeers matches the pods with NetBird's peers, deletes the peers that cannot route, and keeps the others in their groups.
 func (s *Planner) deleteStalePeers(groupID, groupsHash string) (match peerMatch, known bool) {
 	match = s.match(s.Observed.Pods, groupID)
+	s.removeCutOffPeers(match, groupID)
 	// A lost peer's deletion must not wait for a listing.
 	if deleting := s.deleteLostPeers(match); !deleting {
 		s.watchClosely(match)
@@ -24,7 +25,7 @@ func (s *Planner) deleteStalePeers(groupID, groupsHash string) (match peerMatch,
 		return s.matchAmong(s.Observed.Pods, nil, groupID), !slices.ContainsFunc(match.pairs, podPeer.isUp)
 	}
 	s.deleteDeadPeers(match.podless)
-	s.restoreGroups(match, groupsHash)
+	s.restoreGroups(match, groupID, groupsHash)
 	return match, true
 }
 

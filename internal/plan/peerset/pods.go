@@ -19,14 +19,14 @@ func Unfinished(pods []corev1.Pod) []corev1.Pod {
 
 func IsReady(pod *corev1.Pod) bool { return !ReadySince(pod).IsZero() }
 
-// ReadySince is zero for a pod that is not ready.
+// ReadySince is zero for a pod that is not ready. A router's agent has no say in that, since traffic goes on without it.
 func ReadySince(pod *corev1.Pod) time.Time {
 	for _, condition := range pod.Status.Conditions {
 		if condition.Type == corev1.PodReady && condition.Status == corev1.ConditionTrue {
 			return slices.MaxFunc([]time.Time{condition.LastTransitionTime.Time, pod.CreationTimestamp.Time}, time.Time.Compare)
 		}
 	}
-	return time.Time{}
+	return readyButForAgentSince(pod)
 }
 
 // A pod flaps if its readiness has changed more than maxTransitions times, with no calm of calmAfter between them.

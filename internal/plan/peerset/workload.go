@@ -52,7 +52,7 @@ func (s *Planner) RecordPods(status *v1alpha1.PeerSetStatus, groupsHash string, 
 	status.Selector = labels.Set(s.Observed.Names.Selector()).String()
 	// Remembered, so that losing a pod later is not mistaken for a rollout.
 	revision := deployment.Annotations[plan.AppliedAnnotation]
-	if current && IsRolledOut(deployment) {
+	if current && (IsRolledOut(deployment) || s.isUpButForAgents()) {
 		status.RolledOut = revision
 	}
 	s.p.Part(peersPart, func() {

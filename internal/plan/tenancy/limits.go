@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/annotation"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
@@ -77,6 +78,16 @@ func (l Limits) has(annotation string) bool {
 func (l Limits) CheckSource(group string) error {
 	return l.check(v1alpha1.AllowedSourceGroupsAnnotation, fmt.Sprintf("grant access to group %q", group), group, true,
 		func(pattern string) bool { return matches(pattern, group) })
+}
+
+// CheckPerson admits one who is in a group that the namespace may grant access to, or whom an entry person:<pattern> names.
+// It says the same whether or not there is such a person, so that a tenant cannot read the directory.
+func (l Limits) CheckPerson(person string, groups []string) error {
+	return l.check(v1alpha1.AllowedSourceGroupsAnnotation, fmt.Sprintf("grant access to %q, since NetBird has no such person in a group that it may grant access to", person), person, true,
+		func(pattern string) bool {
+			return strings.HasPrefix(pattern, account.PersonPrefix) && matches(strings.ToLower(pattern), person) ||
+				slices.ContainsFunc(groups, func(group string) bool { return matches(pattern, group) })
+		})
 }
 
 // CheckMember checks that the namespace may create, own, join or open up the group.

@@ -29,7 +29,7 @@ const (
 	rulesVolume = "egress-rules"
 	rulesDir    = "/etc/egress"
 	rulesName   = "rules.json"
-	// The forwarder shares this with the client, and not the state, which has the peer's private key.
+	// The forwarder and the agent share this with the client, and not the state, which has the peer's private key.
 	statusVolume = "netbird-status"
 	statusDir    = "/run/netbird-status"
 	statusFile   = statusDir + "/status.json"

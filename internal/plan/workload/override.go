@@ -24,7 +24,7 @@ func (p pods) overrideTemplate(templatePath *field.Path, raw *runtime.RawExtensi
 	if err != nil {
 		return nil, nil, err
 	}
-	patch, ignored := patch.WithoutContainers(p.legacyContainers...)
+	patch, ignored := patch.WithoutContainers(p.absentContainers...)
 	var warnings []string
 	for _, entry := range ignored {
 		warnings = append(warnings, fmt.Sprintf("%s is ignored: these pods have no container %q, so remove the entry", entry.Path, entry.Name))

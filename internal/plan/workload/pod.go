@@ -134,7 +134,9 @@ func topologySpread(topologyKey string, selector map[string]string) *corev1ac.To
 func podAntiAffinity(selector map[string]string) *corev1ac.AffinityApplyConfiguration {
 	sameNode := corev1ac.PodAffinityTerm().
 		WithTopologyKey(corev1.LabelHostname).
-		WithLabelSelector(metav1ac.LabelSelector().WithMatchLabels(selector))
+		WithLabelSelector(metav1ac.LabelSelector().WithMatchLabels(selector)).
+		// An old pod would keep a new one off its node, and so put two new ones on another.
+		WithMatchLabelKeys(appsv1.DefaultDeploymentUniqueLabelKey)
 	return corev1ac.Affinity().WithPodAntiAffinity(corev1ac.PodAntiAffinity().
 		WithPreferredDuringSchedulingIgnoredDuringExecution(
 			corev1ac.WeightedPodAffinityTerm().WithWeight(100).WithPodAffinityTerm(sameNode)))

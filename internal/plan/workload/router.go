@@ -28,22 +28,44 @@ const (
 func Build(router *v1alpha1.NetworkRouter, settings Settings, groupsHash string) (Workload, error) {
 	set, mode := names.Router(router.Name), cmp.Or(router.Spec.Mode, settings.Mode, v1alpha1.RouterModePrivileged)
 	settings.Image = cmp.Or(router.Spec.Image, settings.Image)
+	forwardsAs := mode
+	if settings.UserSpace {
+		forwardsAs = v1alpha1.RouterModeRootless
+	}
 	client := clientContainer(set, settings, router.Spec.LogLevel, env("NB_DISABLE_CLIENT_ROUTES", "true")).
-		WithEnv(modeEnv(mode)...).
+		WithEnv(modeEnv(forwardsAs)...).
 		WithSecurityContext(securityContext(mode, settings.PlatformUID))
 	client.ReadinessProbe.WithInitialDelaySeconds(tunnelDelaySeconds)
+	if forwardsAs != v1alpha1.RouterModeRootless {
+		shareStatus(client)
+	}
 	template := basePod(set, settings, client)
-	if mode == v1alpha1.RouterModeNetAdmin {
+	switch {
+	case forwardsAs != v1alpha1.RouterModeRootless:
+		addAgent(template, router.Name, settings)
+	case mode != forwardsAs:
+		template.WithAnnotations(map[string]string{ForwardingAnnotation: userSpace})
+	}
+	if forwardsAs == v1alpha1.RouterModeNetAdmin {
 		template.Spec.WithInitContainers(forwardingInitContainer())
+	}
+	// An override may be written for any mode.
+	absent := []string{"resolv-conf", "kube-egress-forwarder"}
+	if forwardsAs == v1alpha1.RouterModeRootless {
+		absent = append(absent, AgentContainer)
+	}
+	if mode == v1alpha1.RouterModeNetAdmin && mode != forwardsAs {
+		absent = append(absent, forwardingContainer)
 	}
 	built, err := pods{
 		set: set, namespace: router.Namespace, template: template, override: router.Spec.WorkloadOverride, overridePath: overridePath,
-		legacyContainers: []string{"resolv-conf", "kube-egress-forwarder"},
+		absentContainers: absent,
 	}.build(settings, groupsHash)
 	if err != nil {
 		return Workload{}, err
 	}
-	if built.Mode = mode; mode == v1alpha1.RouterModeRootless && !ptr.Deref(router.Spec.Masquerade, true) {
+	completeAgent(built.Deployment.Spec.Template.Spec)
+	if built.Mode = mode; forwardsAs == v1alpha1.RouterModeRootless && !ptr.Deref(router.Spec.Masquerade, true) {
 		built.Warnings = append(built.Warnings, "spec.masquerade: false has no effect, because Rootless always masquerades")
 	}
 	return built, nil

@@ -43,8 +43,12 @@ const (
 
 type Settings struct {
 	ManagementURL, Image string
-	// OperatorImage runs the API proxy and the egress forwarder.
+	// OperatorImage runs the routers' agent, the API proxy and the egress forwarder.
 	OperatorImage string
+	// ClusterDNS is the suffix of Services' names.
+	ClusterDNS string
+	// UserSpace has a router forward in user space, whatever its mode.
+	UserSpace bool
 	// Mode applies to routers that name none.
 	Mode v1alpha1.RouterMode
 	// PlatformUID leaves the uid of Rootless pods to the platform.
@@ -77,8 +81,8 @@ type pods struct {
 	override *v1alpha1.WorkloadOverride
 	// overridePath is where the user wrote the override.
 	overridePath *field.Path
-	// legacyContainers were in the pods of NetBird's own operator, so overrides written for it may tune them.
-	legacyContainers []string
+	// absentContainers are those that an override may tune in vain: NetBird's own operator had them, or another mode does.
+	absentContainers []string
 }
 
 // build applies the schema's defaults itself, so that it also works offline. Any error is a mistake in the override, and names the field.

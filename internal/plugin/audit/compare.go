@@ -92,7 +92,7 @@ func (e Entry) includes(other Entry) bool {
 	case e.SourceKind == FromEveryUser:
 		return other.SourceKind == FromPeople
 	default:
-		return e.isEveryPeer() && (other.SourceKind == FromGroup || other.SourceKind == FromPeer)
+		return e.isEveryPeer() && (other.SourceKind == FromGroup || other.SourceKind == FromPeer || other.SourceKind == FromPerson)
 	}
 }
 

@@ -21,6 +21,8 @@ type SourceKind string
 const (
 	FromGroup SourceKind = "group"
 	FromPeer  SourceKind = "peer"
+	// FromPerson is all the devices of one user.
+	FromPerson SourceKind = "person"
 	// FromPeople are the people of a group, who sign in from anywhere.
 	FromPeople    SourceKind = "people"
 	FromEveryUser SourceKind = "every user"
@@ -126,6 +128,8 @@ func (e Entry) who(style Style) string {
 		return style.Name(e.Source)
 	case FromPeer:
 		return "the peer " + style.Name(e.Source)
+	case FromPerson:
+		return "the person " + style.Name(e.Source)
 	case FromPeople:
 		return "whoever signs in as a member of " + style.Name(e.Source)
 	case FromPods:

@@ -53,7 +53,9 @@ func (f Filter) sourcePicks(view *account.Snapshot) (picks []func(Entry) bool, _
 		if err != nil {
 			return nil, err
 		}
-		groupIDs = append(groupIDs, group.ID)
+		if groupIDs = append(groupIDs, group.ID); group.IsPersons() {
+			groupIDs = append(groupIDs, group.Title())
+		}
 	}
 	if len(groupIDs) > 0 {
 		picks = append(picks, func(e Entry) bool { return e.admits(groupIDs, groupIDs, true) })
@@ -64,7 +66,7 @@ func (f Filter) sourcePicks(view *account.Snapshot) (picks []func(Entry) bool, _
 			return nil, err
 		}
 		// Policies go by each peer's groups, and a sign-in by the person's.
-		var ofPeers []string
+		ofPeers := []string{account.PersonPrefix + account.CleanEmail(person.Email)}
 		for _, peer := range peers {
 			ofPeers = append(append(ofPeers, peer.ID), peer.Groups...)
 		}
@@ -77,7 +79,7 @@ func (f Filter) sourcePicks(view *account.Snapshot) (picks []func(Entry) bool, _
 
 func (e Entry) admits(ofPeers, ofPeople []string, hasPeer bool) bool {
 	switch e.SourceKind {
-	case FromGroup, FromPeer:
+	case FromGroup, FromPeer, FromPerson:
 		return slices.Contains(ofPeers, e.sourceID) || hasPeer && e.isEveryPeer()
 	case FromPeople:
 		return slices.Contains(ofPeople, e.sourceID)

@@ -93,7 +93,12 @@ func (l *lister) add(target Entry, rules access.Rules) {
 			l.addFrom(entry, FromPeer, grant.FromPeer, l.peerName(grant.FromPeer))
 		}
 		for _, group := range grant.From {
-			l.addFrom(entry, FromGroup, group.ID, l.groupName(group.ID))
+			if row, _ := l.view.Groups().Get(group.ID); row.IsPersons() {
+				// Their group is made anew after each time without access.
+				l.addFrom(entry, FromPerson, row.Title(), row.Person())
+			} else {
+				l.addFrom(entry, FromGroup, group.ID, l.groupName(group.ID))
+			}
 		}
 	}
 }

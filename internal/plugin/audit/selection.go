@@ -14,6 +14,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/networkrouter"
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/remote"
@@ -113,7 +114,12 @@ func (s *selection) addDestination(destination access.Destination) {
 	here := s.preview.Settings.Owner("", "", "").Cluster
 	// A network of the dashboard's may be routed from inside the cluster.
 	for _, way := range destination.Ways(s.view, func(network account.Network, _ bool) bool { return cmp.Or(network.Marker.Cluster, here) == here }) {
-		s.ids[way.ID], s.found = true, true
+		place, _ := s.view.Children().Get(way.ID)
+		if len(destination.ClusterAddresses) == 0 || !slices.ContainsFunc(preview.Objects[*v1alpha1.NetworkRouter](s.preview), func(router *v1alpha1.NetworkRouter) bool {
+			return router.Status.NetworkID == place.NetworkID && networkrouter.KeepsOutOfCluster(router, way.Address)
+		}) {
+			s.ids[way.ID], s.found = true, true
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
+	"github.com/netbird-operator/netbird-operator/internal/plan/person"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
 )
 
@@ -89,6 +90,9 @@ func (x Index) grantsOf(rule rule) (grants []access.Grant) {
 		into := &sure
 		if source.Optional && warning != "" {
 			into = &unsure
+		}
+		if source.Person != "" {
+			source.Name = person.Title(source.Person)
 		}
 		into.From = append(into.From, x.directory.Resolve(policy.Namespace, source.GroupReference)...)
 	}

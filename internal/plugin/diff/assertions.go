@@ -11,8 +11,10 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
+	"github.com/netbird-operator/netbird-operator/internal/plan/person"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
 	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
@@ -82,32 +84,41 @@ func droppedClaims(old v1alpha1.Expectation, others []v1alpha1.Expectation) (dro
 		if !implied(false, func(other v1alpha1.Expectation) bool {
 			return requires(other.ReachableFrom, source) || lists(other.ReachableFrom, everyone)
 		}) {
-			dropped = append(dropped, fmt.Sprintf("%s reaches %s", describeGroup(source.GroupReference), target))
+			dropped = append(dropped, fmt.Sprintf("%s reaches %s", describeSource(source), target))
 		}
 	}
 	if len(old.OnlyFrom) > 0 && !implied(true, func(other v1alpha1.Expectation) bool {
-		return len(other.OnlyFrom) > 0 && !slices.ContainsFunc(other.OnlyFrom, func(source v1alpha1.Source) bool { return !lists(old.OnlyFrom, source.GroupReference) })
+		return len(other.OnlyFrom) > 0 && !slices.ContainsFunc(other.OnlyFrom, func(source v1alpha1.Source) bool { return !lists(old.OnlyFrom, source) })
 	}) && !lists(old.OnlyFrom, everyone) {
-		only := plan.Each(old.OnlyFrom, func(source v1alpha1.Source) string { return describeGroup(source.GroupReference) })
+		only := plan.Each(old.OnlyFrom, describeSource)
 		dropped = append(dropped, fmt.Sprintf("only %s may reach %s", strings.Join(only, ", "), target))
 	}
 	for _, source := range old.NotFrom {
 		if !implied(true, func(other v1alpha1.Expectation) bool { return requires(other.NotFrom, source) }) {
-			dropped = append(dropped, fmt.Sprintf("%s never reaches %s", describeGroup(source.GroupReference), target))
+			dropped = append(dropped, fmt.Sprintf("%s never reaches %s", describeSource(source), target))
 		}
 	}
 	return dropped
 }
 
-var everyone = v1alpha1.GroupReference{Name: netbird.AllGroup}
+var everyone = v1alpha1.Source{GroupReference: v1alpha1.GroupReference{Name: netbird.AllGroup}}
 
-func lists(sources []v1alpha1.Source, group v1alpha1.GroupReference) bool {
-	return slices.ContainsFunc(sources, func(source v1alpha1.Source) bool { return equality.Semantic.DeepEqual(source.GroupReference, group) })
+func lists(sources []v1alpha1.Source, wanted v1alpha1.Source) bool {
+	return slices.ContainsFunc(sources, func(source v1alpha1.Source) bool {
+		return equality.Semantic.DeepEqual(source.GroupReference, wanted.GroupReference) && account.CleanEmail(source.Person) == account.CleanEmail(wanted.Person)
+	})
 }
 
 // requires is false for a group that has become optional.
 func requires(sources []v1alpha1.Source, wanted v1alpha1.Source) bool {
-	return lists(slices.DeleteFunc(slices.Clone(sources), func(source v1alpha1.Source) bool { return source.Optional && !wanted.Optional }), wanted.GroupReference)
+	return lists(slices.DeleteFunc(slices.Clone(sources), func(source v1alpha1.Source) bool { return source.Optional && !wanted.Optional }), wanted)
+}
+
+func describeSource(source v1alpha1.Source) string {
+	if source.Person != "" {
+		return strconv.Quote(person.Title(source.Person))
+	}
+	return describeGroup(source.GroupReference)
 }
 
 func describeGroup(ref v1alpha1.GroupReference) string {

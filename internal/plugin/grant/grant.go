@@ -16,13 +16,18 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/digest"
+	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
+	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
+	"github.com/netbird-operator/netbird-operator/internal/plan/person"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/draft"
 )
 
 type Request struct {
 	Service types.NamespacedName
 	Groups  []string
+	// People are e-mail addresses.
+	People []string
 	// Ports are written as in the annotation netbird.io/access-ports. None stands for the Service's own.
 	Ports []string
 	Until time.Time
@@ -49,8 +54,15 @@ func Policy(request Request, service *corev1.Service, resources []*v1alpha1.Netw
 	}
 	rule := v1alpha1.AccessRule{To: []v1alpha1.Destination{{ResourceRef: &v1alpha1.LocalReference{Name: resource.Name}}}, Ports: ports}
 	groups := slices.Compact(slices.Sorted(slices.Values(request.Groups)))
-	if len(groups) == 0 || strings.TrimSpace(groups[0]) == "" {
-		return nil, errors.New("--group: give the name of a NetBird group")
+	people := slices.Compact(slices.Sorted(slices.Values(plan.Each(request.People, account.CleanEmail))))
+	if len(groups)+len(people) == 0 || len(groups) > 0 && strings.TrimSpace(groups[0]) == "" {
+		return nil, errors.New("--group: give the name of a NetBird group, or an e-mail address with --person")
+	}
+	for _, email := range people {
+		if !person.IsEmail(email) {
+			return nil, fmt.Errorf("--person: %q is no e-mail address", email)
+		}
+		rule.From = append(rule.From, v1alpha1.Source{Person: email})
 	}
 	for _, name := range groups {
 		rule.From = append(rule.From, v1alpha1.Source{GroupReference: v1alpha1.GroupReference{Name: name}})
@@ -58,7 +70,7 @@ func Policy(request Request, service *corev1.Service, resources []*v1alpha1.Netw
 	policy := &v1alpha1.AccessPolicy{Spec: v1alpha1.AccessPolicySpec{Rules: draft.Split(rule), ExpiresAt: new(metav1.NewTime(request.Until.UTC().Truncate(time.Second)))}}
 	// The same request again renews this policy, and no other request can overwrite it.
 	policy.Namespace = request.Service.Namespace
-	policy.Name = out.Name(v1alpha1.AccessPolicyKind, policy.Namespace, strings.Join(append([]string{"grant", request.Service.Name}, groups...), " "), "") + "-" + digest.Of(rule)[:6]
+	policy.Name = out.Name(v1alpha1.AccessPolicyKind, policy.Namespace, strings.Join(slices.Concat([]string{"grant", request.Service.Name}, people, groups), " "), "") + "-" + digest.Of(rule)[:6]
 	out.Add(policy)
 	return out, nil
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -31,7 +32,7 @@ func TestPolicy(t *testing.T) {
 		{"oncall", "", service, nil, "no NetworkResource exposes"},
 		{" ", "", service, exposed, "--group"},
 	} {
-		out, err := Policy(Request{types.NamespacedName{Namespace: "shop", Name: "db"}, []string{test.group}, strings.Fields(test.ports), until}, test.service, test.resources)
+		out, err := Policy(Request{types.NamespacedName{Namespace: "shop", Name: "db"}, []string{test.group}, nil, strings.Fields(test.ports), until}, test.service, test.resources)
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), test.want) {
 				t.Errorf("want %q, got %v", test.want, err)
@@ -49,6 +50,22 @@ func TestPolicy(t *testing.T) {
 			t.Errorf("want %q, got:\n%s", test.want, &text)
 		}
 	}
+}
+
+func TestPolicyForAPerson(t *testing.T) {
+	g := NewWithT(t)
+	request := Request{Service: types.NamespacedName{Namespace: "shop", Name: "db"}, People: []string{" Ada@Example.com", "ada@example.com"}, Ports: []string{"5432"}}
+	request.Until = time.Date(2030, 1, 1, 2, 0, 0, 0, time.UTC)
+	out, err := Policy(request, nil, nil)
+	g.Expect(err).NotTo(HaveOccurred())
+	var text strings.Builder
+	g.Expect(out.List().WriteYAML(&text)).To(Succeed())
+	policy := previewtest.Read(text.String()).Objects[0].Object.(*v1alpha1.AccessPolicy)
+	g.Expect(policy.Name).To(HavePrefix("grant-db-ada-example"))
+	g.Expect(policy.Spec.Rules[0].From).To(Equal([]v1alpha1.Source{{Person: "ada@example.com"}}))
+
+	request.People = []string{"ada"}
+	g.Expect(Policy(request, nil, nil)).Error().To(MatchError(`--person: "ada" is no e-mail address`))
 }
 
 func TestParseDuration(t *testing.T) {

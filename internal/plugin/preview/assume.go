@@ -19,6 +19,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan/person"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
@@ -69,9 +70,15 @@ func (p *Preview) assumeReferences(object v1alpha1.Object) {
 	}
 }
 
-// assumeNamed is for the references to groups and posture checks.
+// assumeNamed is for the references to groups, people and posture checks.
 func (p *Preview) assumeNamed(field any) {
 	switch ref := field.(type) {
+	case v1alpha1.Source:
+		if _, _, err := p.View().Person(ref.Person); ref.Person != "" && err != nil {
+			p.NetBird.Users = append(p.NetBird.Users, netbird.User{ID: p.NetBird.NewID(account.User{}), Email: ref.Person, Assumed: true})
+			p.Relist(account.Users)
+			p.Assume("%s is taken to exist in NetBird, in whichever groups a namespace's limits or a reachableFrom need, and in none that a notFrom names", person.Title(ref.Person))
+		}
 	case v1alpha1.GroupReference:
 		if _, known := p.View().Groups().Get(ref.ID); ref.ID != "" && !known {
 			group := account.Group{Group: netbird.Group{ID: ref.ID, Name: UnnamedGroup + ref.ID}}

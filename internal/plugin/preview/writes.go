@@ -53,6 +53,9 @@ func (p *Preview) logWrite(made reconcile.Write) {
 			l.byID = map[string]*Write{}
 		}
 		write = &Write{Verb: verb, ID: change.ID(), For: made.Owner.Kind + " " + made.Owner.Namespace + "/" + made.Owner.Name}
+		if group, isGroup := cmp.Or(change.After, change.Before).(account.Group); isGroup && group.IsPersons() {
+			write.For = group.Title()
+		}
 		if l.byID[id], l.order = write, append(l.order, id); made.Object != nil {
 			// A marker may have only part of the name.
 			write.For, write.Origin = plan.Describe(made.Object), simulate.KeyOf(p.Origin(made.Object))

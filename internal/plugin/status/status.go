@@ -41,11 +41,13 @@ type Object struct {
 type Router struct {
 	Object
 	// Found is false for a router that does not exist or may not be read.
-	Found     bool                   `json:"found"`
-	Mode      v1alpha1.RouterMode    `json:"mode,omitempty"`
-	Zone      string                 `json:"zone,omitempty"`
-	Peers     []v1alpha1.RoutingPeer `json:"peers,omitempty"`
-	Resources []Resource             `json:"resources,omitempty"`
+	Found bool                   `json:"found"`
+	Mode  v1alpha1.RouterMode    `json:"mode,omitempty"`
+	Zone  string                 `json:"zone,omitempty"`
+	Peers []v1alpha1.RoutingPeer `json:"peers,omitempty"`
+	// Agent has the relayed peers, or says why there is no agent.
+	Agent     *v1alpha1.RouterAgentStatus `json:"agent,omitempty"`
+	Resources []Resource                  `json:"resources,omitempty"`
 	// EgressPeers are the pods that its Egresses share.
 	EgressPeers []v1alpha1.RoutingPeer `json:"egressPeers,omitempty"`
 	Egresses    []Egress               `json:"egresses,omitempty"`
@@ -124,7 +126,7 @@ func describe(object v1alpha1.Object) Object {
 func (in *inventory) describeRouter(key types.NamespacedName, router *v1alpha1.NetworkRouter) Router {
 	if router != nil {
 		status := router.Status
-		result := Router{Object: describe(router), Found: true, Mode: status.Mode, Zone: status.DNSDomain, Peers: status.Peers}
+		result := Router{Object: describe(router), Found: true, Mode: status.Mode, Zone: status.DNSDomain, Peers: status.Peers, Agent: status.Agent}
 		if status.Egress != nil {
 			result.EgressPeers = status.Egress.Peers
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 )
 
@@ -84,6 +85,7 @@ func (r Router) node() node {
 		result = r.Object.node(string(r.Mode), labelled("zone", r.Zone))
 	}
 	result.children = append(result.children, peerNodes("peer", r.Peers)...)
+	result.children = append(result.children, agentNodes(r.Agent)...)
 	for _, resource := range r.Resources {
 		result.children = append(result.children, resource.node())
 	}
@@ -94,10 +96,24 @@ func (r Router) node() node {
 	return result
 }
 
+func agentNodes(agent *v1alpha1.RouterAgentStatus) []node {
+	switch {
+	case agent != nil && !agent.Enabled:
+		return []node{{text: "no agent. " + agent.Message}}
+	case agent != nil && len(agent.RelayedPeers) > 0:
+		relayed := plan.Each(agent.RelayedPeers, func(peer v1alpha1.RelayedPeer) string { return cmp.Or(peer.Name, peer.Address) })
+		return []node{{text: "relayed, and so slower: " + problem.Summarize(relayed, ", ")}}
+	default:
+		return nil
+	}
+}
+
 func peerNodes(label string, peers []v1alpha1.RoutingPeer) (nodes []node) {
 	for _, peer := range peers {
 		text := label + " " + peer.Pod + ": connected"
-		if !peer.Connected {
+		if peer.Reason == v1alpha1.RoutingPeerCutOff {
+			text = problemMark + label + " " + peer.Pod + ": cannot reach the cluster"
+		} else if !peer.Connected {
 			text = problemMark + label + " " + peer.Pod + ": not connected"
 		}
 		nodes = append(nodes, node{text: text})

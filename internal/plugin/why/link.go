@@ -21,6 +21,7 @@ const (
 	Router        LinkName = "router"
 	Peers         LinkName = "peers"
 	NetworkPolicy LinkName = "netpolicy"
+	Answer        LinkName = "answer"
 	Resolver      LinkName = "resolver"
 	Policy        LinkName = "policy"
 	Zone          LinkName = "zone"

@@ -12,6 +12,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan/networkrouter"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/health"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 )
@@ -35,7 +36,7 @@ func (r route) title() string {
 
 // delivery is the part of the chain that takes a packet from NetBird to the destination.
 func (r route) delivery() []Link {
-	return append([]Link{r.resourceLink(), r.routerLink(), r.peersLink(), r.networkPolicyLink()}, r.resolverLinks()...)
+	return append([]Link{r.resourceLink(), r.routerLink(), r.peersLink(), r.networkPolicyLink()}, append(r.answerLinks(), r.resolverLinks()...)...)
 }
 
 func (r route) links() []Link {
@@ -49,7 +50,7 @@ func (r route) links() []Link {
 	}
 	policy, granting := r.gate().policyLink()
 	admitted := sourcesOf(granting)
-	return append(links, policy, r.zoneLink(), r.distributionLink(admitted), r.sourceLink(granting), r.overlapLink(admitted))
+	return append(links, policy, r.zoneLink(), r.distributionLink(admitted), r.sourceLink(granting).noting(r.relayNote()), r.overlapLink(admitted))
 }
 
 func (r route) isRouted() bool { return len(r.addresses()) > 0 }
@@ -89,6 +90,8 @@ func (r route) resourceLink() Link {
 		return Resource.is(Broken, "NetworkResource %s is being deleted", key).fixedBy("create it again once it is gone")
 	case !r.isRouted():
 		return r.unroutedLink()
+	case r.hasService() && networkrouter.KeepsOutOfCluster(r.routers[resource.RouterInUse()].value, routed):
+		return Resource.is(Broken, "%s is an exit node, which leads out of the cluster and not into it", r.title()).fixedBy("give the Service a NetworkResource of its own")
 	case r.missesClusterIP():
 		return r.byStatus(Resource.is(Broken, "NetworkResource %s routes %s, but the Service is at %s", key, routed, r.service.value.Spec.ClusterIP).fixedBy(awaitRepair), resource)
 	}

@@ -994,6 +994,9 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: allowedNamespaces
       type:
         namedType: io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector
+    - name: connectionLog
+      type:
+        scalar: boolean
     - name: deletionPolicy
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.DeletionPolicy
@@ -1049,6 +1052,9 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             scalar: string
           elementRelationship: atomic
+    - name: agent
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterAgentStatus
     - name: conditions
       type:
         list:
@@ -1320,6 +1326,15 @@ var schemaYAML = typed.YAMLObject(`types:
         scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RecordType
   scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RelayedPeer
+  map:
+    fields:
+    - name: address
+      type:
+        scalar: string
+    - name: name
+      type:
+        scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Renewal
   scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RollingUpdate
@@ -1356,6 +1371,27 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: people
       type:
         scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterAgentStatus
+  map:
+    fields:
+    - name: enabled
+      type:
+        scalar: boolean
+    - name: message
+      type:
+        scalar: string
+    - name: relayedPeers
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RelayedPeer
+          elementRelationship: atomic
+    - name: unansweredResourceIDs
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterEgress
   map:
     fields:
@@ -1719,6 +1755,9 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: optional
       type:
         scalar: boolean
+    - name: person
+      type:
+        scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.SourceStatus
   map:
     fields:

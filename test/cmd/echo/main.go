@@ -1,5 +1,6 @@
 // Command echo is the application behind the Services of the real tests. It answers HTTP with its host
 // name on ports 8080 and 8081, and sends back what it gets on TCP port 7000 and UDP ports 7000 and 7001.
+// With the arguments stream or connect, an address and a duration, it is a load on that port instead.
 package main
 
 import (
@@ -12,6 +13,12 @@ import (
 )
 
 func main() {
+	if len(os.Args) == 4 {
+		if err := load(os.Args[1], os.Args[2], os.Args[3]); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	hostname, err := os.Hostname()
 	if err != nil {
 		log.Fatal(err)

@@ -18,7 +18,7 @@ func (h *Host) dial(ctx context.Context, network, address string) (net.Conn, err
 		return nil, err
 	}
 	if net.ParseIP(name) == nil {
-		addresses, err := h.resolve(ctx, name)
+		addresses, err := h.resolve(ctx, "ip4", name)
 		if err != nil {
 			return nil, err
 		}
@@ -27,7 +27,7 @@ func (h *Host) dial(ctx context.Context, network, address string) (net.Conn, err
 	return h.dialIP(ctx, network, address)
 }
 
-func (h *Host) resolve(ctx context.Context, name string) (addresses []string, err error) {
+func (h *Host) resolve(ctx context.Context, family, name string) (addresses []string, err error) {
 	settings, err := os.ReadFile("/proc/" + h.pid() + "/root/etc/resolv.conf")
 	if err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func (h *Host) resolve(ctx context.Context, name string) (addresses []string, er
 	resolver := net.Resolver{PreferGo: true, Dial: func(ctx context.Context, network, _ string) (net.Conn, error) {
 		return h.dialIP(ctx, network, net.JoinHostPort(server, "53"))
 	}}
-	found, err := resolver.LookupNetIP(ctx, "ip4", name+".")
+	found, err := resolver.LookupNetIP(ctx, family, name+".")
 	for _, address := range found {
 		addresses = append(addresses, address.String())
 	}

@@ -81,19 +81,32 @@ func (h *Host) PlugIn() {
 }
 
 // Drop discards the IPv4 packets that reach the host and match these iptables options, until the spec ends.
-func (h *Host) Drop(match ...string) (count func() int) { return h.addRule("DROP", match) }
+func (h *Host) Drop(match ...string) (count func() int) { return h.addRule("iptables", "DROP", match) }
+
+// DropIPv6 is Drop for IPv6.
+func (h *Host) DropIPv6(match ...string) (count func() int) {
+	return h.addRule("ip6tables", "DROP", match)
+}
+
+// StopDropping ends all of the host's rules before the spec does.
+func (h *Host) StopDropping() {
+	GinkgoHelper()
+	h.Shell(`iptables -t mangle -F PREROUTING; ip6tables -t mangle -F PREROUTING`)
+}
 
 // Count is Drop, but lets the packets pass.
-func (h *Host) Count(match ...string) (count func() int) { return h.addRule("RETURN", match) }
+func (h *Host) Count(match ...string) (count func() int) {
+	return h.addRule("iptables", "RETURN", match)
+}
 
-func (h *Host) addRule(target string, match []string) (count func() int) {
+func (h *Host) addRule(program, target string, match []string) (count func() int) {
 	GinkgoHelper()
 	chain := target + "-" + rand.String(8)
-	h.Shell(`chain=$1 target=$2; shift 2; iptables -t mangle -N "$chain"; iptables -t mangle -A "$chain" -j "$target"; iptables -t mangle -A PREROUTING "$@" -j "$chain"`,
-		append([]string{chain, target}, match...)...)
-	DeferCleanup(func() { h.Run("iptables", "-t", "mangle", "-F", chain) })
+	h.Shell(`mangle="$1 -t mangle" chain=$2 target=$3; shift 3; $mangle -N "$chain"; $mangle -A "$chain" -j "$target"; $mangle -A PREROUTING "$@" -j "$chain"`,
+		append([]string{program, chain, target}, match...)...)
+	DeferCleanup(func() { h.Run(program, "-t", "mangle", "-F", chain) })
 	return func() (packets int) {
-		_, rule, _ := strings.Cut(h.Run("iptables", "-t", "mangle", "-v", "-S", chain), " -c ")
+		_, rule, _ := strings.Cut(h.Run(program, "-t", "mangle", "-v", "-S", chain), " -c ")
 		testenv.Must(fmt.Sscan(rule, &packets))
 		return packets
 	}

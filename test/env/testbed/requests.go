@@ -43,10 +43,15 @@ func get(ctx context.Context, client *http.Client, url string) (string, error) {
 }
 
 // Lookup returns a name's IPv4 addresses.
-func (h *Host) Lookup(name string) ([]string, error) {
+func (h *Host) Lookup(name string) ([]string, error) { return h.lookup("ip4", name) }
+
+// LookupBoth returns those of both families.
+func (h *Host) LookupBoth(name string) ([]string, error) { return h.lookup("ip", name) }
+
+func (h *Host) lookup(family, name string) ([]string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), requestTimeout)
 	defer cancel()
-	return h.resolve(ctx, name)
+	return h.resolve(ctx, family, name)
 }
 
 // Connection is a connection to an echo port.

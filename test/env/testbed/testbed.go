@@ -11,6 +11,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -121,6 +122,22 @@ func (b *Testbed) Client() (image, url string) { return clientImage, managementU
 func (b *Testbed) OperatorIP() string {
 	GinkgoHelper()
 	return testenv.Must(b.Cluster.Kubectl(b.ctx, "get", "pods", "--namespace", OperatorNamespace, "--output=jsonpath={.items[0].status.podIP}"))
+}
+
+// StopOperator scales it down until start is called, or the spec ends.
+func (b *Testbed) StopOperator() (start func()) {
+	GinkgoHelper()
+	kubectl := func(args ...string) string {
+		return testenv.Must(b.Cluster.Kubectl(b.ctx, append(args, "--namespace", OperatorNamespace)...))
+	}
+	kubectl("scale", "deployment", "--all", "--replicas=0")
+	Eventually(kubectl).WithArguments("get", "pods", "--output=name").Should(BeEmpty())
+	start = sync.OnceFunc(func() {
+		kubectl("scale", "deployment", "--all", "--replicas=1")
+		b.WaitForOperator()
+	})
+	DeferCleanup(start)
+	return start
 }
 
 // WaitForOperator waits until the operator renews its lease, as after a restart.

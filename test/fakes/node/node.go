@@ -95,6 +95,9 @@ func (n *Node) Stop() {
 	n.cancel()
 	n.queue.ShutDown()
 	n.goroutines.Wait()
+	for _, s := range n.allSandboxes() {
+		s.stopAgent()
+	}
 }
 
 // PowerOff halts the node and disconnects its peers. Its pods stay as they are.

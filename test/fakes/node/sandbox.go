@@ -5,13 +5,17 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net/http"
 	"sync"
+	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/netbird-operator/netbird-operator/internal/agent/table"
 )
 
 // sandbox is what the node remembers of one pod.
@@ -30,6 +34,10 @@ type sandbox struct {
 	peerID    string
 	connected bool
 	restarts  int32
+
+	agent      *http.Server
+	agentState AgentState
+	report     atomic.Pointer[table.Report]
 }
 
 func (n *Node) sync(ctx context.Context, key client.ObjectKey) error {
@@ -72,6 +80,7 @@ func (n *Node) reap(ctx context.Context, key client.ObjectKey, current *corev1.P
 	if err := n.setConnected(ctx, s, false); err != nil {
 		return err
 	}
+	s.stopAgent()
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	delete(n.sandboxes, key)
@@ -105,6 +114,7 @@ func (n *Node) run(ctx context.Context, pod *corev1.Pod, s *sandbox) error {
 	if err := n.setConnected(ctx, s, waiting == nil && !s.cutOff); err != nil {
 		return err
 	}
+	n.serveAgent(ctx, pod, s)
 	updated := pod.DeepCopy()
 	report(updated, s, waiting, n.options.RealTime)
 	if !equality.Semantic.DeepEqual(pod.Status, updated.Status) {

@@ -64,17 +64,20 @@ func report(pod *corev1.Pod, s *sandbox, waiting *corev1.ContainerStateWaiting, 
 		containerStatus := runningStatus(pod, container)
 		if container.Name == mainContainer(pod).Name {
 			reportMain(&containerStatus, s, waiting)
+		} else if container.Name == agentContainer {
+			reportAgent(&containerStatus, s.agentState)
 		}
 		status.ContainerStatuses = append(status.ContainerStatuses, containerStatus)
 	}
 
 	since := time.Now()
-	if waiting == nil && !realTime {
+	ready := waiting == nil && s.agentState == AgentReady
+	if ready && !realTime {
 		since = since.Add(-time.Hour)
 	}
 	setCondition(status, corev1.PodInitialized, true, since)
-	setCondition(status, corev1.ContainersReady, waiting == nil, since)
-	setCondition(status, corev1.PodReady, waiting == nil, since)
+	setCondition(status, corev1.ContainersReady, ready, since)
+	setCondition(status, corev1.PodReady, ready, since)
 }
 
 func runningStatus(pod *corev1.Pod, container corev1.Container) corev1.ContainerStatus {

@@ -23,6 +23,7 @@ operator:
   imagePullSecrets: [{name: pull}]
   metrics:
     port: 9090
+    podMonitor: {enabled: true, labels: {release: monitoring}}
     serviceMonitor: {enabled: true, labels: {release: monitoring}}
     prometheusRule: {enabled: true}
     dashboard: {enabled: true}

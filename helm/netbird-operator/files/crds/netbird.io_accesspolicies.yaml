@@ -100,9 +100,9 @@ spec:
                         connect to the sources.
                       type: boolean
                     from:
-                      description: From are the groups that get access.
+                      description: From are the groups and people that get access.
                       items:
-                        description: Source is a group that gets access.
+                        description: Source is a group or a person that gets access.
                         properties:
                           id:
                             description: ID is the group's id in NetBird.
@@ -127,14 +127,21 @@ spec:
                             type: string
                           optional:
                             description: |-
-                              Optional keeps the object Ready while the group does not exist. An identity provider's group
+                              Optional keeps the object Ready while the group or the person does not exist. An identity provider's group
                               exists only once a member has logged in.
                             type: boolean
+                          person:
+                            description: Person is the e-mail address of a NetBird
+                              user, and stands for all their devices. Case does not
+                              matter.
+                            maxLength: 254
+                            pattern: ^[^@]+@[^@]+$
+                            type: string
                         type: object
                         x-kubernetes-validations:
-                        - message: give exactly one of name, id and localRef
-                          rule: '[has(self.name), has(self.id), has(self.localRef)].exists_one(set,
-                            set)'
+                        - message: give exactly one of name, id and localRef, or person
+                          rule: '[has(self.name), has(self.id), has(self.localRef),
+                            has(self.person)].exists_one(set, set)'
                       maxItems: 64
                       minItems: 1
                       type: array

@@ -128,6 +128,10 @@ spec:
                     type: object
                 type: object
                 x-kubernetes-map-type: atomic
+              connectionLog:
+                description: ConnectionLog has the agent in each pod print a JSON
+                  line as a connection opens, and one as it ends. The lines name people.
+                type: boolean
               deletionPolicy:
                 default: Delete
                 description: |-
@@ -213,7 +217,7 @@ spec:
                       podTemplate:
                         description: PodTemplate is merged into the pod template as
                           a strategic merge patch. The client's container is named
-                          netbird.
+                          netbird, and a router's agent router-agent.
                         x-kubernetes-preserve-unknown-fields: true
                       replicas:
                         default: 3
@@ -373,7 +377,8 @@ spec:
                     type: integer
                   podTemplate:
                     description: PodTemplate is merged into the pod template as a
-                      strategic merge patch. The client's container is named netbird.
+                      strategic merge patch. The client's container is named netbird,
+                      and a router's agent router-agent.
                     x-kubernetes-preserve-unknown-fields: true
                   replicas:
                     default: 3
@@ -445,6 +450,41 @@ spec:
                 items:
                   type: string
                 type: array
+              agent:
+                description: Agent describes the agents in the routing pods.
+                properties:
+                  enabled:
+                    description: Enabled says whether the pods have an agent.
+                    type: boolean
+                  message:
+                    description: Message says why they have none, and what that costs.
+                    type: string
+                  relayedPeers:
+                    description: RelayedPeers are up to 256 peers that reach a routing
+                      pod through a relay.
+                    items:
+                      description: RelayedPeer is a peer that has no direct connection
+                        to a routing pod.
+                      properties:
+                        address:
+                          description: Address is its address in the VPN.
+                          type: string
+                        name:
+                          description: Name is its name in NetBird.
+                          type: string
+                      required:
+                      - address
+                      type: object
+                    type: array
+                  unansweredResourceIDs:
+                    description: UnansweredResourceIDs are up to 256 resources whose
+                      connections get no answer.
+                    items:
+                      type: string
+                    type: array
+                required:
+                - enabled
+                type: object
               conditions:
                 description: Conditions are Ready and Synced, and Reconciling, Stalled
                   or Warning while they are true.
@@ -605,8 +645,9 @@ spec:
                           description: Pod is the pod's name.
                           type: string
                         reason:
-                          description: Reason is PodNotReady or NodeLost if the peer
-                            does not count as connected, whatever NetBird shows.
+                          description: Reason is PodNotReady, NodeLost or CannotReachCluster
+                            if the peer does not count as connected, whatever NetBird
+                            shows.
                           type: string
                       required:
                       - connected
@@ -737,8 +778,9 @@ spec:
                       description: Pod is the pod's name.
                       type: string
                     reason:
-                      description: Reason is PodNotReady or NodeLost if the peer does
-                        not count as connected, whatever NetBird shows.
+                      description: Reason is PodNotReady, NodeLost or CannotReachCluster
+                        if the peer does not count as connected, whatever NetBird
+                        shows.
                       type: string
                   required:
                   - connected

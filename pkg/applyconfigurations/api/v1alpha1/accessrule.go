@@ -7,7 +7,7 @@ package v1alpha1
 //
 // AccessRule lets some groups reach some destinations on some ports.
 type AccessRuleApplyConfiguration struct {
-	// From are the groups that get access.
+	// From are the groups and people that get access.
 	From []SourceApplyConfiguration `json:"from,omitempty"`
 	// To is what they may reach.
 	To []DestinationApplyConfiguration `json:"to,omitempty"`

@@ -5,6 +5,7 @@ package v1alpha1
 // GroupReferenceApplyConfiguration represents a declarative configuration of the GroupReference type for use
 // with apply.
 //
+// The rule that one field is set stands on each use of GroupReference. Here, Source would inherit it, and could name no person.
 // GroupReference names a NetBird group in exactly one way.
 type GroupReferenceApplyConfiguration struct {
 	// Name is the group's name in NetBird. Case matters.

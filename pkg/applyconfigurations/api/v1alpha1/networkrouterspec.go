@@ -33,6 +33,8 @@ type NetworkRouterSpecApplyConfiguration struct {
 	Image *string `json:"image,omitempty"`
 	// LogLevel is the client's log level: panic, fatal, error, warn, warning, info, debug or trace.
 	LogLevel *string `json:"logLevel,omitempty"`
+	// ConnectionLog has the agent in each pod print a JSON line as a connection opens, and one as it ends. The lines name people.
+	ConnectionLog *bool `json:"connectionLog,omitempty"`
 	// WorkloadOverride changes the Deployment.
 	WorkloadOverride *WorkloadOverrideApplyConfiguration `json:"workloadOverride,omitempty"`
 	// Egress configures the pods that this router's NetworkEgresses share. They run only while it has one.
@@ -145,6 +147,14 @@ func (b *NetworkRouterSpecApplyConfiguration) WithImage(value string) *NetworkRo
 // If called multiple times, the LogLevel field is set to the value of the last call.
 func (b *NetworkRouterSpecApplyConfiguration) WithLogLevel(value string) *NetworkRouterSpecApplyConfiguration {
 	b.LogLevel = &value
+	return b
+}
+
+// WithConnectionLog sets the ConnectionLog field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the ConnectionLog field is set to the value of the last call.
+func (b *NetworkRouterSpecApplyConfiguration) WithConnectionLog(value bool) *NetworkRouterSpecApplyConfiguration {
+	b.ConnectionLog = &value
 	return b
 }
 

@@ -32,6 +32,8 @@ type NetworkRouterStatusApplyConfiguration struct {
 	VirtualAddresses *VirtualAddressesStatusApplyConfiguration `json:"virtualAddresses,omitempty"`
 	// Mode is the mode in effect.
 	Mode *apiv1alpha1.RouterMode `json:"mode,omitempty"`
+	// Agent describes the agents in the routing pods.
+	Agent *RouterAgentStatusApplyConfiguration `json:"agent,omitempty"`
 	// Replicas is the number of routing pods.
 	Replicas *int32 `json:"replicas,omitempty"`
 	// ReadyReplicas is the number of them that are ready.
@@ -177,6 +179,14 @@ func (b *NetworkRouterStatusApplyConfiguration) WithVirtualAddresses(value *Virt
 // If called multiple times, the Mode field is set to the value of the last call.
 func (b *NetworkRouterStatusApplyConfiguration) WithMode(value apiv1alpha1.RouterMode) *NetworkRouterStatusApplyConfiguration {
 	b.Mode = &value
+	return b
+}
+
+// WithAgent sets the Agent field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Agent field is set to the value of the last call.
+func (b *NetworkRouterStatusApplyConfiguration) WithAgent(value *RouterAgentStatusApplyConfiguration) *NetworkRouterStatusApplyConfiguration {
+	b.Agent = value
 	return b
 }
 

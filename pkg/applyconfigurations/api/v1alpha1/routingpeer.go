@@ -17,7 +17,7 @@ type RoutingPeerApplyConfiguration struct {
 	ID *string `json:"id,omitempty"`
 	// Connected is whether the pod is ready, its node is not lost, and NetBird shows its peer as connected.
 	Connected *bool `json:"connected,omitempty"`
-	// Reason is PodNotReady or NodeLost if the peer does not count as connected, whatever NetBird shows.
+	// Reason is PodNotReady, NodeLost or CannotReachCluster if the peer does not count as connected, whatever NetBird shows.
 	Reason *apiv1alpha1.RoutingPeerReason `json:"reason,omitempty"`
 }
 

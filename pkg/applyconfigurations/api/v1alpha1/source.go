@@ -5,10 +5,12 @@ package v1alpha1
 // SourceApplyConfiguration represents a declarative configuration of the Source type for use
 // with apply.
 //
-// Source is a group that gets access.
+// Source is a group or a person that gets access.
 type SourceApplyConfiguration struct {
 	GroupReferenceApplyConfiguration `json:""`
-	// Optional keeps the object Ready while the group does not exist. An identity provider's group
+	// Person is the e-mail address of a NetBird user, and stands for all their devices. Case does not matter.
+	Person *string `json:"person,omitempty"`
+	// Optional keeps the object Ready while the group or the person does not exist. An identity provider's group
 	// exists only once a member has logged in.
 	Optional *bool `json:"optional,omitempty"`
 }
@@ -40,6 +42,14 @@ func (b *SourceApplyConfiguration) WithID(value string) *SourceApplyConfiguratio
 // If called multiple times, the LocalRef field is set to the value of the last call.
 func (b *SourceApplyConfiguration) WithLocalRef(value *LocalReferenceApplyConfiguration) *SourceApplyConfiguration {
 	b.GroupReferenceApplyConfiguration.LocalRef = value
+	return b
+}
+
+// WithPerson sets the Person field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Person field is set to the value of the last call.
+func (b *SourceApplyConfiguration) WithPerson(value string) *SourceApplyConfiguration {
+	b.Person = &value
 	return b
 }
 

@@ -21,7 +21,7 @@ type WorkloadOverrideApplyConfiguration struct {
 	Labels map[string]string `json:"labels,omitempty"`
 	// Annotations are added to the Deployment and the PodDisruptionBudget.
 	Annotations map[string]string `json:"annotations,omitempty"`
-	// PodTemplate is merged into the pod template as a strategic merge patch. The client's container is named netbird.
+	// PodTemplate is merged into the pod template as a strategic merge patch. The client's container is named netbird, and a router's agent router-agent.
 	PodTemplate *runtime.RawExtension `json:"podTemplate,omitempty"`
 }
 
