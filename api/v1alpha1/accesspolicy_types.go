@@ -100,7 +100,7 @@ type AccessPolicySpec struct {
 	// Schemaless drops the format date-time, whose refusal would come in the API server's words and before any rule. The
 	// rules accept the same, and only what Go can decode. One expression for all would be over the cost limit.
 
-	// ExpiresAt ends the access at this time, such as 2030-01-01T00:00:00Z, provided that the operator is running.
+	// ExpiresAt ends the access at this time, such as 2030-01-01T00:00:00Z. Only a router's agent keeps it while the operator is down.
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:validation:XValidation:rule=`self.matches(r'^[1-9]\d{3}-\d\d-\d\dT\d\d:\d\d:[0-5]\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$')`,message="must be a date and a time with its zone, such as 2030-01-01T00:00:00Z. For two hours from now, write what this prints: date -u -d '+2 hours' +%FT%TZ"

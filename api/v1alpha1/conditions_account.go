@@ -22,7 +22,7 @@ const (
 
 // Reasons that the token gives a NetworkRouter, a ClusterProxy and an AccessPolicy.
 const (
-	// ReasonTokenExpiring warns that the operator's token ends within 30 days, or before the policy's expiresAt. After that, no access ends.
+	// ReasonTokenExpiring warns that the operator's token ends within 30 days, or before the policy's expiresAt. After that, nothing is taken away in NetBird.
 	ReasonTokenExpiring = "TokenExpiring"
 )
 

@@ -61,10 +61,11 @@ var _ = Describe("The guides", func() {
 		env.DeleteDefaultPolicy()
 		laptop := testenv.Must(env.NetBird.SignIn(env.Ctx, testenv.Must(env.NetBird.AddPerson(env.Ctx, "ada@example.com", env.GroupID("devs"))), "laptop"))
 		Expect(env.NetBird.SetConnected(env.Ctx, laptop.ID, true)).To(Succeed())
+		testenv.Must(env.NetBird.SignIn(env.Ctx, testenv.Must(env.NetBird.AddPerson(env.Ctx, "grace@example.com")), "desktop"))
 		env.AddLaptop("db", env.AddGroup("databases").ID)
 		before, shell := env.Outcome(), env.Shell()
 
-		guides := []string{"expose-a-service", "temporary-access", "review-in-ci", "assert-access", "kubectl-access", "onboard-a-tenant", "reach-the-vpn-from-a-pod", "uninstall"}
+		guides := []string{"expose-a-service", "temporary-access", "answer-an-auditor", "review-in-ci", "assert-access", "kubectl-access", "onboard-a-tenant", "reach-the-vpn-from-a-pod", "uninstall"}
 		Expect(os.ReadDir(testenv.Must(cluster.RepositoryPath("docs", "guides")))).To(HaveLen(len(guides)))
 		for _, guide := range guides {
 			By(guide)

@@ -124,7 +124,7 @@ func TestWarningsOfTheTokensEnd(t *testing.T) {
 	runCases(t, prodRouter, withRouter, []planCase{
 		{name: "not known"},
 		{name: "far off", when: endingIn(31 * day)},
-		{name: "within 30 days", when: endingIn(30 * day), warnings: []string{"TokenExpiring: 2030-01-31 ... no access expires"}},
+		{name: "within 30 days", when: endingIn(30 * day), warnings: []string{"TokenExpiring: 2030-01-31 ... take no access away"}},
 	})
 	runCases(t, sshPolicy, all(withDB, settled(sshPolicy, "expiresAt: '2030-03-01T00:00:00Z', "+rules(toDB("ops", port22)))), []planCase{
 		{name: "a policy that ends first", when: endingIn(60 * day)},

@@ -21,7 +21,7 @@ func describeChange(change account.Change) string {
 	if change.Revokes() {
 		text = "revoke: " + text
 	}
-	fields := append(fieldsOf(change.After), labelled("to", change.MoveTo), labelled("without", change.DropResource), labelled("with", listOf(change.AddPeers)))
+	fields := append(fieldsOf(change.After), labelled("to", change.MoveTo), labelled("without", change.DropResource), labelled("with", listOf(change.AddPeers)), labelled("without", listOf(change.RemovePeers)))
 	if fields = slices.DeleteFunc(fields, func(field string) bool { return field == "" }); len(fields) > 0 {
 		text += " (" + strings.Join(fields, ", ") + ")"
 	}

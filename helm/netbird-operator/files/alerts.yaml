@@ -23,7 +23,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The operator's NetBird token ends within 30 days.
-          description: From then on, no access expires or is withdrawn. Put a new token in its Secret.
+          description: From then on, the operator can take no access away in NetBird. Put a new token in its Secret.
       - alert: NetBirdRequestsFailing
         expr: |-
           sum(rate(netbird_operator_api_requests_total{job="netbird-operator-metrics", status=~"error|401|403|429|5.."}[10m]))

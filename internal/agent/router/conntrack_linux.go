@@ -19,6 +19,7 @@ import (
 // From the kernel's nfnetlink_conntrack.h and nf_conntrack_tcp.h. The library does not export them.
 const (
 	messageGet                           = 1
+	attributeOriginal, attributeZone     = 1, 18
 	attributeStatus, attributeStatusMask = 3, 26
 	stateTimeWait, stateClose            = 7, 8
 )

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 	"unsafe"
 
 	"github.com/mdlayher/netlink"
 	"github.com/ti-mo/conntrack"
+	"github.com/ti-mo/netfilter"
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 )
@@ -25,18 +27,13 @@ func (a *agent) logConnections(ctx context.Context) error {
 		return fmt.Errorf("listening for connections: %w", err)
 	}
 	defer socket.Close()
-	entries, err := conntrack.Dial(nil)
-	if err != nil {
-		return fmt.Errorf("listening for connections: %w", err)
-	}
-	defer entries.Close()
 	if err := errors.Join(socket.SetReadBuffer(eventBufferSize), socket.SetOption(netlink.NoENOBUFS, true), a.listForLog(true)); err != nil {
 		return err
 	}
 
 	tasks, ctx := errgroup.WithContext(ctx)
 	context.AfterFunc(ctx, func() { _ = socket.SetReadDeadline(time.Now()) })
-	tasks.Go(func() error { return a.readEvents(ctx, socket, entries) })
+	tasks.Go(func() error { return a.readEvents(ctx, socket) })
 	tasks.Go(func() error {
 		var counted uint32
 		listedAt := time.Now()
@@ -54,38 +51,56 @@ func (a *agent) logConnections(ctx context.Context) error {
 	return tasks.Wait()
 }
 
-func (a *agent) readEvents(ctx context.Context, socket *netlink.Conn, entries *conntrack.Conn) error {
+func (a *agent) readEvents(ctx context.Context, socket *netlink.Conn) error {
 	for {
-		messages, err := socket.Receive()
-		if ctx.Err() != nil {
-			return nil
-		} else if err != nil {
-			return fmt.Errorf("reading the connections' events: %w", err)
-		}
-		for _, message := range messages {
-			var event conntrack.Event
-			if err := event.Unmarshal(message); err != nil {
-				return fmt.Errorf("reading a connection's event: %w", err)
+		for message, err := range socket.ReceiveIter() {
+			switch {
+			case ctx.Err() != nil:
+				return nil
+			case errors.Is(err, unix.ENOENT), errors.Is(err, unix.EAGAIN):
+				// An entry that was asked for is gone, or there was no room for it. Its last event ends it.
+			case err != nil:
+				return fmt.Errorf("reading the connections' events: %w", err)
+			case a.logEvent(message, socket) != nil:
+				a.connections.lost(1)
 			}
-			a.logEvent(event, entries)
 		}
 	}
 }
 
-func (a *agent) logEvent(event conntrack.Event, entries *conntrack.Conn) {
+func (a *agent) logEvent(message netlink.Message, socket *netlink.Conn) error {
+	var event conntrack.Event
+	if err := event.Unmarshal(message); err != nil {
+		return err
+	}
+	isAnswer := message.Header.Flags&netlink.Multi != 0
 	switch c, routed := a.tunnel.connectionOf(event.Flow); {
 	case !routed:
 	case event.Type == conntrack.EventNew:
 		a.connections.opened(c, time.Now())
-	case event.Type == conntrack.EventDestroy:
+	case event.Type == conntrack.EventDestroy, c.closed && isAnswer:
 		a.connections.ended(c, "", time.Now())
 	case c.closed && a.connections.has(c.tuple):
-		// The entry stays for two more minutes, and only its last event has the bytes. If it is gone already, that is on its way.
-		if entry, err := entries.Get(keyOf(event.Flow)); err == nil && entry.ID == event.Flow.ID {
-			c.sent, c.received = entry.CountersOrig.Bytes, entry.CountersReply.Bytes
-			a.connections.ended(c, "", time.Now())
-		}
+		// Only an entry's last event has the bytes, and that is two minutes away.
+		return askForEntry(socket, message)
 	}
+	return nil
+}
+
+// askForEntry has the entry of an event sent in among the events. The library's Get waits for the end of a list, which the kernel never sends.
+func askForEntry(socket *netlink.Conn, event netlink.Message) error {
+	header, attributes, err := netfilter.UnmarshalNetlink(event)
+	if err != nil {
+		return err
+	}
+	header.MessageType, header.Flags = messageGet, netlink.Request
+	request, err := netfilter.MarshalNetlink(header, slices.DeleteFunc(attributes, func(each netfilter.Attribute) bool {
+		return each.Type != attributeOriginal && each.Type != attributeZone
+	}))
+	if err == nil {
+		_, err = socket.Send(request)
+	}
+	return err
 }
 
 func (a *agent) listForLog(adopt bool) error {

@@ -24,7 +24,7 @@ func TokenExpiry(p *plan.Planner) {
 	case p.Input.Now.Before(end.Add(-tokenNotice)):
 		p.RunAgainAt(end.Add(-tokenNotice))
 	default:
-		p.Warn(v1alpha1.ReasonTokenExpiring, "the operator's token ends on %s, and from then on no access expires or is withdrawn", end.UTC().Format(time.DateOnly)).
+		p.Warn(v1alpha1.ReasonTokenExpiring, "the operator's token ends on %s, and from then on it can take no access away in NetBird", end.UTC().Format(time.DateOnly)).
 			WithFix("Put a new token in its Secret")
 	}
 }

@@ -47,8 +47,16 @@ func compareFiles(t testing.TB, from, to string) Report {
 
 func TestAccess(t *testing.T) {
 	const until = "expiresAt: '2027-01-08T18:00:00Z', "
+	const limited = "apiVersion: v1, kind: Namespace, metadata: {name: shop, annotations: {netbird.io/allowed-source-groups: 'devs,ops'}}"
+	forPerson := func(name string) string {
+		return strings.Replace(policy("", "x", "{port: 443}"), "{name: x}", "{person: "+name+"@example.com}", 1)
+	}
 	for name, test := range map[string]struct{ from, to, want string }{
 		"temporary access":              {base, policy(until, "contractors", "{port: 443}"), "`contractors` gains shop/web on 443/TCP until 2027-01-08 18:00 UTC"},
+		"a person":                      {base, forPerson("ada"), "the person `ada@example.com` gains shop/web on 443/TCP"},
+		"another person":                {forPerson("ada"), forPerson("bob"), "the person `bob@example.com` gains shop/web on 443/TCP\nthe person `ada@example.com` loses shop/web on 443/TCP"},
+		"the same in capitals":          {forPerson("ada"), forPerson("ADA"), ""},
+		"a person under a limit":        {base + limited, forPerson("ada") + "\n" + limited, "the person `ada@example.com` gains shop/web on 443/TCP"},
 		"made lasting":                  {policy(until, "x", "{port: 443}"), policy("", "x", "{port: 443}"), "`x` gains shop/web on 443/TCP"},
 		"made temporary":                {policy("", "x", "{port: 443}"), policy(until, "x", "{port: 443}"), "`x` keeps shop/web on 443/TCP only until 2027-01-08 18:00 UTC"},
 		"already expired":               {base, policy("expiresAt: '2026-01-01T00:00:00Z', ", "x", "{port: 443}"), ""},

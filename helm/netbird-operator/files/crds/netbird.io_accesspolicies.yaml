@@ -75,8 +75,8 @@ spec:
                 - Orphan
                 type: string
               expiresAt:
-                description: ExpiresAt ends the access at this time, such as 2030-01-01T00:00:00Z,
-                  provided that the operator is running.
+                description: ExpiresAt ends the access at this time, such as 2030-01-01T00:00:00Z.
+                  Only a router's agent keeps it while the operator is down.
                 type: string
                 x-kubernetes-validations:
                 - message: 'must be a date and a time with its zone, such as 2030-01-01T00:00:00Z.

@@ -13,7 +13,7 @@ import (
 // AccessPolicySpec describes who may reach what.
 type AccessPolicySpecApplyConfiguration struct {
 	LifecycleApplyConfiguration `json:""`
-	// ExpiresAt ends the access at this time, such as 2030-01-01T00:00:00Z, provided that the operator is running.
+	// ExpiresAt ends the access at this time, such as 2030-01-01T00:00:00Z. Only a router's agent keeps it while the operator is down.
 	ExpiresAt *v1.Time `json:"expiresAt,omitempty"`
 	// Rules are the grants. Their order does not matter.
 	Rules []AccessRuleApplyConfiguration `json:"rules,omitempty"`
