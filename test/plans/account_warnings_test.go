@@ -128,7 +128,7 @@ func TestWarningsOfTheTokensEnd(t *testing.T) {
 	})
 	runCases(t, sshPolicy, all(withDB, settled(sshPolicy, "expiresAt: '2030-03-01T00:00:00Z', "+rules(toDB("ops", port22)))), []planCase{
 		{name: "a policy that ends first", when: endingIn(60 * day)},
-		{name: "one that would outlast it", when: endingIn(58 * day), warnings: []string{"TokenExpiring: 2030-02-28 ... will not end"}},
+		{name: "one that would outlast it", when: endingIn(58 * day), warnings: []string{"TokenExpiring: 2030-02-28 ... cannot end this access"}},
 	})
 }
 

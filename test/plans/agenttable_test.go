@@ -169,7 +169,7 @@ func TestATableThatIsTooLargeLosesItsNamesFirst(t *testing.T) {
 func TestObjectsSayWhatTheyLackWithoutAnAgent(t *testing.T) {
 	t.Parallel()
 	start := startFrom(t, goldenCases, assertionCases)
-	start.apply(previewtest.File(`apiVersion: v1, kind: Service, metadata: {name: redis}, spec: {clusterIP: None, ports: [{port: 1}]}
+	start.apply(previewtest.File(`apiVersion: v1, kind: Service, metadata: {name: redis}, spec: {clusterIP: None, selector: {app: redis}, ports: [{port: 1}]}
 		kind: NetworkResource, metadata: {name: redis}, spec: {networkRouterRef: {namespace: vpn, name: prod}, serviceRef: {name: redis}}
 		kind: NetworkResource, metadata: {name: exit, namespace: vpn}, spec: {networkRouterRef: {name: prod}, address: "::/0"}
 		kind: AccessPolicy, metadata: {name: today}, spec: {expiresAt: '2030-01-02T00:00:00Z', rules: [{from: [{name: devs}], to: [{resourceRef: {name: db}}], ports: [{port: 22}]}]}`))

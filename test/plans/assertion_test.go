@@ -75,6 +75,7 @@ func TestAssertions(t *testing.T) {
 		"one without the agent":    {expect: db + notGuests, manifests: routed("vpn", "address: 0.0.0.0/0, "+guestsOnAll) + ours("NetworkRouter", "name: prod, namespace: vpn", "mode: Rootless"), want: "(0.0.0.0/0)"},
 		"a person, by their group": {expect: db + "reachableFrom: [{person: ada@example.com}]", want: holds},
 		"one who has no access":    {expect: db + "reachableFrom: [{person: bo@example.com}], notFrom: [{person: bo@example.com}]", want: `AssertionBroken: spec.expect[0]: no policy lets "person:bo@example.com" reach`},
+		"one who is kept out":      {expect: db + "notFrom: [{person: bo@example.com}]", want: holds},
 		"kept out, and let in":     {expect: db + "notFrom: [{person: ada@example.com}]", want: `lets "ops", and so "person:ada@example.com", reach`},
 		"a person not listed":      {expect: db + onlyOps, manifests: policy("from: [{person: bo@example.com}], ports: [{port: 22}]"), want: `lets "person:bo@example.com" reach`},
 		"a person listed":          {expect: db + "onlyFrom: [{name: ops}, {person: BO@example.com}]", manifests: policy("from: [{person: bo@example.com}], ports: [{port: 22}]"), want: holds},

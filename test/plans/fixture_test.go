@@ -59,7 +59,7 @@ func newFixture(t *testing.T, given ...func(*fixture)) *fixture {
 		refuse: func(account.Change) error { return nil },
 		settings: plan.Settings{
 			ClusterName: clusterName, Installation: "first", ClusterDNS: "svc.east.local", SyncInterval: time.Minute, ProbeRouters: true, TrustedNamespaces: []string{namespace},
-			Workload: workload.Settings{ManagementURL: "http://127.0.0.1", Image: "example.com/netbird:1", Mode: v1alpha1.RouterModeRootless},
+			Workload: workload.Settings{ManagementURL: "http://127.0.0.1", Image: "example.com/netbird:1", Mode: v1alpha1.RouterModePrivileged},
 		},
 	}
 	for _, name := range []string{namespace, "other"} {

@@ -42,7 +42,7 @@ func TestAPodThatCannotReachTheCluster(t *testing.T) {
 		{name: "not while the other may be failing", when: all(cutOff(firstPod), agentOf(secondPod, true, false, 0)), warnings: named},
 		{name: "not at once", when: agentOf(firstPod, true, false, 0), then: func(f *fixture) { expect(f, "RunAgainAt", f.last.RunAgainAt, f.now.Add(2*time.Second)) }},
 		{name: "not while the other is disconnected", when: all(cutOff(firstPod), func(f *fixture) { f.remote.Peers[1].Connected = false }), problems: []string{"CannotReachCluster"}},
-		{name: "not for an agent that does not run", when: agentOf(firstPod, false, false, time.Minute), then: func(f *fixture) {
+		{name: "not for an agent that does not run", warnings: []string{"AgentNotRunning"}, when: agentOf(firstPod, false, false, time.Minute), then: func(f *fixture) {
 			expect(f, "connected", routerStatus(f).ConnectedPeers, 2)
 		}},
 	})

@@ -68,8 +68,8 @@ func TestAPerson(t *testing.T) {
 		"or at its deadline":         {manifests: forPerson("p", bo, "expiresAt: '2029-01-01T00:00:00Z', ")},
 		"or for another person":      {manifests: forPerson("p", "{person: ada@example.com}", ""), want: []string{"ada@example.com [laptop-ada] used"}},
 		"blocked":                    {dashboard: "[{op: add, path: /Users/1/is_blocked, value: true}]", want: []string{"bo@example.com [] used"}, reasons: []string{"PersonBlocked"}},
-		"deleted":                    {dashboard: "[{op: remove, path: /Users/1}]", want: []string{"bo@example.com []"}, reasons: []string{"PersonNotFound"}},
-		"an address that two have":   {dashboard: "[{op: add, path: /Users/-, value: {id: u-2, email: BO@example.com}}]", want: []string{"bo@example.com []"}, reasons: []string{"AmbiguousName"}},
+		"deleted":                    {dashboard: "[{op: remove, path: /Users/1}]", reasons: []string{"PersonNotFound"}},
+		"an address that two have":   {dashboard: "[{op: add, path: /Users/-, value: {id: u-2, email: BO@example.com}}]", reasons: []string{"AmbiguousName"}},
 		"a typo":                     {manifests: forPerson("p", "{person: ob@example.com}", ""), reasons: []string{"PersonNotFound"}},
 		"in an allowed group":        {manifests: allowingSources("ops, dev*"), want: []string{inForce}},
 		"allowed by name":            {manifests: allowingSources("ops, person:*@example.com"), want: []string{inForce}},
@@ -81,7 +81,7 @@ func TestAPerson(t *testing.T) {
 		"an orphan gains no device": {manifests: forPerson("p", bo, "deletionPolicy: Orphan, "), deleted: "AccessPolicy shop/p", dashboard: "[" + newPhone + "]", want: []string{inForce}},
 		"nor does a suspended one":  {manifests: forPerson("p", bo, "suspend: true, "), dashboard: "[" + newPhone + "]", want: []string{inForce}},
 		"an annotation": {
-			manifests: previewtest.File("apiVersion: v1, kind: Service, metadata: {name: api, annotations: {netbird.io/network-router: vpn/prod, netbird.io/access-from: 'person:ada@example.com'}}, spec: {ports: [{port: 80}]}"),
+			manifests: previewtest.File("apiVersion: v1, kind: Service, metadata: {name: api, annotations: {netbird.io/network-router: vpn/prod, netbird.io/access-from: 'person:ada@example.com'}}, spec: {selector: {app: api}, ports: [{port: 80}]}"),
 			want:      []string{inForce, "ada@example.com [laptop-ada] used"},
 		},
 	} {

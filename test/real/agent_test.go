@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -88,7 +89,11 @@ var _ = DescribeTableSubtree("The agent ends access, in", Ordered, ContinueOnFai
 		s.allowEcho("oncall", "{id: "+oncall.ID+"}", "db", "")
 		s.setMembers(oncall.ID, dev, colleague)
 		ending, others := openFlows(dev, dbIPs), openFlows(colleague, dbIPs)
-		s.waitForTable(And(hasGrant("oncall"), HaveField("Groups", And(HaveLen(2), HaveEach(HaveLen(2))))))
+		s.waitForTable(Satisfy(func(t *table.Table) bool {
+			return slices.ContainsFunc(t.Grants, func(grant table.Grant) bool {
+				return strings.HasSuffix(grant.Policy, "/oncall") && len(t.Groups[grant.Groups[0]]) == 2
+			})
+		}))
 		s.setMembers(oncall.ID, colleague)
 		ending.expectEnded("the listing that shows a peer gone from its group", time.Now())
 		others.expectOpen()

@@ -64,6 +64,9 @@ func (c Change) Narrowed() (narrowed Change, possible bool) {
 		after, _ := c.After.(Zone)
 		narrowed.After = narrowZone(before, after)
 	case Group:
+		if len(c.RemovePeers) == 0 {
+			return Change{}, false
+		}
 		narrowed.After, narrowed.RemovePeers, narrowed.Cleanup = before, c.RemovePeers, c.Cleanup
 	case ProxyService:
 		after, _ := c.After.(ProxyService)

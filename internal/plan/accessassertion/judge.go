@@ -55,7 +55,8 @@ func (c claim) excesses(openings []opening) (found []excess) {
 		over := excess{opening: each, ports: ports}
 		for _, group := range each.From {
 			people := c.peopleKeptOut(func(person subject) bool {
-				return access.Includes(person.some, group) == access.Yes && person.Is(group) != access.Yes && group.Name != access.Everyone.Name
+				isIt := func(theirs access.Group) bool { return theirs.Is(group) == access.Yes }
+				return slices.ContainsFunc(person.some, isIt) && person.Is(group) != access.Yes && group.Name != access.Everyone.Name
 			})
 			if len(people) > 0 || c.forbids(group) || c.names(c.groupsBehind(group)) {
 				over.groups, over.people = append(over.groups, group), append(over.people, people...)

@@ -35,7 +35,7 @@ func OutlastsToken(p *plan.Planner, deadline time.Time) {
 		Keep(p, v1alpha1.ReasonTokenExpiring)
 	case !end.IsZero() && !deadline.Before(end):
 		p.Warn(v1alpha1.ReasonTokenExpiring, "the operator's token ends on %s, before expiresAt", end.UTC().Format(time.DateOnly)).
-			WithFix("Unless it is replaced by then, this access will not end")
+			WithFix("Unless it is replaced by then, the operator cannot end this access")
 	}
 }
 

@@ -18,7 +18,7 @@ var workingPatches = map[string]struct {
 	want     map[string]string
 	warnings int
 }{
-	"null": {patch: "null", want: map[string]string{"spec.containers.*.name": "[netbird]"}},
+	"null": {patch: "null", want: map[string]string{"spec.containers.*.name": "[netbird, router-agent]"}},
 	"env keeps our order": {
 		patch: onClient("env: [{name: A, value: a}, {name: NB_LOG_FILE, value: $(A)}, {name: NB_LOG_LEVEL, value: warn}, {name: NB_DISABLE_DNS, $patch: delete}]"),
 		want: map[string]string{clientAt + "env.*.name": "[NB_SETUP_KEY, NB_MANAGEMENT_URL, NB_LOG_LEVEL, NB_DAEMON_ADDR, NB_DISABLE_CLIENT_ROUTES, " +
@@ -48,10 +48,10 @@ var workingPatches = map[string]struct {
 	"deprecated serviceAccount":                     {patch: "spec: {serviceAccount: mine}", want: map[string]string{"spec.serviceAccountName": "mine"}},
 	"legacy containers": {
 		patch:    "spec: {initContainers: [{name: resolv-conf, resources: {requests: {cpu: 10m}}}], containers: [{name: kube-egress-forwarder}]}",
-		want:     map[string]string{"spec.initContainers.*.name": "[enable-forwarding]", "spec.containers.*.name": "[netbird]"},
+		want:     map[string]string{"spec.initContainers.*.name": "[enable-forwarding]", "spec.containers.*.name": "[netbird, router-agent]"},
 		warnings: 2,
 	},
-	"a legacy name with an image": {patch: "spec: {containers: [{name: resolv-conf, image: i}]}", want: map[string]string{"spec.containers.*.name": "[netbird, resolv-conf]"}},
+	"a legacy name with an image": {patch: "spec: {containers: [{name: resolv-conf, image: i}]}", want: map[string]string{"spec.containers.*.name": "[netbird, resolv-conf, router-agent]"}},
 }
 
 // brokenPatches maps each patch to the path, below podTemplate, that its error names. Package podpatch has the mistakes that any pod can have.

@@ -37,7 +37,7 @@ func TestBuild(t *testing.T) {
 		pod       = "Deployment.spec.template.spec."
 		client    = pod + "containers.netbird."
 		selector  = "app.kubernetes.io/name: networkrouter, app.kubernetes.io/instance: prod"
-		evictable = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: netbird-lib"
+		evictable = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: 'netbird-lib,netbird-status,agent-state'"
 		strategy  = "Deployment.spec.strategy"
 		confined  = "readOnlyRootFilesystem: true, allowPrivilegeEscalation: false, seccompProfile: {type: RuntimeDefault}"
 	)
@@ -48,11 +48,12 @@ func TestBuild(t *testing.T) {
 	}{
 		"defaults": {spec: "{}", want: map[string]string{
 			"Mode": "Privileged", "Replicas": "3", "CASecret": "null", "Warnings": "null",
-			"Deployment.metadata":                              "{name: networkrouter-prod, namespace: vpn, labels: {" + selector + "}}",
-			"Deployment.spec.strategy.rollingUpdate":           "{maxUnavailable: 0, maxSurge: 1}",
-			"Deployment.spec.template.metadata":                "{labels: {" + selector + "}, annotations: {" + evictable + "}}",
-			pod + "nodeSelector":                               "{kubernetes.io/os: linux}",
-			pod + "volumes":                                    "[{name: netbird-lib, emptyDir: {}}]",
+			"Deployment.metadata":                    "{name: networkrouter-prod, namespace: vpn, labels: {" + selector + "}}",
+			"Deployment.spec.strategy.rollingUpdate": "{maxUnavailable: 0, maxSurge: 1}",
+			"Deployment.spec.template.metadata":      "{labels: {" + selector + "}, annotations: {" + evictable + "}}",
+			pod + "nodeSelector":                     "{kubernetes.io/os: linux}",
+			pod + "volumes": "[{name: netbird-lib, emptyDir: {}}, {name: netbird-status, emptyDir: {}}, {name: agent-state, emptyDir: {}}, " +
+				"{name: agent-table, secret: {secretName: networkrouter-prod-table, optional: true}}]",
 			"Deployment.spec.minReadySeconds":                  "15",
 			"PDB.spec":                                         "{maxUnavailable: 1, unhealthyPodEvictionPolicy: AlwaysAllow, selector: {matchLabels: {" + selector + "}}}",
 			pod + "serviceAccountName":                         "default",

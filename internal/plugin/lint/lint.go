@@ -99,7 +99,12 @@ func check(p *preview.Preview, in input.Input) (Report, error) {
 	for _, found := range findings {
 		// What fails seems missing to those that name it.
 		follows := found.Subject != found.Of && failing[found.Subject]
-		if source, declared := sources[input.Describe(found.Object)]; declared && !follows {
+		switch source, declared := sources[input.Describe(found.Object)]; {
+		case !declared || follows:
+		case found.Reason == v1alpha1.ReasonNoAgent:
+			// It is the price of a router's mode, and no mistake in the manifest.
+			report.Notes = append(report.Notes, input.Describe(found.Object)+": "+found.Message)
+		default:
 			report.add(source, found)
 		}
 	}
@@ -108,7 +113,7 @@ func check(p *preview.Preview, in input.Input) (Report, error) {
 			report.addNotJudged(sources[input.Describe(assertion)], assertion, doubt)
 		}
 	}
-	report.Notes = append([]string{}, slices.Concat(p.Missing, in.Notes, plan.Each(p.Expired(), preview.ExpiryNote))...)
+	report.Notes = append([]string{}, slices.Concat(p.Missing, in.Notes, report.Notes, plan.Each(p.Expired(), preview.ExpiryNote))...)
 	report.Findings, report.NotJudged = input.Distinct(report.Findings), input.Distinct(report.NotJudged)
 	slices.SortStableFunc(report.Findings, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
 	return report, nil

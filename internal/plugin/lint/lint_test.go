@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	. "github.com/onsi/gomega"
+
 	"github.com/netbird-operator/netbird-operator/test/env/previewtest"
 )
 
@@ -94,4 +96,9 @@ func TestFindings(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestWhatARootlessRouterLacksIsANote(t *testing.T) {
+	report, err := Run(previewtest.New, previewtest.Read(strings.Replace(sound, "spec: {}", "spec: {mode: Rootless}", 1)))
+	NewWithT(t).Expect(report, err).To(And(HaveField("Findings", BeEmpty()), HaveField("Notes", ContainElement(MatchRegexp("^AccessPolicy shop/staff: .* has no agent")))))
 }

@@ -46,7 +46,7 @@ children:
   Deployment vpn/clusterproxy-api:
     metadata:
       annotations:
-        netbird.io/applied: f1a014ec57b597cb
+        netbird.io/applied: d836df3149fb1185
       labels:
         app.kubernetes.io/instance: api
         app.kubernetes.io/name: clusterproxy
@@ -87,6 +87,8 @@ children:
                       matchLabels:
                         app.kubernetes.io/instance: api
                         app.kubernetes.io/name: clusterproxy
+                    matchLabelKeys:
+                      - pod-template-hash
                     topologyKey: kubernetes.io/hostname
                   weight: 100
           automountServiceAccountToken: false

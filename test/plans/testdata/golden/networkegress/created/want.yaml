@@ -16,7 +16,7 @@ children:
   Deployment vpn/networkegress-prod:
     metadata:
       annotations:
-        netbird.io/applied: 5db2c1e9111b06be
+        netbird.io/applied: 9b267ba5148bb54f
       labels:
         app.kubernetes.io/instance: prod
         app.kubernetes.io/name: networkegress
@@ -56,6 +56,8 @@ children:
                       matchLabels:
                         app.kubernetes.io/instance: prod
                         app.kubernetes.io/name: networkegress
+                    matchLabelKeys:
+                      - pod-template-hash
                     topologyKey: kubernetes.io/hostname
                   weight: 100
           automountServiceAccountToken: false

@@ -17,7 +17,7 @@ children:
   Deployment vpn/networkrouter-edge:
     metadata:
       annotations:
-        netbird.io/applied: 5b854dd4cece4100
+        netbird.io/applied: c916439b5a127956
       labels:
         app.kubernetes.io/instance: edge
         app.kubernetes.io/name: networkrouter
@@ -43,7 +43,7 @@ children:
       template:
         metadata:
           annotations:
-            cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: netbird-lib
+            cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: netbird-lib,netbird-status,agent-state
             netbird.io/groups-hash: 11c1fded8d57f742
           labels:
             app.kubernetes.io/instance: edge
@@ -57,6 +57,8 @@ children:
                       matchLabels:
                         app.kubernetes.io/instance: edge
                         app.kubernetes.io/name: networkrouter
+                    matchLabelKeys:
+                      - pod-template-hash
                     topologyKey: kubernetes.io/hostname
                   weight: 100
           automountServiceAccountToken: false
@@ -106,10 +108,9 @@ children:
               readinessProbe:
                 exec:
                   command:
-                    - netbird
-                    - status
-                    - --check
-                    - ready
+                    - sh
+                    - -c
+                    - netbird status --check ready || exit 1; timeout 3 netbird status --json --filter-by-status connected >/run/netbird-status/status.json.new && mv /run/netbird-status/status.json.new /run/netbird-status/status.json; true
                 failureThreshold: 3
                 initialDelaySeconds: 10
                 periodSeconds: 10
@@ -144,6 +145,52 @@ children:
               volumeMounts:
                 - mountPath: /var/lib/netbird
                   name: netbird-lib
+                - mountPath: /run/netbird-status
+                  name: netbird-status
+            - args:
+                - router-agent
+                - --table-file=/etc/netbird-agent/table.v1.json.gz
+                - --state-dir=/var/lib/netbird-agent
+                - --status-file=/run/netbird-status/status.json
+                - --probe-name=kubernetes.default.svc.cluster.local
+              image: example.com/operator:1
+              name: router-agent
+              ports:
+                - containerPort: 9478
+                  name: agent
+                  protocol: TCP
+              readinessProbe:
+                failureThreshold: 1
+                httpGet:
+                  path: /reachz
+                  port: 9478
+                periodSeconds: 1
+                timeoutSeconds: 3
+              resources:
+                requests:
+                  cpu: 10m
+                  memory: 32Mi
+              securityContext:
+                allowPrivilegeEscalation: false
+                capabilities:
+                  add:
+                    - NET_ADMIN
+                  drop:
+                    - ALL
+                readOnlyRootFilesystem: true
+                runAsUser: 0
+                seccompProfile:
+                  type: RuntimeDefault
+              terminationMessagePolicy: FallbackToLogsOnError
+              volumeMounts:
+                - mountPath: /etc/netbird-agent
+                  name: agent-table
+                  readOnly: true
+                - mountPath: /var/lib/netbird-agent
+                  name: agent-state
+                - mountPath: /run/netbird-status
+                  name: netbird-status
+                  readOnly: true
           enableServiceLinks: false
           initContainers:
             - command:
@@ -186,6 +233,14 @@ children:
           volumes:
             - emptyDir: {}
               name: netbird-lib
+            - emptyDir: {}
+              name: netbird-status
+            - emptyDir: {}
+              name: agent-state
+            - name: agent-table
+              secret:
+                optional: true
+                secretName: networkrouter-edge-table
   Group vpn/networkrouter-edge:
     metadata:
       annotations:
