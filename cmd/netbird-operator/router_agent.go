@@ -15,6 +15,9 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/agent/table"
 )
 
+// agentGCPercent is low because there is an agent in each routing pod, and it allocates little unless it logs.
+const agentGCPercent = 25
+
 // runRouterAgent runs in the routing pods, beside NetBird's client.
 func runRouterAgent(ctx context.Context, args []string) error {
 	config := router.Config{Log: slog.New(slog.NewJSONHandler(os.Stderr, nil)), Connections: os.Stdout}
@@ -35,7 +38,7 @@ func runRouterAgent(ctx context.Context, args []string) error {
 	config.APIServer, _ = netip.ParseAddrPort(net.JoinHostPort(os.Getenv("KUBERNETES_SERVICE_HOST"), os.Getenv("KUBERNETES_SERVICE_PORT")))
 	config.NameServer = router.NameServer(ctx)
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+		debug.SetGCPercent(agentGCPercent)
 	}
 	return router.Run(ctx, config)
 }

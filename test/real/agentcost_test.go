@@ -83,7 +83,7 @@ var _ = Describe("The agent's cost:", Ordered, ContinueOnFailure, Label("benchma
 			dev.Run(testbed.EchoPath(), "connect", at(withIP, 7000), "3s")
 			testenv.Must(with.askAgent("/metrics"))
 			mebibytes := func(field string) float64 { return testenv.Must(strconv.ParseFloat(agent.Status(field), 64)) / 1024 }
-			AddReportEntry("Memory, "+what, fmt.Sprintf("%.1f MiB of its own, and %.1f MiB of its program's file. The table has %d KiB", mebibytes("RssAnon"), mebibytes("RssFile"), len(encoded)>>10))
+			AddReportEntry("Memory, "+what, fmt.Sprintf("%.1f MiB of its own, and %.1f MiB of its program's file. The table has %d KiB", mebibytes("RssAnon"), mebibytes("RssFile")+mebibytes("RssShmem"), len(encoded)>>10))
 		}
 		give("with the table")
 		large.Log, large.Groups[len(large.Groups)-1] = true, large.Groups[len(large.Groups)-1][1:]

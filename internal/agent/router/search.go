@@ -30,7 +30,7 @@ func (s *search) isDue(now time.Time) bool { return !s.dueAt.IsZero() && !now.Be
 
 func (s *search) tableChanged(last *table.Rules, next *table.Table, now time.Time) {
 	if !last.OnlyAdds(next) {
-		s.earlier = append(s.earlier[:min(len(s.earlier), 1)], last)
+		s.earlier = append(s.earlier[:min(len(s.earlier), 1)], last.Replaced())
 		s.begin(now)
 	}
 	if s.doubting = s.doubting || next.NarrowedAt != last.NarrowedAt; s.doubting || len(s.doubts) > 0 && next.ListedAt != last.ListedAt {

@@ -116,6 +116,13 @@ func (r *Rules) With(domains Domains) *Rules {
 	return &next
 }
 
+// Replaced returns what Ends and InDoubt need of earlier rules. The peers' names are half of a large table.
+func (r *Rules) Replaced() *Rules {
+	t, replaced := *r.Table, *r
+	t.Peers, replaced.Table = nil, &t
+	return &replaced
+}
+
 func setOf(fill func(*netipx.IPSetBuilder)) *netipx.IPSet {
 	var builder netipx.IPSetBuilder
 	fill(&builder)

@@ -23,7 +23,7 @@ func load(kind, address, length string) error {
 	var workers errgroup.Group
 	start := time.Now()
 	if kind == "stream" {
-		workers.Go(func() error { return stream(address, start.Add(duration), &done) })
+		workers.Go(func() error { return stream(address, duration, &done) })
 	}
 	for i := 0; kind == "connect" && i < connectors; i++ {
 		workers.Go(func() error { return connect(address, start.Add(duration), &done) })
@@ -44,12 +44,17 @@ func dial(address string, end time.Time) (net.Conn, error) {
 	return connection, errors.Join(connection.SetDeadline(end), connection.(*net.TCPConn).SetLinger(0))
 }
 
-func stream(address string, end time.Time, done *atomic.Int64) error {
-	connection, err := dial(address, end)
+// stream does not count the time to connect: the last stream can have left the queues so full that a SYN is lost.
+func stream(address string, duration time.Duration, done *atomic.Int64) error {
+	connection, err := dial(address, time.Now().Add(10*time.Second))
 	if err != nil {
 		return err
 	}
 	defer connection.Close()
+	end := time.Now().Add(duration)
+	if err := connection.SetDeadline(end); err != nil {
+		return err
+	}
 	go func() {
 		for block, err := make([]byte, 64<<10), error(nil); err == nil; {
 			_, err = connection.Write(block)
