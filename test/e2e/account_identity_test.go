@@ -90,6 +90,6 @@ var _ = Describe("The token's end", func() {
 		env.SetToken(testenv.Must(env.NetBird.AddToken(env.Ctx, user.UserID, 10)))
 		Eventually(end).Should(BeTemporally("~", time.Now().AddDate(0, 0, 10), time.Hour))
 		env.Router("prod").WaitWarning(v1alpha1.ReasonTokenExpiring)
-		Expect(policy.WaitWarning(v1alpha1.ReasonTokenExpiring)).To(ContainSubstring("will not end"))
+		Expect(policy.WaitWarning(v1alpha1.ReasonTokenExpiring)).To(ContainSubstring("cannot end this access"))
 	})
 })

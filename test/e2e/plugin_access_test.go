@@ -53,7 +53,7 @@ var _ = Describe("The plugin's access", Ordered, ContinueOnFailure, func() {
 				Expect(list(user, "--target", target)).To(from("finance", "staff", "guests"), target)
 			}
 			for _, target := range []string{"web", "twin", web, env.ServiceName("web")} {
-				Expect(list(user, "--target", target)).To(from("devs", "ops", "guests"), target)
+				Expect(list(user, "--target", target)).To(from("devs", "ops"), "%s, to which the exit node does not lead", target)
 			}
 			Expect(list(user, "--target", "192.0.2.8")).To(from("staff", "guests"))
 			Expect(run(user, "--target", "legder")).To(exitsSaying(2, "--target: no object", "legder"))

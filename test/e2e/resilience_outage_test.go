@@ -57,7 +57,7 @@ var _ = Describe("Resilience: while NetBird is down", func() {
 
 		By("changing the image")
 		env.Router("prod").Patch(`spec: {image: "` + image + `"}`)
-		Eventually(env.Pods).Should(And(HaveLen(2), HaveEach(HaveField("Spec.Containers", ConsistOf(HaveField("Image", image))))))
+		Eventually(env.Pods).Should(And(HaveLen(2), HaveEach(HaveField("Spec.Containers", ConsistOf(HaveField("Image", image), HaveField("Name", "router-agent"))))))
 		env.WaitUnsynced("NetBirdUnavailable")
 
 		By("recovering")

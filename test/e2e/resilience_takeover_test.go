@@ -76,7 +76,7 @@ var _ = Describe("Resilience: a takeover from NetBird's own operator", func() {
 	expectOneRollout := func(env *testenv.Env, router string) {
 		GinkgoHelper()
 		Eventually(env.Pods).Should(And(HaveLen(2), HaveEach(HaveField("Spec", And(
-			HaveField("Containers", ConsistOf(HaveField("Name", "netbird"))),
+			HaveField("Containers", ConsistOf(HaveField("Name", "netbird"), HaveField("Name", "router-agent"))),
 			HaveField("InitContainers", BeEmpty()),
 			HaveField("ServiceAccountName", "default"),
 		)))))

@@ -149,9 +149,10 @@ var _ = Describe("A person", func() {
 		reader := env.PluginReader("reader", env.Namespace)
 		user := env.PluginWithToken(reader)
 		for _, each := range []testenv.PluginUser{reader, user} {
-			Expect(each.Run("access", "--person=ada@example.com").Stdout).To(MatchRegexp(`ada@example.com +\S+/web +22/TCP`))
+			Expect(each.Run("access").Stdout).To(MatchRegexp(`ada@example.com +\S+/web +22/TCP`))
 			Expect(each.Run("status").Stdout).To(ContainSubstring("access for person:ada@example.com on 22/TCP"))
 		}
+		Expect(user.Run("access", "--person=ada@example.com").Stdout).To(MatchRegexp(`ada@example.com +\S+/web +22/TCP`))
 		Expect(user.Run("why", "web", "--person=ada@example.com").Stdout).To(ContainSubstring("person:ada@example.com"))
 		Expect(user.Run("orphans").Stdout).NotTo(ContainSubstring("ada"))
 

@@ -111,7 +111,7 @@ var _ = Describe("A router among other controllers", Label("core"), Ordered, Con
 		env.Kubectl("set", "env", target, "STAKATER_CONFIG=1")
 		env.Kubectl("rollout", "restart", target)
 		env.Kubectl("set", "image", target, "netbird=example.com/other:1")
-		Eventually(deployment.Fetch).Should(HaveField("Spec.Template.Spec.Containers", ConsistOf(HaveField("Image", image))))
+		Eventually(deployment.Fetch).Should(HaveField("Spec.Template.Spec.Containers", ConsistOf(HaveField("Image", image), HaveField("Name", "router-agent"))))
 		expectRest("edited")
 		Expect(testenv.EnvVars(deployment.Get().Spec.Template.Spec.Containers[0])).To(HaveKey("STAKATER_CONFIG"))
 	})

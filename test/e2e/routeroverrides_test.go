@@ -29,14 +29,14 @@ var _ = Describe("A router's workloadOverride", Label("core"), Ordered, Continue
 		Expect(pod.Containers).To(HaveExactElements(HaveField("Name", "netbird"), And(
 			HaveField("Name", "exporter"), HaveField("Env", BeEmpty()), HaveField("SecurityContext", BeNil()),
 			HaveField("LivenessProbe", BeNil()), HaveField("Lifecycle", BeNil()), HaveField("VolumeMounts", BeEmpty()), HaveField("Resources", BeZero()),
-		)))
+		), HaveField("Name", "router-agent")))
 		Expect(testenv.EnvVars(pod.Containers[0])).To(And(
 			HaveKeyWithValue("EXTRA", "1"), HaveKeyWithValue("NB_DISABLE_DNS", "true"), HaveKeyWithValue("GOMEMLIMIT", "400MiB")))
-		Expect(pod.Volumes).To(And(HaveLen(2), ContainElement(HaveField("Name", "scratch"))))
+		Expect(pod.Volumes).To(And(HaveLen(5), ContainElement(HaveField("Name", "scratch"))))
 		Expect(pod.Tolerations).To(ContainElement(HaveField("Key", "dedicated")))
 
 		pod = env.RunRouter("added", testenv.OnePod)
-		Expect(pod).To(And(HaveField("Containers", HaveLen(1)), HaveField("Volumes", HaveLen(1))))
+		Expect(pod).To(And(HaveField("Containers", HaveLen(2)), HaveField("Volumes", HaveLen(4))))
 		Expect(testenv.EnvVars(pod.Containers[0])).NotTo(Or(HaveKey("EXTRA"), HaveKey("GOMEMLIMIT")))
 		Expect(pod.Tolerations).NotTo(ContainElement(HaveField("Key", "dedicated")))
 	})

@@ -27,8 +27,8 @@ var _ = Describe("A router's pods", Label("core"), Ordered, ContinueOnFailure, f
 	It("are privileged by default, spread softly, and have the client's settings and probes", func() {
 		pod := env.RunRouter("plain", testenv.OnePod)
 		Expect(pod.InitContainers).To(BeEmpty())
-		Expect(pod.Containers).To(ConsistOf(HaveField("Name", "netbird")))
-		Expect(pod.Volumes).To(ConsistOf(HaveField("EmptyDir", Not(BeNil()))), "no service-account token is mounted")
+		Expect(pod.Containers).To(HaveExactElements(HaveField("Name", "netbird"), HaveField("Name", "router-agent")))
+		Expect(pod.Volumes).To(HaveEach(Or(HaveField("EmptyDir", Not(BeNil())), HaveField("Secret.SecretName", "networkrouter-plain-table"))), "no service-account token is mounted")
 		for _, topology := range []string{corev1.LabelHostname, corev1.LabelTopologyZone} {
 			Expect(pod.TopologySpreadConstraints).To(ContainElement(
 				And(HaveField("TopologyKey", topology), HaveField("WhenUnsatisfiable", corev1.ScheduleAnyway))))
@@ -46,7 +46,7 @@ var _ = Describe("A router's pods", Label("core"), Ordered, ContinueOnFailure, f
 			return fmt.Sprint(probe.Exec.Command, probe.PeriodSeconds, probe.TimeoutSeconds, probe.FailureThreshold)
 		}
 		Expect(describe(container.StartupProbe)).To(Equal("[netbird status --check startup] 5 10 36"))
-		Expect(describe(container.ReadinessProbe)).To(Equal("[netbird status --check ready] 10 5 3"))
+		Expect(describe(container.ReadinessProbe)).To(And(HavePrefix("[sh -c netbird status --check ready || exit 1; "), HaveSuffix("; true] 10 5 3")))
 		Expect(container.ReadinessProbe.InitialDelaySeconds).To(BeEquivalentTo(10), "a drain must not outrun the tunnels")
 		Expect(describe(container.LivenessProbe)).To(Equal("[netbird status --check ready] 20 10 3"))
 		Expect(container.Lifecycle.PreStop.Exec.Command).To(HaveExactElements("netbird", "deregister"))

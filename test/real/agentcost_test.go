@@ -111,7 +111,8 @@ func addPeersAndResources(t *table.Table, peers, resources int) {
 	}
 	for i := range resources {
 		t.Grants = append(t.Grants, table.Grant{
-			Policy: fmt.Sprint("AccessPolicy team/networkresource-service-", i), Groups: []int32{int32(first + i%groups)}, Resources: []int32{int32(len(t.Resources))},
+			Policy: fmt.Sprint("AccessPolicy team/networkresource-service-", i), SourceIDs: []string{fmt.Sprintf("d4k%017x", i%groups)},
+			Groups: []int32{int32(first + i%groups)}, Resources: []int32{int32(len(t.Resources))},
 			Ports: []table.Ports{{Protocol: table.TCP, First: uint16(8000 + i%5), Last: uint16(8000 + i%5)}},
 		})
 		t.Resources = append(t.Resources, table.Resource{

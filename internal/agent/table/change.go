@@ -55,7 +55,8 @@ func (t *Table) isKeptBy(next *Table) bool {
 }
 
 func (g Grant) isWithin(other Grant, groupWithin func(group, other int32) bool) bool {
-	return g.Until == other.Until && slices.Equal(g.Ports, other.Ports) && !slices.ContainsFunc(g.Groups, func(group int32) bool {
+	keepsSources := !slices.ContainsFunc(g.SourceIDs, func(id string) bool { return !slices.Contains(other.SourceIDs, id) })
+	return keepsSources && g.Until == other.Until && slices.Equal(g.Ports, other.Ports) && !slices.ContainsFunc(g.Groups, func(group int32) bool {
 		return !slices.ContainsFunc(other.Groups, func(candidate int32) bool { return groupWithin(group, candidate) })
 	})
 }

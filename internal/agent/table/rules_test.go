@@ -162,6 +162,15 @@ func TestATableThatOnlyAddsCanWait(t *testing.T) {
 	}
 }
 
+func TestAGroupWithNoKnownPeerIsNotCoveredByAnother(t *testing.T) {
+	from := func(ids ...string) *Table {
+		return given(func(t *Table) { t.Groups[0], t.Grants[0].SourceIDs = nil, ids })
+	}
+	g := NewWithT(t)
+	g.Expect(from("devs").OnlyAdds(from("devs", "guests"))).To(BeTrue())
+	g.Expect(from("devs").OnlyAdds(from("guests"))).To(BeFalse())
+}
+
 func TestTheTimesRestOnceAListingHasFollowedALoss(t *testing.T) {
 	g, last := NewWithT(t), given(removed)
 	last.Follow(given(), noon.Add(-time.Minute), noon)

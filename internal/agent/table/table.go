@@ -63,10 +63,12 @@ type Resource struct {
 func IsExit(prefix netip.Prefix) bool { return prefix.IsValid() && prefix.Bits() <= 1 }
 
 type Grant struct {
-	Policy    string  `json:"policy"`
-	Groups    []int32 `json:"groups"`
-	Resources []int32 `json:"resources"`
-	Ports     []Ports `json:"ports"`
+	Policy string `json:"policy"`
+	// SourceIDs are NetBird's. Groups with the same known peers can differ in those that are newer than the last listing.
+	SourceIDs []string `json:"sourceIDs,omitempty"`
+	Groups    []int32  `json:"groups"`
+	Resources []int32  `json:"resources"`
+	Ports     []Ports  `json:"ports"`
 	// Until is in Unix seconds, or zero.
 	Until int64 `json:"until,omitempty"`
 }

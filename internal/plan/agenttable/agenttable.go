@@ -173,6 +173,7 @@ func (b *builder) addGrant(grant access.Grant, policy netbird.Policy, resource i
 			}
 		}
 		for _, group := range grant.From {
+			entry.SourceIDs = append(entry.SourceIDs, group.ID)
 			entry.Groups = append(entry.Groups, b.group(group.ID, func() []account.Peer { return b.p.View.Peers().Find(account.UsingGroup(group.ID)) }))
 		}
 		if peer, found := b.p.View.Peers().Get(grant.FromPeer); found {

@@ -32,6 +32,8 @@ type selection struct {
 	objects  map[simulate.Key]bool
 	hostname string
 	found    bool
+	// inCluster are the addresses of the Services that have been found.
+	inCluster []address.Address
 }
 
 // selectTarget reads its text as why does. Failing that, it takes the name in any namespace, or for that of something in NetBird.
@@ -112,10 +114,12 @@ func (s *selection) addService(service *corev1.Service) {
 
 func (s *selection) addDestination(destination access.Destination) {
 	here := s.preview.Settings.Owner("", "", "").Cluster
+	s.inCluster = append(s.inCluster, destination.ClusterAddresses...)
+	isInCluster := len(destination.ClusterAddresses) > 0 || slices.ContainsFunc(destination.Addresses, func(each address.Address) bool { return slices.Contains(s.inCluster, each) })
 	// A network of the dashboard's may be routed from inside the cluster.
 	for _, way := range destination.Ways(s.view, func(network account.Network, _ bool) bool { return cmp.Or(network.Marker.Cluster, here) == here }) {
 		place, _ := s.view.Children().Get(way.ID)
-		if len(destination.ClusterAddresses) == 0 || !slices.ContainsFunc(preview.Objects[*v1alpha1.NetworkRouter](s.preview), func(router *v1alpha1.NetworkRouter) bool {
+		if !isInCluster || !slices.ContainsFunc(preview.Objects[*v1alpha1.NetworkRouter](s.preview), func(router *v1alpha1.NetworkRouter) bool {
 			return router.Status.NetworkID == place.NetworkID && networkrouter.KeepsOutOfCluster(router, way.Address)
 		}) {
 			s.ids[way.ID], s.found = true, true
