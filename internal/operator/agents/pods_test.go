@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,8 +23,8 @@ func TestWhatIsSaidOfAnAgent(t *testing.T) {
 			a = a.after(report, "z")
 		}
 		g, reports := NewWithT(t), summarize(map[types.UID]asked{"uid": a})
-		g.Expect(len(reports.Behind) > 0).To(Equal(want == "behind"), rounds)
-		g.Expect(len(reports.Unreachable) > 0).To(Equal(want == "unreachable"), rounds)
-		g.Expect(len(reports.Unanswered) > 0).To(Equal(want != "unreachable"), "an old report should not last: %s", rounds)
+		g.Expect(slices.Contains(reports.Behind, "pod")).To(Equal(want == "behind"), rounds)
+		g.Expect(slices.Contains(reports.Unreachable, "pod")).To(Equal(want == "unreachable"), rounds)
+		g.Expect(slices.Contains(reports.Unanswered, "db")).To(Equal(want != "unreachable"), "an old report should not last: %s", rounds)
 	}
 }

@@ -102,10 +102,7 @@ func (p *publisher) publish(ctx context.Context) (again time.Duration, _ error) 
 		p.readRanges(o)
 		next.Cluster, guess = agenttable.ClusterOf(o.Cluster, p.ranges, p.rangesErr, pods)
 	}
-	last, err := table.Decode(live.Data[table.Key])
-	if err != nil {
-		last = &table.Table{}
-	}
+	last := tableIn(live)
 	if next.Follow(last, listedAt, o.Now); next.AwaitsListing() {
 		again = min(listingPeriod, o.Settings.SyncInterval)
 	}
@@ -114,7 +111,7 @@ func (p *publisher) publish(ctx context.Context) (again time.Duration, _ error) 
 		return again, tooLarge
 	}
 	if !bytes.Equal(live.Data[table.Key], encoded) || !metav1.IsControlledBy(live, object) {
-		if plan.Exists(live) && last.OnlyAdds(next) && last.AwaitsListing() == next.AwaitsListing() && !p.adding.Allow() {
+		if plan.Exists(live) && p.canWait(last, next) {
 			return retryPeriod, nil
 		}
 		if err := p.save(ctx, object, live, encoded); err != nil {
@@ -127,6 +124,19 @@ func (p *publisher) publish(ctx context.Context) (again time.Duration, _ error) 
 		}
 	})
 	return again, nil
+}
+
+// tableIn returns an empty table for one that cannot be read, which the next then replaces.
+func tableIn(secret *corev1.Secret) *table.Table {
+	if last, err := table.Decode(secret.Data[table.Key]); err == nil {
+		return last
+	}
+	return &table.Table{}
+}
+
+// canWait spares writes while many resources come at once.
+func (p *publisher) canWait(last, next *table.Table) bool {
+	return last.OnlyAdds(next) && last.AwaitsListing() == next.AwaitsListing() && !p.adding.Allow()
 }
 
 func (p *publisher) secret(o *plan.Observer) *corev1.Secret {
