@@ -43,7 +43,7 @@ type Source struct {
 
 	// Person is the e-mail address of a NetBird user, and stands for all their devices. Case does not matter.
 	// +kubebuilder:validation:MaxLength=254
-	// +kubebuilder:validation:Pattern=`^[^@]+@[^@]+$`
+	// +kubebuilder:validation:XValidation:rule="self.contains('@')",message="give an e-mail address, such as ada@example.com. A group goes in name"
 	// +optional
 	Person string `json:"person,omitempty"`
 

@@ -14,7 +14,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
-// The pattern and the length are those of the field's schema.
+// What passes these passes the field's schema.
 var email = regexp.MustCompile(`^[^@]+@[^@]+$`)
 
 const maxEmail = 254

@@ -115,8 +115,11 @@ spec:
                               user, and stands for all their devices. Case does not
                               matter.
                             maxLength: 254
-                            pattern: ^[^@]+@[^@]+$
                             type: string
+                            x-kubernetes-validations:
+                            - message: give an e-mail address, such as ada@example.com.
+                                A group goes in name
+                              rule: self.contains('@')
                         type: object
                         x-kubernetes-validations:
                         - message: give exactly one of name, id and localRef, or person
