@@ -25,7 +25,7 @@ BIN := bin$(if $(RACE_FLAG),/race)
 TEST_ENV := NETBIRD_TEST_TOOLS="$(or $(NETBIRD_TEST_TOOLS),$(CURDIR)/$(TOOLS)/bin)" \
 	NETBIRD_OPERATOR_BINARY="$(CURDIR)/$(BIN)/netbird-operator" \
 	NETBIRD_SIM_BINARY="$(CURDIR)/$(BIN)/netbird-sim"
-GINKGO := go tool ginkgo $(RACE_FLAG) --procs=$(PROCS) $(if $(FOCUS),--focus="$$FOCUS")
+GINKGO := go tool ginkgo $(RACE_FLAG) --vet=off --procs=$(PROCS) $(if $(FOCUS),--focus="$$FOCUS")
 export FOCUS SOAK_SEEDS SOAK_SEED
 
 .PHONY: help tools linter build test-binaries generate verify-generated lint vet
@@ -77,13 +77,13 @@ vet: ## Run go vet
 
 test: $(if $(FOCUS),,test-packages) test-e2e ## Run all tests (RACE=1, PROCS=4, FOCUS=regexp, NETBIRD_TEST_SERVER=binary)
 
-# Go's test cache cannot see that a prebuilt binary has changed, hence -count=1.
+# Go's test cache cannot see that a prebuilt binary has changed, hence -count=1. `make vet` makes all the checks that -vet=off leaves out.
 test-packages: tools test-binaries ## Run every test but the end-to-end suite
-	$(TEST_ENV) go test $(RACE_FLAG) -count=1 -timeout=30m $$(go list ./... | grep -v '/test/e2e$$')
+	$(TEST_ENV) go test $(RACE_FLAG) -vet=off -count=1 -timeout=30m $$(go list ./... | grep -v '/test/e2e$$')
 
 # With RACE=1, Kubernetes' libraries are compiled a second time and every suite is slower, which two cores have no time for.
 test-races: test-binaries ## Run the race detector on the concurrent packages that need no Kubernetes
-	$(TEST_ENV) go test -race -count=1 $(addprefix ./internal/,agent/forwarder netbird netbird/account reconcile/fairqueue wake)
+	$(TEST_ENV) go test -race -vet=off -count=1 $(addprefix ./internal/,agent/forwarder netbird netbird/account reconcile/fairqueue wake)
 
 test-e2e: tools test-binaries ## Run the end-to-end suite
 	$(TEST_ENV) $(GINKGO) --label-filter='!soak' --fail-on-empty ./test/e2e

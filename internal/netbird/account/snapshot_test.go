@@ -1,6 +1,7 @@
 package account_test
 
 import (
+	"context"
 	"runtime"
 	"slices"
 	"testing"
@@ -8,11 +9,25 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
-	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
+// listing is a server that only lists. The one in simulate would have the race detector's build compile Kubernetes.
+type listing struct {
+	account.Server
+	contents account.Contents
+}
+
+func (l listing) List(_ context.Context, _ account.Collection, into *account.Contents) error {
+	*into = l.contents
+	return nil
+}
+
 func viewOf(contents account.Contents, listed ...account.Collection) *account.Account {
-	return simulate.View(&simulate.NetBird{Contents: contents}, account.Options{Now: simulate.Ticking(time.Now)}, listed...)
+	view := account.New(listing{contents: contents}, account.Options{})
+	for _, collection := range listed {
+		must(0, view.Open(nil).Refresh(context.Background(), collection, time.Time{}))
+	}
+	return view
 }
 
 func TestASnapshotShowsStaleRowsAndSaysSo(t *testing.T) {
@@ -61,7 +76,7 @@ func TestABlankSnapshotIsNeverTakenForAnEmptyAccount(t *testing.T) {
 }
 
 func TestAListingThatEndsInMidPlanDoesNotChangeTheSnapshot(t *testing.T) {
-	server := &simulate.NetBird{Contents: account.Contents{Zones: []netbird.Zone{{ID: "z1"}}}}
+	server := listing{contents: account.Contents{Zones: []netbird.Zone{{ID: "z1"}}}}
 	whole, stored := account.New(server, account.Options{}), make(chan error, 1)
 	whole.Open(nil).Read(func(view *account.Snapshot) {
 		go func() { stored <- whole.Open(nil).Refresh(t.Context(), account.Zones, time.Time{}) }()
