@@ -53,6 +53,20 @@ var _ = DescribeTableSubtree("The agent ends access, in", Ordered, ContinueOnFai
 		expectPages(dev.Host, 80, dbIPs...)
 	})
 
+	It("of a laptop that misses the first keep-alives", func() {
+		s.allowEcho("today", devs, "db", "")
+		ending := openFlows(dev, dbIPs)
+		s.waitForTable(hasGrant("today"))
+		fromEcho := []string{"-p", "tcp", "--sport", "7000"}
+		lost := []func() int{dev.Drop(fromEcho...), dev.DropIPv6(fromEcho...)}
+		s.Policy("today").Delete()
+		for _, count := range lost {
+			Eventually(count).Should(BeNumerically(">", 0))
+		}
+		dev.StopDropping()
+		ending.expectEnded("a loss of packets", time.Now())
+	})
+
 	It("of a laptop that is newer than the operator's last listing, once that shows it to have no other access", func() {
 		s.allowEcho("always", "{name: guests}", "db", "")
 		s.allowEcho("today", devs, "db", "")

@@ -17,18 +17,15 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/agent/table"
 )
 
-const (
-	maxWaitingResets = 4096
-	// stopWithin is below a pod's default grace period, and above the time that the client takes to give up deregistering.
-	stopWithin = 20 * time.Second
-)
+// stopWithin is below a pod's default grace period, and above the time that the client takes to give up deregistering.
+const stopWithin = 20 * time.Second
 
 type agent struct {
 	Config
 	tunnel      *tunnel
 	monitor     *monitor
 	connections *connectionLog
-	resets      chan connection
+	resets      resetQueue
 
 	rules atomic.Pointer[table.Rules]
 	// inForce is the digest of the newest table, or empty if that is not in force.
@@ -43,7 +40,7 @@ func Run(ctx context.Context, config Config) error {
 		config.Log.Error("The state of the last run cannot be read, so this one starts without", "error", err)
 	}
 	a := &agent{
-		Config: config, tunnel: &tunnel{device: config.Device}, resets: make(chan connection, maxWaitingResets),
+		Config: config, tunnel: &tunnel{device: config.Device}, resets: make(resetQueue, maxWaitingResets),
 		monitor: &monitor{log: config.Log, traffic: newTraffic(), ended: map[table.Cause]uint64{}},
 	}
 	a.connections = newConnectionLog(a.rules.Load)
@@ -74,7 +71,7 @@ func (a *agent) run(ctx context.Context, domains table.Domains) error {
 	answers := make(chan dnsAnswer, 256)
 	tasks.Go(func() error { return readAnswers(running, socket, answers) })
 	tasks.Go(func() error { a.enforce(running, domains, answers); return nil })
-	tasks.Go(func() error { a.sendResets(running); return nil })
+	tasks.Go(func() error { a.resets.send(running, a.Log); return nil })
 	tasks.Go(func() error { a.connections.write(running, a.Connections); return nil })
 	tasks.Go(func() error { return a.followLogSetting(running) })
 	tasks.Go(func() error { return a.watchReach(running) })
@@ -102,20 +99,6 @@ func (a *agent) run(ctx context.Context, domains table.Domains) error {
 	}
 	// With hostNetwork they would outlive the pod.
 	return removeRules()
-}
-
-func (a *agent) sendResets(ctx context.Context) {
-	for said := false; ; {
-		select {
-		case c := <-a.resets:
-			if err := provokeResets(c); err != nil && !said {
-				said = true
-				a.Log.Error("An idle connection that is ended is reset only at its next packet", "error", err)
-			}
-		case <-ctx.Done():
-			return
-		}
-	}
 }
 
 // followLogSetting runs the connection log while the table asks for it.

@@ -162,11 +162,7 @@ func (e *enforcer) end(entries *conntrack.Conn, c connection, entry *conntrack.F
 		return err
 	}
 	if e.monitor.countEnded(cause); c.protocol == table.TCP {
-		select {
-		case e.resets <- c:
-		default:
-			// Its next packet gets the reset.
-		}
+		e.resets.add(pendingReset{connection: c})
 	}
 	return nil
 }

@@ -1,15 +1,56 @@
 package router
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
+	"log/slog"
 	"net/netip"
+	"time"
 
 	"github.com/google/nftables/expr"
 	"golang.org/x/sys/unix"
 
 	"github.com/netbird-operator/netbird-operator/internal/agent/table"
 )
+
+const maxWaitingResets = 4096
+
+// resetPauses lie between the attempts, since a keep-alive, its answer or the reset can be lost. An end answers at most twice a second,
+// and the kernel forgets the connection 10 s after the other end's reset.
+var resetPauses = []time.Duration{600 * time.Millisecond, 600 * time.Millisecond, 2 * time.Second, 4 * time.Second}
+
+type pendingReset struct {
+	connection
+	attempts int
+}
+
+type resetQueue chan pendingReset
+
+// add drops what does not fit. That connection is dead all the same, but an idle end is not told.
+func (q resetQueue) add(pending pendingReset) {
+	select {
+	case q <- pending:
+	default:
+	}
+}
+
+func (q resetQueue) send(ctx context.Context, log *slog.Logger) {
+	for said := false; ; {
+		select {
+		case pending := <-q:
+			if err := provokeResets(pending.connection); err != nil && !said {
+				said = true
+				log.Error("A connection was ended, but its ends may not be told while they are idle", "error", err)
+			}
+			if pending.attempts < len(resetPauses) {
+				time.AfterFunc(resetPauses[pending.attempts], func() { q.add(pendingReset{pending.connection, pending.attempts + 1}) })
+			}
+		case <-ctx.Done():
+			return
+		}
+	}
+}
 
 // From the kernel's tcp.h.
 const receiveQueue, sendQueue = 1, 2
