@@ -173,6 +173,23 @@ var _ = DescribeTableSubtree("The agent ends access, in", Ordered, ContinueOnFai
 		Expect(agent.SetHas("netbird-agent-filter", "closed4", netip.MustParseAddr(testbed.OutsideAddresses[0]))).To(BeFalse())
 	})
 
+	It("before the router's client has heard of the revocation", func() {
+		s.allowEcho("today", devs, "db", "")
+		ending, others := openFlows(dev, dbIPs), openFlows(dev, webIPs)
+		s.waitForTable(hasGrant("today"))
+		bed.BlockManagement()
+		s.Policy("today").DeleteAndWait()
+		s.waitForTable(Not(hasGrant("today")))
+		ending.expectEnded("a deletion that the client has not heard of", time.Now())
+		expectAllShut(dev.Host, 7000, dbIPs...)
+		others.expectOpen()
+		expectPages(dev.Host, 80, dbIPs...)
+
+		By("giving it back, which works only because the client still has the old rule")
+		s.allowEcho("today", devs, "db", "")
+		openFlows(dev, dbIPs).expectOpen()
+	})
+
 	It("at a deadline while the operator and NetBird's server are down, and leaves what another policy gives", func() {
 		expiresAt := time.Now().Add(25 * time.Second).Truncate(time.Second)
 		deadline := fmt.Sprintf("expiresAt: %q", expiresAt.Format(time.RFC3339))
@@ -194,7 +211,13 @@ var _ = DescribeTableSubtree("The agent ends access, in", Ordered, ContinueOnFai
 		others.expectOpen()
 		openFlows(dev, webIPs).expectOpen()
 		expectPages(dev.Host, 80, dbIPs...)
+
+		By("having the operator delete the policy before the router's client is connected again")
+		bed.BlockManagement()
 		bed.StartNetBird()
 		start()
+		s.waitForTable(Not(hasGrant("today")))
+		expectAllShut(dev.Host, 7000, dbIPs...)
+		openFlows(dev, webIPs).expectOpen()
 	})
 }, eachKernelRouter())

@@ -33,6 +33,7 @@ type enforcer struct {
 	// digest is empty if the file could not be read.
 	digest string
 	search search
+	losses table.Losses
 	filter *table.Filter
 
 	learnt, filterDue bool
@@ -70,6 +71,9 @@ func (e *enforcer) step(now time.Time) {
 		e.search.begin(now)
 	}
 	e.deadline = e.rules.Load().NextDeadline(now)
+	if len(e.losses) > 0 && !now.Before(e.losses[0].Until) {
+		e.losses, e.filterDue = e.losses.At(now), true
+	}
 	if now.Before(e.retryAt) {
 		return
 	}
@@ -106,6 +110,7 @@ func (e *enforcer) readTable(now time.Time) error {
 	e.search.tableChanged(last, next, now)
 	e.domains, e.encoded, e.digest, e.filterDue = e.domains.After(next), encoded, table.Digest(encoded), true
 	e.rules.Store(table.NewRules(next, e.domains))
+	e.losses = e.losses.After(last, e.rules.Load(), now)
 	e.monitor.keep(next.Resources)
 	return nil
 }
@@ -114,7 +119,7 @@ func (e *enforcer) installFilter(now time.Time) error {
 	if !e.filterDue && !e.learnt {
 		return nil
 	}
-	if filter := e.rules.Load().Filter(now); !reflect.DeepEqual(e.filter, &filter) {
+	if filter := e.rules.Load().Filter(now, e.losses); !reflect.DeepEqual(e.filter, &filter) {
 		if err := installFilter(filter, e.Device); err != nil {
 			return fmt.Errorf("installing the filter: %w", err)
 		}

@@ -16,24 +16,26 @@ var filterTable = &nftables.Table{Family: nftables.TableFamilyINet, Name: "netbi
 
 // installFilter replaces the kernel's rules for new flows. An accept only ends this table: NetBird's rules still decide.
 func installFilter(filter table.Filter, device string) error {
-	if len(filter.Closed)+len(filter.Expired) == 0 {
+	if len(filter.Closed)+len(filter.Expired)+len(filter.Lost) == 0 {
 		return removing(filterTable).commit()
 	}
 	b := &filterBatch{batch: replacing(filterTable), filter: filter, groups: map[string]*nftables.Set{}}
-	judge, granted, refuse := b.chain("judge"), b.chain("granted"), b.chain("refuse")
+	judge, granted, refuse, ignore := b.chain("judge"), b.chain("granted"), b.chain("refuse"), b.chain("ignore")
 	notLocal := do(&expr.Fib{Register: 1, FlagDADDR: true, ResultADDRTYPE: true}, &expr.Cmp{Op: expr.CmpOpNeq, Register: 1, Data: native(unix.RTN_LOCAL)})
 	b.rule(b.hook("prerouting", nftables.ChainHookPrerouting, refusalPriority),
 		ctLacks(expr.CtKeySTATE, expr.CtStateBitESTABLISHED|expr.CtStateBitRELATED), deviceIs(expr.MetaKeyIIFNAME, device), notLocal, jump(judge))
 	b.rule(refuse, jump(granted))
 	b.rule(refuse, reset())
 	b.rule(refuse, do(&expr.Verdict{Kind: expr.VerdictDrop}))
+	b.rule(ignore, jump(granted))
+	// In silence, so that a first packet that outruns a new grant is sent again.
+	b.rule(ignore, do(&expr.Verdict{Kind: expr.VerdictDrop}))
 	for _, f := range families {
 		b.matches(granted, f, filter.Granted, do(&expr.Verdict{Kind: expr.VerdictAccept}))
 		b.matches(judge, f, filter.Expired, jump(refuse))
+		b.matches(judge, f, filter.Lost, jump(ignore))
 		if closed := b.destinationIn(f, "closed", filter.Closed); closed != nil {
-			b.rule(judge, closed, jump(granted))
-			// In silence, so that a first packet that outruns a new grant is sent again.
-			b.rule(judge, closed, do(&expr.Verdict{Kind: expr.VerdictDrop}))
+			b.rule(judge, closed, jump(ignore))
 		}
 	}
 	return b.commit()
@@ -43,11 +45,14 @@ type filterBatch struct {
 	*batch
 	filter table.Filter
 	groups map[string]*nftables.Set
+	// matched gives each match's set a name of its own.
+	matched int
 }
 
 func (b *filterBatch) matches(chain *nftables.Chain, f family, matches []table.Match, verdict []expr.Any) {
-	for i, match := range matches {
-		if destination := b.destinationIn(f, fmt.Sprint(chain.Name, "-", i, "-v"), match.Destinations); destination != nil {
+	for _, match := range matches {
+		b.matched++
+		if destination := b.destinationIn(f, fmt.Sprint("match-", b.matched, "-v"), match.Destinations); destination != nil {
 			b.rule(chain, destination, portsAre(f, match.Ports), f.load(f.source), in(b.group(f, match.Group)), verdict)
 		}
 	}

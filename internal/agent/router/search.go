@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// The client can hear of a revocation after the agent has, and let a connection in meanwhile. So the search is repeated for a while.
+	// The client can hear of a revocation after the agent has, and meanwhile let in a peer that no table has had. So the search is repeated for a while.
 	searchFor, searchPeriod = 10 * time.Second, time.Second
 	maxDoubts               = 8192
 )

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// OnlyAdds says that next gives all that a table gave, for as long, and that an agent refuses the same under both.
-// Such a table can wait, and ends no flow. When in doubt, the answer is no.
+// OnlyAdds says that next gives all that a table gave, for as long, and that it ends no flow.
+// Such a table can wait a few seconds. When in doubt, the answer is no.
 func (t *Table) OnlyAdds(next *Table) bool {
 	return t.Log == next.Log && len(t.Cluster)+len(next.Cluster) == 0 && sameDeadlinesAndMembers(t, next) && t.isKeptBy(next)
 }
@@ -28,12 +28,23 @@ func (t *Table) Follow(last *Table, listedAt, now time.Time) {
 
 func (t *Table) AwaitsListing() bool { return t.ListedAt < t.NarrowedAt }
 
-func (t *Table) isKeptBy(next *Table) bool {
-	places := make(map[string]int32, len(next.Resources))
+// placesIn returns each resource's place in next, or -1 if it is gone or has another address.
+func (t *Table) placesIn(next *Table) []int32 {
+	byID, places := make(map[string]int32, len(next.Resources)), make([]int32, len(t.Resources))
 	for i, resource := range next.Resources {
-		places[resource.ID] = int32(i)
+		byID[resource.ID] = int32(i)
 	}
-	rules, contained := NewRules(next, nil), map[[2]int32]bool{}
+	for i, resource := range t.Resources {
+		at, kept := byID[resource.ID]
+		if places[i] = at; !kept || next.Resources[at].Prefix != resource.Prefix || next.Resources[at].Domain != resource.Domain {
+			places[i] = -1
+		}
+	}
+	return places
+}
+
+func (t *Table) isKeptBy(next *Table) bool {
+	places, rules, contained := t.placesIn(next), NewRules(next, nil), map[[2]int32]bool{}
 	within := func(group, other int32) bool {
 		pair := [2]int32{group, other}
 		if _, known := contained[pair]; !known {
@@ -43,10 +54,7 @@ func (t *Table) isKeptBy(next *Table) bool {
 	}
 	for _, grant := range t.Grants {
 		for _, place := range grant.Resources {
-			resource := t.Resources[place]
-			at, kept := places[resource.ID]
-			if !kept || next.Resources[at].Prefix != resource.Prefix || next.Resources[at].Domain != resource.Domain ||
-				!slices.ContainsFunc(rules.grantsOf[at], func(other int32) bool { return grant.isWithin(next.Grants[other], within) }) {
+			if at := places[place]; at < 0 || !slices.ContainsFunc(rules.grantsOf[at], func(other int32) bool { return grant.isWithin(next.Grants[other], within) }) {
 				return false
 			}
 		}
@@ -63,12 +71,7 @@ func (g Grant) isWithin(other Grant, groupWithin func(group, other int32) bool) 
 
 func (t *Table) isWithin(group int32, next *Rules, other int32) bool {
 	return !slices.ContainsFunc(t.Groups[group], func(peer int32) bool {
-		return slices.ContainsFunc(t.Peers[peer].addresses(), func(address netip.Addr) bool {
-			return !slices.ContainsFunc(placesOf(next.peers, address), func(place int32) bool {
-				_, member := slices.BinarySearch(next.Groups[other], place)
-				return member
-			})
-		})
+		return slices.ContainsFunc(t.Peers[peer].addresses(), func(address netip.Addr) bool { return !next.isIn(address, other) })
 	})
 }
 

@@ -10,11 +10,11 @@ import (
 	"go4.org/netipx"
 )
 
-// Filter is what the kernel does with a new flow. It lets one pass on to NetBird's rules if Granted has it, and else refuses what Expired
-// or Closed has. It is empty unless something is to be refused.
+// Filter is what the kernel does with a new flow. It lets one pass on to NetBird's rules if Granted has it, and else refuses what Expired,
+// Lost or Closed has. It is empty unless something is to be refused.
 type Filter struct {
-	Granted, Expired []Match
-	Closed           []netipx.IPRange
+	Granted, Expired, Lost []Match
+	Closed                 []netipx.IPRange
 	// Groups has the addresses of those that the matches name.
 	Groups map[int32][]netip.Addr
 }
@@ -26,33 +26,68 @@ type Match struct {
 	Destinations []netipx.IPRange
 }
 
-// Filter refuses what Ends would end without earlier rules, but that an expired grant refuses only the peers that it is known to have.
-func (r *Rules) Filter(now time.Time) (f Filter) {
+// Filter refuses the losses, and what Ends would end without earlier rules, but that an expired grant refuses only the peers that it is known to have.
+func (r *Rules) Filter(now time.Time, losses Losses) (f Filter) {
 	closed := setOf(func(b *netipx.IPSetBuilder) {
 		b.AddSet(r.former)
 		b.AddSet(r.cluster)
 	})
 	f.Closed = closed.Ranges()
-	if len(f.Closed) == 0 && !slices.ContainsFunc(r.Grants, func(grant Grant) bool { return grant.hasExpired(now) }) {
+	if len(f.Closed)+len(losses) == 0 && !slices.ContainsFunc(r.Grants, func(grant Grant) bool { return grant.hasExpired(now) }) {
 		return Filter{}
 	}
 	held := r.rangesOfResources()
+	f.Groups = map[int32][]netip.Addr{}
 	f.Expired = r.matches(held, func(grant Grant) bool { return grant.hasExpired(now) }, nil)
+	for _, match := range f.Expired {
+		if f.Groups[match.Group] == nil {
+			f.Groups[match.Group] = r.addressesOf(match.Group)
+		}
+	}
+	f.addLosses(losses, int32(len(r.Groups)))
+	refused := slices.Collect(maps.Values(f.Groups))
 	f.Granted = r.matches(held, func(grant Grant) bool { return !grant.hasExpired(now) }, setOf(func(b *netipx.IPSetBuilder) {
 		b.AddSet(closed)
-		for _, match := range f.Expired {
+		for _, match := range slices.Concat(f.Expired, f.Lost) {
 			addRanges(b, match.Destinations)
 		}
 	}))
-	f.Groups = map[int32][]netip.Addr{}
-	for _, match := range slices.Concat(f.Granted, f.Expired) {
-		if f.Groups[match.Group] == nil {
-			for _, peer := range r.Groups[match.Group] {
-				f.Groups[match.Group] = append(f.Groups[match.Group], r.Peers[peer].addresses()...)
+	f.Granted = slices.DeleteFunc(f.Granted, func(match Match) bool {
+		if _, added := f.Groups[match.Group]; !added {
+			if f.Groups[match.Group] = r.addressesOf(match.Group); len(f.Closed) == 0 {
+				// Nobody else needs an exception, and one peer that leaves should not put thousands into the kernel.
+				f.Groups[match.Group] = among(f.Groups[match.Group], refused)
 			}
 		}
-	}
+		return len(f.Groups[match.Group]) == 0
+	})
 	return f
+}
+
+// addLosses numbers their sources from firstGroup on.
+func (f *Filter) addLosses(losses Losses, firstGroup int32) {
+	groups, destinations := map[*netip.Addr]int32{}, rangesByMatch{}
+	for _, loss := range losses {
+		group, added := groups[&loss.Sources[0]]
+		if !added {
+			group = firstGroup + int32(len(groups))
+			groups[&loss.Sources[0]], f.Groups[group] = group, loss.Sources
+		}
+		destinations.add(group, loss.Ports, loss.Destinations)
+	}
+	f.Lost = destinations.matches()
+}
+
+func among(addresses []netip.Addr, sortedLists [][]netip.Addr) (found []netip.Addr) {
+	for _, address := range addresses {
+		if slices.ContainsFunc(sortedLists, func(list []netip.Addr) bool {
+			_, has := slices.BinarySearchFunc(list, address, netip.Addr.Compare)
+			return has
+		}) {
+			found = append(found, address)
+		}
+	}
+	return found
 }
 
 func (r *Rules) rangesOfResources() [][]netipx.IPRange {
@@ -70,13 +105,9 @@ func (r *Rules) rangesOfResources() [][]netipx.IPRange {
 	return held
 }
 
-// matches merges grants by group and ports, since thousands of resources tend to share a few of each. With a set, it leaves out the ranges that lie apart from that.
-func (r *Rules) matches(held [][]netipx.IPRange, counts func(Grant) bool, within *netipx.IPSet) (matches []Match) {
-	type key struct {
-		group int32
-		ports Ports
-	}
-	destinations := map[key][]netipx.IPRange{}
+// matches leaves out the ranges that lie apart from within, if there is one.
+func (r *Rules) matches(held [][]netipx.IPRange, counts func(Grant) bool, within *netipx.IPSet) []Match {
+	destinations := rangesByMatch{}
 	for _, grant := range r.Grants {
 		if !counts(grant) {
 			continue
@@ -88,16 +119,32 @@ func (r *Rules) matches(held [][]netipx.IPRange, counts func(Grant) bool, within
 		ranges = slices.DeleteFunc(ranges, func(each netipx.IPRange) bool { return within != nil && !overlaps(within, each) })
 		for _, group := range grant.Groups {
 			for _, ports := range grant.Ports {
-				if k := (key{group, ports}); len(ranges) > 0 {
-					destinations[k] = append(destinations[k], ranges...)
-				}
+				destinations.add(group, ports, ranges)
 			}
 		}
 	}
-	for _, k := range slices.SortedFunc(maps.Keys(destinations), func(a, b key) int {
+	return destinations.matches()
+}
+
+// rangesByMatch merges by group and ports, since thousands of resources tend to share a few of each.
+type rangesByMatch map[matchKey][]netipx.IPRange
+
+type matchKey struct {
+	group int32
+	ports Ports
+}
+
+func (m rangesByMatch) add(group int32, ports Ports, ranges []netipx.IPRange) {
+	if k := (matchKey{group, ports}); len(ranges) > 0 {
+		m[k] = append(m[k], ranges...)
+	}
+}
+
+func (m rangesByMatch) matches() (matches []Match) {
+	for _, k := range slices.SortedFunc(maps.Keys(m), func(a, b matchKey) int {
 		return cmp.Or(cmp.Compare(a.group, b.group), cmp.Compare(a.ports.Protocol, b.ports.Protocol), cmp.Compare(a.ports.First, b.ports.First), cmp.Compare(a.ports.Last, b.ports.Last))
 	}) {
-		matches = append(matches, Match{Group: k.group, Ports: k.ports, Destinations: setOf(func(b *netipx.IPSetBuilder) { addRanges(b, destinations[k]) }).Ranges()})
+		matches = append(matches, Match{Group: k.group, Ports: k.ports, Destinations: setOf(func(b *netipx.IPSetBuilder) { addRanges(b, m[k]) }).Ranges()})
 	}
 	return matches
 }

@@ -18,11 +18,11 @@ func (f Filter) refuses(flow Flow) bool {
 	matches := func(match Match) bool {
 		return holds(match.Destinations) && Grant{Ports: []Ports{match.Ports}}.hasPort(flow) && slices.Contains(f.Groups[match.Group], flow.Source)
 	}
-	return !slices.ContainsFunc(f.Granted, matches) && (holds(f.Closed) || slices.ContainsFunc(f.Expired, matches))
+	return !slices.ContainsFunc(f.Granted, matches) && (holds(f.Closed) || slices.ContainsFunc(slices.Concat(f.Expired, f.Lost), matches))
 }
 
 func TestTheFilterIsEmptyUnlessSomethingIsOver(t *testing.T) {
-	NewWithT(t).Expect(NewRules(given(until(noon.Add(time.Second)), headless("10.244.0.1")), nil).Filter(noon)).To(BeZero())
+	NewWithT(t).Expect(NewRules(given(until(noon.Add(time.Second)), headless("10.244.0.1")), nil).Filter(noon, nil)).To(BeZero())
 }
 
 func TestTheFilterRefusesWhatIsKnownToBeOver(t *testing.T) {
@@ -40,7 +40,7 @@ func TestTheFilterRefusesWhatIsKnownToBeOver(t *testing.T) {
 			after.Grants[random.IntN(len(after.Grants))].Until = noon.Unix() + random.Int64N(2)
 		}
 		rules := NewRules(after, Domains{}.After(before).After(after))
-		filter := rules.Filter(noon)
+		filter := rules.Filter(noon, nil)
 		for _, pair := range [][2]string{{ada, db}, {bob, db}, {bob, web}, {newcomer, web}, {ada, "10.244.0.1"}, {bob, "10.244.0.1"}, {ada, "10.244.0.2"}, {bob, "192.0.2.1"}, {"fd42::1", "fd00:10::1"}, {"fd42::1", "2001:db8::1"}} {
 			for _, each := range []Flow{{Protocol: TCP, Port: 80}, {Protocol: TCP, Port: 5432}, {Protocol: TCP, Port: 6379}, {Protocol: UDP, Port: 80}, {Protocol: ICMP}} {
 				each.Source, each.Destination = ip(pair[0]), ip(pair[1])

@@ -85,6 +85,23 @@ func (p Peer) addresses() []netip.Addr {
 	return slices.DeleteFunc([]netip.Addr{p.IPv4, p.IPv6}, func(address netip.Addr) bool { return !address.IsValid() })
 }
 
+// addressesOf returns those of a group's peers, in ascending order.
+func (t *Table) addressesOf(group int32) []netip.Addr {
+	addresses := make([]netip.Addr, 0, 2*len(t.Groups[group]))
+	for _, peer := range t.Groups[group] {
+		addresses = append(addresses, t.Peers[peer].addresses()...)
+	}
+	slices.SortFunc(addresses, netip.Addr.Compare)
+	return addresses
+}
+
+func (r *Rules) isIn(address netip.Addr, group int32) bool {
+	return slices.ContainsFunc(placesOf(r.peers, address), func(peer int32) bool {
+		_, member := slices.BinarySearch(r.Groups[group], peer)
+		return member
+	})
+}
+
 // With returns the rules for other addresses of the domains.
 func (r *Rules) With(domains Domains) *Rules {
 	next := *r
@@ -164,13 +181,7 @@ func (r *Rules) Granting(flow Flow, now time.Time) (resource Resource, grant Gra
 }
 
 func (r *Rules) find(flow Flow, counts func(Grant) bool) (Resource, Grant, bool) {
-	peers := placesOf(r.peers, flow.Source)
-	hasPeer := func(group int32) bool {
-		return slices.ContainsFunc(peers, func(peer int32) bool {
-			_, member := slices.BinarySearch(r.Groups[group], peer)
-			return member
-		})
-	}
+	hasPeer := func(group int32) bool { return r.isIn(flow.Source, group) }
 	for _, resource := range r.holders(flow.Destination) {
 		for _, place := range r.grantsOf[resource] {
 			grant := r.Grants[place]
