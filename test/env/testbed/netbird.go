@@ -83,9 +83,11 @@ func (b *Testbed) StopNetBird() {
 // BlockManagement keeps the clients from management and signal, and leaves them the relay.
 func (b *Testbed) BlockManagement() (unblock func()) {
 	GinkgoHelper()
-	const rule = "INPUT -p tcp -m connmark --mark 1 -j REJECT --reject-with tcp-reset"
-	sandbox.Shell("iptables -A " + rule)
-	unblock = sync.OnceFunc(func() { sandbox.Shell("iptables -D " + rule) })
+	// Without the second rule, the server's next message would still arrive.
+	const rules = `iptables $1 INPUT -p tcp -m connmark --mark 1 -j REJECT --reject-with tcp-reset
+iptables $1 OUTPUT -p tcp --sport 8080 --tcp-flags RST NONE -m connmark --mark 1 -j DROP`
+	sandbox.Shell(rules, "-A")
+	unblock = sync.OnceFunc(func() { sandbox.Shell(rules, "-D") })
 	DeferCleanup(unblock)
 	return unblock
 }
