@@ -43,9 +43,10 @@ func (e *Env) GroupID(name string) string {
 	return ""
 }
 
-// RemoteResource reads the resource that a NetworkResource's status names.
+// RemoteResource reads the resource that a NetworkResource's status names. It waits for the id, since a condition can come first.
 func (e *Env) RemoteResource(name string) netbirdserver.Resource {
 	GinkgoHelper()
+	Eventually(e.Resource(name).Get).Should(HaveField("Status.ResourceID", Not(BeEmpty())))
 	status := e.Resource(name).Get().Status
 	return Must(e.NetBird.Resources(status.NetworkID).Get(e.Ctx, status.ResourceID))
 }
