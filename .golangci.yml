@@ -51,7 +51,7 @@ linters:
           files:
             - "**/internal/plan/*.go"
             - "**/internal/plan/{access,address,annotation,names,podpatch,problem,tenancy,workload}/**"
-            - "**/internal/plan/{accountwarning,adoption,childspec,clustername,dnsrecord,endpointslice,expose,groupref,peerset,person}/**"
+            - "**/internal/plan/{accountwarning,adoption,childspec,clustername,dnsrecord,endpointslice,expose,groupref,hostname,peerset,person,proxyservice}/**"
             - "**/internal/reconcile/**"
             - "!$test"
           allow:
@@ -66,11 +66,13 @@ linters:
             - github.com/netbird-operator/netbird-operator/internal/plan/endpointslice$
             - github.com/netbird-operator/netbird-operator/internal/plan/expose$
             - github.com/netbird-operator/netbird-operator/internal/plan/groupref$
+            - github.com/netbird-operator/netbird-operator/internal/plan/hostname$
             - github.com/netbird-operator/netbird-operator/internal/plan/names$
             - github.com/netbird-operator/netbird-operator/internal/plan/peerset$
             - github.com/netbird-operator/netbird-operator/internal/plan/person$
             - github.com/netbird-operator/netbird-operator/internal/plan/podpatch$
             - github.com/netbird-operator/netbird-operator/internal/plan/problem$
+            - github.com/netbird-operator/netbird-operator/internal/plan/proxyservice$
             - github.com/netbird-operator/netbird-operator/internal/plan/tenancy$
             - github.com/netbird-operator/netbird-operator/internal/plan/workload$
           deny:

@@ -16,6 +16,7 @@ TOOLS := .tools$(if $(filter-out $(DEFAULT_K8S_VERSION),$(K8S_VERSION)),/k8s-$(K
 TOOLS_STAMP := $(TOOLS)/cluster-$(K8S_VERSION).fetched
 HELM3_STAMP := $(TOOLS)/helm-3.19.0.fetched
 NODES_STAMP := $(TOOLS)/nodes-$(K8S_VERSION).fetched
+APPS_STAMP := $(TOOLS)/traefik-3.7.1.fetched
 LINTER_STAMP := .tools/linter-$(GOLANGCI_LINT_VERSION).fetched
 
 # Binaries with the race detector have their own folder, so that `make bench` never measures one.
@@ -46,6 +47,10 @@ $(HELM3_STAMP):
 
 $(NODES_STAMP):
 	hack/fetch-tools.sh nodes $(TOOLS) $(K8S_VERSION)
+	@touch $@
+
+$(APPS_STAMP):
+	hack/fetch-tools.sh apps $(TOOLS) $(patsubst traefik-%.fetched,%,$(@F))
 	@touch $@
 
 linter: $(LINTER_STAMP) ## Fetch golangci-lint
@@ -91,7 +96,7 @@ test-e2e: tools test-binaries ## Run the end-to-end suite
 # The check comes before any build, so that a machine that cannot run the tests is told at once.
 test-real: ## Send real packets, as root (NETBIRD_SERVER_BINARY, NETBIRD_CLIENT_BINARY, NETBIRD_PROXY_BINARY; FOCUS=regexp, RUNS=5)
 	@hack/check-real.sh
-	$(MAKE) tools $(if $(NETBIRD_TEST_TOOLS),,$(NODES_STAMP)) image DIST=bin/real IMAGE=netbird-operator PUSH= ARCHS=$$(go env GOARCH)
+	$(MAKE) tools $(if $(NETBIRD_TEST_TOOLS),,$(NODES_STAMP) $(APPS_STAMP)) image DIST=bin/real IMAGE=netbird-operator PUSH= ARCHS=$$(go env GOARCH)
 	CGO_ENABLED=0 go build -o bin/real/ ./test/cmd/echo
 	go test -tags real -c -o bin/real/ ./test/real
 	$(TEST_ENV) exec bin/real/real.test -runs=$(RUNS) -ginkgo.v -ginkgo.silence-skips -ginkgo.fail-on-empty -ginkgo.timeout=3h $(if $(FOCUS),-ginkgo.focus="$$FOCUS")

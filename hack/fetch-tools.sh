@@ -5,6 +5,7 @@
 #   hack/fetch-tools.sh cluster DIR KUBERNETES_VERSION    etcd, kube-apiserver, kube-controller-manager, kubectl, helm
 #   hack/fetch-tools.sh helm3 DIR HELM_VERSION            the older Helm, as helm3
 #   hack/fetch-tools.sh nodes DIR KUBERNETES_VERSION      kube-scheduler, kubelet, kube-proxy, coredns
+#   hack/fetch-tools.sh apps DIR TRAEFIK_VERSION          traefik, redis-server, redis-cli
 #   hack/fetch-tools.sh linter DIR GOLANGCI_LINT_VERSION  golangci-lint
 #   hack/fetch-tools.sh syft DIR SYFT_VERSION             syft, which writes the SBOMs
 set -euo pipefail
@@ -85,6 +86,15 @@ nodes_from_makers() {
   unpack "$url" "$url.sha256" coredns
 }
 
+apps_from_makers() {
+  local url=https://github.com/traefik/traefik/releases/download/v$version/traefik_v$version program
+  unpack "${url}_${os}_$arch.tar.gz" "${url}_checksums.txt" traefik
+  for program in redis-server redis-cli; do
+    command -v "$program" >/dev/null || die "Redis publishes no programs: install the package redis-server, or micromamba, and run this again"
+    ln -sf "$(command -v "$program")" "$dir/bin/$program"
+  done
+}
+
 linter_from_makers() {
   local url=https://github.com/golangci/golangci-lint/releases/download/v$version name=golangci-lint-$version
   unpack "$url/$name-$os-$arch.tar.gz" "$url/$name-checksums.txt" "$name-$os-$arch/golangci-lint"
@@ -95,7 +105,7 @@ syft_from_makers() {
   unpack "${url}_${os}_$arch.tar.gz" "${url}_checksums.txt" syft
 }
 
-[[ $# == 3 && $1 =~ ^(cluster|helm3|nodes|linter|syft)$ ]] || die "usage: $0 cluster|helm3|nodes|linter|syft DIR VERSION"
+[[ $# == 3 && $1 =~ ^(cluster|helm3|nodes|apps|linter|syft)$ ]] || die "usage: $0 cluster|helm3|nodes|apps|linter|syft DIR VERSION"
 mkdir -p "$2/bin"
 what=$1 dir=$(cd "$2" && pwd) version=${3#v}
 
@@ -111,6 +121,8 @@ elif [[ $what == helm3 ]]; then
   ln -sf ../helm3/bin/helm "$dir/bin/helm3"
 elif [[ $what == nodes ]]; then
   from_conda_forge nodes "kube-scheduler kubelet kube-proxy coredns" "kubernetes-server=$version" coredns
+elif [[ $what == apps ]]; then
+  from_conda_forge apps "traefik redis-server redis-cli" "traefik=$version" redis-server
 elif [[ $what == syft ]]; then
   from_conda_forge syft syft "syft=$version"
 else

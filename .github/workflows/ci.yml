@@ -54,7 +54,7 @@ jobs:
           docker cp "$(docker create "ghcr.io/netbirdio/netbird-server:$NETBIRD_VERSION")":/go/bin/netbird-server "$RUNNER_TEMP/"
           docker cp "$(docker create "ghcr.io/netbirdio/reverse-proxy:$NETBIRD_VERSION")":/go/bin/netbird-proxy "$RUNNER_TEMP/"
       # containerd and runc come with the runner's Docker.
-      - run: sudo apt-get update && sudo apt-get install --yes containernetworking-plugins iptables busybox-static
+      - run: sudo apt-get update && sudo apt-get install --yes containernetworking-plugins iptables busybox-static redis-server
       - run: >-
           sudo env "PATH=$PATH" GOFLAGS=-buildvcs=false make test-real RUNS=1
           "NETBIRD_CLIENT_BINARY=$RUNNER_TEMP/netbird" "NETBIRD_SERVER_BINARY=$RUNNER_TEMP/netbird-server"

@@ -4,7 +4,7 @@ package v1alpha1
 const (
 	// NetworkRouterAnnotation names the router as <namespace>/<name>, or as <name> in the Service's namespace.
 	NetworkRouterAnnotation = "netbird.io/network-router"
-	// AccessFromAnnotation lists the groups that may reach the Service's ports.
+	// AccessFromAnnotation lists the groups that may reach the Service's ports. On an Ingress under PerHost, they may reach its hosts.
 	AccessFromAnnotation = "netbird.io/access-from"
 	// DNSAliasesAnnotation lists more names for the Service.
 	DNSAliasesAnnotation = "netbird.io/dns-aliases"
@@ -34,7 +34,7 @@ const (
 
 // Annotations for adoption.
 const (
-	// AdoptAnnotation, on a NetworkRouter, a NetworkResource or an AccessPolicy, lists the ids of unmarked NetBird objects to take over.
+	// AdoptAnnotation, on a NetworkRouter, a NetworkResource, an AccessPolicy or a NameserverGroup, lists the ids of unmarked NetBird objects to take over.
 	AdoptAnnotation = "netbird.io/adopt"
 	// AllowAdoptionAnnotation, on a Namespace, is "true" to let its objects do that.
 	AllowAdoptionAnnotation = "netbird.io/allow-adoption"
@@ -46,6 +46,8 @@ const (
 const (
 	// AuthenticationAnnotation, on an HTTPRoute, is None to publish it with no login.
 	AuthenticationAnnotation = "netbird.io/authentication"
+	// SkipTLSVerifyAnnotation, on an HTTPRoute, is "true" to take any certificate from its HTTPS backends.
+	SkipTLSVerifyAnnotation = "netbird.io/skip-tls-verify"
 	// AllowUnauthenticatedAnnotation, on a Gateway, is "true" to let its routes do that.
 	AllowUnauthenticatedAnnotation = "netbird.io/allow-unauthenticated"
 )

@@ -60,13 +60,13 @@ const (
 	ReasonAmbiguousName = "AmbiguousName"
 )
 
-// Reasons of a NetworkRouter, a NetworkResource and an AccessPolicy.
+// Reasons of a NetworkRouter, a NetworkResource, an AccessPolicy and a NameserverGroup.
 const (
 	// ReasonAdoptionPending means that something in the annotation netbird.io/adopt cannot be taken over yet, and is left as it is.
 	ReasonAdoptionPending = "AdoptionPending"
 )
 
-// Reasons of a Group and a NetworkResource.
+// Reasons of a Group, a NetworkResource and a NameserverGroup.
 const (
 	// ReasonNameConflict means that someone else's NetBird object has the name.
 	ReasonNameConflict = "NameConflict"
@@ -74,15 +74,13 @@ const (
 
 // Reasons of a SetupKey.
 const (
-	// ReasonSecretConflict means that someone else's Secret has the name that the key needs.
-	ReasonSecretConflict = "SecretConflict"
 	// ReasonKeyExpired means that the key has expired, and renewal is Never or the key is too young to renew.
 	ReasonKeyExpired = "KeyExpired"
 	// ReasonKeyUsedUp means that the key has reached its usageLimit.
 	ReasonKeyUsedUp = "KeyUsedUp"
 )
 
-// Reasons of a NetworkRouter and a NetworkResource.
+// Reasons of a NetworkRouter, a NetworkResource and a ReverseProxy.
 const (
 	// ReasonChildConflict means that someone else's Kubernetes object has the name that a child needs.
 	ReasonChildConflict = "ChildConflict"
@@ -114,4 +112,10 @@ const (
 const (
 	// ReasonBorrowedZoneDiffers warns that a borrowed zone's settings are not those of the spec.
 	ReasonBorrowedZoneDiffers = "BorrowedZoneDiffers"
+)
+
+// Reasons of a SetupKey and a ReverseProxy.
+const (
+	// ReasonSecretConflict means that someone else's Secret has the name that the key needs.
+	ReasonSecretConflict = "SecretConflict"
 )

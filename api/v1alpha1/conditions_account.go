@@ -26,7 +26,7 @@ const (
 	ReasonTokenExpiring = "TokenExpiring"
 )
 
-// Reasons that NetBird's version gives a DNSZone, a NetworkRouter and a NetworkResource.
+// Reasons that NetBird's version gives a DNSZone, a NetworkRouter, a NetworkResource and a ReverseProxy.
 const (
 	// ReasonServerTooOld warns that the management server is older than 0.63, and so has no DNS zones.
 	ReasonServerTooOld = "ServerTooOld"

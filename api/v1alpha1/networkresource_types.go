@@ -23,6 +23,8 @@ const (
 // +kubebuilder:validation:XValidation:rule="has(self.serviceRef) != has(self.address)",message="give exactly one of serviceRef and address"
 // +kubebuilder:validation:XValidation:rule="!has(self.via) || has(self.serviceRef)",message="via applies to serviceRef only: remove via, or give serviceRef in place of address"
 // +kubebuilder:validation:XValidation:rule="!has(self.address) || !has(self.access) || self.access.all(a, has(a.ports))",message="access to an address needs ports, such as ports: [{port: 443}]; only a Service has default ports"
+// +kubebuilder:validation:XValidation:rule="!has(self.hostnamesFrom) || has(self.serviceRef)",message="hostnamesFrom needs a serviceRef that names the ingress controller's Service"
+// +kubebuilder:validation:XValidation:rule="!has(self.hostAccess) || has(self.hostnamesFrom)",message="hostAccess applies to hostnamesFrom only: add that, or remove hostAccess"
 type NetworkResourceSpec struct {
 	Lifecycle `json:",inline"`
 
@@ -55,13 +57,23 @@ type NetworkResourceSpec struct {
 	// +optional
 	DNSAliases []string `json:"dnsAliases,omitempty"`
 
+	// HostnamesFrom gives an ingress controller's Service the hostnames of the routes that it serves.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=16
+	// +optional
+	HostnamesFrom []HostnameSource `json:"hostnamesFrom,omitempty"`
+
+	// HostAccess is Shared, the default, for one audience that reaches every host, or PerHost to give each its own through NetBird's reverse proxy.
+	// +optional
+	HostAccess HostAccess `json:"hostAccess,omitempty"`
+
 	// Groups are the groups that the resource joins, for policies that name a group as their destination.
 	// +kubebuilder:validation:MaxItems=256
 	// +kubebuilder:validation:items:XValidation:rule="[has(self.name), has(self.id), has(self.localRef)].exists_one(set, set)",message="give exactly one of name, id and localRef"
 	// +optional
 	Groups []GroupReference `json:"groups,omitempty"`
 
-	// Access says who may reach the resource. It is shorthand for an AccessPolicy.
+	// Access says who may reach the resource. It is shorthand for an AccessPolicy. Under PerHost, it is the audience of the hosts that name none.
 	// +kubebuilder:validation:MaxItems=64
 	// +optional
 	Access []Access `json:"access,omitempty"`
@@ -142,6 +154,19 @@ type NetworkResourceStatus struct {
 	// +optional
 	TargetPorts []TargetPort `json:"targetPorts,omitempty"`
 
+	// Members are a headless Service's pods that have names of their own.
+	// +optional
+	Members []Member `json:"members,omitempty"`
+
+	// Hostnames are those that hostnamesFrom selects.
+	// +optional
+	Hostnames []HostnameStatus `json:"hostnames,omitempty"`
+
+	// HostnameGroups are the groups that they name under PerHost. With them, a group is taken out even while NetBird cannot list its groups.
+	// +listType=atomic
+	// +optional
+	HostnameGroups []NamedGroup `json:"hostnameGroups,omitempty"`
+
 	// DNSNames are the names that resolve to the resource.
 	// +optional
 	DNSNames []string `json:"dnsNames,omitempty"`
@@ -157,6 +182,16 @@ type NetworkResourceStatus struct {
 	// Records are all its DNS records.
 	// +optional
 	Records []RecordStatus `json:"records,omitempty"`
+}
+
+// Member is a pod with a name under its Service's, as in a StatefulSet.
+type Member struct {
+	// Name is the pod's hostname.
+	Name string `json:"name"`
+
+	// LeftAt is when it left the Service. Its name stays for a minute, in case it is being replaced.
+	// +optional
+	LeftAt *metav1.Time `json:"leftAt,omitempty"`
 }
 
 // TargetPort is a number that a Service's pods give to a named port.

@@ -18,6 +18,9 @@ const (
 )
 
 // NetworkRouterSpec describes a NetBird network and the pods that route it.
+// +kubebuilder:validation:XValidation:rule="!has(self.existingPeers) || !(has(self.mode) || has(self.groups) || has(self.image) || has(self.logLevel) || has(self.connectionLog) && self.connectionLog)",message="a router with existingPeers runs no pods: remove mode, groups, image, logLevel and connectionLog"
+// +kubebuilder:validation:XValidation:rule="!has(self.existingPeers) || !(has(self.addressRanges) || has(self.egress))",message="a router with existingPeers is outside the cluster: remove addressRanges and egress"
+// +kubebuilder:validation:XValidation:rule="!has(self.existingPeers) || !has(self.workloadOverride) || !(has(self.workloadOverride.replicas) && self.workloadOverride.replicas != 3 || has(self.workloadOverride.strategy) || has(self.workloadOverride.minReadySeconds) || has(self.workloadOverride.labels) || has(self.workloadOverride.annotations))",message="a router with existingPeers runs no pods: remove workloadOverride"
 type NetworkRouterSpec struct {
 	Lifecycle `json:",inline"`
 
@@ -29,6 +32,10 @@ type NetworkRouterSpec struct {
 	// +kubebuilder:validation:MaxLength=255
 	// +optional
 	NetworkName string `json:"networkName,omitempty"`
+
+	// ExistingPeers has peers that run elsewhere route the network, in place of pods. They and their groups are never changed.
+	// +optional
+	ExistingPeers *ExistingPeers `json:"existingPeers,omitempty"`
 
 	// AddressRanges are CIDRs, at most one for each IP family, from which its Services get their addresses in place of their cluster IPs.
 	// +kubebuilder:validation:MaxItems=2
@@ -84,6 +91,15 @@ type NetworkRouterSpec struct {
 	// Egress configures the pods that this router's NetworkEgresses share. They run only while it has one.
 	// +optional
 	Egress *RouterEgress `json:"egress,omitempty"`
+}
+
+// ExistingPeers are routing peers that the operator does not run.
+type ExistingPeers struct {
+	// Groups are those whose peers route. Without any, the network's routing peers are chosen in the dashboard.
+	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:items:XValidation:rule="[has(self.name), has(self.id), has(self.localRef)].exists_one(set, set)",message="give exactly one of name, id and localRef"
+	// +optional
+	Groups []GroupReference `json:"groups,omitempty"`
 }
 
 // WorkloadOverride changes a router's Deployment.
@@ -233,6 +249,11 @@ type NetworkRouterStatus struct {
 	// +optional
 	GroupID string `json:"groupID,omitempty"`
 
+	// ExistingPeerGroups are those that existingPeers names. With them, a group is taken out even while NetBird cannot list its groups.
+	// +listType=atomic
+	// +optional
+	ExistingPeerGroups []NamedGroup `json:"existingPeerGroups,omitempty"`
+
 	// CreatingEntryFor is the group of a router entry whose creation has begun, so that the entry is
 	// recognised after a crash even if that group is gone.
 	// +optional
@@ -266,7 +287,7 @@ type NetworkRouterStatus struct {
 	// +optional
 	ReadyReplicas int32 `json:"readyReplicas"`
 
-	// ConnectedPeers is the number of them that are ready and connected.
+	// ConnectedPeers is the number of them that are ready and connected, or of the existing peers that are connected.
 	// +optional
 	ConnectedPeers int32 `json:"connectedPeers"`
 

@@ -19,10 +19,12 @@ const (
 	ClusterProxyKind    = "ClusterProxy"
 	DNSZoneKind         = "DNSZone"
 	GroupKind           = "Group"
+	NameserverGroupKind = "NameserverGroup"
 	NetworkEgressKind   = "NetworkEgress"
 	NetworkResourceKind = "NetworkResource"
 	NetworkRouterKind   = "NetworkRouter"
 	PublishedRouteKind  = "PublishedRoute"
+	ReverseProxyKind    = "ReverseProxy"
 	SetupKeyKind        = "SetupKey"
 )
 
@@ -34,10 +36,12 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&ClusterProxy{}, &ClusterProxyList{},
 		&DNSZone{}, &DNSZoneList{},
 		&Group{}, &GroupList{},
+		&NameserverGroup{}, &NameserverGroupList{},
 		&NetworkEgress{}, &NetworkEgressList{},
 		&NetworkResource{}, &NetworkResourceList{},
 		&NetworkRouter{}, &NetworkRouterList{},
 		&PublishedRoute{}, &PublishedRouteList{},
+		&ReverseProxy{}, &ReverseProxyList{},
 		&SetupKey{}, &SetupKeyList{},
 		&SidecarProfile{}, &SidecarProfileList{},
 	)

@@ -6,10 +6,12 @@ resources:
   - bases/netbird.io_clusterproxies.yaml
   - bases/netbird.io_dnszones.yaml
   - bases/netbird.io_groups.yaml
+  - bases/netbird.io_nameservergroups.yaml
   - bases/netbird.io_networkegresses.yaml
   - bases/netbird.io_networkresources.yaml
   - bases/netbird.io_networkrouters.yaml
   - bases/netbird.io_publishedroutes.yaml
+  - bases/netbird.io_reverseproxies.yaml
   - bases/netbird.io_setupkeys.yaml
   - bases/netbird.io_sidecarprofiles.yaml
   - admission.yaml

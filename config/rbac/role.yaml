@@ -83,8 +83,10 @@ rules:
   resourceNames:
   - accessassertions.netbird.io
   - clusterproxies.netbird.io
+  - nameservergroups.netbird.io
   - networkegresses.netbird.io
   - publishedroutes.netbird.io
+  - reverseproxies.netbird.io
   - sidecarprofiles.netbird.io
   resources:
   - customresourcedefinitions
@@ -148,8 +150,10 @@ rules:
   - accessassertions
   - clusterproxies
   - dnszones
+  - nameservergroups
   - networkegresses
   - networkrouters
+  - reverseproxies
   - sidecarprofiles
   verbs:
   - get
@@ -164,10 +168,12 @@ rules:
   - clusterproxies/status
   - dnszones/status
   - groups/status
+  - nameservergroups/status
   - networkegresses/status
   - networkresources/status
   - networkrouters/status
   - publishedroutes/status
+  - reverseproxies/status
   - setupkeys/status
   - sidecarprofiles/status
   verbs:
@@ -194,6 +200,7 @@ rules:
   - networkegresses/finalizers
   - networkresources/finalizers
   - networkrouters/finalizers
+  - reverseproxies/finalizers
   - setupkeys/finalizers
   - sidecarprofiles/finalizers
   verbs:
@@ -208,6 +215,13 @@ rules:
   - nbsetupkeys
   verbs:
   - list
+- apiGroups:
+  - networking.k8s.io
+  resources:
+  - ingresses
+  verbs:
+  - list
+  - watch
 - apiGroups:
   - networking.k8s.io
   resources:

@@ -5,7 +5,7 @@ metadata:
   name: netbird-operator-viewer
 rules:
   - apiGroups: [netbird.io]
-    resources: [accessassertions, accesspolicies, clusterproxies, dnszones, groups, networkegresses, networkresources, networkrouters, publishedroutes, setupkeys, sidecarprofiles]
+    resources: [accessassertions, accesspolicies, clusterproxies, dnszones, groups, nameservergroups, networkegresses, networkresources, networkrouters, publishedroutes, reverseproxies, setupkeys, sidecarprofiles]
     verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -14,7 +14,7 @@ metadata:
   name: netbird-operator-tenant
 rules:
   - apiGroups: [netbird.io]
-    resources: [accessassertions, accesspolicies, clusterproxies, dnszones, groups, networkegresses, networkresources, networkrouters, publishedroutes, setupkeys, sidecarprofiles]
+    resources: [accessassertions, accesspolicies, clusterproxies, dnszones, groups, nameservergroups, networkegresses, networkresources, networkrouters, publishedroutes, reverseproxies, setupkeys, sidecarprofiles]
     verbs: [get, list, watch]
   - apiGroups: [netbird.io]
     resources: [accessassertions, accesspolicies, groups, networkegresses, networkresources, setupkeys, sidecarprofiles]
@@ -26,11 +26,11 @@ metadata:
   name: netbird-operator-admin
 rules:
   - apiGroups: [netbird.io]
-    resources: [accessassertions, accesspolicies, clusterproxies, dnszones, groups, networkegresses, networkresources, networkrouters, publishedroutes, setupkeys, sidecarprofiles]
+    resources: [accessassertions, accesspolicies, clusterproxies, dnszones, groups, nameservergroups, networkegresses, networkresources, networkrouters, publishedroutes, reverseproxies, setupkeys, sidecarprofiles]
     verbs: [get, list, watch]
   - apiGroups: [netbird.io]
-    resources: [accessassertions, accesspolicies, clusterproxies, dnszones, groups, networkegresses, networkresources, networkrouters, publishedroutes, setupkeys, sidecarprofiles]
+    resources: [accessassertions, accesspolicies, clusterproxies, dnszones, groups, nameservergroups, networkegresses, networkresources, networkrouters, publishedroutes, reverseproxies, setupkeys, sidecarprofiles]
     verbs: [create, update, patch, delete, deletecollection]
   - apiGroups: [netbird.io]
-    resources: [clusterproxies/scale, networkrouters/scale]
+    resources: [clusterproxies/scale, networkrouters/scale, reverseproxies/scale]
     verbs: [get, update, patch]

@@ -12,10 +12,13 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/dnszone"
 	"github.com/netbird-operator/netbird-operator/internal/plan/gateway"
 	"github.com/netbird-operator/netbird-operator/internal/plan/group"
+	"github.com/netbird-operator/netbird-operator/internal/plan/ingress"
+	"github.com/netbird-operator/netbird-operator/internal/plan/nameservergroup"
 	"github.com/netbird-operator/netbird-operator/internal/plan/networkegress"
 	"github.com/netbird-operator/netbird-operator/internal/plan/networkresource"
 	"github.com/netbird-operator/netbird-operator/internal/plan/networkrouter"
 	"github.com/netbird-operator/netbird-operator/internal/plan/peerset"
+	"github.com/netbird-operator/netbird-operator/internal/plan/reverseproxy"
 	"github.com/netbird-operator/netbird-operator/internal/plan/service"
 	"github.com/netbird-operator/netbird-operator/internal/plan/setupkey"
 	"github.com/netbird-operator/netbird-operator/internal/plan/sidecarprofile"
@@ -32,9 +35,10 @@ type Process struct {
 // New returns the kinds for one process. What others refer to comes first.
 func New(process Process) plan.Kinds {
 	return slices.Concat(
-		plan.Kinds{group.Kind, dnszone.Kind, setupkey.Kind, networkrouter.Kind(process.Pods, process.Agents), clusterproxy.Kind(process.Pods), sidecarprofile.Kind(process.Webhook)},
+		plan.Kinds{group.Kind, dnszone.Kind, setupkey.Kind, networkrouter.Kind(process.Pods, process.Agents), clusterproxy.Kind(process.Pods), reverseproxy.Kind, sidecarprofile.Kind(process.Webhook)},
 		gateway.Kinds, service.Kinds,
-		plan.Kinds{networkresource.Kind, accesspolicy.Kind, networkegress.Kind, accessassertion.Kind(process.Authors)},
+		plan.Kinds{networkresource.Kind, accesspolicy.Kind, networkegress.Kind, nameservergroup.Kind, accessassertion.Kind(process.Authors)},
+		ingress.Kinds,
 	)
 }
 

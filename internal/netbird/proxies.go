@@ -154,6 +154,27 @@ func (t ProxyTarget) KeepingPath() ProxyTarget {
 	return t
 }
 
+const skipTLSVerifyOption = "skip_tls_verify"
+
+func (t ProxyTarget) SkipsTLSVerify() bool { return string(t.Options[skipTLSVerifyOption]) == "true" }
+
+// WithSkipTLSVerify returns the target with the option set, or left out as NetBird does when it is off.
+func (t ProxyTarget) WithSkipTLSVerify(skip bool) ProxyTarget {
+	if skip == t.SkipsTLSVerify() {
+		return t
+	}
+	options := Members{}
+	if maps.Copy(options, t.Options); skip {
+		options[skipTLSVerifyOption] = json.RawMessage("true")
+	} else {
+		delete(options, skipTLSVerifyOption)
+	}
+	if t.Options = options; len(options) == 0 {
+		t.Options = nil
+	}
+	return t
+}
+
 // LeadsAs says whether two targets take the same requests to the same place.
 func (t ProxyTarget) LeadsAs(other ProxyTarget) bool {
 	return t.ID == other.ID && t.PathOrRoot() == other.PathOrRoot() && t.Port == other.Port && t.Protocol == other.Protocol && t.Enabled == other.Enabled

@@ -33,7 +33,7 @@ type Info struct {
 	// Name is that of the kind's controller. The default is the kind in lower case.
 	Name    string
 	Workers int
-	// OptionalResource is the plural of a kind whose CRD may be missing.
+	// OptionalResource is the plural of a kind whose CRD, or the right to which, may be missing.
 	OptionalResource string
 	// NeedsGatewayAPI leaves the kind, with its watches and indexes, out unless that is enabled.
 	NeedsGatewayAPI bool
@@ -52,6 +52,8 @@ type Info struct {
 	// LimitOrphan holds a row of that collection whose object is gone to its namespace's limits.
 	LimitOrphan func(Orphan)
 
+	// UsesIn adds what the objects of another project's kind need in a namespace's annotations. It may be nil.
+	UsesIn func(u *Usage, namespace string)
 	// Follows picks the objects of another project's kind whose own changes start a plan. Nil picks all.
 	Follows func(Cluster, Object) bool
 	// Triggers start one too, and so does a change to anything that the last plan read.

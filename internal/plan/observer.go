@@ -17,6 +17,8 @@ type Reader interface {
 	// GetLive and ListLive ask the API server. A PartialObjectMetadata with a kind lists only metadata.
 	GetLive(key types.NamespacedName, into Object) (found bool, err error)
 	ListLive(blank Object, namespace string, options metav1.ListOptions, visit func(Object)) error
+	// Serves is false for a kind that reads as empty in a namespace because it has not been listed. Ask before reading, since it may fill at any time.
+	Serves(blank Object, namespace string) bool
 	// Watch has the object planned again when something changes that is neither in Kubernetes nor in NetBird.
 	Watch(wake.Topic)
 }

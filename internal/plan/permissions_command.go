@@ -50,6 +50,11 @@ func CommandToAllow(in Input, name, annotation string) string {
 			kind.uses(u, object)
 		}
 	}
+	for _, kind := range in.Kinds {
+		if kind.UsesIn != nil {
+			kind.UsesIn(u, name)
+		}
+	}
 	entries := u.addresses
 	if annotation == v1alpha1.AllowedMemberGroupsAnnotation {
 		// A tenant chooses these names, and must not slip a pattern or a second entry to whoever pastes the command.

@@ -64,3 +64,12 @@ func SortByGravity(problems []*problem.Problem) {
 		return cmp.Or(TrueFirst(a.Stalled, b.Stalled), TrueFirst(a.Stalled || !a.Expected, b.Stalled || !b.Expected))
 	})
 }
+
+// CheckRunsPods refuses what needs a router in the cluster.
+func CheckRunsPods(router *v1alpha1.NetworkRouter, what string) error {
+	if router.Spec.ExistingPeers == nil {
+		return nil
+	}
+	return problem.Stalled(v1alpha1.ReasonRouterOutsideCluster, "%s has existingPeers, which run outside the cluster and cannot reach %s", Describe(router), what).
+		WithFix("Use a router that runs pods")
+}

@@ -25,6 +25,8 @@ func (p *Planner) rewriteMarkers(collection account.Collection, owner account.Ow
 		p.Write(newMarkers(p.View.Zones().View, owner)...)
 	case account.Policies:
 		p.Write(newMarkers(p.View.Policies(), owner)...)
+	case account.NameserverGroups:
+		p.Write(newMarkers(p.View.NameserverGroups(), owner)...)
 	case account.ProxyServices:
 		for _, change := range newMarkers(p.View.ProxyServices(), owner) {
 			change.Basis = change.Before
@@ -76,7 +78,7 @@ func ProgressOfRename(settings *Settings, kinds Kinds, marked []account.Marked, 
 		switch {
 		case !row.HasPreviousName, !settings.Watches(row.Owner.Namespace), declared && kinds.Named(row.Owner.Kind).inheritsMarker(object, row):
 			continue
-		case !declared && row.Collection == account.SetupKeys:
+		case !declared && (row.Collection == account.SetupKeys || row.Collection == account.ProxyTokens):
 			cause = "is gone, and NetBird cannot rename a key: delete the key, or apply the object again"
 		case !declared:
 			cause, progress.Orphans = "is gone", append(progress.Orphans, row)

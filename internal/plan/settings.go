@@ -49,6 +49,14 @@ func (s *Settings) Watches(namespace string) bool {
 	return len(s.WatchNamespaces) == 0 || slices.Contains(s.WatchNamespaces, namespace)
 }
 
+// Scopes are the namespaces to list in, or NamespaceAll alone.
+func (s *Settings) Scopes() []string {
+	if len(s.WatchNamespaces) == 0 {
+		return []string{metav1.NamespaceAll}
+	}
+	return slices.Clone(s.WatchNamespaces)
+}
+
 func (s *Settings) OwnerOf(object Object) account.Owner {
 	return s.Owner(KindOf(object), object.GetNamespace(), object.GetName())
 }

@@ -61,6 +61,11 @@ func MetadataChanged(before, after Object) bool {
 	return !maps.Equal(before.GetLabels(), after.GetLabels()) || !maps.Equal(before.GetAnnotations(), after.GetAnnotations()) || IsDeleting(before) != IsDeleting(after)
 }
 
+// Edited leaves out a change to status alone.
+func Edited(before, after Object) bool {
+	return SpecChanged(before, after) || MetadataChanged(before, after)
+}
+
 var sharedWatches = []Watch{
 	{Blank: &corev1.Namespace{}, Predicate: MetadataChanged, Urgent: true},
 	{Blank: &corev1.Service{}, Urgent: true},
@@ -97,7 +102,7 @@ var (
 	// ConnectedRouters finds a router by <namespace>/<name> while it has a connected peer. Reading
 	// that from the router itself would wake all its resources with each change.
 	ConnectedRouters = ValueIndex("connected", &v1alpha1.NetworkRouter{}, func(router *v1alpha1.NetworkRouter) []string {
-		if router.Status.ConnectedPeers == 0 || router.Status.RoutingPeerID == "" {
+		if router.Status.ConnectedPeers == 0 || router.Status.RoutingPeerID == "" && router.Spec.ExistingPeers == nil {
 			return nil
 		}
 		return []string{KeyOf(router).String()}

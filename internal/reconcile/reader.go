@@ -94,6 +94,12 @@ func (r *reader) ListLive(blank plan.Object, namespace string, options metav1.Li
 	return r.engine.Cluster.ListLive(r.ctx, blank, namespace, options, visit)
 }
 
+func (r *reader) Serves(blank plan.Object, namespace string) bool {
+	return !slices.ContainsFunc(r.engine.Kinds, func(kind *plan.Kind) bool {
+		return plan.KindOf(kind.Blank) == plan.KindOf(blank) && !r.engine.Cluster.Serves(r.ctx, kind, namespace)
+	})
+}
+
 func (r *reader) Lookup(key types.NamespacedName, into plan.Object) plan.Presence {
 	switch found, err := r.GetCached(key, into); {
 	case err != nil:

@@ -126,6 +126,12 @@ func (n *NetBird) Write(_ context.Context, change account.Change) (outcome accou
 	case account.ProxyService:
 		row.ID, row.State = id, netbird.ProxyServiceActive
 		n.ProxyServices, outcome.Row = saved(n.ProxyServices, netbird.ProxyService{ID: id, State: row.State, Settings: row.Settings}, isNew), row
+	case account.ProxyToken:
+		row.ID = id
+		n.ProxyTokens, outcome = append(n.ProxyTokens, row.ProxyToken), account.Outcome{Row: row, Secret: []byte("planned-" + id)}
+	case account.NameserverGroup:
+		row.ID = id
+		n.NameserverGroups, outcome.Row = saved(n.NameserverGroups, row.NameserverGroup, isNew), row
 	default:
 		err = fmt.Errorf("NetBird cannot %s", change)
 	}
@@ -168,6 +174,10 @@ func (n *NetBird) delete(change account.Change) {
 		n.Policies = without(n.Policies, id)
 	case account.ProxyService:
 		n.ProxyServices = without(n.ProxyServices, id)
+	case account.ProxyToken:
+		n.ProxyTokens = without(n.ProxyTokens, id)
+	case account.NameserverGroup:
+		n.NameserverGroups = without(n.NameserverGroups, id)
 	case account.Peer:
 		n.Peers = without(n.Peers, id)
 	}

@@ -57,6 +57,7 @@ func (s *Simulation) rollOut(deployment *appsv1.Deployment) {
 	for _, all := range s.Engine.Account.Snapshot().Groups().Find(account.Named(netbird.AllGroup)) {
 		groups = append(groups, all.ID)
 	}
+	isProxy := s.setProxyOnline(deployment, true)
 	since := metav1.NewTime(s.Now.Add(-time.Hour))
 	for range min(count, maxPods) {
 		template, address := deployment.Spec.Template.DeepCopy(), s.nextAddress(corev1.IPv4Protocol)
@@ -66,7 +67,9 @@ func (s *Simulation) rollOut(deployment *appsv1.Deployment) {
 		}}
 		pod.Namespace, pod.Name, pod.CreationTimestamp = deployment.Namespace, fmt.Sprint("planned-", s.serial), since
 		pod.UID, pod.Spec.NodeName = "planned", pod.Name
-		s.Cluster.Put(pod)
+		if s.Cluster.Put(pod); isProxy {
+			continue
+		}
 		peer := netbird.Peer{Hostname: workload.PeerNameOf(pod).Name, Connected: true, Ephemeral: true, Groups: groups}
 		peer.ID = s.NetBird.NewID(account.Peer{Peer: peer})
 		s.NetBird.Peers = append(s.NetBird.Peers, peer)
@@ -76,6 +79,7 @@ func (s *Simulation) rollOut(deployment *appsv1.Deployment) {
 
 // stopPods takes their peers too, since a pod deregisters as it stops.
 func (s *Simulation) stopPods(deployment *appsv1.Deployment) {
+	s.setProxyOnline(deployment, false)
 	labels := deployment.Spec.Template.Labels
 	set := names.PeerSet{App: labels[names.NameLabel], Owner: labels[names.InstanceLabel]}
 	group, found := s.Cluster.Object(Key{v1alpha1.GroupKind, plan.KeyOf(deployment)}).(*v1alpha1.Group)

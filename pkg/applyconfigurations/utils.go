@@ -58,12 +58,16 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.EgressRuleApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("EgressTarget"):
 		return &apiv1alpha1.EgressTargetApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("ExistingPeers"):
+		return &apiv1alpha1.ExistingPeersApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Expectation"):
 		return &apiv1alpha1.ExpectationApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("ForwardedPort"):
 		return &apiv1alpha1.ForwardedPortApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("FreedPort"):
 		return &apiv1alpha1.FreedPortApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("GatewayReference"):
+		return &apiv1alpha1.GatewayReferenceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Group"):
 		return &apiv1alpha1.GroupApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("GroupReference"):
@@ -72,12 +76,26 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.GroupSpecApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("GroupStatus"):
 		return &apiv1alpha1.GroupStatusApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("HostnameSource"):
+		return &apiv1alpha1.HostnameSourceApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("HostnameStatus"):
+		return &apiv1alpha1.HostnameStatusApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Lifecycle"):
 		return &apiv1alpha1.LifecycleApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("LocalReference"):
 		return &apiv1alpha1.LocalReferenceApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("Member"):
+		return &apiv1alpha1.MemberApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("NamedGroup"):
 		return &apiv1alpha1.NamedGroupApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("Nameserver"):
+		return &apiv1alpha1.NameserverApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("NameserverGroup"):
+		return &apiv1alpha1.NameserverGroupApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("NameserverGroupSpec"):
+		return &apiv1alpha1.NameserverGroupSpecApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("NameserverGroupStatus"):
+		return &apiv1alpha1.NameserverGroupStatusApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("NetworkEgress"):
 		return &apiv1alpha1.NetworkEgressApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("NetworkEgressSpec"):
@@ -108,6 +126,8 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.ProxyAccessApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("ProxyIdentity"):
 		return &apiv1alpha1.ProxyIdentityApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("PublicService"):
+		return &apiv1alpha1.PublicServiceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("PublishedRoute"):
 		return &apiv1alpha1.PublishedRouteApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("PublishedRouteSpec"):
@@ -122,12 +142,20 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.RecordStatusApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RelayedPeer"):
 		return &apiv1alpha1.RelayedPeerApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("ReverseProxy"):
+		return &apiv1alpha1.ReverseProxyApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("ReverseProxySpec"):
+		return &apiv1alpha1.ReverseProxySpecApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("ReverseProxyStatus"):
+		return &apiv1alpha1.ReverseProxyStatusApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RollingUpdate"):
 		return &apiv1alpha1.RollingUpdateApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RolloutStrategy"):
 		return &apiv1alpha1.RolloutStrategyApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RouterAgentStatus"):
 		return &apiv1alpha1.RouterAgentStatusApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("RouteReference"):
+		return &apiv1alpha1.RouteReferenceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RouterEgress"):
 		return &apiv1alpha1.RouterEgressApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RouterEgressStatus"):

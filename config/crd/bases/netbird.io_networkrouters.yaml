@@ -275,6 +275,45 @@ spec:
                             == ''RollingUpdate'''
                     type: object
                 type: object
+              existingPeers:
+                description: ExistingPeers has peers that run elsewhere route the
+                  network, in place of pods. They and their groups are never changed.
+                properties:
+                  groups:
+                    description: Groups are those whose peers route. Without any,
+                      the network's routing peers are chosen in the dashboard.
+                    items:
+                      description: GroupReference names a NetBird group in exactly
+                        one way.
+                      properties:
+                        id:
+                          description: ID is the group's id in NetBird.
+                          minLength: 1
+                          type: string
+                        localRef:
+                          description: LocalRef names a Group in the same namespace.
+                          properties:
+                            name:
+                              description: Name is the object's name.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                          required:
+                          - name
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        name:
+                          description: Name is the group's name in NetBird. Case matters.
+                          minLength: 1
+                          type: string
+                      type: object
+                      x-kubernetes-validations:
+                      - message: give exactly one of name, id and localRef
+                        rule: '[has(self.name), has(self.id), has(self.localRef)].exists_one(set,
+                          set)'
+                    maxItems: 32
+                    type: array
+                type: object
               groups:
                 description: Groups are more groups for the routing peers. A change
                   rolls the pods.
@@ -435,6 +474,20 @@ spec:
                         == ''RollingUpdate'''
                 type: object
             type: object
+            x-kubernetes-validations:
+            - message: 'a router with existingPeers runs no pods: remove mode, groups,
+                image, logLevel and connectionLog'
+              rule: '!has(self.existingPeers) || !(has(self.mode) || has(self.groups)
+                || has(self.image) || has(self.logLevel) || has(self.connectionLog)
+                && self.connectionLog)'
+            - message: 'a router with existingPeers is outside the cluster: remove
+                addressRanges and egress'
+              rule: '!has(self.existingPeers) || !(has(self.addressRanges) || has(self.egress))'
+            - message: 'a router with existingPeers runs no pods: remove workloadOverride'
+              rule: '!has(self.existingPeers) || !has(self.workloadOverride) || !(has(self.workloadOverride.replicas)
+                && self.workloadOverride.replicas != 3 || has(self.workloadOverride.strategy)
+                || has(self.workloadOverride.minReadySeconds) || has(self.workloadOverride.labels)
+                || has(self.workloadOverride.annotations))'
           status:
             default:
               observedGeneration: -1
@@ -548,7 +601,7 @@ spec:
                 x-kubernetes-list-type: map
               connectedPeers:
                 description: ConnectedPeers is the number of them that are ready and
-                  connected.
+                  connected, or of the existing peers that are connected.
                 format: int32
                 type: integer
               creatingEntryFor:
@@ -733,6 +786,25 @@ spec:
                       type: string
                     type: array
                 type: object
+              existingPeerGroups:
+                description: ExistingPeerGroups are those that existingPeers names.
+                  With them, a group is taken out even while NetBird cannot list its
+                  groups.
+                items:
+                  description: NamedGroup is a NetBird group as it was last seen.
+                  properties:
+                    id:
+                      description: ID is the group's id in NetBird.
+                      type: string
+                    name:
+                      description: Name is the group's name.
+                      type: string
+                  required:
+                  - id
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               formerPeerIDs:
                 description: FormerPeerIDs are the peers that pods have left behind,
                   until they are gone from NetBird.

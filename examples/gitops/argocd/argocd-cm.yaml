@@ -43,6 +43,8 @@ data:
   resource.customizations.health.netbird.io_AccessAssertion: *health
   resource.customizations.health.netbird.io_NetworkEgress: *health
   resource.customizations.health.netbird.io_PublishedRoute: *health
+  resource.customizations.health.netbird.io_ReverseProxy: *health
+  resource.customizations.health.netbird.io_NameserverGroup: *health
   resource.customizations.health.netbird.io_DNSZone: *health
   resource.customizations.health.netbird.io_Group: *health
   resource.customizations.health.netbird.io_SetupKey: *health

@@ -12,7 +12,7 @@ spec:
       - apiGroups: [netbird.io]
         apiVersions: [v1alpha1]
         operations: [CREATE, UPDATE]
-        resources: [clusterproxies, networkrouters, sidecarprofiles]
+        resources: [clusterproxies, networkrouters, reverseproxies, sidecarprofiles]
   variables:
     - name: paths
       expression: "['spec.workloadOverride.podTemplate', 'spec.egress.workloadOverride.podTemplate', 'spec.containerOverride']"

@@ -79,8 +79,10 @@ cleanup:
   - accessassertions
   - clusterproxies
   - dnszones
+  - nameservergroups
   - networkegresses
   - networkrouters
+  - reverseproxies
   - sidecarprofiles
   verbs:
   - get
@@ -95,10 +97,12 @@ cleanup:
   - clusterproxies/status
   - dnszones/status
   - groups/status
+  - nameservergroups/status
   - networkegresses/status
   - networkresources/status
   - networkrouters/status
   - publishedroutes/status
+  - reverseproxies/status
   - setupkeys/status
   - sidecarprofiles/status
   verbs:
@@ -115,6 +119,13 @@ cleanup:
   - get
   - list
   - patch
+  - watch
+- apiGroups:
+  - networking.k8s.io
+  resources:
+  - ingresses
+  verbs:
+  - list
   - watch
 - apiGroups:
   - networking.k8s.io
@@ -169,8 +180,10 @@ clusterScoped:
   resourceNames:
   - accessassertions.netbird.io
   - clusterproxies.netbird.io
+  - nameservergroups.netbird.io
   - networkegresses.netbird.io
   - publishedroutes.netbird.io
+  - reverseproxies.netbird.io
   - sidecarprofiles.netbird.io
   resources:
   - customresourcedefinitions
@@ -329,8 +342,10 @@ namespaced:
   - accessassertions
   - clusterproxies
   - dnszones
+  - nameservergroups
   - networkegresses
   - networkrouters
+  - reverseproxies
   - sidecarprofiles
   verbs:
   - get
@@ -345,10 +360,12 @@ namespaced:
   - clusterproxies/status
   - dnszones/status
   - groups/status
+  - nameservergroups/status
   - networkegresses/status
   - networkresources/status
   - networkrouters/status
   - publishedroutes/status
+  - reverseproxies/status
   - setupkeys/status
   - sidecarprofiles/status
   verbs:
@@ -375,6 +392,7 @@ namespaced:
   - networkegresses/finalizers
   - networkresources/finalizers
   - networkrouters/finalizers
+  - reverseproxies/finalizers
   - setupkeys/finalizers
   - sidecarprofiles/finalizers
   verbs:
@@ -389,6 +407,13 @@ namespaced:
   - nbsetupkeys
   verbs:
   - list
+- apiGroups:
+  - networking.k8s.io
+  resources:
+  - ingresses
+  verbs:
+  - list
+  - watch
 - apiGroups:
   - networking.k8s.io
   resources:

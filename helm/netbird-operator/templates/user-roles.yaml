@@ -1,11 +1,11 @@
 {{- /* Roles for people. None has the status subresources: an id in status counts as ownership. */}}
 {{- $values := .Values.userRoles | default dict }}
 {{- if dig "create" true $values }}
-{{- $all := list "accessassertions" "accesspolicies" "clusterproxies" "dnszones" "groups" "networkegresses" "networkresources" "networkrouters" "publishedroutes" "setupkeys" "sidecarprofiles" }}
+{{- $all := list "accessassertions" "accesspolicies" "clusterproxies" "dnszones" "groups" "nameservergroups" "networkegresses" "networkresources" "networkrouters" "publishedroutes" "reverseproxies" "setupkeys" "sidecarprofiles" }}
 {{- $write := list "create" "update" "patch" "delete" "deletecollection" }}
 {{- $roles := list
   (dict "name" "viewer" "into" "view" "writes" list)
-  (dict "name" "tenant" "into" "edit" "writes" (without $all "clusterproxies" "dnszones" "networkrouters" "publishedroutes"))
+  (dict "name" "tenant" "into" "edit" "writes" (without $all "clusterproxies" "dnszones" "nameservergroups" "networkrouters" "publishedroutes" "reverseproxies"))
   (dict "name" "admin" "into" "admin" "writes" $all) }}
 {{- range $roles }}
 {{- $labels := dict }}
@@ -29,7 +29,7 @@ rules:
   {{- end }}
   {{- if has "networkrouters" .writes }}
   - apiGroups: [netbird.io]
-    resources: [clusterproxies/scale, networkrouters/scale]
+    resources: [clusterproxies/scale, networkrouters/scale, reverseproxies/scale]
     verbs: [get, update, patch]
   {{- end }}
 {{- end }}

@@ -32,12 +32,14 @@ const (
 	ProxyServices Collection = "reverse-proxy services"
 	ProxyDomains  Collection = "reverse-proxy domains"
 
+	ProxyTokens      Collection = "reverse-proxy tokens"
+	NameserverGroups Collection = "nameserver groups"
 	// GroupsInUse stands in for the groups until they have been listed for the first time.
 	GroupsInUse Collection = "groups in use"
 )
 
 // Collections has what others refer to first, so that a poll's repairs see current ids.
-var Collections = []Collection{Groups, PostureChecks, Networks, Routers, Resources, SetupKeys, Zones, Policies, Peers, Users, ProxyDomains, ProxyServices}
+var Collections = []Collection{Groups, PostureChecks, Networks, Routers, Resources, SetupKeys, Zones, Policies, Peers, Users, ProxyDomains, ProxyServices, ProxyTokens, NameserverGroups}
 
 // Options configure an Account. A reader that never calls Run needs only ClusterName.
 type Options struct {
@@ -46,7 +48,7 @@ type Options struct {
 	PreviousClusterName string
 	// Installation tells this cluster from another with the same name.
 	Installation string
-	// Publishes says that reverse-proxy services can have this cluster's marker.
+	// Publishes has the first poll look for this cluster's marker on reverse-proxy services too.
 	Publishes    bool
 	SyncInterval time.Duration
 	Hub          *wake.Hub
@@ -77,20 +79,22 @@ type Account struct {
 	// answeredAgainAt is when another listing last stopped failing while the groups still did.
 	answeredAgainAt time.Time
 
-	groups        *table[Group]
-	networks      *table[Network]
-	children      *table[Child]
-	routers       *table[Router]
-	resources     *table[Resource]
-	setupKeys     *table[SetupKey]
-	zones         *table[Zone]
-	records       *table[Record]
-	policies      *table[Policy]
-	postureChecks *table[PostureCheck]
-	peers         *table[Peer]
-	users         *table[User]
-	proxyServices *table[ProxyService]
-	proxyDomains  *table[ProxyDomain]
+	groups           *table[Group]
+	networks         *table[Network]
+	children         *table[Child]
+	routers          *table[Router]
+	resources        *table[Resource]
+	setupKeys        *table[SetupKey]
+	zones            *table[Zone]
+	records          *table[Record]
+	policies         *table[Policy]
+	postureChecks    *table[PostureCheck]
+	peers            *table[Peer]
+	users            *table[User]
+	proxyServices    *table[ProxyService]
+	proxyDomains     *table[ProxyDomain]
+	proxyTokens      *table[ProxyToken]
+	nameserverGroups *table[NameserverGroup]
 
 	settings *advisory[netbird.AccountSettings]
 	version  *advisory[netbird.ServerVersion]
@@ -113,20 +117,22 @@ func New(server Server, options Options) *Account {
 		cluster:     NewOwner(options.ClusterName, "", "", ""),
 		rescheduled: make(chan struct{}, 1),
 
-		groups:        newManagedTable[Group](string(Groups), seen),
-		networks:      newManagedTable[Network](string(Networks), seen),
-		children:      newTable[Child]("children"),
-		routers:       newManagedTable[Router](string(Routers), seen),
-		resources:     newManagedTable[Resource](string(Resources), seen),
-		setupKeys:     newManagedTable[SetupKey](string(SetupKeys), seen),
-		zones:         newManagedTable[Zone](string(Zones), seen),
-		records:       newManagedTable[Record]("records", seen),
-		policies:      newManagedTable[Policy](string(Policies), seen),
-		postureChecks: newTable[PostureCheck](string(PostureChecks)),
-		peers:         newTable[Peer](string(Peers)),
-		users:         newTable[User](string(Users)),
-		proxyServices: newManagedTable[ProxyService](string(ProxyServices), seen),
-		proxyDomains:  newTable[ProxyDomain](string(ProxyDomains)),
+		groups:           newManagedTable[Group](string(Groups), seen),
+		networks:         newManagedTable[Network](string(Networks), seen),
+		children:         newTable[Child]("children"),
+		routers:          newManagedTable[Router](string(Routers), seen),
+		resources:        newManagedTable[Resource](string(Resources), seen),
+		setupKeys:        newManagedTable[SetupKey](string(SetupKeys), seen),
+		zones:            newManagedTable[Zone](string(Zones), seen),
+		records:          newManagedTable[Record]("records", seen),
+		policies:         newManagedTable[Policy](string(Policies), seen),
+		postureChecks:    newTable[PostureCheck](string(PostureChecks)),
+		peers:            newTable[Peer](string(Peers)),
+		users:            newTable[User](string(Users)),
+		proxyServices:    newManagedTable[ProxyService](string(ProxyServices), seen),
+		proxyDomains:     newTable[ProxyDomain](string(ProxyDomains)),
+		proxyTokens:      newManagedTable[ProxyToken](string(ProxyTokens), seen),
+		nameserverGroups: newManagedTable[NameserverGroup](string(NameserverGroups), seen),
 
 		settings: newAdvisory("settings", pollsPerSettings, Server.AccountSettings),
 		version:  newAdvisory("version", pollsPerVersion, Server.ServerVersion),

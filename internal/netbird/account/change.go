@@ -130,6 +130,10 @@ func describeRow(row Row) (noun, name string) {
 		return "peer", row.Hostname
 	case ProxyService:
 		return "reverse-proxy service", row.Settings.Domain
+	case ProxyToken:
+		return "reverse-proxy token", row.Name
+	case NameserverGroup:
+		return "nameserver group", row.Name
 	default:
 		return fmt.Sprintf("%T", row), ""
 	}

@@ -114,6 +114,8 @@ func fieldsOf(row Row, names func([]string) string) []field {
 		return []field{{"name", row.Name}, {"type", row.Type}, {"content", row.Content}, {"TTL", strconv.FormatInt(row.TTL, 10)}}
 	case Policy:
 		return policyFields(row, names)
+	case NameserverGroup:
+		return nameserverFields(row, names)
 	case ProxyService:
 		return proxyServiceFields(row, names)
 	default:
@@ -147,12 +149,16 @@ func policyFields(policy Policy, names func([]string) string) []field {
 
 func proxyServiceFields(service ProxyService, names func([]string) string) []field {
 	settings := service.Settings
-	var targets []string
+	var targets, unverified []string
 	for _, target := range settings.Targets {
+		if target.SkipsTLSVerify() {
+			unverified = append(unverified, target.PathOrRoot())
+		}
 		targets = append(targets, fmt.Sprintf("%s to %s://%s:%d (enabled: %t)", cmp.Or(target.Path, "/"), target.Protocol, strings.Trim(names([]string{target.ID}), "[]"), target.Port, target.Enabled))
 	}
 	return []field{
 		{"enabled", strconv.FormatBool(settings.Enabled)}, {"domain", settings.Domain}, {"private", strconv.FormatBool(settings.Private)},
-		{"SSO", strconv.FormatBool(settings.Auth.SSO.Enabled)}, {"groups", names(service.Groups())}, {"targets", listed(targets)}, {"name", strconv.Quote(settings.Name)},
+		{"SSO", strconv.FormatBool(settings.Auth.SSO.Enabled)}, {"groups", names(service.Groups())}, {"targets", listed(targets)},
+		{"paths that take any certificate", listed(unverified)}, {"name", strconv.Quote(settings.Name)},
 	}
 }

@@ -2,8 +2,11 @@ package account
 
 import "github.com/netbird-operator/netbird-operator/internal/wake"
 
-// MarkedCollections returns those whose objects can carry this cluster's marker.
-func (o Options) MarkedCollections() []Collection {
+// MarkedCollections are those whose objects can carry this cluster's marker.
+var MarkedCollections = []Collection{Groups, Networks, Resources, SetupKeys, Zones, Policies, ProxyServices, ProxyTokens, NameserverGroups}
+
+// firstPolled leaves out those that few clusters use. They are listed once an object needs them.
+func (o Options) firstPolled() []Collection {
 	collections := []Collection{Groups, Networks, Resources, SetupKeys, Zones, Policies}
 	if o.Publishes {
 		return append(collections, ProxyServices)
@@ -45,6 +48,8 @@ func (a *Account) Marked() []Marked {
 	a.zones.each(ours, func(z *Zone) { add(Zones, z.ID, z.Name, z.Marker) })
 	a.policies.each(ours, func(p *Policy) { add(Policies, p.ID, p.Name, p.Marker) })
 	a.proxyServices.each(ours, func(s *ProxyService) { add(ProxyServices, s.ID, s.Settings.Domain, s.Marker) })
+	a.proxyTokens.each(ours, func(t *ProxyToken) { add(ProxyTokens, t.ID, t.Name, t.Marker) })
+	a.nameserverGroups.each(ours, func(n *NameserverGroup) { add(NameserverGroups, n.ID, n.Name, n.Marker) })
 	return all
 }
 
@@ -59,6 +64,7 @@ func (s *Session) WatchMarked() {
 	a, ours := s.account, MarkedBy(s.account.cluster)
 	for _, topic := range []func(Query) wake.Topic{
 		a.groups.topic, a.networks.topic, a.resources.topic, a.setupKeys.topic, a.zones.topic, a.policies.topic, a.proxyServices.topic,
+		a.proxyTokens.topic, a.nameserverGroups.topic,
 	} {
 		s.watch(topic(ours))
 	}

@@ -71,6 +71,8 @@ type Marker struct {
 	Installation string
 	// GroupID, on a network, is a taken-over peer group, whose name has no marker.
 	GroupID string
+	// PeerGroups, on a network, are those of its router entry for existing peers.
+	PeerGroups []string
 	// Ranges, on a network, are its router's addressRanges, so that other clusters can keep clear of them.
 	Ranges []string
 	// Virtual, on a resource, is the address that it has from such a range, for the Service with the name Service.
@@ -78,6 +80,13 @@ type Marker struct {
 	Service string
 	// DNSNames, on a resource, are the names whose records are the owner's.
 	DNSNames []string
+	// TagTTL, on a resource, makes the records with that TTL the owner's, if they point to its address or to one of FormerAddresses.
+	TagTTL          int64
+	FormerAddresses []string
+	// Publishes, on a resource, says that the owner may have reverse-proxy services too.
+	Publishes bool
+	// SkipsTLSVerify, on a reverse-proxy service, says that its route has turned that check off, and not the dashboard.
+	SkipsTLSVerify bool
 	// IssuedFor, on a key, is a digest of the fields that NetBird cannot update.
 	IssuedFor string
 	// IssuedAt, on a key, is when it was made, in Unix seconds. NetBird does not tell.
@@ -103,12 +112,23 @@ func (m Marker) String() string {
 	}
 	add("installation", m.Installation)
 	add("group", m.GroupID)
+	add("peers", m.PeerGroups...)
 	add("ranges", m.Ranges...)
 	if m.Virtual.IsValid() {
 		add("virtual", m.Virtual.String())
 		add("service", m.Service)
 	}
 	add("dns", m.DNSNames...)
+	if m.TagTTL != 0 {
+		add("ttl", strconv.FormatInt(m.TagTTL, 10))
+		add("former", m.FormerAddresses...)
+	}
+	if m.Publishes {
+		add("publishes", "true")
+	}
+	if m.SkipsTLSVerify {
+		add("tls", "any")
+	}
 	add("for", m.IssuedFor)
 	if m.IssuedAt != 0 {
 		add("at", strconv.FormatInt(m.IssuedAt, 10))
@@ -166,6 +186,8 @@ func (m *Marker) readAttribute(field string) {
 		m.Installation = unescape(value)
 	case "group":
 		m.GroupID = unescape(value)
+	case "peers":
+		m.PeerGroups = append(m.PeerGroups, unescapeList(value)...)
 	case "ranges":
 		m.Ranges = append(m.Ranges, unescapeList(value)...)
 	case "virtual":
@@ -174,6 +196,14 @@ func (m *Marker) readAttribute(field string) {
 		m.Service = unescape(value)
 	case "dns":
 		m.DNSNames = append(m.DNSNames, unescapeList(value)...)
+	case "ttl":
+		m.TagTTL, _ = strconv.ParseInt(value, 10, 64)
+	case "former":
+		m.FormerAddresses = append(m.FormerAddresses, unescapeList(value)...)
+	case "publishes":
+		m.Publishes = value == "true"
+	case "tls":
+		m.SkipsTLSVerify = value == "any"
 	case "for":
 		m.IssuedFor = unescape(value)
 	case "at":

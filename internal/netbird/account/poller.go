@@ -11,7 +11,7 @@ import (
 
 var tokenTopic = wake.Topic{Source: "token"}
 
-// Run polls until ctx ends. The first poll reads every collection that can hold a marker, to find orphans.
+// Run polls until ctx ends. The first poll reads the usual collections that can hold a marker, to find orphans.
 func (a *Account) Run(ctx context.Context) {
 	go a.settings.run(ctx, a.server, a.options)
 	go a.version.run(ctx, a.server, a.options)
@@ -21,7 +21,7 @@ func (a *Account) Run(ctx context.Context) {
 	}
 	startedAt := time.Now()
 	a.mu.Lock()
-	for _, collection := range a.options.MarkedCollections() {
+	for _, collection := range a.options.firstPolled() {
 		if l := a.listing(collection); l.readAt.IsZero() && l.failures == 0 {
 			l.dueAt = time.Unix(0, 0)
 		}

@@ -118,3 +118,20 @@ func (s *Snapshot) ProxyServices() View[ProxyService] {
 func (s *Snapshot) ProxyDomains() View[ProxyDomain] {
 	return viewOf(s, ProxyDomains, s.session.account.proxyDomains)
 }
+
+// ProxyToken is one that is not revoked. Deleting it revokes it.
+type ProxyToken struct {
+	netbird.ProxyToken
+	Marker Marker
+}
+
+func newProxyToken(t netbird.ProxyToken) ProxyToken { return ProxyToken{t, markerOf(t.Name)} }
+
+// ProxyTokenNamed stands for one that is still to be issued.
+func ProxyTokenNamed(name string) ProxyToken { return newProxyToken(netbird.ProxyToken{Name: name}) }
+
+func (t ProxyToken) queries() []Query { return t.Marker.ownerQueries() }
+
+func (s *Snapshot) ProxyTokens() View[ProxyToken] {
+	return viewOf(s, ProxyTokens, s.session.account.proxyTokens)
+}

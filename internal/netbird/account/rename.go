@@ -27,6 +27,8 @@ func (a *Account) readMarkers() {
 	a.resources.prepare = func(resource *Resource) { resource.Marker = r.read(resource.Marker) }
 	a.zones.prepare = func(zone *Zone) { zone.Marker = r.read(zone.Marker) }
 	a.policies.prepare = func(policy *Policy) { policy.Marker = r.read(policy.Marker) }
+	a.proxyTokens.prepare = func(token *ProxyToken) { token.Marker = r.read(token.Marker) }
+	a.nameserverGroups.prepare = func(group *NameserverGroup) { group.Marker = r.read(group.Marker) }
 	a.proxyServices.prepare = func(service *ProxyService) { service.Marker = r.read(service.Marker) }
 }
 
@@ -103,7 +105,7 @@ func (m Marker) ShortName(title string) string {
 // ListMarkedOnce lists each collection that can hold a marker and has never been read, so that Marked leaves nothing out.
 func (a *Account) ListMarkedOnce(ctx context.Context) error {
 	session := a.Open(nil)
-	for _, collection := range a.options.MarkedCollections() {
+	for _, collection := range MarkedCollections {
 		if !session.ReadAt(collection).IsZero() {
 			continue
 		}

@@ -12,6 +12,10 @@ func (c Change) Revokes() bool {
 		return isLost(c, before.Enabled, before, keepsRoute)
 	case ProxyService:
 		return isLost(c, before.Settings.Enabled, before, keepsPublished)
+	case NameserverGroup:
+		return isLost(c, before.Enabled, before, keepsLookups)
+	case ProxyToken:
+		return true
 	case SetupKey:
 		return isLost(c, true, before, keepsEnrolment)
 	case Record:
@@ -63,6 +67,17 @@ func (c Change) Narrowed() (narrowed Change, possible bool) {
 	case Zone:
 		after, _ := c.After.(Zone)
 		narrowed.After = narrowZone(before, after)
+	case NameserverGroup:
+		after, _ := c.After.(NameserverGroup)
+		narrowed.After = narrowNameserverGroup(before, after)
+	case Router:
+		after, _ := c.After.(Router)
+		kept := before
+		// An entry that is only pointed at other peers must not stop routing meanwhile.
+		if kept.PeerGroups = before.PeerGroups.Common(after.PeerGroups); len(kept.PeerGroups) == 0 {
+			return Change{}, false
+		}
+		narrowed.After = kept
 	case Group:
 		if len(c.RemovePeers) == 0 {
 			return Change{}, false

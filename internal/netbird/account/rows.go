@@ -188,7 +188,7 @@ type Record struct {
 	ZoneID string
 }
 
-func (r Record) queries() []Query { return []Query{Inside(r.ZoneID), AtDomain(r.Name)} }
+func (r Record) queries() []Query { return append(r.tagQueries(), Inside(r.ZoneID), AtDomain(r.Name)) }
 
 type Policy struct {
 	netbird.Policy

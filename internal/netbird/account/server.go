@@ -26,18 +26,20 @@ type Server interface {
 }
 
 type Contents struct {
-	Groups        []netbird.Group
-	Networks      []netbird.Network
-	Routers       []netbird.Router
-	Resources     []netbird.Resource
-	SetupKeys     []netbird.SetupKey
-	Zones         []netbird.Zone
-	Policies      []netbird.Policy
-	PostureChecks []netbird.PostureCheck
-	Peers         []netbird.Peer
-	Users         []netbird.User
-	ProxyServices []netbird.ProxyService
-	ProxyDomains  []netbird.ProxyDomain
+	Groups           []netbird.Group
+	Networks         []netbird.Network
+	Routers          []netbird.Router
+	Resources        []netbird.Resource
+	SetupKeys        []netbird.SetupKey
+	Zones            []netbird.Zone
+	Policies         []netbird.Policy
+	PostureChecks    []netbird.PostureCheck
+	Peers            []netbird.Peer
+	Users            []netbird.User
+	ProxyServices    []netbird.ProxyService
+	ProxyDomains     []netbird.ProxyDomain
+	ProxyTokens      []netbird.ProxyToken
+	NameserverGroups []netbird.NameserverGroup
 }
 
 type restServer struct {
@@ -76,6 +78,10 @@ func (s *restServer) List(ctx context.Context, collection Collection, into *Cont
 		into.ProxyServices, err = s.ProxyServices(ctx)
 	case ProxyDomains:
 		into.ProxyDomains, err = s.ProxyDomains(ctx)
+	case ProxyTokens:
+		into.ProxyTokens, err = s.ProxyTokens(ctx)
+	case NameserverGroups:
+		into.NameserverGroups, err = s.NameserverGroups(ctx)
 	}
 	return err
 }
@@ -119,6 +125,10 @@ func (s *restServer) Write(ctx context.Context, change Change) (Outcome, error) 
 	if key, issuing := change.After.(NewSetupKey); issuing {
 		created, secret, err := s.CreateSetupKey(ctx, key.SetupKeyRequest)
 		return Outcome{Row: SetupKey{SetupKey: created}, Secret: secret}, err
+	}
+	if token, issuing := change.After.(ProxyToken); issuing {
+		created, secret, err := s.CreateProxyToken(ctx, token.Name)
+		return Outcome{Row: ProxyToken{ProxyToken: created}, Secret: secret}, err
 	}
 	row, err := s.save(ctx, change)
 	return Outcome{Row: row}, err
@@ -165,6 +175,9 @@ func (s *restServer) save(ctx context.Context, change Change) (_ Row, err error)
 	case ProxyService:
 		saved, err := s.SaveProxyService(ctx, id, row.Settings)
 		return newProxyService(saved), err
+	case NameserverGroup:
+		row.NameserverGroup, err = s.SaveNameserverGroup(ctx, id, row.NameserverSettings)
+		return row, err
 	default:
 		return nil, fmt.Errorf("the operator cannot %s", change)
 	}
@@ -206,6 +219,10 @@ func (s *restServer) delete(ctx context.Context, change Change) error {
 		return s.DeletePeer(ctx, id)
 	case ProxyService:
 		return s.DeleteProxyService(ctx, id)
+	case ProxyToken:
+		return s.RevokeProxyToken(ctx, id)
+	case NameserverGroup:
+		return s.DeleteNameserverGroup(ctx, id)
 	default:
 		return fmt.Errorf("the operator cannot %s", change)
 	}

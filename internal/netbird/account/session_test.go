@@ -225,7 +225,7 @@ func TestAWriteIsReportedAndWakesOnlyOthers(t *testing.T) {
 // If a reply and a listing gave different rows, each write would pass for someone else's edit at the next poll.
 func TestListingOurOwnWritesWakesNobody(t *testing.T) {
 	v, ctx := newViewed(t), t.Context()
-	all := append([]account.Collection{account.Routers}, account.Options{}.MarkedCollections()...)
+	all := append([]account.Collection{account.Routers}, account.MarkedCollections...)
 	v.relist(t, all...)
 	var woken []wake.Cause
 	s := v.watching(&woken)

@@ -37,6 +37,10 @@ func (a *Account) storerOf(collection Collection, listed Contents) storer {
 		return storeInto(a.peers, listed.Peers, newPeer)
 	case Users:
 		return storeInto(a.users, listed.Users, newUser)
+	case ProxyTokens:
+		return storeInto(a.proxyTokens, listed.ProxyTokens, newProxyToken)
+	case NameserverGroups:
+		return storeInto(a.nameserverGroups, listed.NameserverGroups, newNameserverGroup)
 	case ProxyServices:
 		return storeInto(a.proxyServices, listed.ProxyServices, newProxyService)
 	default:
@@ -126,6 +130,10 @@ func (a *Account) storeReply(change Change, reply Row, watch func(wake.Topic)) (
 		saved, topic, changed = a.records.put(row, now)
 	case Policy:
 		saved, topic, changed = a.policies.put(newPolicy(row.Policy), now)
+	case ProxyToken:
+		saved, topic, changed = a.proxyTokens.put(newProxyToken(row.ProxyToken), now)
+	case NameserverGroup:
+		saved, topic, changed = a.nameserverGroups.put(newNameserverGroup(row.NameserverGroup), now)
 	case ProxyService:
 		row.Marker = markerOf(row.Settings.Name)
 		saved, topic, changed = a.proxyServices.put(row, now)
@@ -164,6 +172,10 @@ func (a *Account) dropRow(row Row) []wake.Topic {
 		return a.policies.drop(id, now)
 	case Peer:
 		return a.peers.drop(id, now)
+	case ProxyToken:
+		return a.proxyTokens.drop(id, now)
+	case NameserverGroup:
+		return a.nameserverGroups.drop(id, now)
 	default:
 		return a.proxyServices.drop(id, now)
 	}

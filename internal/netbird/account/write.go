@@ -72,6 +72,10 @@ func collectionsOf(change Change) []Collection {
 		return []Collection{Policies}
 	case Peer:
 		return []Collection{Peers}
+	case ProxyToken:
+		return []Collection{ProxyTokens}
+	case NameserverGroup:
+		return []Collection{NameserverGroups}
 	default:
 		return []Collection{ProxyServices, ProxyDomains}
 	}

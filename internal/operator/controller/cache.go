@@ -26,6 +26,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/operator/namespaces"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/annotation"
+	"github.com/netbird-operator/netbird-operator/internal/plan/hostname"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan/networkegress"
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
@@ -69,6 +70,8 @@ func trim(object client.Object) {
 		}
 	case *corev1.Namespace:
 		object.Annotations = ownAnnotations(object.Annotations)
+	case *networkingv1.Ingress:
+		trimIngress(object)
 	case *corev1.Pod:
 		trimPod(object)
 	case *discoveryv1.EndpointSlice:
@@ -106,6 +109,15 @@ func newInformer(source toolscache.ListerWatcher, blank runtime.Object, resync t
 		}}
 	}
 	return toolscache.NewSharedIndexInformer(source, blank, resync, indexers)
+}
+
+// trimIngress keeps its class, its hosts and our annotations.
+func trimIngress(ingress *networkingv1.Ingress) {
+	class := hostname.ClassOf(ingress)
+	ingress.Spec = networkingv1.IngressSpec{IngressClassName: &class, Rules: plan.Each(ingress.Spec.Rules, func(rule networkingv1.IngressRule) networkingv1.IngressRule {
+		return networkingv1.IngressRule{Host: rule.Host}
+	})}
+	ingress.Annotations, ingress.Labels, ingress.Status = ownAnnotations(ingress.Annotations), ownAnnotations(ingress.Labels), networkingv1.IngressStatus{}
 }
 
 // trimPod keeps what tells which peer a pod is.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -110,6 +111,9 @@ func (c *cluster) list(ctx context.Context, from client.Reader, blank plan.Objec
 func (c *cluster) Unreadable(ctx context.Context) []string { return c.namespaces.Unreadable(ctx) }
 
 func (c *cluster) Serves(ctx context.Context, kind *plan.Kind, namespace string) bool {
+	if _, isIngress := kind.Blank.(*networkingv1.Ingress); isIngress {
+		return c.namespaces.WatchIngresses(ctx, namespace)
+	}
 	return kind.OptionalResource == "" || c.namespaces.IsFilled(ctx, kind.Blank, namespace)
 }
 

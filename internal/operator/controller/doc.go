@@ -40,6 +40,14 @@ package controller
 // +kubebuilder:rbac:groups="",resources=nodes,verbs=list
 // +kubebuilder:rbac:groups=networking.k8s.io,resources=servicecidrs,verbs=list
 //
+// A resource can take its hostnames from Ingresses.
+// +kubebuilder:rbac:groups=networking.k8s.io,resources=ingresses,verbs=list;watch
+//
+// A ReverseProxy has a Deployment, a Secret and a Service. A NameserverGroup has no child.
+// +kubebuilder:rbac:groups=netbird.io,resources=nameservergroups;reverseproxies,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=netbird.io,resources=nameservergroups/status;reverseproxies/status,verbs=patch
+// +kubebuilder:rbac:groups=netbird.io,resources=reverseproxies/finalizers,verbs=update
+//
 // Cilium's settings say whether forwarded packets reach Services.
 // +kubebuilder:rbac:groups="",resources=configmaps,resourceNames=cilium-config,verbs=get
 //
@@ -55,7 +63,7 @@ package controller
 // +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;delete
 //
 // These kinds are served only with this operator's CRDs.
-// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=accessassertions.netbird.io;clusterproxies.netbird.io;networkegresses.netbird.io;publishedroutes.netbird.io;sidecarprofiles.netbird.io,verbs=get
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=accessassertions.netbird.io;clusterproxies.netbird.io;nameservergroups.netbird.io;networkegresses.netbird.io;publishedroutes.netbird.io;reverseproxies.netbird.io;sidecarprofiles.netbird.io,verbs=get
 //
 // Kinds of NetBird's own operator that are not served, listed only to warn about them.
 // +kubebuilder:rbac:groups=netbird.io,resources=nbgroups;nbpolicies;nbresources;nbroutingpeers;nbsetupkeys,verbs=list

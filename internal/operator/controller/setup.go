@@ -146,6 +146,7 @@ func (o *operator) lead(ctx context.Context, token *netbird.Token) error {
 		return fmt.Errorf("registering the metrics: %w", err)
 	}
 	go o.warnOfUnserved(ctx)
+	go o.watchAnnotatedIngresses(ctx)
 	go o.followRename(ctx)
 	go followToken(ctx, token, o.engine.Account)
 	o.engine.Account.Run(log.IntoContext(ctx, log.FromContext(ctx).WithName("poller")))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,6 +16,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/operator/namespaces"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/annotation"
+	"github.com/netbird-operator/netbird-operator/internal/plan/hostname"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
@@ -43,15 +45,31 @@ func mistakesOf(object client.Object) []string {
 	return plan.Each(annotation.Mistakes(plan.KindOf(object), object.GetAnnotations(), object.GetLabels()), func(mistake *problem.Problem) string { return mistake.Message })
 }
 
-func (o *operator) warnOfUnserved(ctx context.Context) {
-	watched := o.engine.Settings.WatchNamespaces
-	if len(watched) == 0 {
-		watched = []string{""}
+// watchAnnotatedIngresses looks once, since Ingresses are otherwise watched only for a resource that selects some.
+func (o *operator) watchAnnotatedIngresses(ctx context.Context) {
+	blank := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: networkingv1.SchemeGroupVersion.String(), Kind: hostname.IngressKind}}
+	for _, namespace := range o.engine.Settings.Scopes() {
+		var annotated bool
+		if o.cluster.namespaces.StateOf(ctx, namespace) != namespaces.Served {
+			continue
+		}
+		if err := o.cluster.ListLive(ctx, blank, namespace, metav1.ListOptions{}, func(ingress plan.Object) {
+			annotated = annotated || len(ownAnnotations(ingress.GetAnnotations())) > 0
+		}); err != nil {
+			log.FromContext(ctx).V(1).Info("Cannot check the Ingresses for annotations", "cause", err.Error())
+		}
+		if annotated {
+			o.cluster.namespaces.WatchIngresses(ctx, namespace)
+			return
+		}
 	}
+}
+
+func (o *operator) warnOfUnserved(ctx context.Context) {
 	for _, kind := range kinds.Unserved {
 		var keys []string
 		blank := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind}}
-		for _, namespace := range watched {
+		for _, namespace := range o.engine.Settings.Scopes() {
 			if o.cluster.namespaces.StateOf(ctx, namespace) != namespaces.Served {
 				continue
 			}

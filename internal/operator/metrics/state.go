@@ -77,7 +77,7 @@ func collectObject(object v1alpha1.Object, gauge func(*prometheus.Desc, float64,
 	switch object := object.(type) {
 	case *v1alpha1.NetworkRouter:
 		gauge(connectedDesc, float64(object.Status.ConnectedPeers), object.Namespace, object.Name)
-		if override := object.Spec.WorkloadOverride; override != nil && override.Replicas != nil {
+		if override := object.Spec.WorkloadOverride; override != nil && override.Replicas != nil && object.Spec.ExistingPeers == nil {
 			gauge(replicasDesc, float64(*override.Replicas), object.Namespace, object.Name)
 		}
 	case *v1alpha1.AccessAssertion:

@@ -14,10 +14,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/dynamic"
 	authorizationclient "k8s.io/client-go/kubernetes/typed/authorization/v1"
 	"k8s.io/client-go/rest"
@@ -54,12 +56,13 @@ type Cache struct {
 	// Cache holds the cluster-scoped kinds, and every kind if no namespaces are named.
 	cache.Cache
 
-	config  *rest.Config
-	options cache.Options
-	reviews authorizationclient.SelfSubjectAccessReviewInterface
-	report  func(namespace string, state State)
-	watched map[string]*namespace
-	kinds   registry
+	config    *rest.Config
+	options   cache.Options
+	reviews   authorizationclient.SelfSubjectAccessReviewInterface
+	report    func(namespace string, state State)
+	watched   map[string]*namespace
+	kinds     registry
+	ingresses *optional.Demand
 	// shared has the informers of the embedded cache, by their objects' type.
 	shared sync.Map
 	// settled is closed once each namespace has been read or refused.
@@ -75,9 +78,10 @@ func NewCache(watched []string, report func(namespace string, state State)) cach
 		if err := errors.Join(clusterErr, err); err != nil {
 			return nil, fmt.Errorf("creating the cache's clients: %w", err)
 		}
-		options.NewInformer = optional.Informers(cluster, options.NewInformer)
+		ingresses := optional.NewDemand()
+		options.NewInformer = optional.Informers(cluster, ingresses, options.NewInformer)
 		c := &Cache{
-			config: config, options: options, reviews: authorization.SelfSubjectAccessReviews(),
+			ingresses: ingresses, config: config, options: options, reviews: authorization.SelfSubjectAccessReviews(),
 			report: report, watched: map[string]*namespace{}, settled: make(progress),
 			kinds: registry{informers: map[reflect.Type]*informer{}},
 		}
@@ -96,6 +100,18 @@ func (c *Cache) newSharedInformer(source toolscache.ListerWatcher, blank runtime
 	created := c.options.NewInformer(source, blank, resync, indexers)
 	c.shared.Store(reflect.TypeOf(blank), created)
 	return created
+}
+
+// ingressPatience is how long their first listing may take before it shows in anybody's status.
+const ingressPatience = 5 * time.Second
+
+// WatchIngresses begins that, and is IsFilled for them. It gives their first listing some time.
+func (c *Cache) WatchIngresses(ctx context.Context, namespace string) (filled bool) {
+	waiting, cancel := context.WithDeadline(ctx, c.ingresses.Make().Add(ingressPatience))
+	defer cancel()
+	return wait.PollUntilContextCancel(waiting, 20*time.Millisecond, true, func(context.Context) (bool, error) {
+		return c.IsFilled(ctx, &networkingv1.Ingress{}, namespace), nil
+	}) == nil
 }
 
 // IsFilled says whether an optional kind has been read in a namespace, so that an object which the cache lacks does not exist.

@@ -25,13 +25,15 @@ const (
 type InformerFunc = func(toolscache.ListerWatcher, runtime.Object, time.Duration, toolscache.Indexers) toolscache.SharedIndexInformer
 
 // Informers is the NewInformer of a cache that has the optional kinds among others.
-func Informers(cluster dynamic.Interface, next InformerFunc) InformerFunc {
+func Informers(cluster dynamic.Interface, ingresses *Demand, next InformerFunc) InformerFunc {
 	return func(from toolscache.ListerWatcher, blank runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
 		switch kind := reflect.TypeOf(blank).Elem().Name(); {
 		case resourceOf(kind) != "":
 			from = &source{from: toolscache.ToListerWatcherWithContext(from), kind: kind, crds: cluster}
 		case gatewayResources[kind] != "":
 			from = &source{from: toolscache.ToListerWatcherWithContext(from), kind: kind, needsRights: true}
+		case kind == "Ingress":
+			from = &source{from: toolscache.ToListerWatcherWithContext(from), kind: kind, demand: ingresses}
 		case kind == "Role", kind == "RoleBinding", kind == "NetworkPolicy":
 			// Only a ClusterProxy and a router with egresses have such children.
 			from = &source{from: toolscache.ToListerWatcherWithContext(from), kind: kind}
@@ -54,6 +56,8 @@ type source struct {
 	crds dynamic.Interface
 	// needsRights makes a refusal an error. Routes that only seemed to be gone would be unpublished.
 	needsRights bool
+	// demand is nil for a kind that is always wanted.
+	demand *Demand
 
 	filled bool
 	// cause is the last that was logged.
@@ -79,6 +83,9 @@ func (s *source) probe(ctx context.Context) error {
 }
 
 func (s *source) ListWithContext(ctx context.Context, options metav1.ListOptions) (list runtime.Object, err error) {
+	if !s.demand.isMade() {
+		return &metav1.List{}, nil
+	}
 	if !s.filled {
 		err = s.probe(ctx)
 	}
@@ -106,6 +113,14 @@ func (s *source) ListWithContext(ctx context.Context, options metav1.ListOptions
 func (s *source) WatchWithContext(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
 	if s.filled {
 		return s.from.WatchWithContext(ctx, options)
+	}
+	if s.demand != nil && s.cause == "" {
+		select {
+		case <-s.demand.made:
+			return nil, apierrors.NewResourceExpired(s.kind + " is now wanted")
+		case <-ctx.Done():
+			return watch.NewEmptyWatch(), nil
+		}
 	}
 	for failures := 1; ; failures++ {
 		select {

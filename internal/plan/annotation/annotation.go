@@ -31,7 +31,7 @@ var (
 // readOn has the annotations that people write, each with the kinds that it is read on.
 var readOn = map[string][]string{
 	v1alpha1.NetworkRouterAnnotation:        onService,
-	v1alpha1.AccessFromAnnotation:           onBackend,
+	v1alpha1.AccessFromAnnotation:           {"Service", "Ingress", "HTTPRoute", "TCPRoute"},
 	v1alpha1.AccessPortsAnnotation:          onService,
 	v1alpha1.DNSAliasesAnnotation:           onService,
 	v1alpha1.GroupsAnnotation:               onBackend,
@@ -42,9 +42,10 @@ var readOn = map[string][]string{
 	v1alpha1.PolicyPortsAnnotation:          onService,
 	v1alpha1.PolicyProtocolAnnotation:       onService,
 	v1alpha1.PolicyNameAnnotation:           onService,
-	v1alpha1.AdoptAnnotation:                {v1alpha1.NetworkRouterKind, v1alpha1.NetworkResourceKind, v1alpha1.AccessPolicyKind},
+	v1alpha1.AdoptAnnotation:                {v1alpha1.NetworkRouterKind, v1alpha1.NetworkResourceKind, v1alpha1.AccessPolicyKind, v1alpha1.NameserverGroupKind},
 	v1alpha1.AllowAdoptionAnnotation:        onNamespace,
 	v1alpha1.AuthenticationAnnotation:       {"HTTPRoute"},
+	v1alpha1.SkipTLSVerifyAnnotation:        {"HTTPRoute"},
 	v1alpha1.AllowUnauthenticatedAnnotation: {"Gateway"},
 	v1alpha1.AllowedSourceGroupsAnnotation:  onNamespace,
 	v1alpha1.AllowedMemberGroupsAnnotation:  onNamespace,
@@ -65,7 +66,7 @@ func homesOf(name string) string {
 var written = []string{
 	v1alpha1.SetupKeyIDAnnotation, v1alpha1.SetupKeyDigestAnnotation, prefix + "applied", prefix + "joined-policies", prefix + "groups-hash", prefix + "ca-hash",
 	prefix + "generated-by", prefix + "last-updated", prefix + "sidecar-profile", prefix + "forwarder-endpoint-slice-name",
-	v1alpha1.ConvertedFromAnnotation,
+	prefix + "proxy-token-id", prefix + "proxy-token-sha256", v1alpha1.ConvertedFromAnnotation,
 }
 
 // IsOurs says whether an annotation is meant for this operator: it has its prefix, or is a slip for one of its own.

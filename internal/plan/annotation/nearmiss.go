@@ -14,6 +14,7 @@ import (
 var narrowing = map[string][]string{
 	"Namespace": {v1alpha1.AllowedAddressesAnnotation, v1alpha1.AllowedMemberGroupsAnnotation, v1alpha1.AllowedSourceGroupsAnnotation},
 	"Service":   {v1alpha1.AccessPortsAnnotation, v1alpha1.PolicyPortsAnnotation, v1alpha1.PolicyProtocolAnnotation},
+	"Ingress":   {v1alpha1.AccessFromAnnotation},
 	"HTTPRoute": {v1alpha1.AccessFromAnnotation},
 }
 

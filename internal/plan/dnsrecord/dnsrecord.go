@@ -65,6 +65,11 @@ func (s Set) key() recordKey {
 
 func (s Set) Covers(record account.Record) bool { return s.key() == keyOf(record) }
 
+// Has says whether a record is one of those that are wanted.
+func (s Set) Has(record account.Record) bool {
+	return s.Covers(record) && slices.ContainsFunc(s.Records, func(wanted netbird.RecordSettings) bool { return SameContent(wanted, record.RecordSettings) })
+}
+
 // ranks numbers the sets from the last, so that the first ranks highest and what is in none ranks 0.
 func ranks(sets []Set) map[recordKey]int {
 	rank := make(map[recordKey]int, len(sets))

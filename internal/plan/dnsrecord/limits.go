@@ -1,6 +1,7 @@
 package dnsrecord
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,10 +17,18 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 )
 
-// CheckNotOthersDNSName keeps a namespace from <name>.<namespace>.<a router's zone> of another namespace that exists.
+// CheckNotOthersDNSName keeps a namespace from <name>.<namespace>.<a router's zone> of another namespace that exists, and from its members' names.
 func CheckNotOthersDNSName(n plan.Permissions, name string) error {
-	labels := strings.SplitN(strings.ToLower(name), ".", 3)
-	if len(labels) < 3 || n.MayTakeDefaultNames() || !isOthersDomain(n, labels[1], labels[2]) {
+	if n.MayTakeDefaultNames() {
+		return nil
+	}
+	_, ofMember, _ := strings.Cut(name, ".")
+	return cmp.Or(checkNotUnderOthers(n, name, name), checkNotUnderOthers(n, name, ofMember))
+}
+
+func checkNotUnderOthers(n plan.Permissions, name, ofService string) error {
+	labels := strings.SplitN(strings.ToLower(ofService), ".", 3)
+	if len(labels) < 3 || !isOthersDomain(n, labels[1], labels[2]) {
 		return nil
 	}
 	what := fmt.Sprintf("take the DNS name %s, which by default belongs to a Service of namespace %s", name, labels[1])

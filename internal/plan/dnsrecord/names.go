@@ -3,6 +3,7 @@ package dnsrecord
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
@@ -81,4 +82,13 @@ func StaticName(text string, zone account.Zone) (Name, error) {
 		full, err = address.ParseDomain(text + "." + domain)
 	}
 	return NameIn(zone, full), err
+}
+
+// IsTaggedByResource says whether some resource's marker claims a record by its TTL.
+func IsTaggedByResource(view *account.Snapshot, record account.Record) bool {
+	_, parent, _ := strings.Cut(record.Content, ".")
+	return record.HasTag() && slices.ContainsFunc([]string{record.Content, parent}, func(text string) bool {
+		routed, err := address.Parse(text)
+		return err == nil && slices.ContainsFunc(view.ResourcesAt(routed), func(resource account.Resource) bool { return resource.Marker.TagTTL == record.TTL })
+	})
 }

@@ -55,7 +55,8 @@ func CheckRecords(records []v1alpha1.Record, zone account.Zone) error {
 
 // IsResourcesName says whether the records with a full name belong to a NetworkResource.
 func IsResourcesName(view *account.Snapshot, zone account.Zone, name string) bool {
-	return len(view.Resources().Find(account.Claiming(dnsrecord.NameIn(zone, name).Claim()))) > 0
+	return len(view.Resources().Find(account.Claiming(dnsrecord.NameIn(zone, name).Claim()))) > 0 ||
+		slices.ContainsFunc(view.Records().Find(account.AtDomain(name)), func(record account.Record) bool { return dnsrecord.IsTaggedByResource(view, record) })
 }
 
 func staticContent(record v1alpha1.Record) (string, error) {

@@ -36,12 +36,8 @@ var Kinds = plan.Kinds{
 // gatewayKind is watched as urgent, since a change to any of these can unpublish.
 func gatewayKind[T plan.Object](name string, steps func(*plan.Planner, T)) *plan.Kind {
 	kind := plan.NewKind(plan.Descriptor[T]{Info: plan.Info{Name: name, NeedsGatewayAPI: true}, Observe: plan.OneStep(steps)})
-	kind.Watches = []plan.Watch{{Blank: kind.Blank, Predicate: edited, Urgent: true}}
+	kind.Watches = []plan.Watch{{Blank: kind.Blank, Predicate: plan.Edited, Urgent: true}}
 	return kind
-}
-
-func edited(before, after plan.Object) bool {
-	return plan.SpecChanged(before, after) || plan.MetadataChanged(before, after)
 }
 
 func isBackend(cluster plan.Cluster, service plan.Object) bool {

@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -15,19 +14,15 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
-	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/adoption"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+	"github.com/netbird-operator/netbird-operator/internal/plan/proxyservice"
 )
 
 const (
 	// The parts of a service's marker. The second is that of a service that was taken over, and keeps its authentication.
 	managedPart = "http"
 	keptPart    = "kept"
-
-	// A service that the proxy has not taken up yet is listed this often, for this long after a write.
-	activationPeriod   = 2 * time.Second
-	activationPatience = 2 * time.Minute
 )
 
 // planPublishedRoute plans the reverse-proxy services of the HTTPRoute with its name.
@@ -190,20 +185,23 @@ func (s *publisher) publish(at site, existing account.ProxyService) {
 		}
 	}
 	if existing.Terminated {
-		// To make it anew would get round that decision.
 		s.record(existing)
-		s.p.ReportIfViewCurrent(problem.Stalled(v1alpha1.ReasonRejectedByNetBird, "NetBird has terminated the service of %s, and takes no change to it", at.hostname).
-			WithFix("Ask NetBird why, or take the hostname out of the route"))
+		s.p.ReportIfViewCurrent(proxyservice.Terminated(at.hostname))
 		return
 	}
 	settings, refusal := s.wantedSettings(at, existing)
-	unserved, forbidden := s.checkProxy(at, settings.Private)
-	if refusal = cmp.Or(refusal, forbidden); refusal != nil {
+	unserved, forbidden := proxyservice.CheckProxy(s.p, at.hostname, settings.Private)
+	if refusal == nil && forbidden != nil {
+		refusal = forbidden
+	}
+	if refusal != nil {
 		s.p.ReportIfViewCurrent(refusal)
 		s.withdraw(existing)
 		return
 	}
-	s.p.ReportIfViewCurrent(unserved)
+	if unserved != nil {
+		s.p.ReportIfViewCurrent(unserved)
+	}
 	entry := s.record(existing)
 	switch {
 	case (existing.ID == "" || isBackup(existing)) && unserved != nil:
@@ -213,19 +211,15 @@ func (s *publisher) publish(at site, existing account.ProxyService) {
 	case !reflect.DeepEqual(settings, existing.Settings):
 		s.save(existing, settings)
 	case unserved == nil:
-		s.awaitActive(existing)
+		proxyservice.AwaitActive(s.p, existing)
 	}
 	if entry.EntryLostAt != nil && existing.Settings.Enabled {
 		s.endSessions(existing, entry.EntryLostAt.Time)
 	}
 }
 
-// save has the service read again first, since an update replaces whatever was set in the dashboard after the last listing.
 func (s *publisher) save(existing account.ProxyService, settings netbird.ProxyServiceSettings) {
-	change := account.Save(existing, existing.With(settings))
-	if existing.ID != "" {
-		change.Basis = existing
-	}
+	change := proxyservice.Save(existing, settings)
 	s.p.Write(change)
 	s.replaceIfRefused(change)
 }
@@ -244,12 +238,13 @@ func (s *publisher) wantedSettings(at site, existing account.ProxyService) (sett
 	} else {
 		refusal = s.setVisitors(at, existing, &settings)
 	}
-	settings.Name, settings.Domain, settings.Enabled = account.Marker{Owner: s.p.Owner, Part: part}.ShortName(at.hostname), at.hostname, true
 	var unrouted error
 	if settings.Targets, unrouted = s.wantedTargets(at, existing); len(settings.Targets) > 0 {
 		s.p.Report(unrouted)
 		unrouted = nil
 	}
+	marker := account.Marker{Owner: s.p.Owner, Part: part, SkipsTLSVerify: s.setTLSVerify(settings.Targets, existing)}
+	settings.Name, settings.Domain, settings.Enabled = marker.ShortName(at.hostname), at.hostname, true
 	return settings, errors.Join(s.p.Allowed.CheckDNSName("spec.hostnames", at.hostname, true), refusal, unrouted)
 }
 
@@ -273,50 +268,4 @@ func (s *publisher) withdraw(service account.ProxyService) {
 
 func (s *publisher) isInStatus(service account.ProxyService) bool {
 	return slices.ContainsFunc(s.published.Status.Services, func(entry v1alpha1.PublishedService) bool { return entry.ID == service.ID })
-}
-
-// checkProxy returns why a hostname is not served, and why it must not be published.
-func (s *publisher) checkProxy(at site, private bool) (unserved, forbidden error) {
-	var best account.ProxyDomain
-	var online []string
-	for _, domain := range s.p.View.ProxyDomains().All() {
-		if domain.Cluster == "" {
-			online = append(online, domain.Domain)
-		}
-		if address.InZone(at.hostname, domain.Domain) && len(domain.Domain) > len(best.Domain) {
-			best = domain
-		}
-	}
-	switch {
-	case !s.p.View.IsKnown(account.ProxyDomains):
-		// Nothing new is published then, and a service that is being made anew must come back.
-		return nil, nil
-	case len(online) == 0:
-		unserved = problem.Waiting(v1alpha1.ReasonNoProxy, "no reverse proxy is connected to NetBird, so %s is not served", at.hostname)
-	case !slices.Contains(online, cmp.Or(best.Cluster, best.Domain)):
-		unserved = problem.Waiting(v1alpha1.ReasonNoProxy, "no reverse proxy that serves %s is connected", at.hostname).
-			WithFix("Use a hostname under %s, or add a custom domain in NetBird", problem.Summarize(online, " or "))
-	case private && !best.SupportsPrivate:
-		forbidden = problem.Stalled(v1alpha1.ReasonPrivateNotSupported, "the reverse proxy of %s serves no private services", best.Domain).
-			WithFix("Start it with NB_PROXY_PRIVATE=true, or use the class %s", publicClass)
-	case !best.Validated:
-		unserved = problem.Waiting(v1alpha1.ReasonDomainNotValidated, "NetBird has not validated the custom domain %s", best.Domain).
-			WithFix("Add its CNAME record, and validate it in the dashboard")
-	default:
-		return nil, nil
-	}
-	s.p.RereadForMissing(account.ProxyDomains)
-	return unserved, forbidden
-}
-
-func (s *publisher) awaitActive(service account.ProxyService) {
-	if service.State == netbird.ProxyServiceActive {
-		return
-	}
-	wait := problem.Waiting(v1alpha1.ReasonServiceNotActive, "NetBird reports %s as %s", service.Settings.Domain, service.State)
-	if wait.Expected = s.p.Input.Now.Sub(s.p.Input.History.WroteAt) < activationPatience; wait.Expected {
-		s.p.Result.Rereads = append(s.p.Result.Rereads, plan.Reread{Collection: account.ProxyServices, Since: s.p.Input.Now.Add(-activationPeriod / 2)})
-		s.p.RunAgainAt(s.p.Input.Now.Add(activationPeriod))
-	}
-	s.p.ReportIfViewCurrent(wait)
 }

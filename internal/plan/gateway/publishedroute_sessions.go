@@ -129,7 +129,7 @@ func (s *publisher) hasBackup(service account.ProxyService) bool {
 }
 
 func (s *publisher) backUp(service account.ProxyService, settings netbird.ProxyServiceSettings) account.Change {
-	marker := account.Marker{Owner: s.p.Owner, Part: cmp.Or(service.Marker.Part, managedPart), Renews: service.ID}
+	marker := account.Marker{Owner: s.p.Owner, Part: cmp.Or(service.Marker.Part, managedPart), Renews: service.ID, SkipsTLSVerify: service.Marker.SkipsTLSVerify}
 	// Nobody else can guess the name, and so take it first.
 	settings.Domain, settings.Enabled = "old-"+digest.Of(service.ID)[:8]+"."+s.hostnameOf(service), false
 	settings.Name = marker.ShortName(settings.Domain)

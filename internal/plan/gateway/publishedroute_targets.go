@@ -15,6 +15,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
 	"github.com/netbird-operator/netbird-operator/internal/plan/networkresource"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+	"github.com/netbird-operator/netbird-operator/internal/plan/proxyservice"
 )
 
 // ErrWithheld is in the problem of a hostname that is withheld for the sake of one path.
@@ -133,7 +134,7 @@ func (s *publisher) routedResourceOf(resource *v1alpha1.NetworkResource) (routed
 		}
 	}
 	for _, candidate := range own {
-		if candidate.Enabled && (routed.ID == "" || candidate.Marker.Part == dnsrecord.IPv4Family) {
+		if candidate.Enabled && !strings.HasPrefix(candidate.Address, "*") && (routed.ID == "" || candidate.Marker.Part == dnsrecord.IPv4Family) {
 			routed = candidate
 		}
 	}
@@ -160,11 +161,5 @@ func (s *publisher) findHolder(hostname string) (account.ProxyService, error) {
 	if len(holders) == 1 && s.isOldService(holders[0], hostname) {
 		return holders[0], nil
 	}
-	whose := "someone else's"
-	if !holders[0].Marker.IsZero() {
-		whose = "that of " + holders[0].Marker.Owner.String()
-	}
-	s.p.RereadForMissing(account.ProxyServices)
-	return account.ProxyService{}, problem.Stalled(v1alpha1.ReasonHostnameConflict,
-		"NetBird already has a service for %s (%s), which is %s and is left alone", hostname, holders[0].ID, whose).WithFix("Use another hostname, or remove that service")
+	return account.ProxyService{}, proxyservice.Conflict(s.p, hostname, holders[0])
 }

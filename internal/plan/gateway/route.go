@@ -5,7 +5,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -18,7 +17,9 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
+	"github.com/netbird-operator/netbird-operator/internal/plan/hostname"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
+	"github.com/netbird-operator/netbird-operator/internal/plan/proxyservice"
 )
 
 const (
@@ -33,7 +34,7 @@ var (
 	routesByReference = []*plan.Index{routeIndex(&gatewayv1.HTTPRoute{}), routeIndex(&gatewayv1.TCPRoute{}), routeIndex(&gatewayv1alpha2.TCPRoute{})}
 	// tlsPoliciesByService has an index for each version of BackendTLSPolicy. It finds those that name a Service, by <namespace>/<name>.
 	tlsPoliciesByService = []*plan.Index{tlsPolicyIndex(&gatewayv1.BackendTLSPolicy{}), tlsPolicyIndex(&gatewayv1alpha3.BackendTLSPolicy{})}
-	grantsByNamespace    = plan.NewIndex("grantNamespace", &gatewayv1beta1.ReferenceGrant{}, edited, func(grant *gatewayv1beta1.ReferenceGrant) []string {
+	grantsByNamespace    = plan.NewIndex("grantNamespace", &gatewayv1beta1.ReferenceGrant{}, plan.Edited, func(grant *gatewayv1beta1.ReferenceGrant) []string {
 		return []string{grant.Namespace}
 	})
 	// resourcesByService finds the resources of a Service by <namespace>/<name>.
@@ -48,7 +49,7 @@ var (
 )
 
 func routeIndex(blank plan.Object) *plan.Index {
-	return plan.NewIndex("routeReference", blank, edited, func(object plan.Object) (references []string) {
+	return plan.NewIndex("routeReference", blank, plan.Edited, func(object plan.Object) (references []string) {
 		r := routeOf(object)
 		for _, parent := range r.parents {
 			references = append(references, "Gateway "+r.gatewayKey(parent).String())
@@ -93,15 +94,11 @@ type Parent struct {
 func ParentsOf(object plan.Object) (parents []Parent) {
 	r := routeOf(object)
 	for _, ref := range r.parents {
-		if isGateway(ref) {
+		if hostname.IsGateway(ref) {
 			parents = append(parents, Parent{r.gatewayKey(ref), ref})
 		}
 	}
 	return parents
-}
-
-func isGateway(ref gatewayv1.ParentReference) bool {
-	return ptr.Deref(ref.Group, gatewayv1.GroupName) == gatewayv1.GroupName && ptr.Deref(ref.Kind, "Gateway") == "Gateway"
 }
 
 // BackendPorts returns the Services that a route names, with their ports.
@@ -223,7 +220,7 @@ type backend struct {
 
 // protocol is what the reverse proxy speaks to it.
 func (b backend) protocol() string {
-	if slices.Contains([]string{"https", "wss", "kubernetes.io/wss", "tls", "h2", "grpcs"}, strings.ToLower(ptr.Deref(b.port.AppProtocol, ""))) {
+	if proxyservice.SpeaksTLS(b.port) {
 		return "https"
 	}
 	return "http"

@@ -8,8 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -17,6 +15,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
+	"github.com/netbird-operator/netbird-operator/internal/plan/hostname"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/plan/tenancy"
 )
@@ -81,7 +80,7 @@ func (a *attachment) takeHostnames(taken map[string]bool) {
 func attachTo(p *plan.Planner, r route, ref gatewayv1.ParentReference) (parent attachment, ours bool) {
 	parent = attachment{ref: ref, gateway: &gatewayv1.Gateway{}}
 	key := r.gatewayKey(ref)
-	if !isGateway(ref) || !p.Settings.Watches(key.Namespace) {
+	if !hostname.IsGateway(ref) || !p.Settings.Watches(key.Namespace) {
 		return parent, false
 	}
 	// Without the Gateway, only an earlier answer tells whose it was.
@@ -152,7 +151,7 @@ func checkAllowed(p *plan.Planner, r route, gateway *gatewayv1.Gateway, listener
 	}
 	namespace, router := &corev1.Namespace{}, &v1alpha1.NetworkRouter{}
 	p.Input.Cluster.Get(types.NamespacedName{Name: r.object.GetNamespace()}, namespace)
-	if !takesNamespace(listener, gateway.Namespace == r.object.GetNamespace(), namespace.Labels) {
+	if !hostname.TakesNamespace(listener, gateway.Namespace == r.object.GetNamespace(), namespace.Labels) {
 		return falseBecause(reason, "listener %s of %s takes no routes from namespace %s", listener.Name, plan.Describe(gateway), r.object.GetNamespace()).
 			WithFix("Set its allowedRoutes.namespaces")
 	}
@@ -164,43 +163,11 @@ func checkAllowed(p *plan.Planner, r route, gateway *gatewayv1.Gateway, listener
 	return nil
 }
 
-func takesNamespace(listener gatewayv1.Listener, same bool, namespaceLabels labels.Set) bool {
-	rule := ptr.Deref(ptr.Deref(listener.AllowedRoutes, gatewayv1.AllowedRoutes{}).Namespaces, gatewayv1.RouteNamespaces{})
-	switch ptr.Deref(rule.From, gatewayv1.NamespacesFromSame) {
-	case gatewayv1.NamespacesFromAll:
-		return true
-	case gatewayv1.NamespacesFromSame:
-		return same
-	case gatewayv1.NamespacesFromSelector:
-		selector, err := metav1.LabelSelectorAsSelector(rule.Selector)
-		return err == nil && selector.Matches(namespaceLabels)
-	default:
-		return false
-	}
-}
-
-// hostnamesAt returns what an HTTPRoute's hostnames and a listener's have in common. Meet is false if both have some, and that is nothing.
 func (r route) hostnamesAt(listener gatewayv1.Listener) (hostnames []string, meet bool) {
-	limit := string(ptr.Deref(listener.Hostname, ""))
-	switch {
-	case !r.isHTTP(), len(r.hostnames) == 0 && limit == "":
+	if !r.isHTTP() {
 		return nil, true
-	case len(r.hostnames) == 0:
-		return []string{limit}, true
 	}
-	for _, own := range r.hostnames {
-		if limit == "" || coversHostname(limit, string(own)) {
-			hostnames = append(hostnames, string(own))
-		} else if coversHostname(string(own), limit) {
-			hostnames = append(hostnames, limit)
-		}
-	}
-	return plan.Sorted(hostnames), len(hostnames) > 0
-}
-
-func coversHostname(pattern, hostname string) bool {
-	suffix, wildcard := strings.CutPrefix(pattern, "*")
-	return pattern == hostname || wildcard && strings.HasSuffix(hostname, suffix)
+	return hostname.AtListener(r.hostnames, listener)
 }
 
 // checkSupported refuses the whole route. Without the rule, its requests would go to another.

@@ -80,7 +80,11 @@ func releaseRoute(p *plan.Planner, r route, published *v1alpha1.PublishedRoute) 
 
 func applyPublishedRoute(p *plan.Planner, route *gatewayv1.HTTPRoute, live *v1alpha1.PublishedRoute) error {
 	annotations := route.GetAnnotations()
-	revision := digest.Of([]string{digest.Of(route.Spec), annotations[v1alpha1.AccessFromAnnotation], annotations[v1alpha1.AuthenticationAnnotation]})
+	parts := []string{digest.Of(route.Spec), annotations[v1alpha1.AccessFromAnnotation], annotations[v1alpha1.AuthenticationAnnotation]}
+	if skip, annotated := annotations[v1alpha1.SkipTLSVerifyAnnotation]; annotated {
+		parts = append(parts, skip)
+	}
+	revision := digest.Of(parts)
 	current, err := plan.ApplyChild(p, acv1alpha1.PublishedRoute(route.Name, route.Namespace).WithLabels(p.Settings.ChildLabels()).
 		WithSpec(acv1alpha1.PublishedRouteSpec().WithRevision(revision)), live)
 	return cmp.Or(err, plan.ChildProblem(live, route.Name, current))

@@ -74,3 +74,7 @@ func SidecarWebhook(namespace, profile, entry string) string {
 
 // RouterTable names the Secret from which a router's agents get their table.
 func RouterTable(router string) string { return fitObject("networkrouter-" + router + "-table") }
+
+func ReverseProxyToken(proxy string) string { return fitObject("reverseproxy-" + proxy + "-token") }
+
+func ReverseProxyService(proxy string) string { return fitLabel("reverseproxy-" + proxy) }

@@ -7,12 +7,13 @@ import (
 )
 
 const (
-	RouterApp = "networkrouter"
-	ProxyApp  = "clusterproxy"
-	EgressApp = "networkegress"
+	RouterApp       = "networkrouter"
+	ProxyApp        = "clusterproxy"
+	EgressApp       = "networkegress"
+	ReverseProxyApp = "reverseproxy"
 )
 
-var PeerSetApps = []string{RouterApp, ProxyApp, EgressApp}
+var PeerSetApps = []string{RouterApp, ProxyApp, EgressApp, ReverseProxyApp}
 
 // A ReplicaSet's name is its Deployment's, a dash and up to ten characters.
 const maxDeploymentName = validation.DNS1123SubdomainMaxLength - 11
@@ -25,6 +26,9 @@ func Router(router string) PeerSet { return PeerSet{RouterApp, router} }
 func Proxy(proxy string) PeerSet { return PeerSet{ProxyApp, proxy} }
 
 func Egress(router string) PeerSet { return PeerSet{EgressApp, router} }
+
+// ReverseProxy has no group and no key: NetBird makes its peers itself, and lists none of them.
+func ReverseProxy(proxy string) PeerSet { return PeerSet{ReverseProxyApp, proxy} }
 
 // Child names the set's Group, SetupKey, Deployment and PodDisruptionBudget.
 func (s PeerSet) Child() string { return fit(s.App+"-"+s.Owner, maxDeploymentName) }

@@ -121,7 +121,7 @@ func (s *egressPods) wantedRule(egress *v1alpha1.NetworkEgress, given v1alpha1.E
 		rule = narrowedTo(given, rule)
 	}
 	switch refusal := RefusalOf(s.p, egress, s.router, rule.Host); {
-	case plan.IsDeleting(egress), problem.Is(plan.WithdrawingRefusal(refusal), v1alpha1.ReasonNotPermitted):
+	case plan.IsDeleting(egress), s.router.Spec.ExistingPeers != nil, problem.Is(plan.WithdrawingRefusal(refusal), v1alpha1.ReasonNotPermitted):
 		return v1alpha1.EgressRule{}, false
 	case refusal != nil:
 		return narrowedTo(given, rule), false

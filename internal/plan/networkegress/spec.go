@@ -62,7 +62,7 @@ func hostOf(target v1alpha1.EgressTarget) (string, error) {
 
 // checkEgress holds a target to what an address needs: it reaches all that a policy opens to the router's egress pods.
 func checkEgress(n plan.Permissions, router *v1alpha1.NetworkRouter, host string) error {
-	if err := n.CheckRouter(router); err != nil || host == "" {
+	if err := cmp.Or(n.CheckRouter(router), plan.CheckRunsPods(router, "pods, so it has no egress")); err != nil || host == "" {
 		return err
 	}
 	target, err := address.Parse(host)

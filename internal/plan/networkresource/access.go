@@ -28,6 +28,9 @@ type wantedAccess struct {
 }
 
 func (r *resourcePlanner) wantedAccess(service *corev1.Service) (wanted wantedAccess) {
+	if r.wantsPerHost() {
+		return wanted
+	}
 	var defaults []v1alpha1.Port
 	if slices.ContainsFunc(r.resource.Spec.Access, func(access v1alpha1.Access) bool { return len(access.Ports) == 0 }) {
 		if service == nil {

@@ -14,6 +14,9 @@ import (
 
 // warnOfAgent says what the router's agents have seen of the resource, or what it lacks without them.
 func (r *resourcePlanner) warnOfAgent(found target) {
+	if found.router.Spec.ExistingPeers != nil {
+		return
+	}
 	router := plan.KeyOf(found.router)
 	for _, routed := range found.addresses {
 		switch prefix, _ := netip.ParsePrefix(routed.Stored()); {

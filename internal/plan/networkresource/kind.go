@@ -18,6 +18,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/dnsrecord"
 	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
+	"github.com/netbird-operator/netbird-operator/internal/plan/hostname"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
@@ -43,7 +44,8 @@ func resourceChanged(before, after *v1alpha1.NetworkResource) bool {
 
 // EndpointSlicesByService finds a headless Service's slices by <namespace>/<name>.
 var EndpointSlicesByService = plan.NewIndex("service", &discoveryv1.EndpointSlice{}, plan.Comparing(func(before, after *discoveryv1.EndpointSlice) bool {
-	return !reflect.DeepEqual(before.Ports, after.Ports) || (len(before.Endpoints) == 0) != (len(after.Endpoints) == 0) || !maps.Equal(before.Labels, after.Labels)
+	return !reflect.DeepEqual(before.Ports, after.Ports) || (len(before.Endpoints) == 0) != (len(after.Endpoints) == 0) || !maps.Equal(before.Labels, after.Labels) ||
+		!slices.Equal(hostnamesIn(before), hostnamesIn(after))
 }), func(slice *discoveryv1.EndpointSlice) []string {
 	return []string{slice.Namespace + "/" + slice.Labels[discoveryv1.LabelServiceName]}
 })
@@ -80,7 +82,8 @@ func observeResource(o *plan.Observer, resource *v1alpha1.NetworkResource) plan.
 	if plan.IsDeleting(resource) && expose.IsFromService(resource) && isServiceCacheBehind(o, resource) {
 		return plan.Steps{Plan: func(p *plan.Planner) { p.Report(problem.Raced("Service %s has just changed", plan.KeyOf(resource))) }}
 	}
-	return plan.Steps{Plan: func(p *plan.Planner) { planResource(p, resource, policy) }}
+	unlisted := hostname.Observe(o, resource)
+	return plan.Steps{Plan: func(p *plan.Planner) { planResource(p, resource, policy, unlisted) }}
 }
 
 // isServiceCacheBehind is true when the cache has learnt of the garbage collector's work before its cause.
@@ -96,6 +99,7 @@ func isServiceCacheBehind(o *plan.Observer, resource *v1alpha1.NetworkResource) 
 func addResourceUsage(u *plan.Usage, resource *v1alpha1.NetworkResource) {
 	u.AddGroups(resource, resource.Spec.Groups)
 	u.AddAddresses(resource.Spec.Address)
+	addHostUsage(u, resource)
 	if ref, service := resource.Spec.ServiceRef, (&corev1.Service{}); ref != nil && u.Planner.Input.Cluster.Get(types.NamespacedName{Namespace: resource.Namespace, Name: ref.Name}, service) {
 		counted, _ := countedAddresses(service, resource.Spec.Via, u.Planner.Settings.ClusterDNS)
 		u.AddAddresses(plan.TextsOf(counted.addresses)...)

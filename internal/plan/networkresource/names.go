@@ -179,7 +179,7 @@ func recordSetsFor(wanted []dnsrecord.Name, addresses []address.Address) []dnsre
 	return sets
 }
 
-// heldRecords finds our records: those in status, and those at the names that our markers list.
+// heldRecords finds our records: those in status, those with our tag, and those at the names that our markers list.
 // If there can be none and none are wanted, it does not read the zones, so they are not polled for nothing.
 func (r *resourcePlanner) heldRecords(wanted bool) *dnsrecord.Own {
 	status := r.resource.Status
@@ -188,10 +188,13 @@ func (r *resourcePlanner) heldRecords(wanted bool) *dnsrecord.Own {
 		// From NetBird's own operator.
 		known = []v1alpha1.RecordStatus{{ID: status.DNSRecordID}}
 	}
-	if !wanted && len(known) == 0 && !slices.ContainsFunc(r.own, func(own account.Resource) bool { return len(own.Marker.DNSNames) > 0 }) {
+	if !wanted && len(known) == 0 && !slices.ContainsFunc(r.own, func(own account.Resource) bool { return len(own.Marker.DNSNames) > 0 || own.Marker.TagTTL != 0 }) {
 		return &dnsrecord.Own{}
 	}
 	records := dnsrecord.FromStatus(r.p, known)
+	for _, record := range r.taggedRecords() {
+		records.Held[record.ID] = record
+	}
 	for _, own := range r.own {
 		for _, claim := range own.Marker.DNSNames {
 			relative, domain, _ := strings.Cut(claim, "~")

@@ -10,16 +10,17 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/adoption"
-	"github.com/netbird-operator/netbird-operator/internal/plan/dnsrecord"
 	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
 	"github.com/netbird-operator/netbird-operator/internal/plan/groupref"
+	"github.com/netbird-operator/netbird-operator/internal/plan/hostname"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
 // planResource takes the AccessPolicy with the child's name, or a blank one.
-func planResource(p *plan.Planner, resource *v1alpha1.NetworkResource, policy *v1alpha1.AccessPolicy) {
-	r := &resourcePlanner{p: p, resource: resource, policy: policy}
+func planResource(p *plan.Planner, resource *v1alpha1.NetworkResource, policy *v1alpha1.AccessPolicy, unlisted hostname.Unlisted) {
+	r := &resourcePlanner{p: p, resource: resource, policy: policy, unlisted: unlisted}
 	r.own, r.foreign = RowsOf(p, p.Owner, resource.Status)
 	p.InUse = func() (recorded, written []string) { return resource.Status.GroupIDs, r.groupsInNetBird() }
 	switch {
@@ -39,6 +40,9 @@ type resourcePlanner struct {
 	// own are our resources in NetBird, those in use first. Foreign is a problem if status names another's.
 	own     []account.Resource
 	foreign error
+
+	unlisted hostname.Unlisted
+	hosts    hosts
 }
 
 // RowsOf returns a NetworkResource's resources in NetBird, and a problem if its status names another's.
@@ -62,6 +66,9 @@ func (r *resourcePlanner) reconcile() {
 	if r.foreign != nil || !r.p.View.IsKnown(account.Resources) {
 		r.p.Report(refusal)
 		r.p.ReportIfViewCurrent(r.foreign)
+		if r.foreign == nil {
+			r.planHosts(found, false)
+		}
 		// The child is kept up to date all the same, unless the addresses are about to change too.
 		if r.keepsAddresses(found) {
 			r.p.Report(r.applyAccess(access))
@@ -79,6 +86,7 @@ func (r *resourcePlanner) reconcile() {
 	} else {
 		found = r.atHeldAddresses(found)
 	}
+	r.planHosts(found, refusal == nil)
 	if refusal != nil {
 		r.p.Report(refusal)
 		r.withdrawOrLeave(found, refusal, groups)
@@ -91,6 +99,16 @@ func (r *resourcePlanner) reconcile() {
 	r.route(found, access, groups, unresolved)
 	r.warnOfAccount(found)
 	r.warnOfAgent(found)
+}
+
+// planHosts leaves the records of Shared to publish.
+func (r *resourcePlanner) planHosts(found target, routable bool) {
+	router := cmp.Or(found.router, r.currentRouter(), &v1alpha1.NetworkRouter{})
+	r.findHosts(hostname.Select(r.p, r.resource, r.unlisted), router, r.wantsPerHost())
+	r.p.Report(r.hosts.Problems)
+	if r.planServices(found, routable); r.hosts.perHost {
+		r.recordHosts()
+	}
 }
 
 // keepsAddresses goes by status.
@@ -158,38 +176,8 @@ func (r *resourcePlanner) isRouted() bool {
 	return slices.ContainsFunc(r.own, func(own account.Resource) bool { return own.Enabled })
 }
 
-// publish writes the resources and their records. A name is in a marker before its record is made,
-// and until its record is deleted, so that a crash never leaves a record that nobody knows.
-func (r *resourcePlanner) publish(found target, groups []string) {
-	r.p.Report(r.applyLoadBalancer(found))
-	wantedNames, nameProblems := r.wantedNames(found)
-	r.warnOfDisabledZones(wantedNames)
-	wanted := recordSetsFor(wantedNames, found.addresses)
-	records := r.heldRecords(len(wanted) > 0)
-	claimed, undecided, conflicts := r.claimNames(records, wanted)
-	r.recordRecords(records, wanted)
-	defer r.p.ReportIfViewCurrent(nameProblems, conflicts)
-
-	// A record that cannot be deleted must not keep an old address routed.
-	stale := records.Prune(slices.Concat(claimed, undecided))
-	if r.p.Write(stale...); r.p.AnyUntried(stale) || len(undecided) > 0 && len(r.own) == 0 {
-		return
-	}
-	saved, done := r.saveResources(found, groups, func(part string, existing account.Resource) []string {
-		if len(stale) > 0 && dnsrecord.TypeOf(part) == dnsrecord.TypeOf(existing.Marker.Part) {
-			return plan.Sorted(append(claimsOf(part, claimed), existing.Marker.DNSNames...))
-		}
-		return claimsOf(part, claimed)
-	})
-	if done && r.p.View.IsComplete() {
-		r.p.Write(records.Converge(claimed)...)
-		r.recordResources(found, saved, groups)
-		r.p.Part("reach", func() { r.recordReach(found, saved) })
-	}
-}
-
-// saveResources plans one resource for each address. Done says that they are all as they should be.
-func (r *resourcePlanner) saveResources(found target, groups []string, claims func(part string, existing account.Resource) []string) (saved []account.Resource, done bool) {
+// saveResources plans one resource for each address. Mark adds to its marker, and is given the resource as it is. Done says that they are all as they should be.
+func (r *resourcePlanner) saveResources(found target, groups []string, mark func(*account.Marker, address.Address, account.Resource)) (saved []account.Resource, done bool) {
 	parts, name := partsOf(found.addresses), r.permittedName(r.resource.Spec.Name)
 	partOf := func(own account.Resource) string { return own.Marker.Part }
 	if r.p.MayOnlyRevoke() {
@@ -212,8 +200,8 @@ func (r *resourcePlanner) saveResources(found target, groups []string, claims fu
 			if (saved[i].ID == "") != creating {
 				continue
 			}
-			marker := account.Marker{Owner: r.p.Owner, Part: part, DNSNames: claims(part, saved[i]), Virtual: found.virtualOf(part)}
-			if marker.Virtual.IsValid() {
+			marker := account.Marker{Owner: r.p.Owner, Part: part, Virtual: found.virtualOf(part)}
+			if mark(&marker, found.addresses[i], saved[i]); marker.Virtual.IsValid() {
 				marker.Service = found.service.Name
 			}
 			settings := netbird.ResourceSettings{

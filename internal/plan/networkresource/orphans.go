@@ -26,6 +26,10 @@ func limitOrphanedResource(o plan.Orphan) {
 	if networkID == "" {
 		return
 	}
+	if resource.Marker.Publishes {
+		// Once they are listed, they are orphans of their own.
+		o.Planner.Part(servicesPart, func() { o.Planner.View.IsCurrent(account.ProxyServices) })
+	}
 	router := routerOfNetwork(o, networkID)
 	want, refusedRoute := resource.ResourceSettings, cmp.Or(o.Gone, o.Planner.Allowed.CheckRouter(router))
 	var refusedGroups error
@@ -71,7 +75,7 @@ func checkOrphanedAddress(o plan.Orphan, resource account.Resource, router *v1al
 	text := routed.String()
 	for _, object := range o.Services {
 		service := object.(*corev1.Service)
-		if !slices.Contains(service.Spec.ClusterIPs, text) && !strings.HasPrefix(text, service.Name) && len(service.Status.LoadBalancer.Ingress) == 0 {
+		if !slices.Contains(service.Spec.ClusterIPs, text) && !strings.HasPrefix(strings.TrimPrefix(text, "*."), service.Name) && len(service.Status.LoadBalancer.Ingress) == 0 {
 			continue
 		}
 		if via := viaOf(service, resource.Address, o.Planner.Settings.ClusterDNS); via != "" {
@@ -89,8 +93,13 @@ func limitOrphanedRecords(o plan.Orphan, resource account.Resource, router *v1al
 			continue
 		}
 		if refusal := cmp.Or(refusedRoute, checkOrphanedRecord(o, record, router)); refusal != nil {
+			change := account.Save(record, record.Disabled(i))
+			if record.HasTag() {
+				// Pointing nowhere, it would no longer be found.
+				change = account.Delete(record)
+			}
 			o.Planner.Report(refusal)
-			o.Planner.Write(account.Save(record, record.Disabled(i)))
+			o.Planner.Write(change)
 		}
 	}
 }
@@ -106,7 +115,7 @@ func checkOrphanedRecord(o plan.Orphan, record account.Record, router *v1alpha1.
 	plain := !slices.Contains([]string{"", "*"}, labels[0])
 	ofService := len(labels) == 2 && labels[1] == o.Planner.Object.GetNamespace()
 	switch {
-	case plain && ofService && (inRoutersZone || !plan.Exists(router)):
+	case isMemberRecord(record, strings.Join(labels, "."), o.Planner.Object.GetNamespace(), o.Planner.Settings.ClusterDNS), plain && ofService && (inRoutersZone || !plan.Exists(router)):
 		return nil
 	case plain && inRoutersZone && len(labels) == 1:
 		return plan.WithdrawingRefusal(dnsrecord.CheckLabelAlias(o.Planner.Allowed, "alias", dnsrecord.NameIn(zone, record.Name), router.Namespace == o.Planner.Object.GetNamespace()))

@@ -1,12 +1,12 @@
 package networkresource
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
-	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
@@ -15,9 +15,9 @@ func (r *resourcePlanner) withdraw(groups []string) {
 	records := r.heldRecords(false)
 	// The route goes first, whatever happens to the records. Their names stay listed until they are gone.
 	for _, own := range r.own {
-		marker := account.Marker{Owner: r.p.Owner, Part: own.Marker.Part, Virtual: own.Marker.Virtual, Service: own.Marker.Service}
+		marker := account.Marker{Owner: r.p.Owner, Part: own.Marker.Part, Virtual: own.Marker.Virtual, Service: own.Marker.Service, Publishes: own.Marker.Publishes}
 		if len(records.Held) > 0 {
-			marker.DNSNames = own.Marker.DNSNames
+			marker.DNSNames, marker.TagTTL, marker.FormerAddresses = own.Marker.DNSNames, own.Marker.TagTTL, own.Marker.FormerAddresses
 		}
 		settings := own.ResourceSettings
 		settings.Enabled, settings.Groups, settings.Description = false, groups, marker.String()
@@ -78,6 +78,15 @@ func (r *resourcePlanner) tearDown() {
 	records := r.heldRecords(false)
 	dependents := append(r.policyDeletions(r.own...), records.Prune(nil)...)
 	seen := len(r.own) == 0 || !records.Outdated && r.p.View.IsCurrent(account.Resources, account.Policies)
+	if r.mayHaveServices() {
+		// They may have been planned already, as if the resource stayed.
+		r.p.Result.Changes = slices.DeleteFunc(r.p.Result.Changes, func(change account.Change) bool {
+			_, isService := cmp.Or(change.Before, change.After).(account.ProxyService)
+			return isService
+		})
+		dependents = append(plan.Each(r.ownServices(), func(service account.ProxyService) account.Change { return account.Delete(service) }), dependents...)
+		seen = seen && r.p.View.IsCurrent(account.ProxyServices)
+	}
 	for _, own := range r.own {
 		deletion := account.Delete(own).In(r.networkOf(own))
 		switch disabling, enabled := deletion.Narrowed(); {
@@ -112,7 +121,7 @@ func (r *resourcePlanner) deleteLeftovers(leftover []account.Resource) (wait boo
 
 // policyDeletions are those of the declared policies that name the resources, which NetBird would leave dangling.
 func (r *resourcePlanner) policyDeletions(resources ...account.Resource) (deletions []account.Change) {
-	child := r.p.Settings.Owner(v1alpha1.AccessPolicyKind, r.resource.Namespace, names.ResourcePolicy(r.resource.Name))
+	child := r.childOwner()
 	for _, resource := range resources {
 		for _, policy := range r.p.View.Policies().Find(account.Reaching(resource.ID)) {
 			if policy.Marker.Owner == child || r.p.IsDeclared(policy.Marker) {

@@ -34,7 +34,7 @@ func (r *resourcePlanner) recordWithdrawn() {
 	}
 	status := &r.resource.Status
 	status.ResourceID, status.ResourceIDs, status.GroupIDs = "", plan.IDsOf(r.own), nil
-	status.PermittedAddresses = nil
+	status.PermittedAddresses, status.Members = nil, nil
 	status.Addresses, status.ServiceDNSName, status.VirtualAddresses, status.LoadBalancerName = nil, "", nil, ""
 	if len(r.own) > 0 {
 		status.ResourceID, status.GroupIDs = r.own[0].ID, plan.Sorted(r.own[0].Groups)
@@ -66,8 +66,15 @@ func (r *resourcePlanner) recordReach(found target, saved []account.Resource) {
 		r.warnOfOverlap(found, routed)
 	}
 	r.warnOfOtherAudiences(found, saved)
+	if r.hosts.perHost {
+		r.warnOfOpenController(found)
+	}
 	switch reached := r.isReached(found.network, saved); {
-	case !r.p.View.IsComplete():
+	case !r.p.View.IsComplete(), r.hosts.unseen:
+	case r.hosts.published > 0:
+		r.setReachable(metav1.ConditionTrue, v1alpha1.ReasonHostsPublished, "the reverse proxy lets some groups reach its hostnames")
+	case r.hosts.perHost && !reached:
+		r.setReachable(metav1.ConditionFalse, v1alpha1.ReasonNoPolicy, "no hostname is served to anybody, and under PerHost no policy opens the controller itself")
 	case reached && plan.Exists(r.policy) && !plan.HasReported(r.policy) && plan.ConditionOf(r.resource, v1alpha1.ReachableCondition).Reason == v1alpha1.ReasonNoPolicy:
 		// The child is about to report, and one write of status can tell of both.
 	case reached:

@@ -1,6 +1,7 @@
 package networkresource
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/dnsrecord"
 	"github.com/netbird-operator/netbird-operator/internal/plan/groupref"
+	"github.com/netbird-operator/netbird-operator/internal/plan/hostname"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
@@ -31,7 +33,8 @@ func (r *resourcePlanner) enforce() {
 		loss = r.checkServiceStillHas(found, addresses)
 	}
 	found = r.atHeldAddresses(found)
-	if loss != nil {
+	r.findHosts(hostname.InForce(r.p, r.resource, r.unlisted), cmp.Or(found.router, &v1alpha1.NetworkRouter{}), r.isMarkedAsPublishing())
+	if r.planServices(found, false); loss != nil {
 		if r.p.Report(loss); !r.mayStayRouted(found, loss, groups) {
 			r.withdraw(groups)
 		}
@@ -108,6 +111,11 @@ func (r *resourcePlanner) withdrawForbiddenAliases(found target) {
 	if ref := r.resource.Spec.ServiceRef; service == "" && ref != nil {
 		service = ref.Name
 	}
+	served, isUnexplained := map[string]bool{}, r.unexplained()
+	for _, host := range r.hosts.served() {
+		_, named, _ := host.Audience()
+		served[host.Name] = !named
+	}
 	for _, record := range records.HeldInOrder() {
 		zone, _ := r.p.View.Zones().Get(record.ZoneID)
 		relative := dnsrecord.NameIn(zone, record.Name).Relative
@@ -116,6 +124,9 @@ func (r *resourcePlanner) withdrawForbiddenAliases(found target) {
 		var refusal error
 		switch inRoutersZone := zone.ID == placed.Zone.ID; {
 		case record.Name == r.resource.Status.ServiceDNSName, inRoutersZone && relative == service+"."+r.resource.Namespace:
+		case isMemberRecord(record, relative, r.resource.Namespace, r.p.Settings.ClusterDNS), record.HasTag() && served[strings.ToLower(record.Name)]:
+		case record.HasTag() && !isUnexplained(record.Name):
+			r.p.Write(account.Delete(record))
 		case inRoutersZone && isLabel:
 			refusal = r.checkLabelAlias("spec.dnsAliases", placed, found.router)
 		default:

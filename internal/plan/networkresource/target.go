@@ -29,6 +29,17 @@ type target struct {
 	addresses []address.Address
 	// virtual are the addresses from the router's ranges. They are in addresses too, unless the resource is still to move to them.
 	virtual []netip.Addr
+	// routesMembers says that the last of the addresses is the wildcard for a headless Service's members.
+	routesMembers bool
+	members       []string
+}
+
+// ownAddresses are those that the resource's names point to.
+func (t target) ownAddresses() []address.Address {
+	if t.routesMembers {
+		return slices.Clip(t.addresses[:len(t.addresses)-1])
+	}
+	return slices.Clip(t.addresses)
 }
 
 func (t target) texts() []string { return plan.TextsOf(t.addresses) }
@@ -67,7 +78,7 @@ func (r *resourcePlanner) findNetwork(key types.NamespacedName, found *target) e
 	case plan.IsLeaving(found.router):
 		return routerLeaving(key)
 	}
-	if err := cmp.Or(r.p.Allowed.CheckRouter(found.router), r.checkAddresses(*found)); err != nil {
+	if err := cmp.Or(r.p.Allowed.CheckRouter(found.router), r.checkRouterReaches(*found), r.checkAddresses(*found)); err != nil {
 		return err
 	}
 	switch networks, err := networkrouter.NetworksOf(r.p, found.router); {
@@ -81,6 +92,18 @@ func (r *resourcePlanner) findNetwork(key types.NamespacedName, found *target) e
 		return problem.Progressing(v1alpha1.ReasonRouterNotFound, "NetworkRouter %s has no network in NetBird yet", key).About("NetworkRouter " + key.String())
 	}
 	return nil
+}
+
+// checkRouterReaches lets a load balancer pass, whose address is meant for outside the cluster.
+func (r *resourcePlanner) checkRouterReaches(found target) error {
+	switch {
+	case found.service != nil && found.via != v1alpha1.ViaLoadBalancer:
+		return plan.CheckRunsPods(found.router, plan.Describe(found.service))
+	case found.service == nil && len(found.addresses) > 0 && address.InZone(found.addresses[0].String(), r.p.Settings.ClusterDNS):
+		return plan.CheckRunsPods(found.router, found.addresses[0].String())
+	default:
+		return nil
+	}
 }
 
 func routerLeaving(key types.NamespacedName) error {
@@ -108,7 +131,9 @@ func (r *resourcePlanner) findAddresses(spec v1alpha1.NetworkResourceSpec, into 
 		// Its status has only what the operator gave it.
 		into.via = v1alpha1.ViaVirtual
 	}
-	into.addresses, err = serviceAddresses(service, into.via, r.p.Settings.ClusterDNS)
+	if into.addresses, err = serviceAddresses(service, into.via, r.p.Settings.ClusterDNS); err == nil {
+		r.addMembers(into)
+	}
 	return err
 }
 
@@ -149,6 +174,9 @@ func serviceAddresses(service *corev1.Service, via v1alpha1.Via, clusterDNS stri
 // viaOf returns the way by which a Service has an address, or none.
 func viaOf(service *corev1.Service, text, clusterDNS string) v1alpha1.Via {
 	routed, _ := address.Parse(text)
+	if routed.IsDomain() && routed == membersAddress(service, clusterDNS) {
+		return v1alpha1.ViaDNS
+	}
 	for _, via := range []v1alpha1.Via{v1alpha1.ViaClusterIP, v1alpha1.ViaDNS, v1alpha1.ViaLoadBalancer} {
 		if via == v1alpha1.ViaLoadBalancer && expose.HasOurClass(service) {
 			continue

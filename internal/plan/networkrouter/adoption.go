@@ -54,6 +54,9 @@ func (r *routerPlanner) adopt() (entry account.Router, stop bool) {
 
 // isOwnEntry goes by its group too, which outlasts a rebuild.
 func (r *routerPlanner) isOwnEntry(entry account.Router) bool {
+	if network, _ := r.p.View.Networks().Get(r.p.NetworkHolding(account.Routers, entry.ID)); len(entry.PeerGroups) > 0 && network.Marker.Owner == r.p.Owner && entry.PeerGroups.Equal(network.Marker.PeerGroups) {
+		return true
+	}
 	return entry.ID == r.router.Status.RoutingPeerID || slices.ContainsFunc(r.p.PeerGroupsOf(r.p.Owner), func(group account.Group) bool {
 		return entry.PeerGroups.Equal([]string{group.ID})
 	})

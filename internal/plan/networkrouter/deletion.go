@@ -8,7 +8,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
-	"github.com/netbird-operator/netbird-operator/internal/plan/networkegress"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 )
 
@@ -19,12 +18,7 @@ func (r *routerPlanner) finalize() {
 		// Every id in status is another's, and the children's are too.
 		return
 	}
-	ids := []string{r.router.Status.GroupID}
-	for _, network := range networks {
-		ids = append(ids, network.Marker.GroupID)
-	}
-	groups := slices.DeleteFunc(r.p.PeerGroupsOf(r.p.Owner, ids...), networkegress.IsEgressGroup)
-
+	groups := r.podGroups(networks...)
 	// The pods run for as long as the network routes anything, and obey the limits meanwhile.
 	if !r.p.InStages("resources", func() error { return r.awaitResources(networks, groups) }) {
 		r.p.Report(r.peers.LeaveForbiddenGroups())

@@ -1,12 +1,15 @@
 package networkrouter
 
 import (
+	"cmp"
+
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/agenttable"
+	"github.com/netbird-operator/netbird-operator/internal/plan/groupref"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan/networkegress"
 	"github.com/netbird-operator/netbird-operator/internal/plan/peerset"
@@ -62,7 +65,7 @@ func observeRouter(o *plan.Observer, router *v1alpha1.NetworkRouter, shared *pro
 	if len(router.Spec.AddressRanges) > 0 && !plan.IsDeleting(router) && !o.Suspended {
 		r.ranges = shared.ranges.observe(o, r.routing.Pods)
 	}
-	if !plan.IsDeleting(router) && !o.Suspended {
+	if !plan.IsDeleting(router) && !o.Suspended && router.Spec.ExistingPeers == nil {
 		o.Reader.Watch(AgentsTopic(plan.KeyOf(router)))
 		r.agents = observedAgents{shared.agents(plan.KeyOf(router)), shared.cilium.needsUserSpace(o, r.routing.Deployment)}
 	}
@@ -90,7 +93,7 @@ func (r *routerPass) confirm() plan.Step {
 
 func (r *routerPass) beforeWrite(change account.Change, _ []account.Change) plan.Effects {
 	entry, isEntry := change.After.(account.Router)
-	if !isEntry || change.Before != nil {
+	if !isEntry || change.Before != nil || r.router.Spec.ExistingPeers != nil {
 		return plan.Effects{}
 	}
 	// An entry has no room for a marker, so only this says after a crash that it is ours.
@@ -105,20 +108,27 @@ func (r *routerPass) afterWrite(change account.Change, _ account.Outcome, err er
 	return plan.Effects{}
 }
 
-// limitOrphanedNetwork disables a router's entries. They name only its own group, which a namespace has for as long as it exists.
+// limitOrphanedNetwork disables a router's entries. A namespace has its pods' group for as long as it exists.
 func limitOrphanedNetwork(o plan.Orphan) {
-	if o.Gone == nil {
-		return
-	}
-	network, _ := o.Planner.View.Networks().Get(o.ID)
-	for _, group := range o.Planner.PeerGroupsOf(o.Planner.Owner, network.Marker.GroupID) {
-		for _, entry := range o.Planner.View.Routers().Find(account.UsingGroup(group.ID)) {
-			if entry.Enabled && len(entry.PeerGroups) == 1 && o.Planner.NetworkHolding(account.Routers, entry.ID) == o.ID {
+	p := o.Planner
+	network, _ := p.View.Networks().Get(o.ID)
+	disable := func(groups []string, refusal error) {
+		for _, entry := range entriesFor(p, groups) {
+			if entry.Enabled && p.NetworkHolding(account.Routers, entry.ID) == o.ID {
 				want := entry
 				want.Enabled = false
-				o.Planner.Report(o.Gone)
-				o.Planner.Write(account.Save(entry, want).In(o.ID))
+				p.Report(refusal)
+				p.Write(account.Save(entry, want).In(o.ID))
 			}
+		}
+	}
+	// Its router made the namespace a trusted one, so only a written limit counts.
+	if _, refusals := groupref.KeepPermitted(p, network.Marker.PeerGroups, plan.AsMember); o.Gone != nil || refusals != nil {
+		disable(network.Marker.PeerGroups, cmp.Or(o.Gone, refusals))
+	}
+	if o.Gone != nil {
+		for _, group := range p.PeerGroupsOf(p.Owner, network.Marker.GroupID) {
+			disable([]string{group.ID}, o.Gone)
 		}
 	}
 }

@@ -56,20 +56,23 @@ func (r *routerPlanner) ensureNetwork(child *v1alpha1.Group) (network account.Ne
 func (r *routerPlanner) wantedNetwork(existing account.Network, takenOver account.Group) account.Network {
 	ranges, _ := ParseRanges(r.router)
 	marker := account.Marker{Owner: r.p.Owner, Part: "network", Installation: r.p.Settings.Installation, GroupID: takenOver.ID, Ranges: plan.TextsOf(ranges)}
+	marker.PeerGroups = r.markedPeerGroups(existing)
 	return account.Network{ID: existing.ID, NetworkSettings: netbird.NetworkSettings{Name: cmp.Or(r.router.Spec.NetworkName, r.router.Name), Description: marker.String()}}
 }
 
 // ownEntries returns our router entries in a network, the one in use first. Known says that there are no others.
 func (r *routerPlanner) ownEntries(network account.Network, groupIDs ...string) (own []account.Router, known bool) {
-	entries := r.p.View.Routers()
 	var candidates []account.Router
-	if inUse, found := entries.Get(r.router.Status.RoutingPeerID); found {
+	if inUse, found := r.p.View.Routers().Get(r.router.Status.RoutingPeerID); found {
 		candidates = append(candidates, inUse)
 	}
-	for _, id := range plan.Sorted(append(groupIDs, r.router.Status.CreatingEntryFor)) {
-		candidates = append(candidates, slices.DeleteFunc(entries.Find(account.UsingGroup(id)), func(entry account.Router) bool {
-			return entry.ID == r.router.Status.RoutingPeerID || !entry.PeerGroups.Equal([]string{id})
-		})...)
+	ours := plan.Each(plan.Sorted(append(groupIDs, r.router.Status.CreatingEntryFor)), func(id string) []string { return []string{id} })
+	for _, groups := range append(ours, network.Marker.PeerGroups, r.existingGroups) {
+		for _, entry := range entriesFor(r.p, groups) {
+			if !slices.Contains(plan.IDsOf(candidates), entry.ID) {
+				candidates = append(candidates, entry)
+			}
+		}
 	}
 	for _, entry := range candidates {
 		switch r.p.NetworkHolding(account.Routers, entry.ID) {
@@ -82,13 +85,26 @@ func (r *routerPlanner) ownEntries(network account.Network, groupIDs ...string) 
 	return own, r.p.View.IsComplete()
 }
 
+// entriesFor returns those of any network that have just these groups.
+func entriesFor(p *plan.Planner, groups []string) []account.Router {
+	if len(groups) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(p.View.Routers().Find(account.UsingGroup(groups[0])), func(entry account.Router) bool { return !entry.PeerGroups.Equal(groups) })
+}
+
 func (r *routerPlanner) ensureEntry(network account.Network, groupID string) {
 	// NetBird would store a dead id without a word.
 	if !groupref.Exists(r.p, groupID) {
 		r.p.ReportIfViewCurrent(problem.Progressing(v1alpha1.ReasonWaitingForChild, "waiting for Group %s", r.peers.Name))
 		return
 	}
-	own, known := r.ownEntries(network, groupID)
+	r.keepEntry(network, []string{groupID}, groupID)
+}
+
+// keepEntry leaves the network with one entry of ours, for the groups. One for a group of the router's pods is ours too.
+func (r *routerPlanner) keepEntry(network account.Network, groups []string, podGroupIDs ...string) {
+	own, known := r.ownEntries(network, podGroupIDs...)
 	if !known {
 		return
 	}
@@ -97,7 +113,7 @@ func (r *routerPlanner) ensureEntry(network account.Network, groupID string) {
 		entry, own = own[0], own[1:]
 		r.router.Status.RoutingPeerID = entry.ID
 	}
-	if wanted := r.wantedEntry(entry, groupID); !entry.Equal(wanted.RouterSettings) {
+	if wanted := r.wantedEntry(entry, groups...); !entry.Equal(wanted.RouterSettings) {
 		r.p.Write(account.Save(entry, wanted).In(network.ID))
 		return
 	}
@@ -109,8 +125,8 @@ func (r *routerPlanner) ensureEntry(network account.Network, groupID string) {
 	}
 }
 
-func (r *routerPlanner) wantedEntry(entry account.Router, groupID string) account.Router {
+func (r *routerPlanner) wantedEntry(entry account.Router, groups ...string) account.Router {
 	spec := r.router.Spec
-	entry.RouterSettings = netbird.RouterSettings{PeerGroups: []string{groupID}, Metric: int(spec.Metric), Masquerade: ptr.Deref(spec.Masquerade, true), Enabled: true}
+	entry.RouterSettings = netbird.RouterSettings{PeerGroups: groups, Metric: int(spec.Metric), Masquerade: ptr.Deref(spec.Masquerade, true), Enabled: true}
 	return entry
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/accountwarning"
 	"github.com/netbird-operator/netbird-operator/internal/plan/dnsrecord"
 	"github.com/netbird-operator/netbird-operator/internal/plan/peerset"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
@@ -21,6 +22,9 @@ func planRouter(p *plan.Planner, router *v1alpha1.NetworkRouter, observed peerse
 		r.finalize()
 	case p.Input.Suspended:
 		p.Report(r.peers.LeaveForbiddenGroups())
+		r.leaveForbiddenPeers()
+	case router.Spec.ExistingPeers != nil:
+		r.useExistingPeers()
 	default:
 		r.reconcile()
 	}
@@ -32,6 +36,8 @@ type routerPlanner struct {
 	peers         *peerset.Planner
 	clusterRanges observedRanges
 	agents        observedAgents
+	// existingGroups are the ids of those that existingPeers names, and may have.
+	existingGroups []string
 }
 
 // reconcile goes on without NetBird, so that the pods can be scaled and updated during an outage.
@@ -59,6 +65,12 @@ func (r *routerPlanner) reconcile() {
 	if routable && adoptedEntry.ID != "" {
 		r.adoptEntry(network, adoptedEntry, groupID)
 	}
+	r.router.Status.ExistingPeerGroups = nil
+	r.recordZoneAndRanges(network)
+	r.warnOfAccount()
+}
+
+func (r *routerPlanner) recordZoneAndRanges(network account.Network) {
 	var zoneErr error
 	r.p.Part("status", func() {
 		zoneErr = r.recordZone()
@@ -66,7 +78,9 @@ func (r *routerPlanner) reconcile() {
 	})
 	// The pods and the network do not need the zone.
 	r.p.Result.Warnings = append(problem.List(zoneErr, problem.Unexplained), r.p.Result.Warnings...)
-	r.warnOfAccount()
+	if r.router.Spec.DNSZoneRef != nil {
+		accountwarning.OldServer(r.p)
+	}
 }
 
 func (r *routerPlanner) runPods(groupsHash string) {

@@ -97,7 +97,7 @@ func isControlledBy(object, parent plan.Object) bool {
 // should keep, or none. It trusts status and NetBird, and not the child's spec, which users can write.
 func (r *routerPlanner) takenOverGroup(network account.Network, child *v1alpha1.Group) account.Group {
 	id := cmp.Or(network.Marker.GroupID, r.router.Status.GroupID)
-	if id == "" && network.Marker.IsZero() && r.router.Status.RoutingPeerID != "" {
+	if id == "" && network.Marker.IsZero() && r.router.Status.RoutingPeerID != "" && r.router.Spec.ExistingPeers == nil {
 		entry, _ := r.p.View.Routers().Get(r.router.Status.RoutingPeerID)
 		if slices.Contains(entry.PeerGroups, child.Status.GroupID) || len(entry.PeerGroups) == 0 {
 			id = child.Status.GroupID

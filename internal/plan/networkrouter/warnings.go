@@ -10,9 +10,6 @@ import (
 const peerApprovalSetting = "peer_approval_enabled"
 
 func (r *routerPlanner) warnOfAccount() {
-	if r.router.Spec.DNSZoneRef != nil {
-		accountwarning.OldServer(r.p)
-	}
 	warnOfPeerApproval(r.p, r.router.Status.GroupID)
 	accountwarning.TokenExpiry(r.p)
 }

@@ -18,7 +18,7 @@ import (
 // judge returns what keeps the pods from routing.
 func (s *Planner) judge(connected int32, rolledOut bool) error {
 	deployment := s.Observed.Deployment
-	cause := adviceFor(s.Observed.Names).diagnose(deployment, s.Observed.Pods)
+	cause := s.Diagnose()
 	if cutOff := s.whoIsCutOff(); cutOff != nil && (connected == 0 || !rolledOut) {
 		return cutOff
 	} else if cutOff != nil {
@@ -48,6 +48,11 @@ func (s *Planner) judge(connected int32, rolledOut bool) error {
 	return nil
 }
 
+// Diagnose returns why pods do not start, or nil.
+func (s *Planner) Diagnose() *problem.Problem {
+	return adviceFor(s.Observed.Names).diagnose(s.Observed.Deployment, s.Observed.Pods)
+}
+
 func IsRolledOut(deployment *appsv1.Deployment) bool {
 	status := deployment.Status
 	return deployment.Spec.Replicas != nil && status.ObservedGeneration >= deployment.Generation &&
@@ -67,7 +72,6 @@ func adviceFor(set names.PeerSet) advice {
 	return advice{override: "spec.workloadOverride", hasMode: set.App == names.RouterApp}
 }
 
-// diagnose returns why pods do not start, or nil.
 func (a advice) diagnose(deployment *appsv1.Deployment, pods []corev1.Pod) *problem.Problem {
 	var cause *problem.Problem
 	for i := range pods {

@@ -38,27 +38,36 @@ func ProbeTopic(router types.NamespacedName) wake.Topic {
 	return wake.Topic{Source: "probes", Field: router.Namespace, Key: router.Name}
 }
 
-func Observe(o *plan.Observer, monitor Monitor, set names.PeerSet) Observed {
+// ObserveWorkload leaves the group and the key blank.
+func ObserveWorkload(o *plan.Observer, set names.PeerSet) Observed {
 	observed := Observed{
 		Names: set, Group: &v1alpha1.Group{}, Key: &v1alpha1.SetupKey{}, Deployment: &appsv1.Deployment{},
 		Budget: &policyv1.PodDisruptionBudget{}, CASecret: &corev1.Secret{},
 	}
-	name, owner := set.Child(), plan.KeyOf(o.Object)
-	if set.App == names.EgressApp && !plan.IsDeleting(o.Object) {
-		// NetBird's own operator made no such Deployment, so the cache has any that is ours.
-		o.Get(name, observed.Deployment)
+	if (set.App == names.EgressApp || runsElsewhere(o.Object)) && !plan.IsDeleting(o.Object) {
+		// No Deployment of NetBird's own operator is to be taken over, so the cache has any that is ours.
+		o.Get(set.Child(), observed.Deployment)
 	} else {
-		o.GetChild(name, observed.Deployment)
+		o.GetChild(set.Child(), observed.Deployment)
 	}
-	o.GetChild(name, observed.Group)
-	o.GetChild(name, observed.Key)
-	o.Get(name, observed.Budget)
+	o.Get(set.Child(), observed.Budget)
 	o.Get(set.CASecret(), observed.CASecret)
-	for _, pod := range o.Cluster.Find(plan.PodsBySet, plan.PeerSetKey(owner.Namespace, set)) {
+	for _, pod := range o.Cluster.Find(plan.PodsBySet, plan.PeerSetKey(o.Object.GetNamespace(), set)) {
 		observed.Pods = append(observed.Pods, *pod.(*corev1.Pod))
 	}
 	observed.Pods = Unfinished(observed.Pods)
+	return observed
+}
 
+func runsElsewhere(object plan.Object) bool {
+	router, isRouter := object.(*v1alpha1.NetworkRouter)
+	return isRouter && router.Spec.ExistingPeers != nil && router.Status.GroupID == ""
+}
+
+func Observe(o *plan.Observer, monitor Monitor, set names.PeerSet) Observed {
+	observed, owner := ObserveWorkload(o, set), plan.KeyOf(o.Object)
+	o.GetChild(set.Child(), observed.Group)
+	o.GetChild(set.Child(), observed.Key)
 	if set.App == names.RouterApp && o.Settings.ProbeRouters && !o.Suspended && !plan.IsDeleting(o.Object) {
 		o.Reader.Watch(ProbeTopic(owner))
 		observed.Probes = monitor.Track(owner, ProbeTargets(observed.Pods))

@@ -122,6 +122,13 @@ func (s *Planner) RemovePodsAndPeers(groups []account.Group) error {
 	return err
 }
 
+// RemoveExtras is for an owner that stays without pods.
+func (s *Planner) RemoveExtras() error {
+	_, budgetErr := s.p.DeleteChild(s.Observed.Budget)
+	_, secretErr := s.p.DeleteChild(s.Observed.CASecret)
+	return errors.Join(budgetErr, secretErr)
+}
+
 func (s *Planner) RemoveKey() error {
 	// If someone else's object has the child's name, what carries its marker is not ours either.
 	if err := s.p.AwaitChildGone(s.Observed.Key); err != nil || plan.Exists(s.Observed.Key) {

@@ -27,7 +27,7 @@ func (s *Planner) RunPods(status *v1alpha1.PeerSetStatus, groupsHash string, bui
 	case groupsHash == "":
 		err = problem.Progressing(v1alpha1.ReasonWaitingForChild, "the pods wait for their setup key")
 	default:
-		current, err = s.applyWorkload(desired)
+		current, err = s.ApplyWorkload(desired)
 	}
 	if s.p.Report(err); problem.Is(err, v1alpha1.ReasonInvalidOverride) || problem.Is(err, v1alpha1.ReasonPodsRefused) {
 		s.p.Report(s.LeaveForbiddenGroups())
@@ -64,8 +64,8 @@ func (s *Planner) RecordPods(status *v1alpha1.PeerSetStatus, groupsHash string, 
 	s.p.Report(s.judge(status.ConnectedPeers, current && status.RolledOut == revision))
 }
 
-// applyWorkload says whether the Deployment, as it was read, is current.
-func (s *Planner) applyWorkload(desired workload.Workload) (current bool, err error) {
+// ApplyWorkload says whether the Deployment, as it was read, is current.
+func (s *Planner) ApplyWorkload(desired workload.Workload) (current bool, err error) {
 	if err := plan.ApplyOrDelete(s.p, desired.CASecret, s.Observed.CASecret); err != nil {
 		return false, err
 	}

@@ -176,7 +176,7 @@ func Compare(before, after State) (changes, doubtful []Change) {
 		})
 		gain := beyond(Gains, entry, had)
 		if !entry.Drops {
-			gain.Public = entry.TargetKind == ToRoute && entry.SourceKind != FromGroup
+			gain.Public = entry.TargetKind == ToRoute && entry.SourceKind != FromGroup || entry.TargetKind == ToReverseProxy
 			gain.Everyone = entry.isEveryPeer() || entry.SourceKind == FromInternet || entry.SourceKind == FromEveryUser
 			gain.EveryPort = entry.ports.HaveEveryPort()
 		}

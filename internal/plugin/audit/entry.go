@@ -42,6 +42,12 @@ const (
 	ToPeer         TargetKind = "peer"
 	ToRoute        TargetKind = "route"
 	ToEgress       TargetKind = "egress"
+	// ToHost is a hostname of an ingress controller that the source reaches as a whole.
+	ToHost TargetKind = "host"
+	// ToLookups is a domain and the server that answers for it, and ToTraffic all that a router's existing peers are sent.
+	ToLookups      TargetKind = "lookups"
+	ToTraffic      TargetKind = "traffic"
+	ToReverseProxy TargetKind = "ReverseProxy"
 )
 
 // Entry is what one rule gives one source on one target.
@@ -59,6 +65,8 @@ type Entry struct {
 	// Overdue says that Until has passed, and that the rule is still in NetBird or not known to be gone.
 	Overdue       bool     `json:"overdue,omitempty"`
 	PostureChecks []string `json:"postureChecks,omitempty"`
+	// EveryHost marks an ingress controller, which serves all of its hosts to whoever reaches it.
+	EveryHost bool `json:"everyHost,omitempty"`
 	// Drops marks a rule that refuses the ports.
 	Drops  bool   `json:"drops,omitempty"`
 	Policy string `json:"policy"`
@@ -147,7 +155,18 @@ func (e Entry) what(style Style) string {
 		return "the peer " + style.Name(e.Target)
 	case ToClusterProxy:
 		return "the Kubernetes API through " + style.Target(e.Target)
+	case ToHost:
+		return "the host " + style.Target(e.Target)
+	case ToLookups:
+		return "the answers for " + style.Target(e.Target)
+	case ToTraffic:
+		return "the traffic to the network of " + style.Target(e.Target)
+	case ToReverseProxy:
+		return "the public side of the reverse proxy " + style.Target(e.Target)
 	default:
+		if e.EveryHost {
+			return "every host behind " + style.Target(e.Target)
+		}
 		return style.Target(e.Target)
 	}
 }

@@ -46,11 +46,13 @@ type lister struct {
 	objects map[account.Owner]plan.Object
 	holders map[string][]string
 	state   State
+	// routesOfHosts has the entries of a resource's status by their hostnames.
+	routesOfHosts map[*v1alpha1.NetworkResource]map[string][]v1alpha1.HostnameStatus
 }
 
 // List reads the account for what is in force, and the cluster for what things are called and when they end.
 func List(p *preview.Preview) State {
-	l := &lister{preview: p, view: p.View(), objects: map[account.Owner]plan.Object{}}
+	l := &lister{preview: p, view: p.View(), objects: map[account.Owner]plan.Object{}, routesOfHosts: map[*v1alpha1.NetworkResource]map[string][]v1alpha1.HostnameStatus{}}
 	l.judge = access.Of(l.view)
 	for _, kind := range kinds.Names() {
 		for _, object := range p.Cluster.Objects(kind) {
@@ -63,6 +65,9 @@ func List(p *preview.Preview) State {
 	l.listRoutes()
 	l.listEgresses()
 	l.listKeys()
+	l.listLookups()
+	l.listExistingPeers()
+	l.listPublicProxies()
 	l.state.Entries = joined(l.state.Entries)
 	return l.state
 }
@@ -119,7 +124,12 @@ func (l *lister) addFrom(entry Entry, kind SourceKind, id, name string) {
 func (l *lister) listResources() {
 	for _, resource := range l.view.Resources().All() {
 		target := l.targetOf(resource)
-		l.add(target, l.judge.RulesOn(resource.Resource))
+		rules := l.judge.RulesOn(resource.Resource)
+		if object, declared := l.objects[resource.Marker.Owner].(*v1alpha1.NetworkResource); declared && len(object.Spec.HostnamesFrom) > 0 {
+			target.EveryHost = true
+			l.addHosts(target, object, rules)
+		}
+		l.add(target, rules)
 		for _, id := range resource.Groups {
 			if resource.Enabled {
 				l.state.Memberships = append(l.state.Memberships, Membership{target.Target, l.groupName(id), id, target.origins})
@@ -148,7 +158,7 @@ func (l *lister) targetOf(resource account.Resource) Entry {
 	if l.preview.IsAssumed(object) {
 		return target
 	}
-	if target.Addresses = plan.Sorted(append(target.Addresses, object.Status.DNSNames...)); object.Spec.ServiceRef != nil {
+	if target.Addresses = plan.Sorted(append(target.Addresses, ownNames(object)...)); object.Spec.ServiceRef != nil {
 		name := cmp.Or(object.Status.ServiceName, object.Spec.ServiceRef.Name)
 		target.TargetKind, target.Target = ToService, object.Namespace+"/"+name
 		service, found := l.preview.Get("Service", object.Namespace, name).(*corev1.Service)
@@ -188,6 +198,8 @@ func (l *lister) peersOf(group account.Group) Entry {
 }
 
 func (l *lister) listRoutes() {
+	// A thousand hostnames can have one controller behind them.
+	behinds := map[string]Entry{}
 	for _, service := range l.view.ProxyServices().All() {
 		settings := service.Settings
 		if !settings.Enabled {
@@ -197,10 +209,15 @@ func (l *lister) listRoutes() {
 			entry := Entry{TargetKind: ToRoute, Addresses: []string{settings.Domain}, Policy: "NetBird's reverse proxy"}.on(access.Ports{{Port: cmp.Or(backend.Port, 80)}})
 			behind := Entry{Target: l.peerName(backend.ID)}
 			if resource, found := l.view.Resources().Get(backend.ID); found {
-				behind = l.targetOf(resource)
+				if behinds[backend.ID].Target == "" {
+					behinds[backend.ID] = l.targetOf(resource)
+				}
+				behind = behinds[backend.ID]
 			}
 			entry.Target, entry.targetIDs, entry.origins = behind.Target+" at "+settings.Domain+strings.TrimSuffix(backend.Path, "/"), []string{backend.ID}, behind.origins
-			if published := l.objects[service.Marker.Owner]; published != nil {
+			if controller, perHost := l.objects[service.Marker.Owner].(*v1alpha1.NetworkResource); perHost {
+				entry = l.withHolder(entry, controller, settings.Domain)
+			} else if published := l.objects[service.Marker.Owner]; published != nil {
 				entry = l.madeBy(entry, published)
 				entry.Namespace, entry.Policy = published.GetNamespace(), "HTTPRoute "+kube.Key(published)
 				entry.unknownLimits = entry.unknownLimits || slices.ContainsFunc(gateway.ParentsOf(l.preview.Origin(published)), func(parent gateway.Parent) bool {

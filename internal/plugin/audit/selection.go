@@ -14,6 +14,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
+	"github.com/netbird-operator/netbird-operator/internal/plan/hostname"
 	"github.com/netbird-operator/netbird-operator/internal/plan/networkrouter"
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/preview"
@@ -31,7 +32,8 @@ type selection struct {
 	// objects are routes and egresses, and hostname is one that a route publishes.
 	objects  map[simulate.Key]bool
 	hostname string
-	found    bool
+	// oneHost says that the target is behind an ingress controller.
+	found, oneHost bool
 	// inCluster are the addresses of the Services that have been found.
 	inCluster []address.Address
 }
@@ -66,9 +68,34 @@ func selectTarget(p *preview.Preview, text, namespace string) (*selection, error
 }
 
 func (s *selection) has(e Entry) bool {
-	return slices.ContainsFunc(e.targetIDs, func(id string) bool { return s.ids[id] }) ||
-		(e.TargetKind == ToRoute || e.TargetKind == ToEgress) && (slices.ContainsFunc(e.origins, func(key simulate.Key) bool { return s.objects[key] }) ||
-			slices.ContainsFunc(e.Addresses, func(text string) bool { return strings.EqualFold(text, s.hostname) }))
+	isNamed := slices.ContainsFunc(e.origins, func(key simulate.Key) bool { return s.objects[key] }) ||
+		slices.ContainsFunc(e.Addresses, func(text string) bool {
+			return answersFor(text, s.hostname) || e.TargetKind == ToLookups && address.InZone(s.hostname, text)
+		})
+	switch isReached := slices.ContainsFunc(e.targetIDs, func(id string) bool { return s.ids[id] }); e.TargetKind {
+	case ToHost, ToRoute:
+		// Who reaches one host of a controller is asked without its thousand others.
+		return isNamed || isReached && !s.oneHost
+	case ToEgress, ToLookups, ToReverseProxy:
+		return isNamed || isReached
+	default:
+		return isReached
+	}
+}
+
+func answersFor(name, asked string) bool {
+	_, parent, _ := strings.Cut(asked, ".")
+	return strings.EqualFold(name, asked) || name == "*."+parent
+}
+
+// addController adds the ways to the controller of each route that picks takes. Whoever has one reaches its hosts.
+func (s *selection) addController(picks func(hostname.Route) bool) {
+	for _, resource := range preview.Objects[*v1alpha1.NetworkResource](s.preview) {
+		if slices.ContainsFunc(s.preview.RoutesOf(resource), picks) {
+			s.addObject(resource)
+			s.oneHost = true
+		}
+	}
 }
 
 func (s *selection) addObject(object plan.Object) {
@@ -93,6 +120,7 @@ func (s *selection) addObject(object plan.Object) {
 			return
 		}
 		s.objects[simulate.KeyOf(object)] = true
+		s.addController(func(route hostname.Route) bool { return route.RouteReference == hostname.ReferenceTo(object) })
 	}
 	s.found = true
 }
@@ -139,6 +167,9 @@ func (s *selection) addPeers(peers []account.Peer) {
 func (s *selection) addHost(host address.Address) {
 	name := host.String()
 	s.addPublishedName(name)
+	s.addController(func(route hostname.Route) bool {
+		return slices.ContainsFunc(route.Hostnames, func(each string) bool { return answersFor(each, name) })
+	})
 	for _, observed := range s.preview.Observed() {
 		var owns bool
 		switch observed := observed.(type) {
@@ -150,6 +181,8 @@ func (s *selection) addHost(host address.Address) {
 			owns = strings.HasPrefix(name+".", observed.Spec.ClusterName+workload.ProxyLabelSuffix+".")
 		case *v1alpha1.NetworkEgress:
 			owns = observed.Status.Target == name
+		case *v1alpha1.NameserverGroup:
+			s.found = s.found || slices.ContainsFunc(observed.Spec.Domains, func(domain string) bool { return address.InZone(name, address.Canonical(domain)) })
 		}
 		if object := s.preview.Cluster.Object(simulate.KeyOf(observed)); owns && object != nil {
 			s.addObject(object)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -63,6 +64,8 @@ func (a accounting) fieldsOf(object plan.Object, withLabels bool) fields {
 		return found
 	case *corev1.Service:
 		spec = routingOf(object.Spec)
+	case *networkingv1.Ingress:
+		spec = routingOfIngress(object)
 	default:
 		found["kind"] = plan.KindOf(object)
 	}

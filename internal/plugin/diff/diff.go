@@ -73,6 +73,7 @@ func compareFilesOf(p *preview.Preview, from, to input.Input) (Report, error) {
 	c.compareAccess()
 	c.listUnread(carried)
 	c.listOthers()
+	c.listClassless()
 	c.listUnexplained()
 	for _, mistake := range from.Mistakes {
 		c.note("%s:%d is left out of the comparison: %s", mistake.File, mistake.Line, mistake.Message)
@@ -107,6 +108,7 @@ func Live(ctx context.Context, cluster client.Reader, p *preview.Preview, to inp
 	c.compareAccess()
 	c.listUnread(nil)
 	c.listOthers()
+	c.listClassless()
 	return c.finish(), nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/netbird"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/address"
@@ -15,11 +16,13 @@ import (
 )
 
 // Collections are all that Export reads. None of them holds a secret.
-var Collections = []account.Collection{account.Groups, account.PostureChecks, account.Routers, account.Resources, account.Networks, account.Policies, account.Zones}
+var Collections = []account.Collection{account.Groups, account.PostureChecks, account.Routers, account.Resources, account.Networks, account.Policies, account.Zones, account.NameserverGroups}
 
 const (
 	maxName   = 255
 	maxGroups = 256
+
+	usualClusterDNS = "svc.cluster.local"
 )
 
 type exporter struct {
@@ -55,8 +58,11 @@ func Export(view *account.Snapshot, namespace, network string) (*draft.Draft, er
 		for _, zone := range view.Zones().All() {
 			e.exportZone(zone)
 		}
+		for _, row := range view.NameserverGroups().All() {
+			e.exportNameserverGroup(row)
+		}
 	}
-	e.out.Notef("groups and posture checks are referred to, and stay in the dashboard. So do peers, users, setup keys, routes, nameservers and reverse-proxy services")
+	e.out.Notef("groups and posture checks are referred to, and stay in the dashboard. So do peers, users, setup keys, routes, and reverse proxies with their services")
 	return &e.out, nil
 }
 
@@ -93,6 +99,9 @@ func (e *exporter) giveNames() {
 	for _, zone := range e.view.Zones().All() {
 		rows = append(rows, row{v1alpha1.DNSZoneKind, zone.ID, zone.Domain, zone.Marker})
 	}
+	for _, group := range e.view.NameserverGroups().All() {
+		rows = append(rows, row{v1alpha1.NameserverGroupKind, group.ID, group.Name, group.Marker})
+	}
 	// Applying the output must not overwrite an object that is there already.
 	for _, each := range rows {
 		e.out.Reserve(each.marker.Kind, each.marker.Namespace, each.marker.Name)
@@ -104,7 +113,7 @@ func (e *exporter) giveNames() {
 	}
 }
 
-func (e *exporter) add(object v1alpha1.Object, id, description string) {
+func (e *exporter) add(object v1alpha1.Object, id, description string, moreIDs ...string) {
 	object.SetNamespace(e.namespace)
 	object.SetName(e.names[id])
 	draft.Annotate(object, draft.DescriptionAnnotation, description)
@@ -112,7 +121,7 @@ func (e *exporter) add(object v1alpha1.Object, id, description string) {
 		// A zone is found by its domain.
 		id = ""
 	}
-	e.out.Add(object, id)
+	e.out.Add(object, append([]string{id}, moreIDs...)...)
 }
 
 func (e *exporter) leaveOut(noun, name, id, why string, args ...any) {
@@ -151,18 +160,24 @@ func (e *exporter) exportNetwork(network account.Network) (resources []account.R
 	return resources
 }
 
+// addRouter runs no pods, since nothing says that the cluster reaches the network. It takes over the first entry that a router can have.
 func (e *exporter) addRouter(network account.Network, entries []account.Router) {
-	const lastMetric = 9999
-	router := &v1alpha1.NetworkRouter{Spec: v1alpha1.NetworkRouterSpec{NetworkName: network.Name}}
-	e.add(router, network.ID, network.Description)
+	const maxPeerGroups = 32
+	spec, adopted := v1alpha1.NetworkRouterSpec{NetworkName: network.Name, ExistingPeers: &v1alpha1.ExistingPeers{}}, ""
+	if i := slices.IndexFunc(entries, func(entry account.Router) bool {
+		groups := e.references(entry.PeerGroups)
+		return len(groups) > 0 && len(groups) == len(entry.PeerGroups) && len(groups) <= maxPeerGroups && e.reservedGroup(entry.PeerGroups) == "" &&
+			!slices.Contains(groups, v1alpha1.GroupReference{Name: netbird.AllGroup})
+	}); i >= 0 {
+		adopted, spec.ExistingPeers.Groups = entries[i].ID, e.references(entries[i].PeerGroups)
+		spec.Metric, spec.Masquerade = int32(entries[i].Metric), &entries[i].Masquerade
+	}
+	e.add(&v1alpha1.NetworkRouter{Spec: spec}, network.ID, network.Description, adopted)
 	switch {
 	case len(entries) == 0:
-		e.out.Notef("network %q has no routing peer now. The NetworkRouter's pods will route it, which puts its policies to work", network.Name)
-	case slices.ContainsFunc(entries, func(entry account.Router) bool { return entry.Metric < lastMetric }):
-		e.out.Notef("network %q keeps its routing peers, and the NetworkRouter's pods become their fallback", network.Name)
-	default:
-		e.out.Notef("network %q keeps its routing peers, and the NetworkRouter's pods join them with the same metric, %d. "+
-			"If the cluster cannot reach its resources, lower their metric in the dashboard first", network.Name, lastMetric)
+		e.out.Notef("network %q has no routing peer. List existingPeers.groups in its NetworkRouter, or remove existingPeers to have pods route it", network.Name)
+	case len(entries) > 1 || adopted == "":
+		e.out.Notef("network %q has routing peers that its NetworkRouter does not name, such as a single peer. They go on routing, and stay in the dashboard", network.Name)
 	}
 }
 
@@ -175,6 +190,8 @@ func (e *exporter) exportResource(resource account.Resource, network account.Net
 		e.leaveOut("resource", resource.Name, resource.ID, "%v", err)
 	case resource.Name == "" || utf8.RuneCountInString(resource.Name) > maxName || len(resource.Groups) > maxGroups:
 		e.leaveOut("resource", resource.Name, resource.ID, "it needs a name of at most %d characters, and at most %d groups", maxName, maxGroups)
+	case address.InZone(routed.String(), usualClusterDNS):
+		e.leaveOut("resource", resource.Name, resource.ID, "it is a name in a cluster, which takes a router with pods")
 	case foreign != "":
 		e.leaveOut("resource", resource.Name, resource.ID, "%s", foreign)
 	default:

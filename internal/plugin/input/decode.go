@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -97,6 +98,10 @@ func blankFor(source manifests.Object) (plan.Object, []Mistake) {
 			return plan.BlankOf(blank), nil
 		case *corev1.Namespace, *corev1.Service:
 			if source.Kind == kind && source.APIVersion == "v1" {
+				return plan.BlankOf(blank), nil
+			}
+		case *networkingv1.Ingress:
+			if source.Kind == kind && source.APIVersion == networkingv1.SchemeGroupVersion.String() {
 				return plan.BlankOf(blank), nil
 			}
 		default:

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/types"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 	gatewayv1beta1 "sigs.k8s.io/gateway-api/apis/v1beta1"
@@ -15,6 +16,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/annotation"
 	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
 	"github.com/netbird-operator/netbird-operator/internal/plan/gateway"
+	"github.com/netbird-operator/netbird-operator/internal/plan/hostname"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
@@ -75,12 +77,16 @@ func usersOf(declared map[simulate.Key][]declaration) map[simulate.Key][]Object 
 		users[simulate.Key{Kind: kind, NamespacedName: key}] = append(users[simulate.Key{Kind: kind, NamespacedName: key}], by)
 		users[simulate.Key{Kind: "Namespace", NamespacedName: types.NamespacedName{Name: key.Namespace}}] = nil
 	}
-	backendsIn := map[string]bool{}
+	backendsIn, sources := map[string]bool{}, hostnameSources(declared)
 	for key, declarations := range declared {
 		for _, each := range declarations {
 			object := each.Object.Object
+			if isSelected(object, sources) {
+				use(key.Kind, key.NamespacedName, each.Object)
+				continue
+			}
 			if !each.isMeantForUs() && !slices.ContainsFunc(gateway.ParentsOf(object), func(parent gateway.Parent) bool {
-				return ours[simulate.Key{Kind: "Gateway", NamespacedName: parent.Key}]
+				return ours[simulate.Key{Kind: "Gateway", NamespacedName: parent.Key}] || sources[parent.Key.String()]
 			}) {
 				continue
 			}
@@ -103,6 +109,34 @@ func usersOf(declared map[simulate.Key][]declaration) map[simulate.Key][]Object 
 		}
 	}
 	return users
+}
+
+// hostnameSources has the keys of the classes and the Gateways that resources take their hostnames from.
+func hostnameSources(declared map[simulate.Key][]declaration) map[string]bool {
+	sources := map[string]bool{}
+	for key, declarations := range declared {
+		if resource, isResource := declarations[0].Object.Object.(*v1alpha1.NetworkResource); isResource {
+			for _, source := range resource.Spec.HostnamesFrom {
+				sources[hostname.SourceKey(key.Namespace, source)] = true
+			}
+		}
+	}
+	return sources
+}
+
+// isSelected is for the routes and the Gateways of other projects, whose backends are none of our business.
+func isSelected(object plan.Object, sources map[string]bool) bool {
+	switch object := object.(type) {
+	case *networkingv1.Ingress:
+		return sources[hostname.ClassOf(object)]
+	case *gatewayv1.Gateway:
+		return sources[plan.KeyOf(object).String()]
+	case *gatewayv1.HTTPRoute:
+		parents := gateway.ParentsOf(object)
+		return len(parents) > 0 && !slices.ContainsFunc(parents, func(parent gateway.Parent) bool { return !sources[parent.Key.String()] })
+	default:
+		return false
+	}
 }
 
 // meant drops other apps' Services of the same name. They are told by naming no namespace, and by having no user in their folder.

@@ -41,8 +41,7 @@ func (o Owner) String() string { return o.Kind + " " + o.Namespace + "/" + o.Nam
 // Find looks at the objects of one namespace, or of all if it is empty. What cannot be read is an error, never an orphan.
 func Find(ctx context.Context, cluster client.Reader, api *netbird.Client, clusterName, namespace string) (Report, error) {
 	// NetBird first: an object is in Kubernetes before it is in NetBird.
-	options := account.Options{ClusterName: clusterName, Publishes: true}
-	view, err := remote.Read(ctx, api, options, options.MarkedCollections()...)
+	view, err := remote.Read(ctx, api, account.Options{ClusterName: clusterName}, account.MarkedCollections...)
 	if err != nil {
 		return Report{}, err
 	}

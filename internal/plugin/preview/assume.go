@@ -43,6 +43,9 @@ func (p *Preview) assumeReferences(object v1alpha1.Object) {
 	if profile, isProfile := object.(*v1alpha1.SidecarProfile); isProfile && profile.Spec.SecretKeyRef != nil {
 		p.assumeKeySecret(profile)
 	}
+	if proxy, isProxy := object.(*v1alpha1.ReverseProxy); isProxy {
+		p.assumeCertificate(proxy)
+	}
 	if !p.offline {
 		return
 	}
@@ -61,6 +64,7 @@ func (p *Preview) assumeReferences(object v1alpha1.Object) {
 	case *v1alpha1.NetworkResource:
 		p.assumeRouter(object.RouterKey())
 		p.assumeZonesOf(object.Spec.DNSAliases)
+		p.assumeHostnames(object)
 	case *v1alpha1.NetworkEgress:
 		p.assumeRouter(object.RouterKey())
 	case *v1alpha1.PublishedRoute:
@@ -155,10 +159,7 @@ func (p *Preview) assumeProxy(route *gatewayv1.HTTPRoute) {
 		}
 	}
 	for _, hostname := range hostnames {
-		if domain := (netbird.ProxyDomain{Domain: string(hostname), Validated: true, SupportsPrivate: true}); !slices.Contains(p.NetBird.ProxyDomains, domain) {
-			p.NetBird.ProxyDomains = append(p.NetBird.ProxyDomains, domain)
-			p.Relist(account.ProxyDomains)
-		}
+		p.assumeProxyDomain(string(hostname))
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/hostname"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/simulate"
@@ -83,7 +84,7 @@ func readCluster(ctx context.Context, reader client.Reader, namespaces []string)
 		found, err := listAnyVersion(ctx, reader, blank)
 		if apierrors.IsForbidden(err) {
 			found, cluster.listedIn[plan.KindOf(blank)], err = readEach(ctx, reader, blank, namespaces)
-			if _, isOurs := blank.(v1alpha1.Object); isOurs || len(found) == 0 && !kube.IsNamespaced(blank) {
+			if _, isOurs := blank.(v1alpha1.Object); isOurs || len(found) == 0 && !kube.IsNamespaced(blank) || plan.KindOf(blank) == hostname.IngressKind && slices.ContainsFunc(cluster.Objects, selectsRoutes) {
 				cluster.Unread = append(cluster.Unread, plan.KindOf(blank))
 			}
 		}
@@ -93,6 +94,11 @@ func readCluster(ctx context.Context, reader client.Reader, namespaces []string)
 		cluster.Objects = append(cluster.Objects, found...)
 	}
 	return cluster, nil
+}
+
+func selectsRoutes(object plan.Object) bool {
+	resource, isResource := object.(*v1alpha1.NetworkResource)
+	return isResource && len(resource.Spec.HostnamesFrom) > 0
 }
 
 func readEach(ctx context.Context, reader client.Reader, blank plan.Object, namespaces []string) (objects []plan.Object, listedIn []string, err error) {

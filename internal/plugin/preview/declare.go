@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -15,6 +16,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
 	"github.com/netbird-operator/netbird-operator/internal/plan/gateway"
+	"github.com/netbird-operator/netbird-operator/internal/plan/hostname"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/input"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
@@ -24,6 +26,7 @@ import (
 
 // Declare applies objects as kubectl would, and returns the edits that the API server would refuse.
 func (p *Preview) Declare(objects []input.Object) (refusals error) {
+	edited := map[simulate.Key]bool{}
 	for _, declared := range objects {
 		object := withOwnFinalizer(declared.DeepCopyObject().(plan.Object))
 		if p.offline {
@@ -34,7 +37,14 @@ func (p *Preview) Declare(objects []input.Object) (refusals error) {
 			metav1.SetMetaDataLabel(&namespace.ObjectMeta, corev1.LabelMetadataName, namespace.Name)
 			p.forgetMadeUp(namespace)
 		}
-		if previous := p.Cluster.Object(simulate.KeyOf(object)); previous != nil {
+		previous := p.Cluster.Object(simulate.KeyOf(object))
+		if route, isRoute := object.(*gatewayv1.HTTPRoute); isRoute {
+			edited[simulate.KeyOf(route)] = previous == nil && len(route.Status.Parents) == 0 || previous != nil && !simulate.HasSameSpec(route, previous)
+		}
+		if previous != nil {
+			if !p.offline {
+				keepClass(object, previous)
+			}
 			refusals = errors.Join(refusals, keepHandEdits(object, previous), checkEdit(declared, previous))
 			// What was made for a Service or a route is handed over to whoever declares it.
 			if _, isResource := previous.(*v1alpha1.NetworkResource); !isResource {
@@ -44,6 +54,7 @@ func (p *Preview) Declare(objects []input.Object) (refusals error) {
 		p.Cluster.Apply(object)
 	}
 	p.assumeNamespaces()
+	p.assumeAccepted(edited)
 	return refusals
 }
 
@@ -104,8 +115,10 @@ func (p *Preview) Serves(object plan.Object) bool {
 		return expose.IsAnnotated(object) || expose.HasOurClass(object)
 	case *gatewayv1.Gateway:
 		return gateway.ServesClass(string(object.Spec.GatewayClassName))
+	case *networkingv1.Ingress:
+		return p.Selects(hostname.ClassOf(object))
 	case *gatewayv1.HTTPRoute:
-		return p.hasOurParent(object, object.Spec.ParentRefs)
+		return p.hasOurParent(object, object.Spec.ParentRefs) || p.hasSelectedParent(object)
 	case *gatewayv1.TCPRoute:
 		return p.hasOurParent(object, object.Spec.ParentRefs)
 	default:

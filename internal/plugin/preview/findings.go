@@ -12,6 +12,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/ingress"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/kube"
 	"github.com/netbird-operator/netbird-operator/internal/reconcile"
@@ -64,9 +65,12 @@ func (p *Preview) isKnown(found *problem.Problem) bool {
 	switch found.Reason {
 	case v1alpha1.ReasonDegraded:
 		return false
-	case v1alpha1.ReasonNoPolicy:
-		// It is about the far end of an egress.
+	case v1alpha1.ReasonNoPolicy, v1alpha1.ReasonServerUnreachable, v1alpha1.ReasonNoConnectedPeers:
+		// They are about the far end of an egress, the way to a DNS server and existing peers, all of which may be the dashboard's.
 		return !p.offline
+	case ingress.NotSelected:
+		// A team's folder lacks the controller's resource.
+		return found.Subject == "" || p.routersIn == nil || len(p.routersIn) > 0
 	case v1alpha1.ReasonAssertionBroken:
 		key, isResource := strings.CutPrefix(found.Subject, v1alpha1.NetworkResourceKind+" ")
 		namespace, name, _ := strings.Cut(key, "/")

@@ -17,6 +17,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/gateway"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
+	"github.com/netbird-operator/netbird-operator/internal/plan/reverseproxy"
 	"github.com/netbird-operator/netbird-operator/internal/plan/setupkey"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/remote"
 	"github.com/netbird-operator/netbird-operator/internal/reconcile"
@@ -55,6 +56,10 @@ func Live(ctx context.Context, cluster Cluster, api *netbird.Client, settings pl
 			secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: object.Namespace, Name: names.SetupKeySecret(object.Name)}}
 			p.Cluster.Put(setupkey.SecretWithKey(&p.Settings, object, secret, key.ID, []byte(key.Masked)))
 		}
+	}
+	for _, object := range Objects[*v1alpha1.ReverseProxy](p) {
+		secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: object.Namespace, Name: names.ReverseProxyToken(object.Name)}}
+		p.Cluster.Put(reverseproxy.SecretWithToken(&p.Settings, object, secret, object.Status.TokenID, nil))
 	}
 	return p, nil
 }

@@ -51,6 +51,7 @@ func (p *Preview) AssumeMissing(objects []input.Object, mayExist func(simulate.K
 		m.objects, m.declared[simulate.KeyOf(object.Object)] = append(m.objects, object.Object), true
 	}
 	p.Engine.WasGranted = p.IsAssumed
+	m.assumeControllers()
 	backends := m.assumeBackends(m.assumeGateways())
 	for _, object := range m.objects {
 		if _, isOurs := object.(v1alpha1.Object); isOurs {

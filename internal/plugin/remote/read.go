@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/netbird-operator/netbird-operator/internal/netbird"
@@ -31,5 +32,5 @@ func Read(ctx context.Context, api *netbird.Client, options account.Options, col
 
 // isFailure is false for a server without a reverse proxy, which has none of its objects.
 func isFailure(collection account.Collection, err error) bool {
-	return err != nil && (collection != account.ProxyServices && collection != account.ProxyDomains || !netbird.IsUnknownRoute(err))
+	return err != nil && (!slices.Contains([]account.Collection{account.ProxyServices, account.ProxyDomains, account.ProxyTokens}, collection) || !netbird.IsUnknownRoute(err))
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/address"
 	"github.com/netbird-operator/netbird-operator/internal/plan/clusterproxy"
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
@@ -36,6 +37,8 @@ func (r *renderer) add(object v1alpha1.Object) (warnings []string, err error) {
 		return r.addEgress(object)
 	case *v1alpha1.ClusterProxy:
 		return r.addProxy(object)
+	case *v1alpha1.ReverseProxy:
+		return r.addReverseProxy(object)
 	default:
 		return r.addProfile(object.(*v1alpha1.SidecarProfile))
 	}
@@ -49,6 +52,9 @@ func (r *renderer) addWorkload(built workload.Workload, err error) ([]string, er
 }
 
 func (r *renderer) addRouter(router *v1alpha1.NetworkRouter) ([]string, error) {
+	if router.Spec.ExistingPeers != nil {
+		return []string{"it has existingPeers, and so no pods"}, nil
+	}
 	warnings, err := r.addWorkload(workload.Build(router, r.settings, ""))
 	if err != nil || router.Spec.Egress == nil {
 		return warnings, err
@@ -91,6 +97,14 @@ func (r *renderer) addProxy(proxy *v1alpha1.ClusterProxy) ([]string, error) {
 		warnings = append(warnings, "spec.apiServer: unless it is the cluster's own, the operator refuses it without --allowed-api-servers")
 	}
 	return warnings, err
+}
+
+func (r *renderer) addReverseProxy(proxy *v1alpha1.ReverseProxy) ([]string, error) {
+	domain, err := address.ParseDomain(proxy.Spec.Domain)
+	if err != nil || proxy.Spec.TLSSecretRef.Name == "" {
+		return nil, errors.Join(errors.New("spec: give domain and tlsSecretRef"), err)
+	}
+	return r.addWorkload(workload.BuildReverseProxy(proxy, r.settings, domain, ""))
 }
 
 // addProfile shows what the webhook makes of a pod with one container.

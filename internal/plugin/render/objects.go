@@ -18,7 +18,7 @@ var (
 	logLevels = []string{"panic", "fatal", "error", "warn", "warning", "info", "debug", "trace"}
 )
 
-var withPods = []v1alpha1.Object{&v1alpha1.ClusterProxy{}, &v1alpha1.NetworkEgress{}, &v1alpha1.NetworkRouter{}, &v1alpha1.SidecarProfile{}}
+var withPods = []v1alpha1.Object{&v1alpha1.ClusterProxy{}, &v1alpha1.NetworkEgress{}, &v1alpha1.NetworkRouter{}, &v1alpha1.ReverseProxy{}, &v1alpha1.SidecarProfile{}}
 
 type placed struct {
 	object v1alpha1.Object

@@ -20,7 +20,7 @@ func Render(set manifests.Set, settings workload.Settings, namespace string) (li
 	objects, err := readObjects(set, namespace)
 	warnings, broken := set.Remarks()
 	if err = errors.Join(broken, err); err == nil && len(objects) == 0 {
-		return manifests.List{}, warnings, errors.New("the input has no NetworkRouter, ClusterProxy, SidecarProfile or NetworkEgress of netbird.io/v1alpha1")
+		return manifests.List{}, warnings, errors.New("the input has no NetworkRouter, ClusterProxy, ReverseProxy, SidecarProfile or NetworkEgress of netbird.io/v1alpha1")
 	}
 	r := renderer{
 		settings: settings, list: manifests.NewList(),

@@ -35,9 +35,10 @@ func (t Target) String() string {
 const (
 	ServiceKind = "Service"
 	RouteKind   = "HTTPRoute"
+	IngressKind = "Ingress"
 )
 
-var kinds = []string{ServiceKind, v1alpha1.NetworkResourceKind, v1alpha1.ClusterProxyKind, v1alpha1.NetworkEgressKind, RouteKind}
+var kinds = []string{ServiceKind, v1alpha1.NetworkResourceKind, v1alpha1.ClusterProxyKind, v1alpha1.NetworkEgressKind, RouteKind, IngressKind, v1alpha1.NameserverGroupKind, v1alpha1.ReverseProxyKind}
 
 // Kinds returns those that the target may be of, in the order in which to try them.
 func (t Target) Kinds() []string {

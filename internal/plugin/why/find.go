@@ -69,11 +69,26 @@ func (s *survey) ofKind(ctx context.Context, kind string, key types.NamespacedNa
 		return with(ctx, s, key, func(proxy *v1alpha1.ClusterProxy) (destination, error) { return s.readProxy(ctx, proxy) })
 	case v1alpha1.NetworkEgressKind:
 		return with(ctx, s, key, func(egress *v1alpha1.NetworkEgress) (destination, error) { return s.readEgress(ctx, egress) })
-	default:
-		return with(ctx, s, key, func(published *v1alpha1.PublishedRoute) (destination, error) {
+	case v1alpha1.NameserverGroupKind:
+		return with(ctx, s, key, func(group *v1alpha1.NameserverGroup) (destination, error) {
+			if err := s.readAlso(ctx, account.NameserverGroups); err != nil {
+				return nil, err
+			}
+			found := s.lookupOf(group)
+			return found, found.readServers(ctx)
+		})
+	case v1alpha1.ReverseProxyKind:
+		return with(ctx, s, key, func(proxy *v1alpha1.ReverseProxy) (destination, error) { return reverseProxyTarget{s, proxy}, nil })
+	case target.RouteKind:
+		found, err := with(ctx, s, key, func(published *v1alpha1.PublishedRoute) (destination, error) {
 			return s.readPublished(ctx, published, "")
 		})
+		if found != nil || err != nil {
+			return found, err
+		}
 	}
+	route := v1alpha1.RouteReference{Kind: kind, Namespace: key.Namespace, Name: key.Name}
+	return s.servingHostname(ctx, func(entry v1alpha1.HostnameStatus) bool { return entry.Route == route })
 }
 
 func with[T interface {
@@ -108,7 +123,11 @@ func (s *survey) atHost(ctx context.Context, host address.Address) (destination,
 	if err != nil {
 		return nil, err
 	}
-	s.resolve(e, resources.Items)
+	if s.resolve(e, resources.Items); e.name == "" && host.IsDomain() {
+		if found, err := s.withoutRecord(ctx, host, resources.Items); found != nil || err != nil {
+			return found, err
+		}
+	}
 	if s.account != nil {
 		if peers := s.account.PeersAt(e.host); len(peers) > 0 {
 			return &peerTarget{survey: s, peers: peers, name: e.name}, nil
@@ -133,6 +152,20 @@ func (s *survey) atHost(ctx context.Context, host address.Address) (destination,
 	return s.routed(ctx, e)
 }
 
+// withoutRecord returns nil for a name that a resource or a peer has itself, and for one that nothing answers.
+func (s *survey) withoutRecord(ctx context.Context, host address.Address, resources []*v1alpha1.NetworkResource) (destination, error) {
+	name := host.String()
+	if slices.ContainsFunc(resources, func(resource *v1alpha1.NetworkResource) bool {
+		return coversAny(append([]string{resource.Spec.Address}, resource.Status.Addresses...), []string{name})
+	}) || s.account != nil && len(s.account.PeersAt(host))+len(s.account.ResourcesOverlapping(host)) > 0 {
+		return nil, nil
+	}
+	if found, err := s.servingHostname(ctx, func(entry v1alpha1.HostnameStatus) bool { return entry.Name == wildcardOver(name) }); found != nil || err != nil {
+		return found, err
+	}
+	return s.lookingUp(ctx, name)
+}
+
 // resolve follows a name of a zone to what it points to: by the operator's records, else by NetBird's.
 func (s *survey) resolve(e *evidence, resources []*v1alpha1.NetworkResource) {
 	name, content := e.host.String(), ""
@@ -153,7 +186,7 @@ func (s *survey) resolve(e *evidence, resources []*v1alpha1.NetworkResource) {
 	}
 }
 
-// servingName returns the published route or the ClusterProxy that has a name, or nil.
+// servingName returns the route or the ClusterProxy that has a name, or nil.
 func (s *survey) servingName(ctx context.Context, name string) (destination, error) {
 	routes, routesErr := kube.ListVisible[*v1alpha1.PublishedRoute](ctx, s.cluster, s.namespaces...)
 	for _, published := range routes.Items {
@@ -167,5 +200,8 @@ func (s *survey) servingName(ctx context.Context, name string) (destination, err
 			return s.readProxy(ctx, proxy)
 		}
 	}
-	return nil, cmp.Or(routesErr, err)
+	if err = cmp.Or(routesErr, err); err != nil {
+		return nil, err
+	}
+	return s.servingHostname(ctx, func(entry v1alpha1.HostnameStatus) bool { return entry.Name == name })
 }

@@ -14,6 +14,7 @@ const (
 	Operator      LinkName = "operator"
 	Route         LinkName = "route"
 	Egress        LinkName = "egress"
+	Nameserver    LinkName = "nameserver"
 	Proxy         LinkName = "proxy"
 	Service       LinkName = "service"
 	Endpoints     LinkName = "endpoints"

@@ -57,7 +57,7 @@ func readPodSet(ctx context.Context, cluster client.Reader, namespace string, se
 }
 
 func (r route) networkPolicyLink() Link {
-	if !r.isDeclared() || !r.isRouted() {
+	if !r.isDeclared() || !r.isRouted() || r.isRoutedElsewhere() {
 		return NetworkPolicy.is(Skipped, "no pod of this cluster routes it")
 	}
 	to := r.backends

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -23,25 +22,26 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/target"
 )
 
-// publishedTarget is one hostname of an HTTPRoute that NetBird's reverse proxy serves.
+// publishedTarget is one hostname that NetBird's reverse proxy serves.
 type publishedTarget struct {
 	*survey
-	published *v1alpha1.PublishedRoute
-	service   v1alpha1.PublishedService
+	// published is a PublishedRoute, or under PerHost the controller's NetworkResource, and then perHost is set.
+	published v1alpha1.Object
+	perHost   *v1alpha1.HostnameStatus
+	title     string
+	// proxy is nil unless this cluster runs it.
+	proxy   *v1alpha1.ReverseProxy
+	service v1alpha1.PublishedService
 	// backends are none if the HTTPRoute may not be read.
 	backends []*evidence
 }
 
 // readPublished takes the first hostname if none is given.
 func (s *survey) readPublished(ctx context.Context, published *v1alpha1.PublishedRoute, hostname string) (destination, error) {
-	// Only a route needs them, and not every token may read them.
-	if s.account != nil {
-		if err := s.view.Open(nil).Refresh(ctx, account.ProxyServices, time.Time{}); err != nil {
-			return nil, err
-		}
-		s.account = s.view.Snapshot()
+	if err := s.readAlso(ctx, account.ProxyServices); err != nil {
+		return nil, err
 	}
-	t := &publishedTarget{survey: s, published: published}
+	t := &publishedTarget{survey: s, published: published, title: "HTTPRoute " + kube.Key(published)}
 	if i := slices.IndexFunc(published.Status.Services, func(each v1alpha1.PublishedService) bool {
 		return strings.EqualFold(cmp.Or(hostname, each.Hostname), each.Hostname)
 	}); i >= 0 {
@@ -68,7 +68,7 @@ func (s *survey) readPublished(ctx context.Context, published *v1alpha1.Publishe
 			t.backends = append(t.backends, backend)
 		}
 	}
-	return t, nil
+	return t, t.readReverseProxy(ctx)
 }
 
 // chain shows the worst backend. NetBird lets its proxy in without a policy.
@@ -87,7 +87,11 @@ func (t *publishedTarget) chain() ([]Link, []Path) {
 		path = slices.MaxFunc(paths, comparePaths)
 	}
 	path.Links = append(path.Links, t.visitorLinks()...)
-	return []Link{t.routeLink()}, []Path{path}
+	shared := []Link{t.routeLink()}
+	if t.proxy != nil {
+		shared = append(shared, t.reverseProxyLink(t.proxy))
+	}
+	return shared, []Path{path}
 }
 
 func (t *publishedTarget) routeLink() Link {
@@ -98,8 +102,10 @@ func (t *publishedTarget) routeLink() Link {
 	}
 	fix := cmp.Or(health.Failure(t.published), awaitRepair)
 	switch {
+	case t.perHost != nil && t.perHost.Reason != "" && (!enabled || t.perHost.Reason == v1alpha1.ReasonNoProxy):
+		return t.byStatus(refusedHost(*t.perHost), t.published)
 	case !enabled:
-		return t.byStatus(Route.is(Broken, "HTTPRoute %s is not published", kube.Key(t.published)).fixedBy("%s", fix), t.published)
+		return t.byStatus(Route.is(Broken, "%s is not published", t.title).fixedBy("%s", fix), t.published)
 	case !active:
 		return t.byStatus(Route.is(Suspect, "NetBird's proxy may not serve %s yet", t.service.Hostname).fixedBy("%s", fix), t.published)
 	default:
@@ -134,6 +140,11 @@ func (t *publishedTarget) visitorLinks() []Link {
 		}
 		grant.From = append(grant.From, group)
 	}
+	if t.perHost != nil && t.account == nil {
+		if grant.From = t.declaredAudience(); t.perHost.Reason != "" {
+			return []Link{Policy.is(Unchecked, "%s", t.perHost.Message).noting(giveToken)}
+		}
+	}
 	switch person := t.asker.person; {
 	case mode == v1alpha1.RouteAccessNone:
 		return []Link{t.byStatus(Policy.is(OK, "it is open to the internet"), t.published)}
@@ -159,10 +170,21 @@ func (t *publishedTarget) admission(who string, grant access.Grant, groups []acc
 	link := Policy.is(OK, "lets in %s %s", who, access.Names(grant.From))
 	switch (access.Question{Groups: groups}).Matches(grant) {
 	case access.No:
-		link = Policy.is(Broken, "%s, and not %s", link.Detail, t.asker.name).fixedBy("add the group to the annotation %s of the HTTPRoute", v1alpha1.AccessFromAnnotation)
+		link = Policy.is(Broken, "%s, and not %s", link.Detail, t.asker.name).fixedBy("add the group to the annotation %s of %s", v1alpha1.AccessFromAnnotation, t.routeName())
+		if warning, open := health.WarningOf(t.published, v1alpha1.ReasonControllerOpen); open {
+			link.State = Suspect
+			link = link.noting(warning.Message)
+		}
 	case access.Maybe:
 		link = Policy.is(Unchecked, "%s", link.Detail).noting("Kubernetes does not show whether that is the same group", giveToken)
 	case access.Yes:
 	}
 	return t.byStatus(link, t.published)
+}
+
+func (t *publishedTarget) routeName() string {
+	if t.perHost != nil {
+		return t.perHost.Route.String()
+	}
+	return "the HTTPRoute"
 }

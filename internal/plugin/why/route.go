@@ -27,6 +27,11 @@ type route struct {
 
 func (r route) isDeclared() bool { return r.resource.Namespace != "" }
 
+func (r route) isRoutedElsewhere() bool {
+	router := r.routers[r.resource.RouterInUse()].value
+	return router != nil && router.Spec.ExistingPeers != nil
+}
+
 func (r route) title() string {
 	if r.isDeclared() {
 		return "NetworkResource " + kube.Key(r.resource)
@@ -124,7 +129,7 @@ func (r route) unroutedLink() Link {
 }
 
 func hasNetwork(router *v1alpha1.NetworkRouter) bool {
-	return router != nil && router.DeletionTimestamp == nil && router.Status.NetworkID != "" && router.Status.RoutingPeerID != ""
+	return router != nil && router.DeletionTimestamp == nil && router.Status.NetworkID != "" && (router.Status.RoutingPeerID != "" || router.Spec.ExistingPeers != nil)
 }
 
 // entries returns the enabled router entries of the resource's network. Known is false unless NetBird shows that network.
@@ -189,7 +194,7 @@ func (r route) judgePeers(connected int, router *v1alpha1.NetworkRouter) Link {
 		return Peers.is(OK, "%d connected", connected).noting(failure, warning)
 	}
 	link, key := Peers.is(Broken, "no routing peer is connected").noting(failure), r.resource.RouterInUse()
-	if !r.isDeclared() {
+	if !r.isDeclared() || r.isRoutedElsewhere() {
 		return link.fixedBy("look at the network's routing peers in the dashboard")
 	}
 	return link.fixedBy("look at the router's pods: %s", describePods(key.Namespace, names.Router(key.Name)))
@@ -219,12 +224,7 @@ func unablePeers(peers []v1alpha1.RoutingPeer, former []string) (ids []string) {
 func (r route) connectedPeers(entries []account.Router, except []string) int {
 	var peers []account.Peer
 	for _, entry := range entries {
-		if peer, found := r.account.Peers().Get(entry.Peer); found {
-			peers = append(peers, peer)
-		}
-		for _, group := range entry.PeerGroups {
-			peers = append(peers, r.account.Peers().Find(account.UsingGroup(group))...)
-		}
+		peers = append(peers, networkrouter.PeersOf(r.account, entry)...)
 	}
 	return len(plan.Sorted(plan.IDsOf(usable(peers, except))))
 }

@@ -73,6 +73,16 @@ func (s *survey) readAccount(ctx context.Context, api *netbird.Client) error {
 	return nil
 }
 
+// readAlso is for what few targets need, and not every token may read.
+func (s *survey) readAlso(ctx context.Context, collection account.Collection) error {
+	if s.account == nil {
+		return nil
+	}
+	err := s.view.Open(nil).Refresh(ctx, collection, time.Time{})
+	s.account = s.view.Snapshot()
+	return err
+}
+
 // readAccess comes last, when the target has shown which namespaces matter.
 func (s *survey) readAccess(ctx context.Context) (err error) {
 	if s.policies, err = kube.ListVisible[*v1alpha1.AccessPolicy](ctx, s.cluster, s.namespaces...); err != nil {

@@ -107,13 +107,13 @@ func (s *survey) distributionOf(record v1alpha1.RecordStatus, admitted []access.
 		if !exists {
 			return Distribution.is(Skipped, "there is no zone")
 		}
-		return s.judgeDistribution(zone.Domain, access.GroupsWith(s.judge().Names, zone.DistributionGroups), admitted, fix)
+		return s.judgeDistribution("zone "+zone.Domain, access.GroupsWith(s.judge().Names, zone.DistributionGroups), admitted, fix)
 	}
 	if owner == nil {
 		return Distribution.is(Unchecked, "no DNSZone that you may read owns the zone, so only NetBird knows who gets it: %s", giveToken)
 	}
 	audience := s.groups.Resolve(owner.Namespace, owner.Spec.DistributionGroups...)
-	return s.judgeDistribution(owner.Spec.Domain, audience, admitted, fix).ifStale(cmp.Or(s.staleness(owner), health.Failure(owner)))
+	return s.judgeDistribution("zone "+owner.Spec.Domain, audience, admitted, fix).ifStale(cmp.Or(s.staleness(owner), health.Failure(owner)))
 }
 
 // zoneOwner leaves out a DNSZone that borrows the zone, since its spec is not applied.
@@ -126,8 +126,8 @@ func (s *survey) zoneOwner(id string) *v1alpha1.DNSZone {
 	return nil
 }
 
-func (s *survey) judgeDistribution(domain string, audience, wanted []access.Group, fix string) Link {
-	link := Distribution.is(OK, "zone %s goes to %s", domain, access.Names(audience))
+func (s *survey) judgeDistribution(what string, audience, wanted []access.Group, fix string) Link {
+	link := Distribution.is(OK, "%s goes to %s", what, access.Names(audience))
 	best := access.No
 	var left []access.Group
 	for _, group := range wanted {

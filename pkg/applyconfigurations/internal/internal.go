@@ -511,6 +511,15 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: ip
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressIP
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.ExistingPeers
+  map:
+    fields:
+    - name: groups
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.GroupReference
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Expectation
   map:
     fields:
@@ -579,6 +588,15 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: protocol
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.EgressProtocol
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.GatewayReference
+  map:
+    fields:
+    - name: name
+      type:
+        scalar: string
+    - name: namespace
+      type:
+        scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Group
   map:
     fields:
@@ -676,6 +694,41 @@ var schemaYAML = typed.YAMLObject(`types:
           elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Holding
   scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.HostAccess
+  scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.HostnameSource
+  map:
+    fields:
+    - name: gatewayRef
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.GatewayReference
+    - name: ingressClassName
+      type:
+        scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.HostnameStatus
+  map:
+    fields:
+    - name: accessFrom
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
+    - name: message
+      type:
+        scalar: string
+    - name: name
+      type:
+        scalar: string
+    - name: reason
+      type:
+        scalar: string
+    - name: route
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouteReference
+    - name: serviceID
+      type:
+        scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.InjectionMode
   scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.KeyEnding
@@ -687,6 +740,15 @@ var schemaYAML = typed.YAMLObject(`types:
       type:
         scalar: string
     elementRelationship: atomic
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Member
+  map:
+    fields:
+    - name: leftAt
+      type:
+        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.Time
+    - name: name
+      type:
+        scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NamedGroup
   map:
     fields:
@@ -696,6 +758,111 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: name
       type:
         scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Nameserver
+  map:
+    fields:
+    - name: address
+      type:
+        scalar: string
+    - name: port
+      type:
+        scalar: numeric
+      default: 53
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NameserverGroup
+  map:
+    fields:
+    - name: apiVersion
+      type:
+        scalar: string
+    - name: kind
+      type:
+        scalar: string
+    - name: metadata
+      type:
+        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta
+    - name: spec
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.NameserverGroupSpec
+    - name: status
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.NameserverGroupStatus
+      default:
+        observedGeneration: -1
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NameserverGroupSpec
+  map:
+    fields:
+    - name: deletionPolicy
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.DeletionPolicy
+      default: Delete
+    - name: distributionGroups
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.GroupReference
+          elementRelationship: atomic
+    - name: domains
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
+    - name: name
+      type:
+        scalar: string
+    - name: searchDomains
+      type:
+        scalar: boolean
+    - name: servers
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Nameserver
+          elementRelationship: atomic
+    - name: suspend
+      type:
+        scalar: boolean
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NameserverGroupStatus
+  map:
+    fields:
+    - name: accountID
+      type:
+        scalar: string
+    - name: adoptedIDs
+      type:
+        list:
+          elementType:
+            scalar: string
+          elementRelationship: atomic
+    - name: conditions
+      type:
+        list:
+          elementType:
+            namedType: io.k8s.apimachinery.pkg.apis.meta.v1.Condition
+          elementRelationship: associative
+          keys:
+          - type
+    - name: groups
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.NamedGroup
+          elementRelationship: atomic
+    - name: lastHandledReconcileAt
+      type:
+        scalar: string
+    - name: nameserverGroupID
+      type:
+        scalar: string
+    - name: observedGeneration
+      type:
+        scalar: numeric
+    - name: warnings
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Warning
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.NetworkEgress
   map:
     fields:
@@ -842,6 +1009,15 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.GroupReference
           elementRelationship: atomic
+    - name: hostAccess
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.HostAccess
+    - name: hostnamesFrom
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.HostnameSource
+          elementRelationship: atomic
     - name: name
       type:
         scalar: string
@@ -901,6 +1077,18 @@ var schemaYAML = typed.YAMLObject(`types:
           elementType:
             scalar: string
           elementRelationship: atomic
+    - name: hostnameGroups
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.NamedGroup
+          elementRelationship: atomic
+    - name: hostnames
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.HostnameStatus
+          elementRelationship: atomic
     - name: keptRouterRef
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterReference
@@ -910,6 +1098,12 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: loadBalancerName
       type:
         scalar: string
+    - name: members
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Member
+          elementRelationship: atomic
     - name: networkID
       type:
         scalar: string
@@ -1007,6 +1201,9 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: egress
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterEgress
+    - name: existingPeers
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.ExistingPeers
     - name: groups
       type:
         list:
@@ -1078,6 +1275,12 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: egress
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouterEgressStatus
+    - name: existingPeerGroups
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.NamedGroup
+          elementRelationship: atomic
     - name: formerPeerIDs
       type:
         list:
@@ -1182,6 +1385,17 @@ var schemaYAML = typed.YAMLObject(`types:
     - name: user
       type:
         namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.UserNaming
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.PublicService
+  map:
+    fields:
+    - name: annotations
+      type:
+        map:
+          elementType:
+            scalar: string
+    - name: type
+      type:
+        scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.PublishedRoute
   map:
     fields:
@@ -1337,6 +1551,96 @@ var schemaYAML = typed.YAMLObject(`types:
         scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.Renewal
   scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.ReverseProxy
+  map:
+    fields:
+    - name: apiVersion
+      type:
+        scalar: string
+    - name: kind
+      type:
+        scalar: string
+    - name: metadata
+      type:
+        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta
+    - name: spec
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.ReverseProxySpec
+    - name: status
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.ReverseProxyStatus
+      default:
+        observedGeneration: -1
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.ReverseProxySpec
+  map:
+    fields:
+    - name: deletionPolicy
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.DeletionPolicy
+      default: Delete
+    - name: domain
+      type:
+        scalar: string
+    - name: image
+      type:
+        scalar: string
+    - name: public
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.PublicService
+    - name: suspend
+      type:
+        scalar: boolean
+    - name: tlsSecretRef
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.LocalReference
+    - name: workloadOverride
+      type:
+        namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.WorkloadOverride
+      default: {}
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.ReverseProxyStatus
+  map:
+    fields:
+    - name: accountID
+      type:
+        scalar: string
+    - name: certificateExpiresAt
+      type:
+        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.Time
+    - name: conditions
+      type:
+        list:
+          elementType:
+            namedType: io.k8s.apimachinery.pkg.apis.meta.v1.Condition
+          elementRelationship: associative
+          keys:
+          - type
+    - name: lastHandledReconcileAt
+      type:
+        scalar: string
+    - name: observedGeneration
+      type:
+        scalar: numeric
+    - name: readyReplicas
+      type:
+        scalar: numeric
+    - name: replicas
+      type:
+        scalar: numeric
+    - name: rolledOut
+      type:
+        scalar: string
+    - name: selector
+      type:
+        scalar: string
+    - name: tokenID
+      type:
+        scalar: string
+    - name: warnings
+      type:
+        list:
+          elementType:
+            namedType: com.github.netbird-operator.netbird-operator.api.v1alpha1.Warning
+          elementRelationship: atomic
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RollingUpdate
   map:
     fields:
@@ -1359,6 +1663,18 @@ var schemaYAML = typed.YAMLObject(`types:
   scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouteAccess
   scalar: string
+- name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouteReference
+  map:
+    fields:
+    - name: kind
+      type:
+        scalar: string
+    - name: name
+      type:
+        scalar: string
+    - name: namespace
+      type:
+        scalar: string
 - name: com.github.netbird-operator.netbird-operator.api.v1alpha1.RouteVisitors
   map:
     fields:

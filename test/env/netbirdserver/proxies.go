@@ -64,6 +64,7 @@ type ProxyTarget struct {
 // TargetOptions change the requests to a target.
 type TargetOptions struct {
 	PathRewrite   string            `json:"path_rewrite,omitempty"`
+	SkipTLSVerify bool              `json:"skip_tls_verify,omitempty"`
 	CustomHeaders map[string]string `json:"custom_headers,omitempty"`
 }
 
@@ -74,11 +75,13 @@ func (d *Dashboard) ProxyServices() Collection[ProxyService] {
 
 // ProxyToken is what a real reverse proxy signs in with.
 type ProxyToken struct {
-	Name  string `json:"name"`
-	Plain string `json:"plain_token,omitempty"`
+	ID      string `json:"id,omitempty"`
+	Revoked bool   `json:"revoked,omitempty"`
+	Name    string `json:"name"`
+	Plain   string `json:"plain_token,omitempty"`
 }
 
-// ProxyTokens returns the tokens of the account's own reverse proxies, which only the real server has.
+// ProxyTokens returns the tokens of the account's own reverse proxies. Deleting one revokes it.
 func (d *Dashboard) ProxyTokens() Collection[ProxyToken] {
 	return Collection[ProxyToken]{d, "/reverse-proxies/proxy-tokens"}
 }
@@ -89,6 +92,8 @@ type Proxy struct {
 	Connected bool   `json:"connected"`
 	// Private has it serve private services.
 	Private bool `json:"private,omitempty"`
+	// Token, if it is given, must be valid.
+	Token string `json:"token,omitempty"`
 }
 
 // SetProxy has a simulated reverse proxy connect or stop.

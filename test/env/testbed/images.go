@@ -94,7 +94,12 @@ func (r *rootFS) addProgram(source, path string) (libraries []string) {
 	// ldd fails on a static program, which needs none.
 	listing, _ := sandbox.Try("ldd", source)
 	for _, match := range libraryPath.FindAllStringSubmatch(listing, -1) {
-		r.addFile(match[1], testenv.Must(os.ReadFile(match[1])))
+		place := filepath.Clean(match[1])
+		if !strings.HasPrefix(place, "/lib") && !strings.HasPrefix(place, "/usr/lib") {
+			// A program from conda-forge looks for its own libraries beside its folder.
+			place = "/lib/" + filepath.Base(place)
+		}
+		r.addFile(place, testenv.Must(os.ReadFile(match[1])))
 		libraries = append(libraries, match[1])
 	}
 	return libraries

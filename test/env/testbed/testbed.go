@@ -50,6 +50,8 @@ type Testbed struct {
 	name      string
 	firstNode int
 	images    []string
+	// loaded are the images that specs have asked for.
+	loaded []string
 }
 
 // Start builds the testbed, and installs the operator from its chart. The logs stay in bin/real/logs.

@@ -53,6 +53,7 @@ type account struct {
 	postureChecks       table[postureCheck]
 
 	proxyClusters table[*proxyCluster]
+	proxyTokens   table[*proxyToken]
 	customDomains table[*customDomain]
 	proxyServices table[*proxyService]
 }

@@ -27,7 +27,7 @@ var generatedShapes = map[string]*regexp.Regexp{
 	"user_id":             whole(uuidShape),
 	"key":                 whole(uuidShape),
 	"token":               whole(`recorded-token-\d+|nbp_\w{36}`),
-	"plain_token":         whole(`recorded-token-\d+|nbp_\w{36}`),
+	"plain_token":         whole(`recorded-token-\d+|nb[px]_\w{36}`),
 	"wg_key":              whole(`[\w+/]{43}=`),
 	"ip":                  whole(`100(\.\d+){3}`),
 	"ipv6":                whole(`fd[0-9a-f:]+`),

@@ -1,11 +1,11 @@
 package netbirdsim
 
 import (
+	"net/netip"
 	"strings"
 	"unicode/utf8"
 )
 
-// nameserverGroup is not managed by the operator, but can keep it from deleting a group.
 type nameserverGroup struct {
 	ID                   string       `json:"id"`
 	Name                 string       `json:"name"`
@@ -25,6 +25,11 @@ type nameserver struct {
 }
 
 func (g nameserverGroup) check() *refusal {
+	for _, server := range g.Nameservers {
+		if _, err := netip.ParseAddr(server.IP); err != nil || server.Type != "udp" {
+			return invalid("invalid NS servers format")
+		}
+	}
 	switch length := utf8.RuneCountInString(g.Name); {
 	case g.Primary && len(g.Domains) > 0:
 		return invalid("nameserver group primary status is true and domains are not empty, you should set either primary or domain")

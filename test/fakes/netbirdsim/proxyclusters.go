@@ -22,9 +22,14 @@ type proxyControl struct {
 	Connected bool   `json:"connected"`
 	// Private has the proxy serve private services.
 	Private bool `json:"private"`
+	// Token, if it is given, must be valid.
+	Token string `json:"token"`
 }
 
 func (a *account) setProxy(_ *call, control proxyControl) (struct{}, *refusal) {
+	if control.Token != "" && !a.takesProxyToken(control.Token) {
+		return struct{}{}, refuse(http.StatusUnauthorized, "invalid proxy token")
+	}
 	a.settleServices()
 	cluster, found := a.proxyClusters.get(control.Address)
 	if !found {

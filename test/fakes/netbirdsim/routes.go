@@ -107,6 +107,9 @@ func (a *account) routes() []route {
 		{"GET /api/reverse-proxies/domains/{id}/validate", admins, validateProxyDomain},
 		{"DELETE /api/reverse-proxies/domains/{id}", admins, a.deleteProxyDomain},
 
+		{"GET /api/reverse-proxies/proxy-tokens", anyRole, plain(a.listProxyTokens)},
+		{"POST /api/reverse-proxies/proxy-tokens", admins, withBody(a.createProxyToken)},
+		{"DELETE /api/reverse-proxies/proxy-tokens/{id}", admins, plain(a.revokeProxyToken)},
 		{"GET /api/reverse-proxies/services", anyRole, plain(a.listServices)},
 		{"POST /api/reverse-proxies/services", admins, withBody(a.createService)},
 		{"GET /api/reverse-proxies/services/{id}", anyRole, plain(a.getService)},

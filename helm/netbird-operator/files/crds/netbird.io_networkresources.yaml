@@ -75,7 +75,8 @@ spec:
             properties:
               access:
                 description: Access says who may reach the resource. It is shorthand
-                  for an AccessPolicy.
+                  for an AccessPolicy. Under PerHost, it is the audience of the hosts
+                  that name none.
                 items:
                   description: Access grants some groups access to the resource.
                   properties:
@@ -245,6 +246,49 @@ spec:
                       set)'
                 maxItems: 256
                 type: array
+              hostAccess:
+                description: HostAccess is Shared, the default, for one audience that
+                  reaches every host, or PerHost to give each its own through NetBird's
+                  reverse proxy.
+                enum:
+                - Shared
+                - PerHost
+                type: string
+              hostnamesFrom:
+                description: HostnamesFrom gives an ingress controller's Service the
+                  hostnames of the routes that it serves.
+                items:
+                  description: HostnameSource selects the routes of one ingress controller.
+                  properties:
+                    gatewayRef:
+                      description: GatewayRef selects the HTTPRoutes that a Gateway
+                        has accepted. It needs --gateway-api-enabled.
+                      properties:
+                        name:
+                          description: Name is the Gateway's name.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        namespace:
+                          description: Namespace is the Gateway's namespace. The default
+                            is that of the referring object.
+                          maxLength: 63
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    ingressClassName:
+                      description: IngressClassName selects the Ingresses of a class.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                  type: object
+                  x-kubernetes-validations:
+                  - message: give exactly one of ingressClassName and gatewayRef
+                    rule: has(self.ingressClassName) != has(self.gatewayRef)
+                maxItems: 16
+                minItems: 1
+                type: array
               name:
                 description: Name is the name that laptops see, unique in the account.
                   The default is <cluster>/<namespace>/<name>.
@@ -307,6 +351,12 @@ spec:
                 only a Service has default ports'
               rule: '!has(self.address) || !has(self.access) || self.access.all(a,
                 has(a.ports))'
+            - message: hostnamesFrom needs a serviceRef that names the ingress controller's
+                Service
+              rule: '!has(self.hostnamesFrom) || has(self.serviceRef)'
+            - message: 'hostAccess applies to hostnamesFrom only: add that, or remove
+                hostAccess'
+              rule: '!has(self.hostAccess) || has(self.hostnamesFrom)'
           status:
             default:
               observedGeneration: -1
@@ -405,6 +455,73 @@ spec:
                 items:
                   type: string
                 type: array
+              hostnameGroups:
+                description: HostnameGroups are the groups that they name under PerHost.
+                  With them, a group is taken out even while NetBird cannot list its
+                  groups.
+                items:
+                  description: NamedGroup is a NetBird group as it was last seen.
+                  properties:
+                    id:
+                      description: ID is the group's id in NetBird.
+                      type: string
+                    name:
+                      description: Name is the group's name.
+                      type: string
+                  required:
+                  - id
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              hostnames:
+                description: Hostnames are those that hostnamesFrom selects.
+                items:
+                  description: HostnameStatus is one hostname of one route.
+                  properties:
+                    accessFrom:
+                      description: AccessFrom are the groups in that route's netbird.io/access-from.
+                      items:
+                        type: string
+                      type: array
+                    message:
+                      description: Message says why, and what to do. The route gets
+                        it as an Event.
+                      type: string
+                    name:
+                      description: Name is the hostname.
+                      type: string
+                    reason:
+                      description: Reason is set if the hostname is not served as
+                        that route asks.
+                      type: string
+                    route:
+                      description: Route is the Ingress or the HTTPRoute that has
+                        it.
+                      properties:
+                        kind:
+                          description: Kind is Ingress or HTTPRoute.
+                          type: string
+                        name:
+                          description: Name is its name.
+                          type: string
+                        namespace:
+                          description: Namespace is its namespace.
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      - namespace
+                      type: object
+                    serviceID:
+                      description: ServiceID is the id of its reverse-proxy service,
+                        under PerHost.
+                      type: string
+                  required:
+                  - name
+                  - route
+                  type: object
+                type: array
               keptRouterRef:
                 description: KeptRouterRef is the router that still carries the traffic,
                   while the one in the spec cannot.
@@ -430,6 +547,25 @@ spec:
                 description: LoadBalancerName is the Service that has those addresses
                   in its status, where kube-proxy finds them.
                 type: string
+              members:
+                description: Members are a headless Service's pods that have names
+                  of their own.
+                items:
+                  description: Member is a pod with a name under its Service's, as
+                    in a StatefulSet.
+                  properties:
+                    leftAt:
+                      description: LeftAt is when it left the Service. Its name stays
+                        for a minute, in case it is being replaced.
+                      format: date-time
+                      type: string
+                    name:
+                      description: Name is the pod's hostname.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
               networkID:
                 description: NetworkID is the id of the router's network in NetBird.
                 type: string

@@ -24,9 +24,13 @@ type NetworkResourceSpecApplyConfiguration struct {
 	Name *string `json:"name,omitempty"`
 	// DNSAliases are more names. One label goes in the router's zone, a full name in the longest zone that matches.
 	DNSAliases []string `json:"dnsAliases,omitempty"`
+	// HostnamesFrom gives an ingress controller's Service the hostnames of the routes that it serves.
+	HostnamesFrom []HostnameSourceApplyConfiguration `json:"hostnamesFrom,omitempty"`
+	// HostAccess is Shared, the default, for one audience that reaches every host, or PerHost to give each its own through NetBird's reverse proxy.
+	HostAccess *apiv1alpha1.HostAccess `json:"hostAccess,omitempty"`
 	// Groups are the groups that the resource joins, for policies that name a group as their destination.
 	Groups []GroupReferenceApplyConfiguration `json:"groups,omitempty"`
-	// Access says who may reach the resource. It is shorthand for an AccessPolicy.
+	// Access says who may reach the resource. It is shorthand for an AccessPolicy. Under PerHost, it is the audience of the hosts that name none.
 	Access []AccessApplyConfiguration `json:"access,omitempty"`
 }
 
@@ -99,6 +103,27 @@ func (b *NetworkResourceSpecApplyConfiguration) WithDNSAliases(values ...string)
 	for i := range values {
 		b.DNSAliases = append(b.DNSAliases, values[i])
 	}
+	return b
+}
+
+// WithHostnamesFrom adds the given value to the HostnamesFrom field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the HostnamesFrom field.
+func (b *NetworkResourceSpecApplyConfiguration) WithHostnamesFrom(values ...*HostnameSourceApplyConfiguration) *NetworkResourceSpecApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithHostnamesFrom")
+		}
+		b.HostnamesFrom = append(b.HostnamesFrom, *values[i])
+	}
+	return b
+}
+
+// WithHostAccess sets the HostAccess field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the HostAccess field is set to the value of the last call.
+func (b *NetworkResourceSpecApplyConfiguration) WithHostAccess(value apiv1alpha1.HostAccess) *NetworkResourceSpecApplyConfiguration {
+	b.HostAccess = &value
 	return b
 }
 

@@ -38,6 +38,12 @@ type NetworkResourceStatusApplyConfiguration struct {
 	LoadBalancerName *string `json:"loadBalancerName,omitempty"`
 	// TargetPorts are the numbers of a headless Service's named target ports, from its EndpointSlices.
 	TargetPorts []TargetPortApplyConfiguration `json:"targetPorts,omitempty"`
+	// Members are a headless Service's pods that have names of their own.
+	Members []MemberApplyConfiguration `json:"members,omitempty"`
+	// Hostnames are those that hostnamesFrom selects.
+	Hostnames []HostnameStatusApplyConfiguration `json:"hostnames,omitempty"`
+	// HostnameGroups are the groups that they name under PerHost. With them, a group is taken out even while NetBird cannot list its groups.
+	HostnameGroups []NamedGroupApplyConfiguration `json:"hostnameGroups,omitempty"`
 	// DNSNames are the names that resolve to the resource.
 	DNSNames []string `json:"dnsNames,omitempty"`
 	// DNSZoneID is the zone of the first record.
@@ -221,6 +227,45 @@ func (b *NetworkResourceStatusApplyConfiguration) WithTargetPorts(values ...*Tar
 			panic("nil value passed to WithTargetPorts")
 		}
 		b.TargetPorts = append(b.TargetPorts, *values[i])
+	}
+	return b
+}
+
+// WithMembers adds the given value to the Members field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Members field.
+func (b *NetworkResourceStatusApplyConfiguration) WithMembers(values ...*MemberApplyConfiguration) *NetworkResourceStatusApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithMembers")
+		}
+		b.Members = append(b.Members, *values[i])
+	}
+	return b
+}
+
+// WithHostnames adds the given value to the Hostnames field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Hostnames field.
+func (b *NetworkResourceStatusApplyConfiguration) WithHostnames(values ...*HostnameStatusApplyConfiguration) *NetworkResourceStatusApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithHostnames")
+		}
+		b.Hostnames = append(b.Hostnames, *values[i])
+	}
+	return b
+}
+
+// WithHostnameGroups adds the given value to the HostnameGroups field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the HostnameGroups field.
+func (b *NetworkResourceStatusApplyConfiguration) WithHostnameGroups(values ...*NamedGroupApplyConfiguration) *NetworkResourceStatusApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithHostnameGroups")
+		}
+		b.HostnameGroups = append(b.HostnameGroups, *values[i])
 	}
 	return b
 }

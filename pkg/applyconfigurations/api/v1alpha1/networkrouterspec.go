@@ -17,6 +17,8 @@ type NetworkRouterSpecApplyConfiguration struct {
 	DNSZoneRef *ZoneReferenceApplyConfiguration `json:"dnsZoneRef,omitempty"`
 	// NetworkName is the network's name in NetBird. The default is the object's name.
 	NetworkName *string `json:"networkName,omitempty"`
+	// ExistingPeers has peers that run elsewhere route the network, in place of pods. They and their groups are never changed.
+	ExistingPeers *ExistingPeersApplyConfiguration `json:"existingPeers,omitempty"`
 	// AddressRanges are CIDRs, at most one for each IP family, from which its Services get their addresses in place of their cluster IPs.
 	AddressRanges []string `json:"addressRanges,omitempty"`
 	// Mode is Privileged, NetAdmin or Rootless. The default is the operator's --router-mode.
@@ -76,6 +78,14 @@ func (b *NetworkRouterSpecApplyConfiguration) WithDNSZoneRef(value *ZoneReferenc
 // If called multiple times, the NetworkName field is set to the value of the last call.
 func (b *NetworkRouterSpecApplyConfiguration) WithNetworkName(value string) *NetworkRouterSpecApplyConfiguration {
 	b.NetworkName = &value
+	return b
+}
+
+// WithExistingPeers sets the ExistingPeers field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the ExistingPeers field is set to the value of the last call.
+func (b *NetworkRouterSpecApplyConfiguration) WithExistingPeers(value *ExistingPeersApplyConfiguration) *NetworkRouterSpecApplyConfiguration {
+	b.ExistingPeers = value
 	return b
 }
 

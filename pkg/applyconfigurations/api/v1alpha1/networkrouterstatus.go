@@ -21,6 +21,8 @@ type NetworkRouterStatusApplyConfiguration struct {
 	AdoptedIDs []string `json:"adoptedIDs,omitempty"`
 	// GroupID is the id of the routing peers' own group.
 	GroupID *string `json:"groupID,omitempty"`
+	// ExistingPeerGroups are those that existingPeers names. With them, a group is taken out even while NetBird cannot list its groups.
+	ExistingPeerGroups []NamedGroupApplyConfiguration `json:"existingPeerGroups,omitempty"`
 	// CreatingEntryFor is the group of a router entry whose creation has begun, so that the entry is
 	// recognised after a crash even if that group is gone.
 	CreatingEntryFor *string `json:"creatingEntryFor,omitempty"`
@@ -38,7 +40,7 @@ type NetworkRouterStatusApplyConfiguration struct {
 	Replicas *int32 `json:"replicas,omitempty"`
 	// ReadyReplicas is the number of them that are ready.
 	ReadyReplicas *int32 `json:"readyReplicas,omitempty"`
-	// ConnectedPeers is the number of them that are ready and connected.
+	// ConnectedPeers is the number of them that are ready and connected, or of the existing peers that are connected.
 	ConnectedPeers *int32 `json:"connectedPeers,omitempty"`
 	// Peers lists the routing pods.
 	Peers []RoutingPeerApplyConfiguration `json:"peers,omitempty"`
@@ -139,6 +141,19 @@ func (b *NetworkRouterStatusApplyConfiguration) WithAdoptedIDs(values ...string)
 // If called multiple times, the GroupID field is set to the value of the last call.
 func (b *NetworkRouterStatusApplyConfiguration) WithGroupID(value string) *NetworkRouterStatusApplyConfiguration {
 	b.GroupID = &value
+	return b
+}
+
+// WithExistingPeerGroups adds the given value to the ExistingPeerGroups field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the ExistingPeerGroups field.
+func (b *NetworkRouterStatusApplyConfiguration) WithExistingPeerGroups(values ...*NamedGroupApplyConfiguration) *NetworkRouterStatusApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithExistingPeerGroups")
+		}
+		b.ExistingPeerGroups = append(b.ExistingPeerGroups, *values[i])
+	}
 	return b
 }
 
