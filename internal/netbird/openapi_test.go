@@ -43,6 +43,11 @@ func everyCall(t *testing.T, c *netbird.Client, f furnished) map[string][]error 
 	published := must(c.SaveProxyService(ctx, "", serviceFor(f.resource)))
 	private := published.Settings
 	private.Private, private.AccessGroups, private.Auth.SSO = true, netbird.IDs{f.group}, netbird.SSO{}
+	token, _, tokenErr := c.CreateProxyToken(ctx, "edge")
+	lookups := netbird.NameserverSettings{
+		Name: "corp", Enabled: true, Groups: netbird.IDs{f.group}, Domains: []string{"corp.example"}, Servers: []netbird.Nameserver{{IP: "192.0.2.53", Type: netbird.NameserverUDP, Port: 53}},
+	}
+	nameservers := must(c.SaveNameserverGroup(ctx, "", lookups))
 	return map[string][]error{
 		"Groups": {errorOf(c.Groups(ctx))}, "SetupKeys": {errorOf(c.SetupKeys(ctx))}, "Peers": {errorOf(c.Peers(ctx))}, "Users": {errorOf(c.Users(ctx))},
 		"AuditLog": {errorOf(c.AuditLog(ctx))}, "TokenExpiry": {errorOf(c.TokenExpiry(ctx))},
@@ -75,6 +80,13 @@ func everyCall(t *testing.T, c *netbird.Client, f furnished) map[string][]error 
 		"ProxyServices":      {errorOf(c.ProxyServices(ctx))},
 		"ProxyService":       {errorOf(c.ProxyService(ctx, published.ID))},
 		"DeleteProxyService": {c.DeleteProxyService(ctx, published.ID)},
+		"CreateProxyToken":   {tokenErr},
+		"ProxyTokens":        {errorOf(c.ProxyTokens(ctx))},
+		"RevokeProxyToken":   {c.RevokeProxyToken(ctx, token.ID)},
+
+		"SaveNameserverGroup":   {errorOf(c.SaveNameserverGroup(ctx, nameservers.ID, lookups))},
+		"NameserverGroups":      {errorOf(c.NameserverGroups(ctx))},
+		"DeleteNameserverGroup": {c.DeleteNameserverGroup(ctx, nameservers.ID)},
 
 		"DeletePolicy":   {c.DeletePolicy(ctx, f.policy)},
 		"DeleteRecord":   {c.DeleteRecord(ctx, f.zone, f.record)},

@@ -178,7 +178,11 @@ func (p *Planner) RereadForMissing(collection account.Collection) {
 // Invalidate has collections that contradict each other listed again. That is to be expected of those that are not current.
 func (p *Planner) Invalidate(cause *problem.Problem, collections ...account.Collection) {
 	if p.View.IsCurrent(collections...) {
-		p.Result.Invalidated = append(p.Result.Invalidated, collections...)
+		for _, collection := range collections {
+			if !slices.Contains(p.Result.Invalidated, collection) {
+				p.Result.Invalidated = append(p.Result.Invalidated, collection)
+			}
+		}
 		p.Report(cause)
 	}
 }

@@ -63,9 +63,17 @@ var _ = Describe("The guides", func() {
 		Expect(env.NetBird.SetConnected(env.Ctx, laptop.ID, true)).To(Succeed())
 		testenv.Must(env.NetBird.SignIn(env.Ctx, testenv.Must(env.NetBird.AddPerson(env.Ctx, "grace@example.com")), "desktop"))
 		env.AddLaptop("db", env.AddGroup("databases").ID)
+		env.AddLaptop("gateway", env.AddGroup("office-gateways").ID)
+		env.AddGroup("finance")
+		env.AddGroup("travellers")
+		env.Declare("Service", "traefik", "selector: {app: traefik}, ports: [{port: 443}]")
+		env.PutCertificate("apps-tls", "*.apps.example.com")
 		before, shell := env.Outcome(), env.Shell()
 
-		guides := []string{"expose-a-service", "temporary-access", "answer-an-auditor", "review-in-ci", "assert-access", "kubectl-access", "onboard-a-tenant", "reach-the-vpn-from-a-pod", "uninstall"}
+		guides := []string{
+			"expose-a-service", "temporary-access", "answer-an-auditor", "review-in-ci", "assert-access", "kubectl-access", "onboard-a-tenant", "reach-the-vpn-from-a-pod",
+			"expose-ingress-hosts", "reach-a-statefulset", "route-an-office", "use-private-dns", "run-an-exit-node", "connect-two-clusters", "uninstall",
+		}
 		Expect(os.ReadDir(testenv.Must(cluster.RepositoryPath("docs", "guides")))).To(HaveLen(len(guides)))
 		for _, guide := range guides {
 			By(guide)

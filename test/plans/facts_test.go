@@ -68,6 +68,18 @@ func (s *simulation) rowFacts() (facts []string) {
 	for _, service := range s.NetBird.ProxyServices {
 		add(service.Settings.Enabled, slices.Concat(service.Settings.AccessGroups, service.Settings.Auth.SSO.Groups), "enters "+service.Settings.Domain)
 	}
+	for _, lookups := range s.NetBird.NameserverGroups {
+		for _, domain := range lookups.Domains {
+			add(lookups.Enabled, lookups.Groups, "asks "+lookups.Servers[0].IP+" for "+domain)
+		}
+	}
+	for _, entry := range s.NetBird.Routers {
+		add(entry.Enabled, slices.DeleteFunc(slices.Clone(entry.PeerGroups), func(id string) bool { return !strings.HasPrefix(id, idOf("")) }), "routes a network")
+	}
+	for _, token := range s.NetBird.ProxyTokens {
+		name, _ := account.SplitMarker(token.Name)
+		add(true, []string{name}, "has a token")
+	}
 	return facts
 }
 
@@ -85,6 +97,11 @@ func (s *simulation) podFacts() (facts []string) {
 	if slices.ContainsFunc(objectsOf[*corev1.Pod](s), func(pod *corev1.Pod) bool { return pod.Labels[names.NameLabel] == names.Proxy("").App }) {
 		for _, secret := range objectsOf[*corev1.Secret](s) {
 			facts = append(facts, callersOf(secret)...)
+		}
+	}
+	for _, service := range objectsOf[*corev1.Service](s) {
+		if service.Name == names.ReverseProxyService("apps") && len(plan.Find[*corev1.Pod](s.Engine.Input(s.t.Context(), nil).Cluster, plan.PodsBySet, plan.PeerSetKey(namespace, names.ReverseProxy("apps")))) > 0 {
+			facts = append(facts, "the reverse proxy is public")
 		}
 	}
 	for _, profile := range objectsOf[*v1alpha1.SidecarProfile](s) {

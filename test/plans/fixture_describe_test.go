@@ -41,6 +41,10 @@ func nounOf(row account.Row) string {
 		return "service"
 	case account.Router:
 		return "entry"
+	case account.NameserverGroup:
+		return "nameservers"
+	case account.ProxyToken:
+		return "token"
 	default:
 		return strings.ToLower(reflect.TypeOf(row).Name())
 	}
@@ -72,11 +76,14 @@ func fieldsOf(after account.Row) []string {
 	case account.Zone:
 		return []string{after.Domain, "for " + listOf(after.DistributionGroups), flag("search", after.SearchDomain), flag("disabled", !after.Enabled)}
 	case account.Record:
-		return []string{after.Name + " " + after.Type + " " + after.Content, flag(fmt.Sprint("ttl ", after.TTL), after.TTL != 300)}
+		return []string{after.Name + " " + after.Type + " " + after.Content, flag("tagged", after.HasTag()), flag(fmt.Sprint("ttl ", after.TTL), after.TTL != 300 && !after.HasTag())}
 	case account.Policy:
 		return append(ruleFields(after.Rules[0]), labelled("if", listOf(after.PostureChecks)), flag("disabled", !after.Enabled))
 	case account.ProxyService:
 		return serviceFields(after)
+	case account.NameserverGroup:
+		servers := plan.Each(after.Servers, func(server netbird.Nameserver) string { return fmt.Sprint(server.IP, ":", server.Port) })
+		return []string{listOf(after.Domains) + " > " + listOf(servers), "for " + listOf(after.Groups), flag("search", after.SearchDomains), flag("disabled", !after.Enabled)}
 	default:
 		return nil
 	}
@@ -86,7 +93,7 @@ func serviceFields(service account.ProxyService) []string {
 	settings := service.Settings
 	fields := []string{settings.Domain, flag("open", service.IsOpen()), flag("login", settings.Auth.SSO.Enabled), flag("private", settings.Private), labelled("for", listOf(service.Groups()))}
 	for _, target := range settings.Targets {
-		fields = append(fields, fmt.Sprintf("%s > %s://%s:%d", target.PathOrRoot(), target.Protocol, target.ID, target.Port))
+		fields = append(fields, fmt.Sprintf("%s > %s://%s:%d", target.PathOrRoot(), target.Protocol, target.ID, target.Port), flag("any certificate", target.SkipsTLSVerify()))
 	}
 	return append(fields, flag("disabled", !settings.Enabled))
 }

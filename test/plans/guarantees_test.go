@@ -31,21 +31,31 @@ type edit struct {
 func needing(collections ...account.Collection) []account.Collection { return collections }
 
 var grantsByKind = map[string][]edit{
-	"AccessPolicy":    {{name: "a source", from: "[{name: ops}, {localRef", to: "[{name: devs}, {name: ops}, {localRef", needs: needing(account.Groups, account.Networks, account.Resources, account.Policies, account.PostureChecks)}},
-	"ClusterProxy":    {{name: "a person joins a group", dashboard: func(c *account.Contents) { c.Peers[1].Groups = append(c.Peers[1].Groups, idOf("ops")) }, needs: needing(account.Groups, account.Networks, account.Peers, account.Users), inVPN: true}},
-	"DNSZone":         {{name: "a group", from: "distributionGroups: [{name: devs}", to: "distributionGroups: [{name: guests}, {name: devs}", needs: needing(account.Groups, account.Networks, account.Zones)}},
-	"Gateway":         {{name: "another namespace", from: "from: Same", to: "from: All", needs: needing(account.Groups, account.Networks, account.Resources), inVPN: true}},
-	"GatewayClass":    {{name: "one that a Gateway waits for", missing: "GatewayClass /netbird-private", needs: needing(account.Groups, account.Networks, account.Resources), inVPN: true}},
-	"Group":           {{name: "one that a key waits for", from: "  name: spare", to: "  name: later", needs: needing(account.Groups, account.Networks, account.SetupKeys)}},
-	"HTTPRoute":       {{name: "a group", from: `access-from: "devs, ops"}}  # site`, to: `access-from: "devs, guests, ops"}}`, needs: needing(account.Groups, account.Networks, account.ProxyServices)}},
+	"AccessPolicy": {{name: "a source", from: "[{name: ops}, {localRef", to: "[{name: devs}, {name: ops}, {localRef", needs: needing(account.Groups, account.Networks, account.Resources, account.Policies, account.PostureChecks)}},
+	"ClusterProxy": {{name: "a person joins a group", dashboard: func(c *account.Contents) { c.Peers[1].Groups = append(c.Peers[1].Groups, idOf("ops")) }, needs: needing(account.Groups, account.Networks, account.Peers, account.Users), inVPN: true}},
+	"DNSZone":      {{name: "a group", from: "distributionGroups: [{name: devs}", to: "distributionGroups: [{name: guests}, {name: devs}", needs: needing(account.Groups, account.Networks, account.Zones)}},
+	"Gateway":      {{name: "another namespace", from: "from: Same", to: "from: All", needs: needing(account.Groups, account.Networks, account.Resources), inVPN: true}},
+	"GatewayClass": {{name: "one that a Gateway waits for", missing: "GatewayClass /netbird-private", needs: needing(account.Groups, account.Networks, account.Resources), inVPN: true}},
+	"Group":        {{name: "one that a key waits for", from: "  name: spare", to: "  name: later", needs: needing(account.Groups, account.Networks, account.SetupKeys)}},
+	"HTTPRoute":    {{name: "a group", from: `access-from: "devs, ops"}}  # site`, to: `access-from: "devs, guests, ops"}}`, needs: needing(account.Groups, account.Networks, account.ProxyServices)}},
+	"Ingress": {
+		{name: "a hostname under Shared", from: "[{host: docs.prod.internal}", to: "[{host: help.prod.internal}, {host: docs.prod.internal}", needs: needing(account.Groups, account.Networks, account.Resources, account.Zones)},
+		{name: "a group under PerHost", from: `access-from: "devs, ops"}}  # crm`, to: `access-from: "devs, guests, ops"}}`, needs: needing(account.Groups, account.Networks, account.Resources, account.ProxyServices)},
+		{name: "a hostname under PerHost", from: "[{host: crm.proxy.example}", to: "[{host: erp.proxy.example}, {host: crm.proxy.example}", needs: needing(account.Groups, account.Networks, account.Resources, account.ProxyServices, account.ProxyDomains)},
+	},
+	"NameserverGroup": {{name: "a group", from: "[{name: ops}, {name: devs}]  # lookups", to: "[{name: ops}, {name: devs}, {name: guests}]", needs: needing(account.Groups, account.Networks, account.NameserverGroups)}},
+	"ReverseProxy":    {{name: "a new one", missing: "ReverseProxy shop/apps", needs: needing(account.Groups, account.Networks, account.ProxyTokens)}},
 	"NetworkEgress":   {{name: "a port", from: "[{name: sql, port: 5432}", to: "[{name: web, port: 80}, {name: sql, port: 5432}"}},
 	"NetworkResource": {{name: "a group", from: "groups: [{name: guests}]", to: "groups: [{name: guests}, {name: ops}]", needs: needing(account.Groups, account.Networks, account.Resources)}},
-	"NetworkRouter":   {{name: "another namespace", from: "values: [shop]", to: "values: [shop, other]", needs: needing(account.Groups, account.Networks, account.Resources), inVPN: true}},
-	"PublishedRoute":  {{name: "a hostname", from: "[site.proxy.example]", to: "[site.proxy.example, www.proxy.example]", needs: needing(account.Groups, account.Networks, account.ProxyServices, account.ProxyDomains)}},
-	"Service":         {{name: "a group", from: `access-from: "devs, ops"}}  # web`, to: `access-from: "devs, guests, ops"}}`, needs: needing(account.Groups, account.Networks, account.Resources, account.Policies)}},
-	"SetupKey":        {{name: "a group", from: "autoGroups: [{name: devs}", to: "autoGroups: [{name: guests}, {name: devs}", needs: needing(account.Groups, account.Networks, account.SetupKeys)}},
-	"SidecarProfile":  {{name: "more pods", from: "values: [web]", to: "values: [web, batch]"}},
-	"TCPRoute":        {{name: "a backend", from: "[{name: cache, port: 6379}]", to: "[{name: cache, port: 6379}, {name: queue, port: 5672}]", needs: needing(account.Groups, account.Networks, account.Resources)}},
+	"NetworkRouter": {
+		{name: "another namespace", from: "values: [shop]", to: "values: [shop, other]", needs: needing(account.Groups, account.Networks, account.Resources), inVPN: true},
+		{name: "a group of existing peers", from: "existingPeers: {groups: [", to: "existingPeers: {groups: [{name: guests}, ", needs: needing(account.Groups, account.Networks, account.Routers)},
+	},
+	"PublishedRoute": {{name: "a hostname", from: "[site.proxy.example]", to: "[site.proxy.example, www.proxy.example]", needs: needing(account.Groups, account.Networks, account.ProxyServices, account.ProxyDomains)}},
+	"Service":        {{name: "a group", from: `access-from: "devs, ops"}}  # web`, to: `access-from: "devs, guests, ops"}}`, needs: needing(account.Groups, account.Networks, account.Resources, account.Policies)}},
+	"SetupKey":       {{name: "a group", from: "autoGroups: [{name: devs}", to: "autoGroups: [{name: guests}, {name: devs}", needs: needing(account.Groups, account.Networks, account.SetupKeys)}},
+	"SidecarProfile": {{name: "more pods", from: "values: [web]", to: "values: [web, batch]"}},
+	"TCPRoute":       {{name: "a backend", from: "[{name: cache, port: 6379}]", to: "[{name: cache, port: 6379}, {name: queue, port: 5672}]", needs: needing(account.Groups, account.Networks, account.Resources)}},
 }
 
 var revocationsByKind = map[string][]edit{
@@ -69,6 +79,20 @@ var revocationsByKind = map[string][]edit{
 		{name: "a group", from: `access-from: "devs, ops"}}  # site`, to: "access-from: ops}}", needs: needing(account.ProxyServices)},
 		{name: "deleted", deleted: "HTTPRoute shop/site", needs: needing(account.ProxyServices, account.Resources, account.Zones)},
 	},
+	"Ingress": {
+		{name: "deleted under Shared", deleted: "Ingress shop/docs", needs: needing(account.Zones)},
+		{name: "a group under PerHost", from: `access-from: "devs, ops"}}  # crm`, to: "access-from: ops}}", needs: needing(account.ProxyServices)},
+		{name: "deleted under PerHost", deleted: "Ingress shop/crm", needs: needing(account.ProxyServices)},
+	},
+	"NameserverGroup": {
+		{name: "a group", from: "[{name: ops}, {name: devs}]  # lookups", to: "[{name: ops}]", needs: needing(account.NameserverGroups)},
+		{name: "a domain", from: "[corp.example, lab.example]", to: "[corp.example]", needs: needing(account.NameserverGroups)},
+		{name: "deleted", deleted: "NameserverGroup shop/corp", needs: needing(account.NameserverGroups)},
+	},
+	"ReverseProxy": {
+		{name: "no longer public", from: "public: {type: NodePort}", to: "public: null"},
+		{name: "deleted", deleted: "ReverseProxy shop/apps", needs: needing(account.ProxyTokens)},
+	},
 	"NetworkEgress": {
 		{name: "a port", from: ", {name: cache, port: 6379}]", to: "]"},
 		{name: "a caller", from: ", {podSelector: {matchLabels: {app: batch}}}]", to: "]"},
@@ -77,8 +101,14 @@ var revocationsByKind = map[string][]edit{
 	"NetworkResource": {
 		{name: "a group", from: "groups: [{name: guests}]", to: "groups: []", needs: needing(account.Resources)},
 		{name: "deleted", deleted: "NetworkResource shop/db", needs: needing(account.Resources, account.Policies)},
+		{name: "a class under PerHost", from: "[{ingressClassName: guarded}]", to: "[{ingressClassName: another}]", needs: needing(account.ProxyServices)},
+		{name: "deleted under PerHost", deleted: "NetworkResource shop/guarded", needs: needing(account.Resources, account.ProxyServices, account.Zones)},
+		{name: "deleted under Shared", deleted: "NetworkResource shop/shared", needs: needing(account.Resources, account.Policies, account.Zones)},
 	},
-	"NetworkRouter":  {{name: "a namespace", from: "values: [shop]", to: "values: [nobody]", needs: needing(account.Resources, account.Zones, account.ProxyServices, account.SetupKeys), inVPN: true}},
+	"NetworkRouter": {
+		{name: "a namespace", from: "values: [shop]", to: "values: [nobody]", needs: needing(account.Resources, account.Zones, account.ProxyServices, account.SetupKeys), inVPN: true},
+		{name: "a group of existing peers", from: "existingPeers: {groups: [{name: devs}, ", to: "existingPeers: {groups: [", needs: needing(account.Routers, account.Networks)},
+	},
 	"PublishedRoute": {{name: "a hostname", from: "[site.proxy.example]", to: "[site.elsewhere.example]", needs: needing(account.ProxyServices)}},
 	"Service": {
 		{name: "a group", from: `access-from: "devs, ops"}}  # web`, to: "access-from: ops}}", needs: needing(account.Policies)},
@@ -226,6 +256,9 @@ func TestEveryKindRevokesDuringEveryFault(t *testing.T) {
 func TestABlockedPersonsSessionsEndDuringEveryFault(t *testing.T) {
 	t.Parallel()
 	start := startFrom(t, goldenCases, everyKind)
+	withLogin := func(s *simulation) []netbird.ProxyService {
+		return slices.DeleteFunc(slices.Clone(s.NetBird.ProxyServices), func(service netbird.ProxyService) bool { return service.Settings.Private })
+	}
 	// Its listing of the users would serve the route too.
 	start.delete("ClusterProxy vpn/api")
 	start.settle()
@@ -237,7 +270,7 @@ func TestABlockedPersonsSessionsEndDuringEveryFault(t *testing.T) {
 		s.NetBird.Users[0].Blocked = true
 		s.poll()
 		s.settle()
-		if services := s.NetBird.ProxyServices; len(services) != 1 || !services[0].Settings.Enabled || services[0].ID == start.NetBird.ProxyServices[0].ID {
+		if services := withLogin(s); len(services) != 1 || !services[0].Settings.Enabled || services[0].ID == withLogin(start)[0].ID {
 			t.Errorf("without %s, the service was not made anew: %+v", during, services)
 		}
 	}

@@ -41,7 +41,7 @@ func TestPublishing(t *testing.T) {
 		{name: "paths", when: declaring(webRoute, onPublic+", rules: [{"+toWeb+", matches: [{path: {value: /a}}, {path: {value: /b}}]}]"),
 			writes: created("login, /a > http://resource-1:443, /b > http://resource-1:443")},
 		{name: "HTTPS to the backend", when: declaring(webService, "selector: {app: web}, clusterIPs: ["+webIP+"], ports: [{port: 443, appProtocol: https}]"),
-			writes: created("login, / > https://resource-1:443")},
+			writes: created("login, / > https://resource-1:443"), warnings: []string{"BackendCertificate: against 10.0.0.1 ... 502 ... netbird.io/skip-tls-verify"}},
 		{name: "another proxy's domain", when: domains(netbird.ProxyDomain{Domain: "other.example", Validated: true}), problems: []string{"NoProxy: under other.example"}},
 		{name: "a custom domain that is not validated", problems: []string{"DomainNotValidated: proxy.example"},
 			when: domains(netbird.ProxyDomain{Domain: "other.example", Validated: true}, netbird.ProxyDomain{Domain: "proxy.example", Cluster: "other.example"})},

@@ -3,7 +3,6 @@
 package real_test
 
 import (
-	"io"
 	"net/http"
 	"time"
 
@@ -22,20 +21,9 @@ var _ = Describe("An HTTPRoute, under NetBird's Default policy,", Ordered, Conti
 		s     site
 		proxy testbed.ReverseProxy
 	)
-	read := func(page *http.Response, err error) (string, error) {
-		if err != nil {
-			return "", err
-		}
-		defer page.Body.Close()
-		text, err := io.ReadAll(page.Body)
-		if page.StatusCode != http.StatusOK {
-			return page.Status, err
-		}
-		return string(text), err
-	}
 	urlOf := func(name, path string) string { return "https://" + name + "." + testenv.ProxyDomain + path }
 	visit := func(browser *http.Client, name, path string) func() (string, error) {
-		return func() (string, error) { return read(browser.Get(urlOf(name, path))) }
+		return browse(browser, urlOf(name, path))
 	}
 	loginPage := ContainSubstring(`name="password"`)
 	addPerson := func(email, group string) netbirdserver.Person {
@@ -45,7 +33,7 @@ var _ = Describe("An HTTPRoute, under NetBird's Default policy,", Ordered, Conti
 		GinkgoHelper()
 		browser := proxy.Browser()
 		Eventually(visit(browser, name, "/")).Should(loginPage)
-		return browser, testenv.Must(read(testbed.SignIn(browser, testenv.Must(browser.Get(urlOf(name, "/"))), person), nil))
+		return browser, testenv.Must(readPage(testbed.SignIn(browser, testenv.Must(browser.Get(urlOf(name, "/"))), person)))
 	}
 	notFound := Equal("404 Not Found")
 
@@ -148,9 +136,7 @@ var _ = Describe("An HTTPRoute, under NetBird's Default policy,", Ordered, Conti
 		route.Patch("metadata: {annotations: {netbird.io/access-from: guests}}")
 		Eventually(s.Published("hook").Get).Should(HaveField("Status.Services", ConsistOf(HaveField("GroupIDs", ConsistOf(groupIDs["guests"])))))
 		withKey := func(key string) (string, error) {
-			request := testenv.Must(http.NewRequestWithContext(s.Ctx, http.MethodGet, urlOf("hook", "/"), nil))
-			request.Header.Set("X-Key", key)
-			return read(proxy.Browser().Do(request))
+			return browse(proxy.Browser(), urlOf("hook", "/"), func(request *http.Request) { request.Header.Set("X-Key", key) })()
 		}
 		Eventually(withKey).WithArguments("right").Should(servePage)
 		Expect(withKey("wrong")).NotTo(servePage)

@@ -43,13 +43,6 @@ func (s site) serve(app string) {
 	s.declare("Service", app, "selector: {app: %s}, "+webPorts, app)
 }
 
-// declareIngress sends a host to an app. Its annotations are in YAML's flow style without the outer braces.
-func (s site) declareIngress(name, annotations, host, app string) {
-	GinkgoHelper()
-	s.Applyf(`{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: %s, annotations: {%s}}, spec: {ingressClassName: internal,
-		rules: [{host: %q, http: {paths: [{path: /, pathType: Prefix, backend: {service: {name: %s, port: {number: 80}}}}]}}]}}`, name, annotations, host, app)
-}
-
 // browse returns a page, or its status if that is not 200. Edits change the request.
 func browse(browser *http.Client, url string, edits ...func(*http.Request)) func() (string, error) {
 	return func() (string, error) {
@@ -64,13 +57,17 @@ func browse(browser *http.Client, url string, edits ...func(*http.Request)) func
 		if err != nil {
 			return "", err
 		}
-		defer page.Body.Close()
-		text, err := io.ReadAll(page.Body)
-		if page.StatusCode != http.StatusOK {
-			return page.Status, err
-		}
-		return string(text), err
+		return readPage(page)
 	}
+}
+
+func readPage(page *http.Response) (string, error) {
+	defer page.Body.Close()
+	text, err := io.ReadAll(page.Body)
+	if page.StatusCode != http.StatusOK {
+		return page.Status, err
+	}
+	return string(text), err
 }
 
 func withHost(host string) func(*http.Request) {

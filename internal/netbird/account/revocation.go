@@ -73,6 +73,7 @@ func (c Change) Narrowed() (narrowed Change, possible bool) {
 	case Router:
 		after, _ := c.After.(Router)
 		kept := before
+		kept.Enabled = before.Enabled && after.Enabled
 		// An entry that is only pointed at other peers must not stop routing meanwhile.
 		if kept.PeerGroups = before.PeerGroups.Common(after.PeerGroups); len(kept.PeerGroups) == 0 {
 			return Change{}, false

@@ -240,6 +240,10 @@ func TestListingOurOwnWritesWakesNobody(t *testing.T) {
 	create(t, s, "", account.Policy{}.With(netbird.PolicySettings{Name: "p", Rules: []netbird.Rule{{
 		Name: "r", Action: netbird.ActionAccept, Protocol: netbird.ProtocolAll, Sources: groups[1:], Destinations: groups[1:],
 	}}}))
+	create(t, s, "", account.NameserverGroup{}.With(netbird.NameserverSettings{
+		Name: "n", Groups: groups, Domains: []string{"corp.example"}, Servers: []netbird.Nameserver{{IP: "192.0.2.53", Type: netbird.NameserverUDP, Port: 53}},
+	}))
+	must(s.Apply(ctx, account.Change{After: account.ProxyTokenNamed("token")}))
 
 	for _, collection := range all {
 		woken = nil

@@ -38,7 +38,7 @@ func TestMistakes(t *testing.T) {
 		{"Namespace", "netbird.io/allow-adopt", "is netbird.io/allow-adoption"},
 
 		{"Service", "netbird.io/allowed-addresses", "on this Service: it is read only on a Namespace"},
-		{"Namespace", "netbird.io/access-from", "on this Namespace: it is read only on a Service, HTTPRoute or TCPRoute"},
+		{"Namespace", "netbird.io/access-from", "on this Namespace: it is read only on a Service, Ingress, HTTPRoute or TCPRoute"},
 		{"NetworkResource", "netbird.io/groups", "on this NetworkResource: it is read only on a Service, HTTPRoute or TCPRoute"},
 		{"HTTPRoute", "netbird.io/access-from", ""},
 		{"TCPRoute", "netbird.io/authentication", "on this TCPRoute: it is read only on a HTTPRoute"},

@@ -1,6 +1,7 @@
 package nameservergroup
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -42,7 +43,7 @@ func withdrawForbidden(p *plan.Planner, row account.NameserverGroup, refusals er
 // checkDomain asks for trust or an annotation, since whoever answers a domain's lookups can send its traffic anywhere.
 func checkDomain(n plan.Permissions, domain string) error {
 	parsed, _ := address.Parse(domain)
-	exceeded := n.Limits.CheckAddress(false, parsed)
+	exceeded := cmp.Or(n.Limits.CheckAddress(true, parsed), n.Limits.CheckAddress(false, parsed))
 	if absent, isAbsent := errors.AsType[*tenancy.AbsentError](exceeded); isAbsent {
 		absent.What = "answer the lookups for " + domain
 	}

@@ -173,6 +173,25 @@ func (r *resourcePlanner) hostSets(found target, aliases []dnsrecord.Name) []dns
 	return recordSetsFor(wanted, found.ownAddresses())
 }
 
+// deleteLostHostRecords is for a resource that stays routed while nothing can be published.
+func (r *resourcePlanner) deleteLostHostRecords() {
+	if len(r.resource.Status.Hostnames) == 0 && r.ownTag() == 0 {
+		return
+	}
+	served, isUnexplained := map[string]bool{}, r.unexplained()
+	for _, host := range r.hosts.served() {
+		_, named, _ := host.Audience()
+		served[host.Name] = !named
+	}
+	for _, record := range r.heldRecords(false).HeldInOrder() {
+		zone, _ := r.p.View.Zones().Get(record.ZoneID)
+		if record.HasTag() && !served[strings.ToLower(record.Name)] && !isUnexplained(record.Name) &&
+			!isMemberRecord(record, dnsrecord.NameIn(zone, record.Name).Relative, r.resource.Namespace, r.p.Settings.ClusterDNS) {
+			r.p.Write(account.Delete(record))
+		}
+	}
+}
+
 func (r *resourcePlanner) placeHost(host hostname.Host) (dnsrecord.Name, error) {
 	if _, named, _ := host.Audience(); named {
 		return dnsrecord.Name{}, problem.Stalled(v1alpha1.ReasonNeedsPerHost,
@@ -229,8 +248,10 @@ func (r *resourcePlanner) recordHosts() {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Route.String(), b.Route.String()))
 	})
 	r.resource.Status.Hostnames = entries
-	for _, reason := range slices.Sorted(maps.Keys(affected)) {
-		r.p.Warn(reason, "not served as its route asks: %s", problem.Summarize(plan.Sorted(affected[reason]), ", ")).WithFix("status.hostnames and the route's Events say why")
+	for i, reason := range slices.Sorted(maps.Keys(affected)) {
+		if warning := r.p.Warn(reason, "not served as asked (%s): %s", reason, problem.Summarize(plan.Sorted(affected[reason]), ", ")); i == len(affected)-1 {
+			warning.WithFix("See status.hostnames, or the routes' Events")
+		}
 	}
 }
 

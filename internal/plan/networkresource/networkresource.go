@@ -68,6 +68,7 @@ func (r *resourcePlanner) reconcile() {
 		r.p.ReportIfViewCurrent(r.foreign)
 		if r.foreign == nil {
 			r.planHosts(found, false)
+			r.deleteLostHostRecords()
 		}
 		// The child is kept up to date all the same, unless the addresses are about to change too.
 		if r.keepsAddresses(found) {

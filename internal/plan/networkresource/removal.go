@@ -45,6 +45,7 @@ func (r *resourcePlanner) withdrawOrLeave(found target, refusal error, groups []
 	case router != nil && plan.IsLeaving(router):
 		r.tearDown()
 	case r.mayStayRouted(found, refusal, groups):
+		r.deleteLostHostRecords()
 	case router == nil && r.resource.Spec.DeletionPolicy == v1alpha1.DeletionPolicyOrphan && problem.Is(refusal, v1alpha1.ReasonRouterNotFound) && !r.retargets(found):
 		// A resource that is to outlive its object stays as it is while its router is orphaned first.
 	default:

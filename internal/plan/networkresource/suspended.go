@@ -35,7 +35,9 @@ func (r *resourcePlanner) enforce() {
 	found = r.atHeldAddresses(found)
 	r.findHosts(hostname.InForce(r.p, r.resource, r.unlisted), cmp.Or(found.router, &v1alpha1.NetworkRouter{}), r.isMarkedAsPublishing())
 	if r.planServices(found, false); loss != nil {
-		if r.p.Report(loss); !r.mayStayRouted(found, loss, groups) {
+		if r.p.Report(loss); r.mayStayRouted(found, loss, groups) {
+			r.deleteLostHostRecords()
+		} else {
 			r.withdraw(groups)
 		}
 		return
@@ -54,6 +56,7 @@ func (r *resourcePlanner) enforce() {
 			r.saveResource(own, "", settings)
 		}
 	}
+	r.deleteLostHostRecords()
 	r.withdrawForbiddenAliases(found)
 }
 
@@ -111,11 +114,7 @@ func (r *resourcePlanner) withdrawForbiddenAliases(found target) {
 	if ref := r.resource.Spec.ServiceRef; service == "" && ref != nil {
 		service = ref.Name
 	}
-	served, isUnexplained := map[string]bool{}, r.unexplained()
-	for _, host := range r.hosts.served() {
-		_, named, _ := host.Audience()
-		served[host.Name] = !named
-	}
+	isUnexplained := r.unexplained()
 	for _, record := range records.HeldInOrder() {
 		zone, _ := r.p.View.Zones().Get(record.ZoneID)
 		relative := dnsrecord.NameIn(zone, record.Name).Relative
@@ -124,9 +123,7 @@ func (r *resourcePlanner) withdrawForbiddenAliases(found target) {
 		var refusal error
 		switch inRoutersZone := zone.ID == placed.Zone.ID; {
 		case record.Name == r.resource.Status.ServiceDNSName, inRoutersZone && relative == service+"."+r.resource.Namespace:
-		case isMemberRecord(record, relative, r.resource.Namespace, r.p.Settings.ClusterDNS), record.HasTag() && served[strings.ToLower(record.Name)]:
-		case record.HasTag() && !isUnexplained(record.Name):
-			r.p.Write(account.Delete(record))
+		case isMemberRecord(record, relative, r.resource.Namespace, r.p.Settings.ClusterDNS), record.HasTag() && !isUnexplained(record.Name):
 		case inRoutersZone && isLabel:
 			refusal = r.checkLabelAlias("spec.dnsAliases", placed, found.router)
 		default:

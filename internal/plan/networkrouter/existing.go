@@ -172,8 +172,10 @@ func (r *routerPlanner) judgeExistingPeers(network account.Network) {
 		return
 	case len(known) > 0:
 		r.p.Report(problem.Waiting(v1alpha1.ReasonNoConnectedPeers, "NetBird shows none of the %d existing peers as connected", len(known)).WithFix("Check netbird status on them"))
-	case len(r.router.Spec.ExistingPeers.Groups) > 0:
+	case len(r.existingGroups) > 0:
 		r.p.Report(problem.Waiting(v1alpha1.ReasonNoConnectedPeers, "no peer routes the network").WithFix("Put a machine in one of spec.existingPeers.groups"))
+	case len(r.router.Spec.ExistingPeers.Groups) > 0:
+		r.p.Report(problem.Waiting(v1alpha1.ReasonNoConnectedPeers, "no peer routes the network"))
 	default:
 		r.p.Report(problem.Waiting(v1alpha1.ReasonNoConnectedPeers, "no peer routes the network").WithFix("List spec.existingPeers.groups, or give the network a routing peer in the dashboard"))
 	}

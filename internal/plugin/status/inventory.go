@@ -27,7 +27,7 @@ func (in *inventory) inScope(namespace string) bool {
 }
 
 // inTree are the kinds that are shown whether or not they have a problem. The routers come after those that name them.
-var inTree = []string{v1alpha1.NetworkResourceKind, v1alpha1.NetworkEgressKind, v1alpha1.NetworkRouterKind, v1alpha1.ClusterProxyKind, v1alpha1.SidecarProfileKind}
+var inTree = []string{v1alpha1.NetworkResourceKind, v1alpha1.NetworkEgressKind, v1alpha1.NetworkRouterKind, v1alpha1.ClusterProxyKind, v1alpha1.SidecarProfileKind, v1alpha1.ReverseProxyKind}
 
 func otherKinds() []string {
 	return slices.DeleteFunc(kinds.Names(), func(kind string) bool { return slices.Contains(inTree, kind) })

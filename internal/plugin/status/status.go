@@ -21,9 +21,10 @@ import (
 )
 
 type Report struct {
-	Routers  []Router  `json:"routers"`
-	Proxies  []Proxy   `json:"proxies,omitempty"`
-	Profiles []Profile `json:"sidecarProfiles,omitempty"`
+	Routers        []Router       `json:"routers"`
+	Proxies        []Proxy        `json:"proxies,omitempty"`
+	Profiles       []Profile      `json:"sidecarProfiles,omitempty"`
+	ReverseProxies []ReverseProxy `json:"reverseProxies,omitempty"`
 	// Others are the objects of the other kinds that have a problem.
 	Others []Object `json:"others,omitempty"`
 	// Hidden names the kinds that the user may not list.
@@ -41,10 +42,11 @@ type Object struct {
 type Router struct {
 	Object
 	// Found is false for a router that does not exist or may not be read.
-	Found bool                   `json:"found"`
-	Mode  v1alpha1.RouterMode    `json:"mode,omitempty"`
-	Zone  string                 `json:"zone,omitempty"`
-	Peers []v1alpha1.RoutingPeer `json:"peers,omitempty"`
+	Found         bool                   `json:"found"`
+	Mode          v1alpha1.RouterMode    `json:"mode,omitempty"`
+	Zone          string                 `json:"zone,omitempty"`
+	Peers         []v1alpha1.RoutingPeer `json:"peers,omitempty"`
+	ExistingPeers *ExistingPeers         `json:"existingPeers,omitempty"`
 	// Agent has the relayed peers, or says why there is no agent.
 	Agent     *v1alpha1.RouterAgentStatus `json:"agent,omitempty"`
 	Resources []Resource                  `json:"resources,omitempty"`
@@ -53,12 +55,25 @@ type Router struct {
 	Egresses    []Egress               `json:"egresses,omitempty"`
 }
 
+type ExistingPeers struct {
+	Groups    []string `json:"groups,omitempty"`
+	Connected int32    `json:"connected"`
+}
+
+// Host is one that is served under PerHost. Without groups of its own, it has those of the resource's access.
+type Host struct {
+	Name  string   `json:"name"`
+	Route string   `json:"route"`
+	From  []string `json:"from,omitempty"`
+}
+
 type Resource struct {
 	Object
 	Service   string   `json:"service,omitempty"`
 	Addresses []string `json:"addresses,omitempty"`
 	Names     []string `json:"names,omitempty"`
 	Access    []Access `json:"access,omitempty"`
+	Hosts     []Host   `json:"hosts,omitempty"`
 	// ReachedOtherwise says that the operator saw a policy on it, though nothing in Access is in force.
 	ReachedOtherwise bool `json:"reachedOtherwise,omitempty"`
 }
@@ -84,7 +99,8 @@ func Read(ctx context.Context, cluster client.Reader, namespace string, now time
 		return Report{}, err
 	}
 	return Report{
-		Routers: found.tree(now), Proxies: found.describeProxies(), Profiles: found.describeProfiles(), Others: found.otherProblems(), Hidden: found.hidden,
+		Routers: found.tree(now), Proxies: found.describeProxies(), Profiles: found.describeProfiles(), ReverseProxies: found.describeReverseProxies(),
+		Others: found.otherProblems(), Hidden: found.hidden,
 	}, nil
 }
 
@@ -127,6 +143,9 @@ func (in *inventory) describeRouter(key types.NamespacedName, router *v1alpha1.N
 	if router != nil {
 		status := router.Status
 		result := Router{Object: describe(router), Found: true, Mode: status.Mode, Zone: status.DNSDomain, Peers: status.Peers, Agent: status.Agent}
+		if router.Spec.ExistingPeers != nil {
+			result.ExistingPeers = &ExistingPeers{plan.Each(status.ExistingPeerGroups, func(group v1alpha1.NamedGroup) string { return group.Name }), status.ConnectedPeers}
+		}
 		if status.Egress != nil {
 			result.EgressPeers = status.Egress.Peers
 		}
@@ -143,6 +162,11 @@ func describeResource(resource *v1alpha1.NetworkResource, grants []access.Grant)
 	result := Resource{Object: describe(resource), Addresses: resource.Status.Addresses, Names: resource.Status.DNSNames}
 	if ref := resource.Spec.ServiceRef; ref != nil {
 		result.Service = ref.Name
+	}
+	for _, host := range resource.Status.Hostnames {
+		if host.ServiceID != "" {
+			result.Hosts = append(result.Hosts, Host{host.Name, host.Route.String(), host.AccessFrom})
+		}
 	}
 	for _, g := range grants {
 		rule := Access{Policy: g.Policy, Ports: g.Ports.Strings(), PostureChecks: g.PostureChecks, Until: g.Until, Problem: g.Caveat, Overdue: g.Caveat == health.Overdue, summary: g.String()}

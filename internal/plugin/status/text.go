@@ -12,7 +12,11 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/terminal"
 )
 
-const problemMark = "! "
+const (
+	problemMark = "! "
+	// maxNames is above what aliases alone can come to.
+	maxNames = 70
+)
 
 type node struct {
 	text     string
@@ -20,7 +24,7 @@ type node struct {
 }
 
 func (r Report) Print(page *terminal.Page) {
-	if len(r.Routers)+len(r.Proxies)+len(r.Profiles) == 0 {
+	if len(r.Routers)+len(r.Proxies)+len(r.Profiles)+len(r.ReverseProxies) == 0 {
 		page.Linef("No NetworkRouter or NetworkResource found. -A shows every namespace.")
 	}
 	roots := plan.Each(r.Routers, Router.node)
@@ -30,6 +34,7 @@ func (r Report) Print(page *terminal.Page) {
 	for _, profile := range r.Profiles {
 		roots = append(roots, profile.node())
 	}
+	roots = append(roots, plan.Each(r.ReverseProxies, ReverseProxy.node)...)
 	for _, other := range r.Others {
 		roots = append(roots, other.node())
 	}
@@ -85,6 +90,10 @@ func (r Router) node() node {
 		result = r.Object.node(string(r.Mode), labelled("zone", r.Zone))
 	}
 	result.children = append(result.children, peerNodes("peer", r.Peers)...)
+	if existing := r.ExistingPeers; existing != nil {
+		groups := cmp.Or(strings.Join(existing.Groups, ", "), "the dashboard's choice")
+		result.children = append(result.children, node{text: fmt.Sprintf("existing peers of %s: %d connected", groups, existing.Connected)})
+	}
 	result.children = append(result.children, agentNodes(r.Agent)...)
 	for _, resource := range r.Resources {
 		result.children = append(result.children, resource.node())
@@ -123,9 +132,14 @@ func peerNodes(label string, peers []v1alpha1.RoutingPeer) (nodes []node) {
 
 func (r Resource) node() node {
 	result := r.Object.node(labelled("Service", r.Service), cmp.Or(strings.Join(r.Addresses, ", "), "not routed"))
-	for _, name := range r.Names {
-		result.children = append(result.children, node{text: "name " + name})
+	names := plan.Each(r.Names, func(name string) node { return node{text: "name " + name} })
+	for _, host := range r.Hosts {
+		names = append(names, node{text: fmt.Sprintf("host %s for %s (%s)", host.Name, cmp.Or(strings.Join(host.From, ", "), "the groups of spec.access"), host.Route)})
 	}
+	if len(names) > maxNames {
+		names = append(names[:maxNames], node{text: fmt.Sprintf("and %d more, which -o json lists", len(names)-maxNames)})
+	}
+	result.children = append(result.children, names...)
 	for _, access := range r.Access {
 		text := "access for " + access.summary
 		if access.Problem != "" {

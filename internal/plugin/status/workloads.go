@@ -21,6 +21,13 @@ type Profile struct {
 	ConnectedPeers int32  `json:"connectedPeers"`
 }
 
+type ReverseProxy struct {
+	Object
+	Domain    string `json:"domain"`
+	Public    bool   `json:"public"`
+	Connected int32  `json:"connected"`
+}
+
 type Egress struct {
 	Object
 	Target string   `json:"target"`
@@ -47,6 +54,15 @@ func (in *inventory) describeProfiles() (profiles []Profile) {
 	return profiles
 }
 
+func (in *inventory) describeReverseProxies() (proxies []ReverseProxy) {
+	for _, proxy := range all[*v1alpha1.ReverseProxy](in) {
+		if in.inScope(proxy.Namespace) {
+			proxies = append(proxies, ReverseProxy{describe(proxy), proxy.Spec.Domain, proxy.Spec.Public != nil, proxy.Status.ReadyReplicas})
+		}
+	}
+	return proxies
+}
+
 func describeEgress(egress *v1alpha1.NetworkEgress) Egress {
 	result := Egress{Object: describe(egress), Group: egress.Status.GroupName, Ports: []string{}}
 	if target := egress.Spec.Target; target.IP != nil {
@@ -68,6 +84,14 @@ func (p Proxy) node() node {
 
 func (p Profile) node() node {
 	return p.Object.node(labelled("key in Secret", p.Secret), fmt.Sprintf("%d connected", p.ConnectedPeers))
+}
+
+func (p ReverseProxy) node() node {
+	audience := "for peers only"
+	if p.Public {
+		audience = "public"
+	}
+	return p.Object.node(p.Domain, audience, fmt.Sprintf("%d connected", p.Connected))
 }
 
 func (e Egress) node() node {

@@ -47,8 +47,8 @@ func (p ReverseProxy) Browser() *http.Client {
 	})
 }
 
-// Browser is a visitor at the laptop, with its names and routes.
-func (l *Laptop) Browser() *http.Client { return browser(l.dial) }
+// Browser is a visitor at the host, with its names and routes.
+func (h *Host) Browser() *http.Client { return browser(h.dial) }
 
 func browser(dial func(ctx context.Context, network, address string) (net.Conn, error)) *http.Client {
 	// The proxy's certificate is self-signed.

@@ -2,13 +2,17 @@ package testenv
 
 import (
 	"fmt"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/simulate"
 	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
 )
 
@@ -65,4 +69,25 @@ func (e *Env) WaitProgrammed(route string) {
 func (e *Env) ProxyServices() []netbirdserver.ProxyService {
 	GinkgoHelper()
 	return Must(e.NetBird.ProxyServices().List(e.Ctx))
+}
+
+// PutCertificate applies a TLS Secret with a new certificate that lasts a day, and returns that in PEM.
+func (e *Env) PutCertificate(secret, name string) []byte {
+	GinkgoHelper()
+	data := simulate.TLSSecret(client.ObjectKey{}, time.Now().Add(-time.Hour), time.Now().Add(24*time.Hour), name).Data
+	e.Applyf("{apiVersion: v1, kind: Secret, metadata: {name: %s}, type: kubernetes.io/tls, stringData: {tls.crt: %q, tls.key: %q}}", secret, data["tls.crt"], data["tls.key"])
+	return data["tls.crt"]
+}
+
+// DeclareIngress applies an Ingress of the class internal. Its annotations are in YAML's flow style without the outer braces.
+func (e *Env) DeclareIngress(name, annotations, host string) Handle[*networkingv1.Ingress] {
+	GinkgoHelper()
+	e.Apply(IngressManifest(name, annotations, host))
+	return Object[*networkingv1.Ingress](e, name)
+}
+
+// IngressManifest sends a host to port 80 of the Service that has the Ingress's name.
+func IngressManifest(name, annotations, host string) string {
+	return fmt.Sprintf("---\n{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: %s, annotations: {%s}}, spec: {ingressClassName: internal, "+
+		"rules: [{host: %q, http: {paths: [{path: /, pathType: Prefix, backend: {service: {name: %[1]s, port: {number: 80}}}}]}}]}}\n", name, annotations, host)
 }

@@ -40,6 +40,16 @@ func (e *Env) Zone(name string) Handle[*v1alpha1.DNSZone] {
 	return Object[*v1alpha1.DNSZone](e, name)
 }
 
+// Nameservers names a NameserverGroup in Namespace.
+func (e *Env) Nameservers(name string) Handle[*v1alpha1.NameserverGroup] {
+	return Object[*v1alpha1.NameserverGroup](e, name)
+}
+
+// ReverseProxy names a ReverseProxy in Namespace.
+func (e *Env) ReverseProxy(name string) Handle[*v1alpha1.ReverseProxy] {
+	return Object[*v1alpha1.ReverseProxy](e, name)
+}
+
 // Service names a Service in Namespace.
 func (e *Env) Service(name string) Handle[*corev1.Service] {
 	return Object[*corev1.Service](e, name)

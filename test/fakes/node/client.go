@@ -18,10 +18,8 @@ import (
 
 // Hostname is the name of the pod's peer: a literal NB_HOSTNAME, or the name that the kubelet gives its host.
 func Hostname(pod *corev1.Pod) string {
-	for _, variable := range mainContainer(pod).Env {
-		if variable.Name == "NB_HOSTNAME" && variable.Value != "" {
-			return variable.Value
-		}
+	if hostname := variableOf(pod, "NB_HOSTNAME").Value; hostname != "" {
+		return hostname
 	}
 	if pod.Spec.Hostname != "" {
 		return pod.Spec.Hostname
@@ -31,7 +29,7 @@ func Hostname(pod *corev1.Pod) string {
 
 // enrol starts the client. It returns what the container is waiting for, or nil once it has a peer.
 func (n *Node) enrol(ctx context.Context, pod *corev1.Pod, s *sandbox) *corev1.ContainerStateWaiting {
-	key, err := n.setupKey(ctx, pod)
+	key, err := n.resolve(ctx, pod, "NB_SETUP_KEY")
 	if err != nil {
 		return &corev1.ContainerStateWaiting{Reason: ReasonConfigError, Message: err.Error()}
 	}
@@ -43,14 +41,18 @@ func (n *Node) enrol(ctx context.Context, pod *corev1.Pod, s *sandbox) *corev1.C
 	return nil
 }
 
-// setupKey resolves NB_SETUP_KEY, failing in the kubelet's words.
-func (n *Node) setupKey(ctx context.Context, pod *corev1.Pod) (string, error) {
-	var variable corev1.EnvVar
+func variableOf(pod *corev1.Pod, name string) (variable corev1.EnvVar) {
 	for _, candidate := range mainContainer(pod).Env {
-		if candidate.Name == "NB_SETUP_KEY" {
+		if candidate.Name == name {
 			variable = candidate
 		}
 	}
+	return variable
+}
+
+// resolve returns a variable's value, failing in the kubelet's words.
+func (n *Node) resolve(ctx context.Context, pod *corev1.Pod, name string) (string, error) {
+	variable := variableOf(pod, name)
 	if variable.ValueFrom == nil || variable.ValueFrom.SecretKeyRef == nil {
 		return variable.Value, nil
 	}
@@ -70,6 +72,9 @@ func (n *Node) setupKey(ctx context.Context, pod *corev1.Pod) (string, error) {
 }
 
 func (n *Node) setConnected(ctx context.Context, s *sandbox, connected bool) error {
+	if s.peerID == "" && !connected {
+		return n.disconnectProxy(ctx, s)
+	}
 	if s.peerID == "" || s.connected == connected {
 		return nil
 	}

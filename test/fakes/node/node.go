@@ -55,6 +55,10 @@ type Node struct {
 	mu        sync.Mutex
 	sandboxes map[client.ObjectKey]*sandbox
 	faults    faults
+
+	// proxies has the domain of each connected reverse proxy.
+	proxyMu sync.Mutex
+	proxies map[*sandbox]string
 }
 
 // Start runs the node until Stop; ctx bounds only the start. It adopts the pods and peers of a stopped
@@ -70,6 +74,7 @@ func Start(ctx context.Context, kube kubernetes.Interface, server *netbirdserver
 		kube: kube, netbird: server, options: options, hosts: hosts, cancel: cancel,
 		queue:     workqueue.NewTypedRateLimitingQueue(backoff),
 		sandboxes: map[client.ObjectKey]*sandbox{},
+		proxies:   map[*sandbox]string{},
 	}
 	namespaces := options.Namespaces
 	if len(namespaces) == 0 {

@@ -141,6 +141,8 @@ func (n *Node) startContainers(ctx context.Context, pod *corev1.Pod, s *sandbox)
 	switch {
 	case faults.crashLoop.matches(pod):
 		return crashLoop(pod)
+	case isReverseProxy(pod):
+		return n.connectProxy(ctx, pod, s)
 	case mainContainer(pod).Name != clientContainer || s.peerID != "":
 		return nil
 	default:

@@ -206,3 +206,74 @@ metadata: {name: cache}
 spec:
   parentRefs: [{namespace: vpn, name: private}]
   rules: [{backendRefs: [{name: cache, port: 6379}]}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: shared}
+spec:
+  selector: {app: shared}
+  clusterIP: 10.96.0.8
+  ports: [{port: 443}]
+---
+apiVersion: netbird.io/v1alpha1
+kind: NetworkResource
+metadata: {name: shared}
+spec:
+  networkRouterRef: {namespace: vpn, name: prod}
+  serviceRef: {name: shared}
+  hostnamesFrom: [{ingressClassName: shared}]
+  access: [{from: [{name: devs}]}]
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {name: docs}
+spec:
+  ingressClassName: shared
+  rules: [{host: docs.prod.internal}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: guarded}
+spec:
+  selector: {app: guarded}
+  clusterIP: 10.96.0.9
+  ports: [{port: 443}]
+---
+apiVersion: netbird.io/v1alpha1
+kind: NetworkResource
+metadata: {name: guarded}
+spec:
+  networkRouterRef: {namespace: vpn, name: prod}
+  serviceRef: {name: guarded}
+  hostnamesFrom: [{ingressClassName: guarded}]
+  hostAccess: PerHost
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {name: crm, annotations: {netbird.io/access-from: "devs, ops"}}  # crm
+spec:
+  ingressClassName: guarded
+  rules: [{host: crm.proxy.example}]
+---
+apiVersion: netbird.io/v1alpha1
+kind: NetworkRouter
+metadata: {name: office}
+spec:
+  existingPeers: {groups: [{name: devs}, {name: ops}]}
+---
+apiVersion: netbird.io/v1alpha1
+kind: NameserverGroup
+metadata: {name: corp}
+spec:
+  domains: [corp.example, lab.example]
+  servers: [{address: 192.0.2.53}]
+  distributionGroups: [{name: ops}, {name: devs}]  # lookups
+---
+apiVersion: netbird.io/v1alpha1
+kind: ReverseProxy
+metadata: {name: apps}
+spec:
+  domain: apps.example
+  tlsSecretRef: {name: apps-tls}
+  workloadOverride: {replicas: 1}
+  public: {type: NodePort}

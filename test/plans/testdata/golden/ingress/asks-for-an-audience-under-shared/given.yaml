@@ -1,0 +1,7 @@
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {namespace: shop, name: payroll}
+spec:
+  ingressClassName: internal
+  rules: [{host: "payroll.prod.internal"}]

@@ -1,0 +1,8 @@
+---
+apiVersion: netbird.io/v1alpha1
+kind: NameserverGroup
+metadata: {namespace: other, name: corp}
+spec:
+  domains: [corp.example.com]
+  servers: [{address: 9.9.9.9}]
+  distributionGroups: [{name: devs}, {name: ops}]
