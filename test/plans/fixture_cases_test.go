@@ -67,8 +67,13 @@ func (f *fixture) expectMessages(what string, got, want []string) {
 
 func expect[T any](f *fixture, what string, got, want T) {
 	f.t.Helper()
+	same(f.t, what, got, want)
+}
+
+func same[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
 	if !gocmp.Equal(got, want, cmpopts.EquateEmpty()) {
-		f.t.Errorf("%s:\n got %+v\nwant %+v", what, got, want)
+		t.Errorf("%s:\n got %+v\nwant %+v", what, got, want)
 	}
 }
 

@@ -26,6 +26,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plugin/manifests"
 	"github.com/netbird-operator/netbird-operator/internal/reconcile"
 	"github.com/netbird-operator/netbird-operator/internal/simulate"
+	"github.com/netbird-operator/netbird-operator/test/env/previewtest"
 )
 
 // simulation is a whole operator that is given manifests, and runs until it is at rest. Unlike a fixture, it starts pods and collects garbage.
@@ -125,6 +126,34 @@ func (s *simulation) delete(described string) {
 		s.t.Fatalf("there is no %s", described)
 	}
 	s.Cluster.Delete(simulate.KeyOf(objects[i]))
+}
+
+// change applies objects that are written on one line each, and returns the writes to NetBird that follow.
+func (s *simulation) change(lines ...string) []string {
+	s.t.Helper()
+	s.writes = nil
+	s.apply(previewtest.File(strings.Join(lines, "\n")))
+	s.settle()
+	return plan.Each(s.writes, func(write reconcile.Write) string { return describeChange(write.Change) })
+}
+
+// rebuilt returns a new cluster on a copy of the account, with the golden cases' router and these objects.
+func (s *simulation) rebuilt(t *testing.T, lines ...string) *simulation {
+	next := newSimulation(t, s.NetBird.Contents)
+	next.created = maps.Clone(s.created)
+	next.apply(readIfThere(t, goldenCases, "given.yaml"))
+	next.change(lines...)
+	return next
+}
+
+// reasons has that of an object's Ready condition, and that of its warning.
+func (s *simulation) reasons(described string) (reasons string) {
+	for _, line := range s.conditions()[described] {
+		if words := strings.Fields(line); strings.HasPrefix(line, "Ready=") || strings.HasPrefix(line, "Warning=") {
+			reasons += " " + words[1]
+		}
+	}
+	return strings.TrimSpace(reasons)
 }
 
 func (s *simulation) settle() {

@@ -21,6 +21,11 @@ var storedMarkers = map[string]account.Marker{
 		Owner: account.NewOwner("eu-1", "NetworkResource", "shop", "web.v2"), Part: "ipv6",
 		DNSNames: []string{"web.example.internal", "*.apps.example.internal"},
 	},
+	"[netbird-operator/v1 eu-1/NetworkRouter/vpn/prod/network peers=d1,d2]": {Owner: prodRouter, Part: "network", PeerGroups: []string{"d1", "d2"}},
+	"[netbird-operator/v1 eu-1/NetworkResource/vpn/nginx/ipv4 ttl=251 former=10.0.0.1 publishes=true]": {
+		Owner: account.NewOwner("eu-1", "NetworkResource", "vpn", "nginx"), Part: "ipv4", TagTTL: 251, FormerAddresses: []string{"10.0.0.1"}, Publishes: true,
+	},
+	"[netbird-operator/v1 eu-1/PublishedRoute/shop/web/http tls=any]": {Owner: account.NewOwner("eu-1", "PublishedRoute", "shop", "web"), Part: "http", SkipsTLSVerify: true},
 	"[netbird-operator/v1 eu-1/SetupKey/ci/runners/2 for=9f8e at=1700000000 renews=d3r4]": {
 		Owner: account.NewOwner("eu-1", "SetupKey", "ci", "runners"), Part: "2", IssuedFor: "9f8e", IssuedAt: 1700000000, Renews: "d3r4",
 	},
