@@ -71,8 +71,8 @@ var _ = Describe("The guides", func() {
 		before, shell := env.Outcome(), env.Shell()
 
 		guides := []string{
-			"expose-a-service", "temporary-access", "answer-an-auditor", "review-in-ci", "assert-access", "kubectl-access", "onboard-a-tenant", "reach-the-vpn-from-a-pod",
-			"expose-ingress-hosts", "reach-a-statefulset", "route-an-office", "use-private-dns", "run-an-exit-node", "connect-two-clusters", "uninstall",
+			"expose-a-service", "temporary-access", "answer-an-auditor", "review-in-ci", "assert-access", "kubectl-access", "onboard-a-tenant", "expose-ingress-hosts",
+			"reach-the-vpn-from-a-pod", "reach-a-statefulset", "route-an-office", "use-private-dns", "run-an-exit-node", "connect-two-clusters", "uninstall",
 		}
 		Expect(os.ReadDir(testenv.Must(cluster.RepositoryPath("docs", "guides")))).To(HaveLen(len(guides)))
 		for _, guide := range guides {

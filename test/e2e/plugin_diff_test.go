@@ -116,6 +116,10 @@ func tcpRouteFor(group string) string {
 const (
 	inProdZone = "dnsZoneRef: {name: " + testenv.ZoneDomain + "}, workloadOverride: {replicas: 1}"
 	toDatabase = ", to: [{resourceRef: {name: db}}], ports: "
+
+	corpLookups  = "domains: [corp.example], servers: [{address: 192.168.10.53}], distributionGroups: "
+	appsProxy    = "domain: apps.example, tlsSecretRef: {name: tls}, workloadOverride: {replicas: 1}"
+	forIngresses = testenv.ViaProd + ", serviceRef: {name: traefik}, hostnamesFrom: [{ingressClassName: internal}], access: [{from: [{name: devs}]}]"
 )
 
 var predictedObjects = [][]string{
@@ -140,6 +144,13 @@ var predictedObjects = [][]string{
 	{"---\n{apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: internet}, spec: {gatewayClassName: netbird-public, listeners: [{name: prod, protocol: gateway.netbird.io/NetworkRouter, port: 1}]}}\n"},
 	{"---\n{apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: vpn}, spec: {gatewayClassName: netbird-private, listeners: [{name: prod, protocol: gateway.netbird.io/NetworkRouter, port: 1}]}}\n"},
 	variantsOf("Service", "cache", "ports: [{port: 6379}]"),
+	variantsOf("NetworkRouter", "office", "existingPeers: {groups: [{name: ops}]}", "existingPeers: {groups: [{name: devs}, {name: ops}]}", ""),
+	variantsOf("NameserverGroup", "corp", corpLookups+"[{name: devs}]", corpLookups+"[{name: ops}], searchDomains: true", ""),
+	variantsOf("ReverseProxy", "apps", appsProxy, appsProxy+", public: {type: ClusterIP}", ""),
+	variantsOf("Service", "traefik", "selector: {app: traefik}, ports: [{port: 443}]"),
+	variantsOf("NetworkResource", "traefik", forIngresses, forIngresses+", hostAccess: PerHost", ""),
+	{testenv.IngressManifest("docs", "", "docs."+testenv.ZoneDomain), testenv.IngressManifest("docs", "", "help."+testenv.ZoneDomain), ""},
+	{testenv.IngressManifest("crm", "", "crm."+testenv.ProxyDomain), testenv.IngressManifest("crm", "netbird.io/access-from: ops", "crm."+testenv.ProxyDomain), ""},
 	{tcpRouteFor("devs"), tcpRouteFor("ops"), ""},
 	{publishedRoute("", "shop"), publishedRoute("netbird.io/access-from: devs", "shop"), publishedRoute("netbird.io/access-from: devs", "store"), ""},
 }
@@ -183,7 +194,8 @@ func startPredictions() *predictions {
 	for _, class := range []string{"netbird-public", "netbird-private"} {
 		env.Applyf("{apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass, metadata: {name: %s}, spec: {controllerName: gateway.netbird.io/controller}}", class)
 	}
-	Expect(env.NetBird.SetProxy(env.Ctx, netbirdserver.Proxy{Address: testenv.ProxyDomain, Connected: true})).To(Succeed())
+	Expect(env.NetBird.SetProxy(env.Ctx, netbirdserver.Proxy{Address: testenv.ProxyDomain, Connected: true, Private: true})).To(Succeed())
+	env.PutCertificate("tls", "*.apps.example")
 	// Beyond its namespace, the reviewer sees only the cluster's addresses: the other namespaces are those of other specs.
 	env.LetReadInCluster("reviewer", "nodes", "servicecidrs")
 	return &predictions{env: env, reviewer: env.PluginWithToken(env.PluginReader("reviewer", env.Namespace)), current: make([]string, len(predictedObjects)), whileStopped: func() {}}
@@ -239,6 +251,7 @@ func idsIn(env *testenv.Env) map[string]string {
 	for route, kind := range map[string]string{
 		"groups": "group", "networks": "network", "networks/routers": "router entry", "networks/resources": "resource", "setup-keys": "setup key",
 		"dns/zones": "zone", "policies": "policy", "reverse-proxies/services": "reverse-proxy service",
+		"dns/nameservers": "nameserver group", "reverse-proxies/proxy-tokens": "reverse-proxy token",
 	} {
 		request := testenv.Must(http.NewRequestWithContext(env.Ctx, http.MethodGet, env.NetBird.URL+"/api/"+route, nil))
 		request.Header.Set("Authorization", "Token "+env.NetBird.Token)
@@ -246,12 +259,15 @@ func idsIn(env *testenv.Env) map[string]string {
 		Expect(err).NotTo(HaveOccurred())
 		var rows []struct {
 			ID      string
+			Revoked bool
 			Records []struct{ ID string }
 		}
 		Expect(json.NewDecoder(reply.Body).Decode(&rows)).To(Succeed(), route)
 		Expect(reply.Body.Close()).To(Succeed())
 		for _, row := range rows {
-			kindOf[row.ID] = kind
+			if !row.Revoked || kind != "reverse-proxy token" {
+				kindOf[row.ID] = kind
+			}
 			for _, record := range row.Records {
 				kindOf[record.ID] = "record"
 			}

@@ -20,6 +20,14 @@ var _ = Describe("The schemas", Label("core"), Ordered, ContinueOnFailure, func(
 
 	It("refuse what cannot work, and say why", func() {
 		for _, test := range []struct{ kind, spec, cause string }{
+			{"NetworkRouter", `existingPeers: {}, mode: Rootless`, "runs no pods"},
+			{"NetworkRouter", `existingPeers: {}, workloadOverride: {replicas: 2}`, "runs no pods"},
+			{"NetworkRouter", `existingPeers: {}, addressRanges: [192.0.2.0/24]`, "outside the cluster"},
+			{"NetworkResource", testenv.ViaProd + `, address: 192.0.2.1, hostnamesFrom: [{ingressClassName: a}]`, "needs a serviceRef"},
+			{"NetworkResource", testenv.ViaProd + `, serviceRef: {name: a}, hostnamesFrom: [{}]`, "exactly one of ingressClassName and gatewayRef"},
+			{"NetworkResource", testenv.ViaProd + `, serviceRef: {name: a}, hostAccess: PerHost`, "applies to hostnamesFrom only"},
+			{"NameserverGroup", `domains: [a.test], servers: [], distributionGroups: [{name: a}]`, "spec.servers"},
+			{"ReverseProxy", `domain: a.test, tlsSecretRef: {name: a}, public: {}`, "spec.public.type"},
 			{"Group", ``, "spec.name"},
 			{"Group", `name: ""`, "spec.name"},
 			{"Group", `name: g, ownership: Mine`, `"Borrow"`},
@@ -56,7 +64,7 @@ var _ = Describe("The schemas", Label("core"), Ordered, ContinueOnFailure, func(
 		}))
 		Expect([]cluster.Status{env.Group("g").Status(), env.SetupKey("k").Status(), env.Router("r").Status()}).
 			To(HaveEach(HaveField("ObservedGeneration", int64(-1))))
-		Expect(strings.Fields(env.Kubectl("api-resources", "--categories=netbird", "-o=name"))).To(HaveLen(11))
+		Expect(strings.Fields(env.Kubectl("api-resources", "--categories=netbird", "-o=name"))).To(HaveLen(13))
 	})
 
 	It("accept manifests written for NetBird's own operator", func() {

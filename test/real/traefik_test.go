@@ -7,12 +7,20 @@ import (
 	"net/http"
 
 	. "github.com/onsi/ginkgo/v2"
+
+	"github.com/netbird-operator/netbird-operator/test/env/cluster"
+	"github.com/netbird-operator/netbird-operator/test/env/testenv"
 )
 
 // runTraefik serves the namespace's Ingresses of the class internal, and its Gateways of the class traefik. Like its chart, it has
 // HTTP on the Service's port 80, and HTTPS on 443 with a certificate of its own.
 func (s site) runTraefik() (clusterIP string) {
 	GinkgoHelper()
+	// Traefik serves no Gateway until it has these too.
+	for _, path := range testenv.Must(cluster.GatewayCRDs("standard", "grpcroutes", "tlsroutes")) {
+		s.Kubectl("apply", "--server-side", "-f", path)
+		s.Kubectl("wait", "--for=condition=Established", "-f", path)
+	}
 	manifests := s.Expand(`
 {apiVersion: v1, kind: ServiceAccount, metadata: {name: traefik}}
 ---

@@ -46,3 +46,25 @@ func TestARouteThatIsNotPublished(t *testing.T) {
 		t.Errorf("%v\n%s", err, diff)
 	}
 }
+
+func TestOfficesAndHosts(t *testing.T) {
+	objects := strings.ReplaceAll(`
+kind: NetworkRouter, metadata: {name: office, namespace: vpn, generation: 1}, spec: {existingPeers: {}}, status: {READY, connectedPeers: 2, existingPeerGroups: [{id: a, name: gateways}]}
+kind: NetworkResource, metadata: {name: edge, namespace: vpn, generation: 1}, spec: {networkRouterRef: {name: office}}, status: {READY, addresses: [10.0.0.1], hostnames: [HOSTS]}
+kind: ReverseProxy, metadata: {name: apps, namespace: vpn, generation: 1}, spec: {domain: apps.test}, status: {READY, readyReplicas: 3}
+`, "READY", "observedGeneration: 1, conditions: [{type: Ready, status: 'True'}]")
+	const host = "{name: a.apps.test, route: {kind: Ingress, namespace: shop, name: a}, accessFrom: [devs], serviceID: s},"
+	report, err := Read(t.Context(), kubetest.Cluster(t, strings.Replace(objects, "HOSTS", "{name: unserved.test}, "+strings.Repeat(host, maxNames+2), 1)), "", time.Now())
+	var page terminal.Page
+	report.Print(&page)
+	want := `NetworkRouter vpn/office: Ready
+├─ existing peers of gateways: 2 connected
+└─ NetworkResource vpn/edge: Ready, 10.0.0.1
+` + strings.Repeat("   ├─ host a.apps.test for devs (Ingress shop/a)\n", maxNames) + `   └─ and 2 more, which -o json lists
+
+ReverseProxy vpn/apps: Ready, apps.test, for peers only, 3 connected
+`
+	if diff := cmp.Diff(want, page.String()); diff != "" || err != nil {
+		t.Errorf("%v\n%s", err, diff)
+	}
+}

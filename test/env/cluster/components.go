@@ -26,7 +26,7 @@ const (
 
 var controllers = []string{
 	"clusterrole-aggregation", "deployment", "disruption", "endpointslice", "garbagecollector",
-	"namespace", "replicaset", "resourcequota", "serviceaccount",
+	"namespace", "replicaset", "resourcequota", "serviceaccount", "statefulset",
 }
 
 func (c *Cluster) startAPIServer(options Options) error {

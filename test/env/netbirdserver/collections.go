@@ -78,6 +78,11 @@ func (d *Dashboard) Records(zoneID string) Collection[Record] {
 	return Collection[Record]{d, "/dns/zones/" + zoneID + "/records"}
 }
 
+// NameserverGroups returns the account's nameserver groups.
+func (d *Dashboard) NameserverGroups() Collection[NameserverGroup] {
+	return Collection[NameserverGroup]{d, "/dns/nameservers"}
+}
+
 // Policies returns the account's policies.
 func (d *Dashboard) Policies() Collection[Policy] { return Collection[Policy]{d, "/policies"} }
 

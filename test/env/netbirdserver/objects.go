@@ -187,3 +187,22 @@ type Peer struct {
 	LastSeen       time.Time `json:"last_seen,omitzero"`
 	Groups         IDs       `json:"groups,omitempty"`
 }
+
+// NameserverGroup sends the lookups for some domains to DNS servers.
+type NameserverGroup struct {
+	ID          string       `json:"id,omitempty"`
+	Name        string       `json:"name"`
+	Description string       `json:"description"`
+	Enabled     bool         `json:"enabled"`
+	Primary     bool         `json:"primary"`
+	Domains     []string     `json:"domains"`
+	Groups      IDs          `json:"groups"`
+	Servers     []Nameserver `json:"nameservers"`
+}
+
+// Nameserver is one of those servers.
+type Nameserver struct {
+	IP   string `json:"ip"`
+	Type string `json:"ns_type"`
+	Port int    `json:"port"`
+}

@@ -33,6 +33,8 @@ type KubeProxy struct {
 	mu     sync.Mutex
 	writes []Write
 	faults []*KubeFault
+	// watched has the resource of each watch.
+	watched []string
 }
 
 // KubeFault answers matching writes with 500, without passing them on.
@@ -109,6 +111,13 @@ func (p *KubeProxy) Writes() []Write {
 	return slices.Clone(p.writes)
 }
 
+// Watched returns the resources that have been watched.
+func (p *KubeProxy) Watched() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Clone(p.watched)
+}
+
 // ResetWrites forgets the recorded writes.
 func (p *KubeProxy) ResetWrites() {
 	p.mu.Lock()
@@ -141,6 +150,11 @@ func (f *KubeFault) Clear() {
 
 func (p *KubeProxy) serve(w http.ResponseWriter, r *http.Request) {
 	write := describe(r)
+	if r.URL.Query().Has("watch") {
+		p.mu.Lock()
+		p.watched = append(p.watched, write.Resource)
+		p.mu.Unlock()
+	}
 	if r.Method == http.MethodGet || write.Resource == "leases" {
 		p.upstream.ServeHTTP(w, r)
 		return

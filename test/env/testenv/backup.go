@@ -14,6 +14,7 @@ var builtInKinds = []schema.GroupVersionKind{
 	{Version: "v1", Kind: "SecretList"},
 	{Version: "v1", Kind: "ServiceList"},
 	{Group: "apps", Version: "v1", Kind: "DeploymentList"},
+	{Group: "apps", Version: "v1", Kind: "StatefulSetList"},
 }
 
 // Backup is a namespace's objects as a backup tool restores them: without UIDs, status, owner

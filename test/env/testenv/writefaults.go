@@ -68,6 +68,10 @@ var writersOf = map[string][]string{
 	"/api/dns/zones":            {"dnszones"},
 	"/api/dns/zones/*/records":  {"dnszones", "networkresources"},
 	"/api/policies":             {"accesspolicies"},
+
+	"/api/dns/nameservers":              {"nameservergroups"},
+	"/api/reverse-proxies/proxy-tokens": {"reverseproxies"},
+	"/api/reverse-proxies/services":     {"networkresources"},
 }
 
 // FailStatusWrite fails the write that would record the outcome: the status, or the removal of the finalizer.
@@ -79,7 +83,7 @@ func FailStatusWrite(e *Env) (Injection, func()) {
 // FailSecretWrite fails the write that would save a new key's secret.
 func FailSecretWrite(e *Env) (Injection, func()) {
 	return failNextWrites(e, func(write Write) []string {
-		if write.Method == http.MethodPost && write.Collection == "/api/setup-keys" {
+		if write.makesSecret() {
 			return []string{"secrets"}
 		}
 		return nil

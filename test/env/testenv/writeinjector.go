@@ -18,9 +18,13 @@ import (
 // Write tells one NetBird write of the scenario from the others, and is the same in every run.
 type Write struct {
 	Method string
-	// Collection is one of Collections.
+	// Collection is one of Collections, or else the route itself.
 	Collection string
 	Subject    string
+}
+
+func (w Write) makesSecret() bool {
+	return w.Method == http.MethodPost && (w.Collection == "/api/setup-keys" || w.Collection == "/api/reverse-proxies/proxy-tokens")
 }
 
 // WriteInjector injects a fault into each distinct write once, after NetBird has carried it out. It remembers them across runs.
@@ -70,15 +74,21 @@ func (e *Env) identify(request faultproxy.Request, names map[string]string) Writ
 			write.Collection = pattern
 		}
 	}
+	subject := names[path.Base(request.Path)]
+	if write.Collection == "" {
+		// Outside the scenario, a write need not be known again in another run.
+		write.Collection, subject = collection, strings.TrimPrefix(request.Path, collection)
+	}
 	var body struct {
 		Name, Description string
 		Enabled           bool
+		Metric            int
 	}
 	if json.Unmarshal([]byte(request.Body), &body) == nil {
 		// A policy can be written twice in a row: disabled, and then enabled.
-		write.Subject = fmt.Sprint(body.Name, " ", body.Description, " enabled=", body.Enabled)
+		write.Subject = fmt.Sprint(body.Name, " ", body.Description, " enabled=", body.Enabled, " metric=", body.Metric)
 	}
-	write.Subject = e.generalize(strings.TrimSpace(names[path.Base(request.Path)] + " " + write.Subject))
+	write.Subject = e.generalize(strings.TrimSpace(subject + " " + write.Subject))
 	return write
 }
 
@@ -105,12 +115,12 @@ func namesByID(account netbirdserver.Account) map[string]string {
 }
 
 // RepeatedCreates lists the creates that reached NetBird although it had carried out the same one before.
-// Keys are exempt, since one whose secret was lost has to be made again.
+// Keys and tokens are exempt, since one whose secret was lost has to be made again.
 func (e *Env) RepeatedCreates() (repeated []Write) {
 	done := map[Write]bool{}
 	for _, request := range e.Proxy.Requests().Matching(faultproxy.Match{Method: http.MethodPost}) {
 		write := e.identify(request, nil)
-		if done[write] && write.Collection != "/api/setup-keys" {
+		if done[write] && !write.makesSecret() {
 			repeated = append(repeated, write)
 		}
 		done[write] = done[write] || request.ServerStatus == http.StatusOK
