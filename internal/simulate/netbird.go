@@ -81,14 +81,7 @@ func (n *NetBird) Write(_ context.Context, change account.Change) (outcome accou
 	case account.Group:
 		row.ID, row.Issued = id, cmp.Or(row.Issued, "api")
 		n.Groups, outcome.Row = saved(n.Groups, row.Group, isNew), row
-		for _, peerID := range change.AddPeers {
-			peer := find(n.Peers, peerID)
-			peer.Groups = append(slices.Clip(peer.Groups), id)
-		}
-		for _, peerID := range change.RemovePeers {
-			peer := find(n.Peers, peerID)
-			peer.Groups = slices.DeleteFunc(slices.Clone(peer.Groups), func(other string) bool { return other == id })
-		}
+		n.editMembers(id, change)
 	case account.Network:
 		network := *find(n.Networks, id)
 		network.ID, network.NetworkSettings = id, row.NetworkSettings
@@ -149,6 +142,17 @@ func (n *NetBird) issue(id string, request netbird.SetupKeyRequest) account.Outc
 	}
 	n.SetupKeys = append(n.SetupKeys, key)
 	return account.Outcome{Row: account.SetupKey{SetupKey: key}, Secret: []byte(secret)}
+}
+
+func (n *NetBird) editMembers(id string, change account.Change) {
+	for _, peerID := range change.AddPeers {
+		peer := find(n.Peers, peerID)
+		peer.Groups = append(slices.Clip(peer.Groups), id)
+	}
+	for _, peerID := range change.RemovePeers {
+		peer := find(n.Peers, peerID)
+		peer.Groups = slices.DeleteFunc(slices.Clone(peer.Groups), func(other string) bool { return other == id })
+	}
 }
 
 func (n *NetBird) delete(change account.Change) {

@@ -9,15 +9,15 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 )
 
-func corpNameservers(metadata, fields string) string {
-	return "kind: NameserverGroup, metadata: {name: corp, " + metadata + "}, spec: {domains: [corp.example], servers: [{address: 9.9.9.9}], distributionGroups: [{name: devs}], " + fields + "}"
+func corpNameservers(fields string) string {
+	return "kind: NameserverGroup, metadata: {name: corp}, spec: {domains: [corp.example], servers: [{address: 9.9.9.9}], distributionGroups: [{name: devs}], " + fields + "}"
 }
 
 func TestANameserverGroup(t *testing.T) {
 	t.Parallel()
 	const wanted = "nameservers-1 (corp.example > 9.9.9.9:53, for devs)"
 	start := startFrom(t, goldenCases)
-	start.change(corpNameservers("", ""))
+	start.change(corpNameservers(""))
 	for name, test := range map[string]struct {
 		dashboard, apply string
 		writes           []string
@@ -33,10 +33,10 @@ func TestANameserverGroup(t *testing.T) {
 			writes:    []string{"revoke: delete twin"},
 		},
 		"keeps its name if the new one is taken": {
-			dashboard: "[{op: add, path: /NameserverGroups/-, value: {id: theirs, name: office}}]", apply: corpNameservers("", "name: office"), reason: v1alpha1.ReasonNameConflict,
+			dashboard: "[{op: add, path: /NameserverGroups/-, value: {id: theirs, name: office}}]", apply: corpNameservers("name: office"), reason: v1alpha1.ReasonNameConflict,
 		},
 		"goes with its last group": {
-			apply: strings.Replace(corpNameservers("", ""), "devs", "typo", 1), writes: []string{"revoke: delete nameservers-1"}, reason: v1alpha1.ReasonGroupNotFound,
+			apply: strings.Replace(corpNameservers(""), "devs", "typo", 1), writes: []string{"revoke: delete nameservers-1"}, reason: v1alpha1.ReasonGroupNotFound,
 		},
 	} {
 		s := start.restarted(t)
@@ -44,18 +44,18 @@ func TestANameserverGroup(t *testing.T) {
 		same(t, name, s.change(test.apply), test.writes)
 		same(t, name, s.reasons("NameserverGroup shop/corp"), cmp.Or(test.reason, v1alpha1.ReasonReconciled))
 	}
-	s := start.rebuilt(t, corpNameservers("", ""))
+	s := start.rebuilt(t, corpNameservers(""))
 	same(t, "after a rebuild", s.NetBird.NameserverGroups, start.NetBird.NameserverGroups)
 }
 
 func TestANameserverGroupThatHasLostItsTrustCannotChangeItsServers(t *testing.T) {
 	t.Parallel()
 	s := startFrom(t, goldenCases)
-	s.change(corpNameservers("", ""))
+	s.change(corpNameservers(""))
 	s = s.restarted(t)
 	s.Engine.Settings.TrustedNamespaces = nil
 	same(t, "what is in force", s.change(), nil)
-	s.change(strings.Replace(corpNameservers("", ""), "9.9.9.9", "192.0.2.66", 1))
+	s.change(strings.Replace(corpNameservers(""), "9.9.9.9", "192.0.2.66", 1))
 	same(t, "its new server", slices.ContainsFunc(s.facts(), func(fact string) bool { return strings.Contains(fact, "192.0.2.66") }), false)
 	same(t, "its reason", s.reasons("NameserverGroup shop/corp"), v1alpha1.ReasonNotPermitted)
 }

@@ -13,6 +13,7 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -39,6 +40,8 @@ type environment struct {
 	// proxy sees the operator's requests, and nobody else's.
 	proxy    *faultproxy.Proxy
 	operator *operator.Operator
+	// personID is that of the scenario's one person.
+	personID string
 }
 
 func newEnvironment(t *testing.T) *environment {
@@ -136,7 +139,8 @@ func (e *environment) list(apiVersion, kind string, options ...client.ListOption
 func (e *environment) objects() []unstructured.Unstructured {
 	const rbac = "rbac.authorization.k8s.io/v1"
 	return slices.Concat(e.list("v1", "Namespace"), e.declarable(),
-		e.list("v1", "Secret"), e.list("apps/v1", "Deployment"), e.list("policy/v1", "PodDisruptionBudget"), e.list(rbac, "Role"), e.list(rbac, "RoleBinding"),
+		e.list("v1", "Secret", client.MatchingFieldsSelector{Selector: fields.OneTermNotEqualSelector("type", string(corev1.SecretTypeTLS))}),
+		e.list("apps/v1", "Deployment"), e.list("policy/v1", "PodDisruptionBudget"), e.list(rbac, "Role"), e.list(rbac, "RoleBinding"),
 		e.list("networking.k8s.io/v1", "NetworkPolicy"), e.ownEndpointSlices())
 }
 
@@ -150,13 +154,18 @@ func (e *environment) ownEndpointSlices() []unstructured.Unstructured {
 // declarable are the objects of the kinds that the scenario has.
 func (e *environment) declarable() []unstructured.Unstructured {
 	const gatewayAPI = "gateway.networking.k8s.io/v1"
-	return slices.Concat(e.list("v1", "Service"), e.list(gatewayAPI, "GatewayClass"), e.list(gatewayAPI, "Gateway"), e.list(gatewayAPI, "HTTPRoute"), e.customResources())
+	return slices.Concat(e.list("v1", "Service"), e.list(gatewayAPI, "GatewayClass"), e.list(gatewayAPI, "Gateway"), e.list(gatewayAPI, "HTTPRoute"),
+		e.list("networking.k8s.io/v1", "Ingress"), e.list("apps/v1", "StatefulSet"), e.list("v1", "Secret", client.MatchingFields{"type": string(corev1.SecretTypeTLS)}), e.customResources())
+}
+
+func rows[T any](e *environment, collection netbirdserver.Collection[T]) []T {
+	listed, err := collection.List(e.t.Context())
+	e.Expect(err).NotTo(HaveOccurred())
+	return listed
 }
 
 func (e *environment) proxyServices() []netbirdserver.ProxyService {
-	services, err := e.netbird.ProxyServices().List(e.t.Context())
-	e.Expect(err).NotTo(HaveOccurred())
-	return services
+	return rows(e, e.netbird.ProxyServices())
 }
 
 // egressRules returns the distinct annotations from which the egress pods read what to forward.

@@ -1,11 +1,13 @@
 package upgrade
 
 import (
+	"encoding/base64"
 	"slices"
 	"strings"
 	"time"
 
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
 )
@@ -70,6 +72,40 @@ func (e *environment) restoreNetwork(network netbirdserver.Network, recorded net
 	for _, resource := range recorded.Resources {
 		if slices.Contains(network.Resources, resource.ID) {
 			e.translator.show(resource.ID, create(e, e.netbird.Resources(network.ID), resource).ID)
+		}
+	}
+}
+
+func (e *environment) restoreProxiesAndNameservers(recorded state) {
+	for _, token := range recorded.ProxyTokens {
+		created := create(e, e.netbird.ProxyTokens(), netbirdserver.ProxyToken{Name: token.Name})
+		e.translator.show(token.ID, created.ID)
+		for _, object := range recorded.Kubernetes {
+			if encoded, _, _ := unstructured.NestedString(object.Object, "data", "token"); object.GetAnnotations()["netbird.io/proxy-token-id"] == token.ID {
+				plain, err := base64.StdEncoding.DecodeString(encoded)
+				e.Expect(err).NotTo(HaveOccurred())
+				e.translator.show(string(plain), created.Plain)
+			}
+		}
+		// NetBird takes a service only while its proxy is connected.
+		domain, _, _ := strings.Cut(token.Name, " ")
+		e.Expect(e.netbird.SetProxy(e.t.Context(), netbirdserver.Proxy{Address: domain, Connected: true, Private: true})).To(Succeed())
+	}
+	for _, service := range recorded.ProxyServices {
+		e.translator.show(service.ID, create(e, e.netbird.ProxyServices(), service).ID)
+	}
+	for _, group := range recorded.NameserverGroups {
+		e.translator.show(group.ID, create(e, e.netbird.NameserverGroups(), group).ID)
+	}
+}
+
+// restorePerson keeps a route from ending the sessions of someone who seems to have gone.
+func (e *environment) restorePerson(recorded state) {
+	for _, group := range recorded.NetBird.Groups {
+		if group.Name == "devs" && recorded.PersonID != "" {
+			ada, err := e.netbird.AddPerson(e.t.Context(), "ada@example.com", group.ID)
+			e.Expect(err).NotTo(HaveOccurred())
+			e.translator.show(recorded.PersonID, ada.ID)
 		}
 	}
 }

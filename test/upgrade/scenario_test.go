@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -11,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
+	"github.com/netbird-operator/netbird-operator/internal/simulate"
 	"github.com/netbird-operator/netbird-operator/test/env/netbirdserver"
 )
 
@@ -20,6 +22,8 @@ func (e *environment) runScenario() {
 	manifest, err := os.ReadFile("testdata/scenario/objects.yaml")
 	e.Expect(err).NotTo(HaveOccurred())
 	e.Expect(e.cluster.Apply(e.t.Context(), "", string(manifest))).Error().NotTo(HaveOccurred())
+	certificate := simulate.TLSSecret(client.ObjectKey{Namespace: "vpn", Name: "apps-tls"}, time.Now().Add(-time.Hour), time.Now().AddDate(50, 0, 0), "*.apps.example.internal")
+	e.Expect(e.cluster.Client.Create(e.t.Context(), certificate)).To(Succeed())
 	e.Expect(e.operator.Start(e.t.Context())).To(Succeed())
 	e.Eventually(e.proxyServices).ShouldNot(BeEmpty())
 	e.awaitReady()
@@ -33,7 +37,7 @@ func (e *environment) runScenario() {
 func (e *environment) prepareAccount() {
 	ctx := e.t.Context()
 	var groups netbirdserver.IDs
-	for _, name := range []string{"devs", "support", "shop-admins", "servers"} {
+	for _, name := range []string{"devs", "support", "shop-admins", "servers", gatewayGroup} {
 		group, err := e.netbird.Groups().Create(ctx, netbirdserver.Group{Name: name})
 		e.Expect(err).NotTo(HaveOccurred())
 		groups = append(groups, group.ID)
@@ -41,6 +45,8 @@ func (e *environment) prepareAccount() {
 	ada, err := e.netbird.AddPerson(ctx, "ada@example.com", groups[0])
 	e.Expect(err).NotTo(HaveOccurred())
 	e.Expect(e.netbird.SignIn(ctx, ada, "laptop")).Error().NotTo(HaveOccurred())
+	e.personID = ada.ID
+	e.connectGateway()
 	e.Expect(e.netbird.PostureChecks().Create(ctx, netbirdserver.PostureCheck{
 		Name: "managed-laptops", Checks: netbirdserver.Checks{NetBirdVersion: netbirdserver.VersionCheck{MinVersion: "0.60.0"}},
 	})).Error().NotTo(HaveOccurred())
@@ -49,6 +55,19 @@ func (e *environment) prepareAccount() {
 	e.Expect(e.netbird.Records(zone.ID).Create(ctx, netbirdserver.Record{
 		Name: "printer.corp.example.internal", Type: "A", Content: "10.0.48.1", TTL: 300,
 	})).Error().NotTo(HaveOccurred())
+}
+
+const gatewayGroup = "office-gateways"
+
+// connectGateway gives the office a peer, if the account has its group. No peer is recorded.
+func (e *environment) connectGateway() {
+	for _, group := range e.account().Groups {
+		if group.Name == gatewayGroup {
+			key := create(e, e.netbird.SetupKeys(), netbirdserver.SetupKey{Name: "gateway", Type: "one-off", AutoGroups: netbirdserver.IDs{group.ID}})
+			peer, err := e.netbird.Enroll(e.t.Context(), key.Key, "gateway")
+			e.Expect(errors.Join(err, e.netbird.SetConnected(e.t.Context(), peer.ID, true), e.netbird.SetupKeys().Delete(e.t.Context(), key.ID))).To(Succeed())
+		}
+	}
 }
 
 var issueTime = regexp.MustCompile(` at=\d+`)
@@ -101,4 +120,6 @@ func (e *environment) deleteEverything() {
 		return left
 	}).Should(BeEmpty())
 	e.Expect(e.proxyServices()).To(BeEmpty())
+	e.Expect(rows(e, e.netbird.NameserverGroups())).To(BeEmpty())
+	e.Expect(rows(e, e.netbird.ProxyTokens())).NotTo(ContainElement(HaveField("Revoked", false)))
 }

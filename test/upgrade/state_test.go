@@ -24,19 +24,23 @@ type state struct {
 	ClusterUID types.UID `json:"clusterUID"`
 	// AccountID is that of the NetBird account.
 	AccountID  string                      `json:"accountID,omitempty"`
+	PersonID   string                      `json:"personID,omitempty"`
 	Kubernetes []unstructured.Unstructured `json:"kubernetes"`
 	NetBird    netbirdserver.Account       `json:"netbird"`
 	// ProxyServices are in NetBird too, and EgressRules on the egress pods.
-	ProxyServices []netbirdserver.ProxyService `json:"proxyServices,omitempty"`
-	EgressRules   []string                     `json:"egressRules,omitempty"`
+	ProxyServices    []netbirdserver.ProxyService    `json:"proxyServices,omitempty"`
+	EgressRules      []string                        `json:"egressRules,omitempty"`
+	NameserverGroups []netbirdserver.NameserverGroup `json:"nameserverGroups,omitempty"`
+	ProxyTokens      []netbirdserver.ProxyToken      `json:"proxyTokens,omitempty"`
 	// NetBirdAfterDeletion is what the release left when every object was deleted.
 	NetBirdAfterDeletion netbirdserver.Account `json:"netbirdAfterDeletion"`
 }
 
 func (e *environment) recordState(dir string) {
 	e.runScenario()
-	recorded := state{ManagementURL: e.proxy.URL, ClusterUID: e.clusterUID(), Kubernetes: e.objects(), NetBird: e.account()}
+	recorded := state{ManagementURL: e.proxy.URL, ClusterUID: e.clusterUID(), PersonID: e.personID, Kubernetes: e.objects(), NetBird: e.account()}
 	recorded.ProxyServices, recorded.EgressRules, recorded.AccountID = e.proxyServices(), e.egressRules(), e.accountID()
+	recorded.NameserverGroups, recorded.ProxyTokens = rows(e, e.netbird.NameserverGroups()), rows(e, e.netbird.ProxyTokens())
 	e.deleteEverything()
 	recorded.NetBirdAfterDeletion = e.account()
 	content, err := yaml.Marshal(recorded)

@@ -37,9 +37,9 @@ func TestUpgradeKeepsWhatAReleaseWrote(t *testing.T) {
 			e.translator.show(recorded.AccountID, e.accountID())
 		}
 		e.restoreAccount(recorded.NetBird, slices.Collect(maps.Values(keys)))
-		for _, service := range recorded.ProxyServices {
-			e.translator.show(service.ID, create(e, e.netbird.ProxyServices(), service).ID)
-		}
+		e.restoreProxiesAndNameservers(recorded)
+		e.restorePerson(recorded)
+		e.connectGateway()
 		e.restoreObjects(recorded.Kubernetes)
 		e.awaitRollouts()
 		before := uidsOf(e.objects())

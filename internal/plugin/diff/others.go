@@ -105,12 +105,21 @@ func (c comparison) ownConcern(object manifests.Object) concern {
 		return concern{"it mentions netbird.io, and is not rendered", allButInert}
 	case mentions:
 		return concern{"it mentions netbird.io", mentionsOnly}
-	case input.IsRelease(object) && c.namesOurGateway(object):
-		return concern{"it may make a route of one of NetBird's Gateways", allButInert}
-	case input.IsRelease(object) && c.mayMakeSelectedRoute(object):
-		return concern{"it may make a route that a resource takes its hostnames from", allButInert}
+	case input.IsRelease(object):
+		return c.routeConcern(object)
 	case c.after.bearing[simulate.NewKey("Service", cmp.Or(object.Namespace, c.after.Namespace), endpointsFor(object))]:
 		return concern{"it says where an exposed Service leads", whole}
+	default:
+		return concern{}
+	}
+}
+
+func (c comparison) routeConcern(release manifests.Object) concern {
+	switch {
+	case c.namesOurGateway(release):
+		return concern{"it may make a route of one of NetBird's Gateways", allButInert}
+	case c.mayMakeSelectedRoute(release):
+		return concern{"it may make a route that a resource takes its hostnames from", allButInert}
 	default:
 		return concern{}
 	}

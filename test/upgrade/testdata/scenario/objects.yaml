@@ -295,3 +295,95 @@ spec:
   networkRouterRef: {name: virtual, namespace: vpn}
   target: {ip: {address: 100.64.0.25}}
   ports: [{name: smtp, port: 25}]
+---
+apiVersion: netbird.io/v1alpha1
+kind: NetworkRouter
+metadata: {name: office, namespace: vpn}
+spec:
+  existingPeers: {groups: [{name: office-gateways}]}
+---
+apiVersion: netbird.io/v1alpha1
+kind: NameserverGroup
+metadata: {name: office, namespace: vpn}
+spec:
+  domains: [office.example.com]
+  servers: [{address: 192.0.2.53}]
+  distributionGroups: [{name: support}]
+---
+apiVersion: netbird.io/v1alpha1
+kind: ReverseProxy
+metadata: {name: apps, namespace: vpn}
+spec:
+  domain: apps.example.internal
+  tlsSecretRef: {name: apps-tls}
+  public: {type: ClusterIP}
+  workloadOverride: {replicas: 1}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: shared, namespace: vpn}
+spec:
+  selector: {app: shared}
+  ports: [{port: 443}]
+---
+apiVersion: netbird.io/v1alpha1
+kind: NetworkResource
+metadata: {name: shared, namespace: vpn}
+spec:
+  networkRouterRef: {name: prod}
+  serviceRef: {name: shared}
+  hostnamesFrom: [{ingressClassName: shared}]
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {name: handbook, namespace: shop}
+spec:
+  ingressClassName: shared
+  rules: [{host: handbook.prod.example.internal}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: guarded, namespace: vpn}
+spec:
+  selector: {app: guarded}
+  ports: [{port: 443}]
+---
+apiVersion: netbird.io/v1alpha1
+kind: NetworkResource
+metadata: {name: guarded, namespace: vpn}
+spec:
+  networkRouterRef: {name: prod}
+  serviceRef: {name: guarded}
+  hostnamesFrom: [{ingressClassName: guarded}]
+  hostAccess: PerHost
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: crm
+  namespace: shop
+  annotations: {netbird.io/access-from: support}
+spec:
+  ingressClassName: guarded
+  rules: [{host: crm.apps.example.internal}]
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: etcd
+  namespace: shop
+  annotations: {netbird.io/network-router: vpn/prod, netbird.io/access-from: devs}
+spec:
+  clusterIP: None
+  selector: {app: etcd}
+  ports: [{port: 2379}]
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: etcd, namespace: shop}
+spec:
+  serviceName: etcd
+  selector: {matchLabels: {app: etcd}}
+  template:
+    metadata: {labels: {app: etcd}}
+    spec: {containers: [{name: etcd, image: etcd}]}
