@@ -1,7 +1,9 @@
 package e2e_test
 
 import (
+	"fmt"
 	"strings"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -74,6 +76,9 @@ var _ = Describe("The plugin, for hostnames, members, offices and reverse proxie
 		n.run(testenv.PhaseCreate)
 		n.LetReadInCluster("reader", "nodes", "servicecidrs")
 		reader := n.PluginWithToken(n.PluginReader("reader", n.Namespace))
+		for _, target := range []string{"ingress/crm", "docs.prod.test", "nameservergroup/corp", "192.168.10.53"} {
+			Expect(n.PluginReader("reader", n.Namespace).Run("why", target, "--group=spares")).To(exitsSaying(1, "First "), "without a token")
+		}
 		for question, answer := range map[string]OmegaMatcher{
 			"access --group devs --cluster-name " + testenv.ClusterName:              exitsSaying(0, "every host behind", "docs.prod.test (Ingress", "wiki.apps.example", "corp.example from 192.168.10.53"),
 			"access --group gateways --cluster-name " + testenv.ClusterName:          exitsSaying(0, "the traffic to the network of"),
@@ -114,3 +119,27 @@ var _ = Describe("The plugin, for hostnames, members, offices and reverse proxie
 		n.ExpectForeignUntouched()
 	})
 })
+
+var _ = DescribeTable("A thousand Ingresses", Label("soak"), func(access, domain string) {
+	const count = 1000
+	env := testenv.NewWithRouter(testenv.Options{KubeProxy: true, Operator: testenv.WithoutPolls})
+	Expect(env.NetBird.SetProxy(env.Ctx, netbirdserver.Proxy{Address: testenv.ProxyDomain, Connected: true, Private: true})).To(Succeed())
+	env.DeclareService("traefik")
+	env.Declare("NetworkResource", "traefik", forIngresses+", hostAccess: "+access)
+	env.WaitAllReady()
+	env.WaitIdle()
+	env.Proxy.ResetRequests()
+	env.KubeProxy.ResetWrites()
+	began := time.Now()
+	for i := range count {
+		env.DeclareIngress(fmt.Sprint("app-", i), "", fmt.Sprintf("app-%d.%s", i, domain))
+	}
+	Eventually(func() faultproxy.Requests { return env.Proxy.Requests().Writes() }, 10*time.Minute).Should(HaveLen(count))
+	Eventually(env.Resource("traefik").WaitReady).Should(HaveField("Status.Hostnames", HaveLen(count)))
+	env.WaitIdle()
+	Expect(env.Proxy.Requests().Writes()).To(HaveLen(count))
+	Expect(len(env.Proxy.Requests().Reads())).To(BeNumerically("<", count/10))
+	AddReportEntry(access, fmt.Sprintf("%d listings and %d writes to Kubernetes in %s", len(env.Proxy.Requests().Reads()), len(env.KubeProxy.Writes()), time.Since(began)))
+},
+	Entry("cost one write each under Shared", "Shared", testenv.ZoneDomain), Entry("cost one write each under PerHost", "PerHost", testenv.ProxyDomain),
+)

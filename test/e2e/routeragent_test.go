@@ -102,6 +102,16 @@ var _ = Describe("A router's agents", func() {
 		router.WaitReady()
 	})
 
+	It("tell the operator of a reverse proxy's peer, which an exit node then lets through", func() {
+		env := testenv.NewWithRouter(testenv.Options{Operator: testenv.WithoutPolls})
+		env.DeclareResource("exit", "address: 0.0.0.0/0").WaitReady()
+		env.Expose("web")
+		// The operator has not listed this one.
+		impostor, proxy := netip.MustParseAddr(env.AddLaptop("proxy-impostor").IP), netip.MustParseAddr("100.64.200.1")
+		Expect(env.Node.SetAgentReport(&env.RouterPods("prod")[0], table.Report{Proxies: []netip.Addr{impostor, proxy}})).To(Succeed())
+		Eventually(tableOf(env)).Should(HaveField("Peers", ConsistOf(HaveField("IPv4", proxy))))
+	})
+
 	It("give way to forwarding in user space under Cilium's kube-proxy replacement", func() {
 		env := testenv.NewWithGroups(testenv.Options{OperatorStopped: true})
 		env.Operator.Options.ExtraArgs = append(env.Operator.Options.ExtraArgs, "--cilium-namespace="+env.Namespace)

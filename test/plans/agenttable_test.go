@@ -2,10 +2,12 @@ package plans_test
 
 import (
 	"fmt"
+	"maps"
 	"net/netip"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -190,4 +192,26 @@ func TestObjectsSayWhatTheyLackWithoutAnAgent(t *testing.T) {
 		})
 		NewWithT(t).Expect(warned).To(ConsistOf(want), spec)
 	}
+}
+
+func TestAnExitNodeLetsOnlyAReverseProxyThroughUnlisted(t *testing.T) {
+	t.Parallel()
+	s := withController(t, perHost, "kind: NetworkResource, metadata: {namespace: vpn, name: exit}, spec: {networkRouterRef: {name: prod}, address: 0.0.0.0/0}")
+	listed, proxy, proxy6, newer := netip.MustParseAddr("100.64.0.1"), netip.MustParseAddr("100.64.9.1"), netip.MustParseAddr("fd42::9"), netip.MustParseAddr("100.64.9.2")
+	listedAt := s.input().Account.ReadAt(account.Peers)
+	sightings := agenttable.Sightings{}.After([]netip.Addr{listed, proxy, proxy6}, listedAt.Add(-time.Second)).After([]netip.Addr{proxy, newer}, listedAt)
+
+	built := s.table()
+	same(t, "the listing that is awaited", agenttable.AddProxies(built, s.input().Account, sightings), listedAt)
+	built.Cluster = []netip.Prefix{netip.MustParsePrefix("10.96.0.0/16")}
+	for flow, want := range map[[2]netip.Addr]table.Cause{
+		{proxy, netip.MustParseAddr("10.96.0.1")}: "", {proxy, netip.MustParseAddr("10.96.0.2")}: table.InsideCluster,
+		{listed, netip.MustParseAddr("10.96.0.1")}: table.InsideCluster, {newer, netip.MustParseAddr("10.96.0.1")}: table.InsideCluster,
+	} {
+		same(t, fmt.Sprint(flow), table.NewRules(built, nil).Ends(table.Flow{Source: flow[0], Destination: flow[1], Protocol: table.TCP, Port: 443}, s.Now), want)
+	}
+
+	remembered := agenttable.SightingsIn(built, s.Now)
+	same(t, "after a restart", plan.Sorted(plan.TextsOf(slices.Collect(maps.Keys(remembered.After(nil, s.Now.Add(time.Minute)))))), []string{"100.64.9.1", "fd42::9"})
+	same(t, "unreported for long", len(remembered.After(nil, s.Now.Add(10*time.Minute))), 0)
 }

@@ -88,14 +88,19 @@ func TestAssertions(t *testing.T) {
 		"a route's visitors":       {expect: db + onlyOps, manifests: published("netbird.io/access-from: devs"), want: `reverse proxy at db.proxy.example lets "devs" reach`},
 		"a route for the group":    {expect: db + onlyOps, manifests: published("netbird.io/access-from: ops"), want: holds},
 		"a route for every user":   {expect: db + notGuests, manifests: published(""), want: `lets "All" reach`},
-		"a group of peers":         {expect: "to: {group: {name: ops}}, " + notGuests, want: holds},
-		"a peer's other group":     {expect: "to: {group: {name: ops}}, " + notGuests, dashboard: dashboardRule("true", "action: accept, protocol: all, sources: [id-guests], destinations: [id-devs]"), want: "AssertionBroken"},
-		"the way back":             {expect: "to: {group: {name: ops}}, " + notGuests, dashboard: dashboardRule("true", "action: accept, protocol: all, bidirectional: true, sources: [id-ops], destinations: [id-guests]"), want: "AssertionBroken"},
-		"an empty group":           {expect: "to: {group: {name: guests}}, " + onlyOps, dashboard: dashboardRule("true", "action: accept, protocol: all, sources: [id-All], destinations: [id-All]"), want: "AssertionBroken"},
-		"a misspelt group":         {expect: db + "notFrom: [{name: gests}]", want: "GroupNotFound"},
-		"a group to come":          {expect: db + "notFrom: [{name: later, optional: true}]", want: holds},
-		"a misspelt target":        {expect: "to: {resourceRef: {name: bd}}, " + notGuests, want: "ResourceNotFound"},
-		"a target not routed":      {expect: "to: {resourceRef: {name: extra}}, " + notGuests, manifests: routed("shop", "serviceRef: {name: absent}"), want: "NotJudged"},
+		"a host under PerHost": {
+			expect: "to: {resourceRef: {name: extra}}, " + notGuests, want: `reverse proxy at app.proxy.example lets "guests" reach`,
+			manifests: routed("shop", "serviceRef: {name: db}, hostnamesFrom: [{ingressClassName: internal}], hostAccess: PerHost") + previewtest.File(ingress("shop/app", "app.proxy.example", "guests")+
+				"\napiVersion: v1, kind: Namespace, metadata: {name: shop, annotations: {netbird.io/allowed-addresses: '*'}}"),
+		},
+		"a group of peers":     {expect: "to: {group: {name: ops}}, " + notGuests, want: holds},
+		"a peer's other group": {expect: "to: {group: {name: ops}}, " + notGuests, dashboard: dashboardRule("true", "action: accept, protocol: all, sources: [id-guests], destinations: [id-devs]"), want: "AssertionBroken"},
+		"the way back":         {expect: "to: {group: {name: ops}}, " + notGuests, dashboard: dashboardRule("true", "action: accept, protocol: all, bidirectional: true, sources: [id-ops], destinations: [id-guests]"), want: "AssertionBroken"},
+		"an empty group":       {expect: "to: {group: {name: guests}}, " + onlyOps, dashboard: dashboardRule("true", "action: accept, protocol: all, sources: [id-All], destinations: [id-All]"), want: "AssertionBroken"},
+		"a misspelt group":     {expect: db + "notFrom: [{name: gests}]", want: "GroupNotFound"},
+		"a group to come":      {expect: db + "notFrom: [{name: later, optional: true}]", want: holds},
+		"a misspelt target":    {expect: "to: {resourceRef: {name: bd}}, " + notGuests, want: "ResourceNotFound"},
+		"a target not routed":  {expect: "to: {resourceRef: {name: extra}}, " + notGuests, manifests: routed("shop", "serviceRef: {name: absent}"), want: "NotJudged"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := start.restarted(t)

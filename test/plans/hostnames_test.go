@@ -235,3 +235,14 @@ func TestHostnamesOfAGatewaysRoutes(t *testing.T) {
 	same(t, "accepted", answer(metav1.ConditionTrue), []string{"create service (wiki.proxy.example, private, for devs, / > http://resource-1:80)"})
 	same(t, "refused", answer(metav1.ConditionFalse), []string{"revoke: delete service-1"})
 }
+
+func TestAHostnameThatAWildcardAnswersFor(t *testing.T) {
+	t.Parallel()
+	s := withController(t, "", ingress("other/old", "old.prod.internal"), ingress("shop/previews", "*.preview.prod.internal"))
+	s.editAccount("[{op: add, path: /Zones/0/records/-, value: {id: theirs, name: '*.prod.internal', type: A, content: 192.0.2.1, ttl: 60}}]")
+	same(t, "a tenant's", s.change(ingress("other/login", "login.prod.internal")), nil)
+	same(t, "its message", s.controller().Status.Hostnames[1].Message, "namespace other may not take login.prod.internal from the wildcard *.prod.internal; "+
+		"an administrator can allow it in the Namespace's annotation netbird.io/allowed-addresses")
+	same(t, "a trusted namespace's, and one under the controller's own", len(s.change(ingress("shop/docs", "docs.prod.internal"), ingress("other/pr", "pr.preview.prod.internal"))), 2)
+	same(t, "once it is allowed", len(s.change("apiVersion: v1, kind: Namespace, metadata: {name: other, annotations: {netbird.io/allowed-addresses: '*.prod.internal'}}")), 1)
+}

@@ -179,6 +179,18 @@ var _ = Describe("Traefik's hostnames, under PerHost and behind a ReverseProxy,"
 		Expect(bed.NetBird.ProxyTokens().List(s.Ctx)).To(ContainElement(And(HaveField("ID", before), HaveField("Revoked", true))))
 	})
 
+	It("are served through a router that is an exit node too, which lets no laptop pass for the proxy", func() {
+		s.route("exit", "address: 0.0.0.0/0, access: [{from: [{name: devs}], ports: [{protocol: All}]}]")
+		s.waitForTable(HaveField("Cluster", Not(BeEmpty())))
+		impostor := bed.StartLaptop(testbed.LaptopOptions{GroupID: groupIDs["devs"], Hostname: "proxy-impostor"})
+		s.Kubectl("delete", "pod", proxyPod().Name)
+		s.Kubectl("rollout", "status", "deployment/reverseproxy-apps", "--timeout=2m")
+		readyAt := time.Now()
+		Eventually(browse(impostor.Browser(), "https://"+wiki)).Should(helloFrom("wiki"))
+		AddReportEntry("through an exit node, a new proxy pod served after", time.Since(readyAt))
+		Consistently(fetching(impostor.Host, at(controllerIP, 80)), 20*time.Second).Should(MatchError(ContainSubstring("imeout")))
+	})
+
 	It("have no port outside the VPN until the proxy is public, and are refused there", func() {
 		Expect(s.Kubectl("get", "services", "-o", "name")).NotTo(ContainSubstring("reverseproxy"))
 		Expect(s.inside.Connect("tcp", at(proxyPod().Status.PodIP, 8443))).Error().To(MatchError(syscall.ECONNREFUSED))

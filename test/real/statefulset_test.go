@@ -95,4 +95,16 @@ var _ = Describe("A Redis Cluster behind a headless Service", Ordered, ContinueO
 		Eventually(redis(dev.Host, "-c", "-h", "redis-0."+s.ServiceName("redis"), "get", keys[2])).Should(Equal("value of " + keys[2] + "\n"))
 		AddReportEntry("a replaced member answered through a redirect after", time.Since(readyAt))
 	})
+
+	It("closes the address of a member that has left", func() {
+		Eventually(redis(dev.Host, "-h", inCluster(1), "ping")).Should(Equal("PONG\n"))
+		Expect(redis(dev.Host, "-h", podIP(1), "ping")()).To(Equal("PONG\n"))
+		s.Kubectl("label", "pod", "redis-1", "app-")
+		expectShut(func() error {
+			_, err := dev.Connect("tcp", at(podIP(1), 6379))
+			return err
+		})
+		Expect(redis(s.inside.Host, "-h", podIP(1), "ping")()).To(Equal("PONG\n"))
+		Expect(redis(dev.Host, "-h", inCluster(0), "ping")()).To(Equal("PONG\n"))
+	})
 })

@@ -153,6 +153,7 @@ func (a *agent) handler() http.Handler {
 		silent := a.monitor.silent()
 		_ = json.NewEncoder(w).Encode(table.Report{
 			Table: *a.inForce.Load(), Unanswered: silent[:min(len(silent), table.MaxReported)], Relayed: links.relayed[:min(len(links.relayed), table.MaxReported)],
+			Proxies: links.proxies[:min(len(links.proxies), table.MaxReported)],
 		})
 	})
 	return mux

@@ -37,10 +37,12 @@ func TestAnswerIn(t *testing.T) {
 }
 
 func TestReadLinks(t *testing.T) {
-	const peers = `{"peers":{"total":3,"details":[{"netbirdIp":"100.64.0.1","status":"Connected","connectionType":"P2P","relayAddress":"rel://a"},
+	const peers = `{"peers":{"total":3,"details":[{"netbirdIp":"100.64.0.1","status":"Connected","connectionType":"P2P","relayAddress":"rel://a",
+		"fqdn":"proxy-d1.netbird.cloud","netbirdIpv6":"fd42::1"},
 		{"netbirdIp":"100.64.0.2","status":"Connected","connectionType":"Relayed"},{"netbirdIp":"","status":"Idle","connectionType":"Relayed"}]},"relays":{"details":[{}]}}`
 	for text, want := range map[string]*peerLinks{
-		peers: {direct: 1, relayed: []netip.Addr{netip.MustParseAddr("100.64.0.2")}}, `{"peers":{"details":null}}`: {}, peers[:90]: nil, "": nil,
+		peers:                        {direct: 1, relayed: []netip.Addr{netip.MustParseAddr("100.64.0.2")}, proxies: []netip.Addr{netip.MustParseAddr("100.64.0.1"), netip.MustParseAddr("fd42::1")}},
+		`{"peers":{"details":null}}`: {}, peers[:90]: nil, "": nil,
 	} {
 		g, path := NewWithT(t), filepath.Join(t.TempDir(), "status.json")
 		g.Expect(os.WriteFile(path, []byte(text), 0o600)).To(Succeed())

@@ -5,12 +5,17 @@ import (
 	"net/netip"
 	"os"
 	"slices"
+	"strings"
+
+	"github.com/netbird-operator/netbird-operator/internal/agent/table"
 )
 
 // peerLinks is how the client is connected to its peers.
 type peerLinks struct {
 	direct  int
 	relayed []netip.Addr
+	// proxies are the addresses of those that are named as NetBird names a reverse proxy's peer.
+	proxies []netip.Addr
 }
 
 // readLinks reads the output of netbird status --json. A direct peer has a relay's address too, so only the type tells.
@@ -33,6 +38,8 @@ func readLinks(path string) (links peerLinks, err error) {
 	for decoder.More() {
 		var peer struct {
 			Address        netip.Addr `json:"netbirdIp"`
+			IPv6           netip.Addr `json:"netbirdIpv6"`
+			FQDN           string     `json:"fqdn"`
 			Status         string     `json:"status"`
 			ConnectionType string     `json:"connectionType"`
 		}
@@ -44,6 +51,9 @@ func readLinks(path string) (links peerLinks, err error) {
 			links.relayed = append(links.relayed, peer.Address)
 		default:
 			links.direct++
+		}
+		if strings.HasPrefix(peer.FQDN, "proxy-") {
+			links.proxies = append(links.proxies, table.Peer{IPv4: peer.Address, IPv6: peer.IPv6}.Addresses()...)
 		}
 	}
 	slices.SortFunc(links.relayed, netip.Addr.Compare)

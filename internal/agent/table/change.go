@@ -71,7 +71,7 @@ func (g Grant) isWithin(other Grant, groupWithin func(group, other int32) bool) 
 
 func (t *Table) isWithin(group int32, next *Rules, other int32) bool {
 	return !slices.ContainsFunc(t.Groups[group], func(peer int32) bool {
-		return slices.ContainsFunc(t.Peers[peer].addresses(), func(address netip.Addr) bool { return !next.isIn(address, other) })
+		return slices.ContainsFunc(t.Peers[peer].Addresses(), func(address netip.Addr) bool { return !next.isIn(address, other) })
 	})
 }
 

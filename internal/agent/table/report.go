@@ -20,4 +20,6 @@ type Report struct {
 	Unanswered []string `json:"unanswered,omitempty"`
 	// Relayed are the addresses of the peers that are connected through a relay.
 	Relayed []netip.Addr `json:"relayed,omitempty"`
+	// Proxies are the addresses of the peers that are named like a reverse proxy.
+	Proxies []netip.Addr `json:"proxies,omitempty"`
 }

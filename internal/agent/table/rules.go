@@ -63,7 +63,7 @@ func placesOf(sorted []placedAddress, address netip.Addr) (places []int32) {
 func NewRules(t *Table, domains Domains) *Rules {
 	r := &Rules{Table: t, peers: make([]placedAddress, 0, 2*len(t.Peers)), grantsOf: make([][]int32, len(t.Resources))}
 	for i, peer := range t.Peers {
-		for _, address := range peer.addresses() {
+		for _, address := range peer.Addresses() {
 			r.peers = append(r.peers, placedAddress{address, int32(i)})
 		}
 	}
@@ -81,7 +81,7 @@ func NewRules(t *Table, domains Domains) *Rules {
 	return r.With(domains)
 }
 
-func (p Peer) addresses() []netip.Addr {
+func (p Peer) Addresses() []netip.Addr {
 	return slices.DeleteFunc([]netip.Addr{p.IPv4, p.IPv6}, func(address netip.Addr) bool { return !address.IsValid() })
 }
 
@@ -89,7 +89,7 @@ func (p Peer) addresses() []netip.Addr {
 func (t *Table) addressesOf(group int32) []netip.Addr {
 	addresses := make([]netip.Addr, 0, 2*len(t.Groups[group]))
 	for _, peer := range t.Groups[group] {
-		addresses = append(addresses, t.Peers[peer].addresses()...)
+		addresses = append(addresses, t.Peers[peer].Addresses()...)
 	}
 	slices.SortFunc(addresses, netip.Addr.Compare)
 	return addresses

@@ -73,9 +73,8 @@ func (c Change) Narrowed() (narrowed Change, possible bool) {
 	case Router:
 		after, _ := c.After.(Router)
 		kept := before
-		kept.Enabled = before.Enabled && after.Enabled
 		// An entry that is only pointed at other peers must not stop routing meanwhile.
-		if kept.PeerGroups = before.PeerGroups.Common(after.PeerGroups); len(kept.PeerGroups) == 0 {
+		if kept.PeerGroups = before.PeerGroups.Common(after.PeerGroups); len(kept.PeerGroups) == 0 || !after.Enabled {
 			return Change{}, false
 		}
 		narrowed.After = kept

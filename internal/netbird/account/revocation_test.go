@@ -221,6 +221,7 @@ func TestRevokingASetupKey(t *testing.T) {
 func TestRevokingOtherRows(t *testing.T) {
 	wantRevocations(t, []revocationCase{
 		{"a router's group added", router("", true, "a"), router("", true, "a", "b"), false, nil},
+		{"a router's group taken away, and another added", router("", true, "a", "b"), router("", true, "a", "c"), true, router("", true, "a")},
 		{"a router's group replaced", router("", true, "a"), router("", true, "b"), true, nil},
 		{"a router's peer replaced", router("a", true), router("b", true), true, nil},
 		{"a router disabled", router("", true, "a"), router("", false, "a"), true, nil},

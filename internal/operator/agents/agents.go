@@ -15,6 +15,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/agenttable"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
 	"github.com/netbird-operator/netbird-operator/internal/plan/networkrouter"
 	"github.com/netbird-operator/netbird-operator/internal/plan/peerset"
@@ -74,7 +75,7 @@ func (k *Keeper) follow(ctx context.Context, keys []types.NamespacedName) {
 	for _, key := range keys {
 		if k.routers[key] == nil {
 			running, stop := context.WithCancel(log.IntoContext(ctx, log.FromContext(ctx).WithName("agents").WithValues("router", key)))
-			r := &router{Keeper: k, key: key, stop: stop, published: newSignal()}
+			r := &router{Keeper: k, key: key, stop: stop, published: newSignal(), changed: newSignal()}
 			k.routers[key] = r
 			go r.publishTables(running)
 			go r.tendPods(running)
@@ -82,16 +83,19 @@ func (k *Keeper) follow(ctx context.Context, keys []types.NamespacedName) {
 	}
 }
 
-// router has its last four fields guarded by Keeper.mu.
+// router has its last five fields guarded by Keeper.mu.
 type router struct {
 	*Keeper
-	key       types.NamespacedName
-	stop      context.CancelFunc
-	published signal
+	key  types.NamespacedName
+	stop context.CancelFunc
+	// published wakes the pods' tending, and changed the publisher.
+	published, changed signal
 
 	// digest is that of the table in the Secret.
 	digest, failure, guess string
 	reports                networkrouter.AgentReports
+	// proxies is nil until the last table has been read, and is replaced and never changed.
+	proxies agenttable.Sightings
 }
 
 func (r *router) observe(o *plan.Observer) (_ *v1alpha1.NetworkRouter, _ []corev1.Pod, hasAgent bool) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
 	"net/netip"
 	"reflect"
@@ -24,6 +25,7 @@ import (
 
 	"github.com/netbird-operator/netbird-operator/internal/agent/table"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
+	"github.com/netbird-operator/netbird-operator/internal/plan/agenttable"
 	"github.com/netbird-operator/netbird-operator/internal/plan/networkrouter"
 	"github.com/netbird-operator/netbird-operator/internal/plan/peerset"
 	"github.com/netbird-operator/netbird-operator/internal/plan/workload"
@@ -146,6 +148,7 @@ func (r *router) askPods(ctx context.Context, foundBehind func(pods []string)) {
 			foundBehind(behind)
 		}
 
+		r.noteProxies(answers, o.Now)
 		reports := summarize(answers)
 		r.mu.Lock()
 		last := r.reports
@@ -160,6 +163,23 @@ func (r *router) askPods(ctx context.Context, foundBehind func(pods []string)) {
 			r.hub.Publish(wake.Routine, nil, networkrouter.AgentsTopic(r.key))
 		}
 	}, askPeriod)
+}
+
+func (r *router) noteProxies(answers map[types.UID]asked, now time.Time) {
+	var reported []netip.Addr
+	var answered bool
+	for _, a := range answers {
+		if a.silent == 0 {
+			reported, answered = append(reported, a.report.Proxies...), true
+		}
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if last := r.proxies; answered && last != nil {
+		if r.proxies = last.After(reported, now); !maps.EqualFunc(last, r.proxies, func(a, b agenttable.Sighting) bool { return a.First.Equal(b.First) }) {
+			r.changed.wake(wake.Routine)
+		}
+	}
 }
 
 // askAll leaves out the pods of which the kubelet tells that something is wrong.

@@ -47,7 +47,7 @@ type publisher struct {
 }
 
 func (r *router) publishTables(ctx context.Context) {
-	changed := newSignal()
+	changed := r.changed
 	p := &publisher{router: r, watcher: r.hub.NewWatcher(changed.wake), adding: rate.NewLimiter(rate.Every(addingPeriod), addingBurst)}
 	defer p.watcher.Close()
 	for failures := 0; ctx.Err() == nil; {
@@ -91,7 +91,8 @@ func (p *publisher) publish(ctx context.Context) (again time.Duration, _ error) 
 	case !hasAgent:
 		return again, nil
 	}
-	next, listedAt := p.build(ctx, o, object)
+	last := tableIn(live)
+	next, listedAt := p.build(ctx, o, object, p.sightings(last, o.Now))
 	if err := failure(); err != nil || next == nil {
 		// The agents keep the last table, and the router says what NetBird does not answer.
 		return again, err
@@ -102,7 +103,6 @@ func (p *publisher) publish(ctx context.Context) (again time.Duration, _ error) 
 		p.readRanges(o)
 		next.Cluster, guess = agenttable.ClusterOf(o.Cluster, p.ranges, p.rangesErr, pods)
 	}
-	last := tableIn(live)
 	if next.Follow(last, listedAt, o.Now); next.AwaitsListing() {
 		again = min(listingPeriod, o.Settings.SyncInterval)
 	}
@@ -151,17 +151,33 @@ func (p *publisher) secret(o *plan.Observer) *corev1.Secret {
 	return cached
 }
 
+// sightings begins with those of the table that an earlier leader wrote.
+func (p *publisher) sightings(last *table.Table, now time.Time) agenttable.Sightings {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.proxies == nil {
+		p.proxies = agenttable.SightingsIn(last, now)
+	}
+	return p.proxies
+}
+
 // build lists what it lacks, but makes do with the rows as last seen where it has any: a revocation does not wait for a listing.
-func (p *publisher) build(ctx context.Context, o *plan.Observer, object *v1alpha1.NetworkRouter) (built *table.Table, listedAt time.Time) {
+func (p *publisher) build(ctx context.Context, o *plan.Observer, object *v1alpha1.NetworkRouter, proxies agenttable.Sightings) (built *table.Table, listedAt time.Time) {
+	var awaited time.Time
 	session := p.Engine.Account.Open(p.watcher)
 	for {
 		session.Read(func(view *account.Snapshot) {
 			o.Account = view
-			built, listedAt = agenttable.Build(o.Input, object)
+			if built, listedAt = agenttable.Build(o.Input, object); built != nil && agenttable.HasExit(built) {
+				awaited = agenttable.AddProxies(built, view, proxies)
+			}
 		})
 		if built != nil || !session.Load(ctx, o.Account) {
 			break
 		}
+	}
+	if !awaited.IsZero() && session.AwaitListing(account.Peers, awaited) {
+		p.changed.wake(wake.Routine)
 	}
 	if built != nil && built.Log && len(built.Peers) > 0 && session.ReadAt(account.Users).IsZero() {
 		session.ReadEarly(account.Users, time.Time{})

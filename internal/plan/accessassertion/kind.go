@@ -22,6 +22,14 @@ var publishing = plan.ValueIndex("publishing", &v1alpha1.PublishedRoute{}, func(
 	return []string{plan.AllNamespaces}
 })
 
+// publishingHosts does the same for resources under PerHost.
+var publishingHosts = plan.ValueIndex("publishingHosts", &v1alpha1.NetworkResource{}, func(resource *v1alpha1.NetworkResource) []string {
+	if resource.Spec.HostAccess != v1alpha1.HostAccessPerHost && len(resource.Status.HostnameGroups) == 0 {
+		return nil
+	}
+	return []string{plan.AllNamespaces}
+})
+
 // resourcesByService finds them by <namespace>/<name> of their Service.
 var resourcesByService = plan.ValueIndex("assertedService", &v1alpha1.NetworkResource{}, func(resource *v1alpha1.NetworkResource) []string {
 	if resource.Spec.ServiceRef == nil {
@@ -32,7 +40,7 @@ var resourcesByService = plan.ValueIndex("assertedService", &v1alpha1.NetworkRes
 
 func Kind(authors Authors) *plan.Kind {
 	return plan.NewKind(plan.Descriptor[*v1alpha1.AccessAssertion]{
-		Info: plan.Info{OptionalResource: "accessassertions", Indexes: []*plan.Index{publishing, resourcesByService}},
+		Info: plan.Info{OptionalResource: "accessassertions", Indexes: []*plan.Index{publishing, publishingHosts, resourcesByService}},
 		Observe: func(o *plan.Observer, assertion *v1alpha1.AccessAssertion) plan.Steps {
 			o.Reader.Watch(AuthorsTopic)
 			return plan.Steps{Plan: func(p *plan.Planner) { planAssertion(p, assertion, authors) }}

@@ -47,7 +47,7 @@ func (a *assertionPlanner) findTarget(to v1alpha1.Destination) (found target, er
 	} else {
 		err = a.addDeclared(&found, to.ResourceRef.Name)
 	}
-	if len(found.ids) > 0 && len(a.p.Input.Cluster.Find(publishing, plan.AllNamespaces)) > 0 {
+	if len(found.ids) > 0 && len(a.p.Input.Cluster.Find(publishing, plan.AllNamespaces))+len(a.p.Input.Cluster.Find(publishingHosts, plan.AllNamespaces)) > 0 {
 		a.addPublished(&found)
 	}
 	return found, err

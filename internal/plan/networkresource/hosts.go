@@ -162,7 +162,7 @@ func (r *resourcePlanner) hostSets(found target, aliases []dnsrecord.Name) []dns
 	}
 	var wanted []dnsrecord.Name
 	for _, host := range r.hosts.served() {
-		name, refusal := r.placeHost(host)
+		name, refusal := r.placeHost(host, found)
 		if refusal != nil {
 			r.hosts.refuse(host.Name, refusal)
 		} else if !slices.ContainsFunc(aliases, name.Equal) {
@@ -192,7 +192,7 @@ func (r *resourcePlanner) deleteLostHostRecords() {
 	}
 }
 
-func (r *resourcePlanner) placeHost(host hostname.Host) (dnsrecord.Name, error) {
+func (r *resourcePlanner) placeHost(host hostname.Host, controller target) (dnsrecord.Name, error) {
 	if _, named, _ := host.Audience(); named {
 		return dnsrecord.Name{}, problem.Stalled(v1alpha1.ReasonNeedsPerHost,
 			"%s gets no record, because %s asks for an audience of its own, and %s has one for all hosts. The controller still serves it to that audience, if they send its name",
@@ -205,7 +205,27 @@ func (r *resourcePlanner) placeHost(host hostname.Host) (dnsrecord.Name, error) 
 			WithFix("Declare a DNSZone with the domain %s", parentOf(host.Name))
 	}
 	name := dnsrecord.NameIn(zone, host.Name)
-	return name, r.checkNoServiceHas(name)
+	return name, cmp.Or(r.checkNoServiceHas(name), r.checkNoWildcardHas(host, zone, controller))
+}
+
+// checkNoWildcardHas asks for a permission where a new record would take a name from a wildcard that leads elsewhere.
+func (r *resourcePlanner) checkNoWildcardHas(host hostname.Host, zone account.Zone, controller target) error {
+	leads := func(name string, here bool) bool {
+		return slices.ContainsFunc(r.p.View.Records().Find(account.AtDomain(name)), func(record account.Record) bool {
+			return record.ZoneID == zone.ID && !record.IsDisabled() && here == (slices.Contains(plan.TextsOf(controller.ownAddresses()), address.Canonical(record.Content)) ||
+				record.HasTag() && record.TTL == r.ownTag())
+		})
+	}
+	_, parent, _ := strings.Cut(host.Name, ".")
+	if wildcard := "*." + parent; wildcard != host.Name && leads(wildcard, false) && !leads(host.Name, true) {
+		parsed, _ := address.Parse(host.Name)
+		allowed, _ := r.permissionsOf(host.Holders[0].Namespace)
+		if allowed.LimitUnlessTrusted(allowed.Limits.CheckAddress(false, parsed)) != nil {
+			return problem.Stalled(v1alpha1.ReasonNotPermitted, "namespace %s may not take %s from the wildcard %s", host.Holders[0].Namespace, host.Name, wildcard).
+				WithFix("an administrator can allow it in the Namespace's annotation %s", v1alpha1.AllowedAddressesAnnotation)
+		}
+	}
+	return nil
 }
 
 // parentOf leaves a name of two labels as it is.

@@ -42,8 +42,8 @@ func certificateIn(secret *corev1.Secret, domain string, now time.Time) (*x509.C
 	}
 }
 
-// renewalCheck is how often a certificate that is about to end is read again. No watch has users' Secrets.
-const renewalCheck = time.Minute
+// certificateCheck is how often the Secret is read again. No watch has users' Secrets.
+const certificateCheck = time.Minute
 
 func (r *proxyPlanner) judgeCertificate() error {
 	key, now := r.p.LocalKey(r.proxy.Spec.TLSSecretRef.Name), r.p.Input.Now
@@ -60,11 +60,9 @@ func (r *proxyPlanner) judgeCertificate() error {
 	if err != nil {
 		return problem.Waiting(v1alpha1.ReasonCertificateUnusable, "Secret %s cannot be used: %w", key, err).Retried()
 	}
-	if lastTenth := leaf.NotAfter.Add(-leaf.NotAfter.Sub(leaf.NotBefore) / 10); now.Before(lastTenth) {
-		r.p.RunAgainAt(lastTenth)
-	} else {
+	if lastTenth := leaf.NotAfter.Add(-leaf.NotAfter.Sub(leaf.NotBefore) / 10); !now.Before(lastTenth) {
 		r.p.Warn(v1alpha1.ReasonCertificateExpiring, "the certificate in Secret %s ends on %s", key, leaf.NotAfter.UTC().Format(time.RFC3339)).WithFix("Renew it")
-		r.p.RunAgainAt(plan.Earliest(leaf.NotAfter, now.Add(renewalCheck)))
 	}
+	r.p.RunAgainAt(plan.Earliest(leaf.NotAfter, now.Add(certificateCheck)))
 	return nil
 }

@@ -1,6 +1,7 @@
 package testbed
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -24,6 +25,8 @@ type LaptopOptions struct {
 	GroupID string
 	// Relayed keeps the laptop from direct connections, as a strict firewall would.
 	Relayed bool
+	// Hostname replaces the host's own as the peer's name.
+	Hostname string
 }
 
 // StartLaptop enrols a laptop, which goes when the spec or its container ends.
@@ -35,7 +38,7 @@ func (b *Testbed) StartLaptop(options LaptopOptions) *Laptop {
 	DeferCleanup(b.NetBird.SetupKeys().Delete, b.ctx, key.ID)
 	l := &Laptop{Host: b.startHost(name, ""), env: []string{
 		"NB_MANAGEMENT_URL=" + managementURL, "NB_SETUP_KEY=" + key.Key, "NB_FORCE_RELAY=" + strconv.FormatBool(options.Relayed),
-		"NB_LOG_FILE=console", "NB_DISABLE_SSH_CONFIG=true", "NB_DISABLE_NAT_MAPPER=true", "NB_METRICS_PUSH_ENABLED=false",
+		"NB_HOSTNAME=" + cmp.Or(options.Hostname, name), "NB_LOG_FILE=console", "NB_DISABLE_SSH_CONFIG=true", "NB_DISABLE_NAT_MAPPER=true", "NB_METRICS_PUSH_ENABLED=false",
 	}}
 	office.connect(l.Host, 1+b.laptops)
 	expectNoRouteOut()

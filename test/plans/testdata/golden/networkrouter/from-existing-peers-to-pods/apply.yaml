@@ -1,0 +1,6 @@
+---
+apiVersion: netbird.io/v1alpha1
+kind: NetworkRouter
+metadata: {namespace: vpn, name: office}
+spec:
+  workloadOverride: {replicas: 1}
