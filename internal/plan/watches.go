@@ -79,7 +79,7 @@ var sharedWatches = []Watch{
 // AllNamespaces stands for every namespace, in RoutersByNamespace and in TrustedNamespaces.
 const AllNamespaces = "*"
 
-var sharedIndexes = []*Index{
+var sharedIndexes = []*Index{ResourcesByService,
 	PodsBySet, GroupsByName, GroupsByID, ProxiesByNamespace, RoutersByNamespace, RoutersByNetwork, ConnectedRouters, RoutersByDomain, ZonesByDomain, CustomSlices,
 }
 
@@ -88,6 +88,15 @@ var (
 	// PodsBySet finds one peer set's pods by PeerSetKey, and all sets' by their namespace.
 	PodsBySet = NewIndex("peerSet", &corev1.Pod{}, nil, func(pod *corev1.Pod) []string {
 		return []string{pod.Namespace, PeerSetKey(pod.Namespace, names.PeerSet{App: pod.Labels[names.NameLabel], Owner: pod.Labels[names.InstanceLabel]})}
+	})
+	// ResourcesByService finds them by <namespace>/<name> of their Service.
+	ResourcesByService = NewIndex("serviceOf", &v1alpha1.NetworkResource{}, Comparing(func(before, after *v1alpha1.NetworkResource) bool {
+		return !reflect.DeepEqual(before.Spec.ServiceRef, after.Spec.ServiceRef) || !slices.Equal(before.Status.VirtualAddresses, after.Status.VirtualAddresses)
+	}), func(resource *v1alpha1.NetworkResource) []string {
+		if resource.Spec.ServiceRef == nil {
+			return nil
+		}
+		return []string{resource.Namespace + "/" + resource.Spec.ServiceRef.Name}
 	})
 	GroupsByName = NewIndex("groupName", &v1alpha1.Group{}, nil, func(group *v1alpha1.Group) []string { return []string{group.Spec.Name} })
 	GroupsByID   = NewIndex("groupID", &v1alpha1.Group{}, nil, func(group *v1alpha1.Group) []string { return []string{group.Status.GroupID} })

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -245,4 +246,30 @@ func TestAHostnameThatAWildcardAnswersFor(t *testing.T) {
 		"an administrator can allow it in the Namespace's annotation netbird.io/allowed-addresses")
 	same(t, "a trusted namespace's, and one under the controller's own", len(s.change(ingress("shop/docs", "docs.prod.internal"), ingress("other/pr", "pr.preview.prod.internal"))), 2)
 	same(t, "once it is allowed", len(s.change("apiVersion: v1, kind: Namespace, metadata: {name: other, annotations: {netbird.io/allowed-addresses: '*.prod.internal'}}")), 1)
+}
+
+func TestWhatOpensAControllerDirectly(t *testing.T) {
+	t.Parallel()
+	routed := func(address string) string {
+		return "kind: NetworkResource, metadata: {namespace: vpn, name: x}, spec: {networkRouterRef: {name: prod}, address: '" + address + "', access: [{from: [{name: guests}], ports: [{protocol: All}]}]}"
+	}
+	exposed := func(spec string) string {
+		return "apiVersion: v1, kind: Service, metadata: {namespace: vpn, name: x, annotations: {netbird.io/network-router: prod, netbird.io/access-from: guests}}, spec: {" + spec + "}"
+	}
+	start := withController(t, perHost, ingress("shop/wiki", "wiki.proxy.example"))
+	pod := objectsOf[*corev1.Pod](start)[0].DeepCopy()
+	pod.Status.PodIP = "10.244.1.5"
+	start.Cluster.Put(pod)
+	for manifest, opens := range map[string]bool{
+		routed("10.96.0.1"): true, routed("10.96.0.0/16"): true, routed("*.vpn.svc.cluster.local"): true, routed("10.244.0.0/16"): true,
+		routed("10.96.0.2"): false, routed("0.0.0.0/0"): false,
+		exposed("selector: {app: traefik}, ports: [{port: 8443, targetPort: 443}]"):         true,
+		exposed("clusterIP: None, selector: {app: traefik, zone: a}, ports: [{port: 443}]"): true,
+		exposed("selector: {app: traefik}, ports: [{port: 9100}]"):                          false,
+		exposed("selector: {app: web}, ports: [{port: 443}]"):                               false,
+	} {
+		s := start.restarted(t)
+		s.change(manifest)
+		same(t, manifest, slices.ContainsFunc(s.controller().Status.Warnings, func(warning v1alpha1.Warning) bool { return warning.Reason == v1alpha1.ReasonControllerOpen }), opens)
+	}
 }

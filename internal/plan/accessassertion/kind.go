@@ -30,17 +30,9 @@ var publishingHosts = plan.ValueIndex("publishingHosts", &v1alpha1.NetworkResour
 	return []string{plan.AllNamespaces}
 })
 
-// resourcesByService finds them by <namespace>/<name> of their Service.
-var resourcesByService = plan.ValueIndex("assertedService", &v1alpha1.NetworkResource{}, func(resource *v1alpha1.NetworkResource) []string {
-	if resource.Spec.ServiceRef == nil {
-		return nil
-	}
-	return []string{resource.Namespace + "/" + resource.Spec.ServiceRef.Name}
-})
-
 func Kind(authors Authors) *plan.Kind {
 	return plan.NewKind(plan.Descriptor[*v1alpha1.AccessAssertion]{
-		Info: plan.Info{OptionalResource: "accessassertions", Indexes: []*plan.Index{publishing, publishingHosts, resourcesByService}},
+		Info: plan.Info{OptionalResource: "accessassertions", Indexes: []*plan.Index{publishing, publishingHosts}},
 		Observe: func(o *plan.Observer, assertion *v1alpha1.AccessAssertion) plan.Steps {
 			o.Reader.Watch(AuthorsTopic)
 			return plan.Steps{Plan: func(p *plan.Planner) { planAssertion(p, assertion, authors) }}

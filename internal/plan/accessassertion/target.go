@@ -64,7 +64,7 @@ func (a *assertionPlanner) addDeclared(t *target, name string) error {
 	own := a.routedFor(resource)
 	destination := access.Destination{Addresses: addressesOf(own)}
 	if ref := resource.Spec.ServiceRef; ref != nil && a.p.Input.Cluster.Get(a.p.LocalKey(ref.Name), service) {
-		for _, other := range plan.Find[*v1alpha1.NetworkResource](a.p.Input.Cluster, resourcesByService, plan.KeyOf(service).String()) {
+		for _, other := range plan.Find[*v1alpha1.NetworkResource](a.p.Input.Cluster, plan.ResourcesByService, plan.KeyOf(service).String()) {
 			if other.Name != name {
 				own = append(own, a.routedFor(other)...)
 			}

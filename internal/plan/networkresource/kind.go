@@ -26,7 +26,7 @@ import (
 var Kind = plan.NewKind(plan.Descriptor[*v1alpha1.NetworkResource]{
 	Info: plan.Info{
 		Workers: 4, Marks: account.Resources, LimitOrphan: limitOrphanedResource, Predicate: plan.Comparing(resourceChanged),
-		Indexes: []*plan.Index{EndpointSlicesByService, resourcesByServiceName, routersWithRanges, loadBalancersByAddress, servicesByExternalIP},
+		Indexes: []*plan.Index{EndpointSlicesByService, resourcesByServiceName, routersWithRanges, loadBalancersByAddress, servicesByExternalIP, servicesWithSelector},
 	},
 	Observe: observeResource,
 	HasIDs:  func(resource *v1alpha1.NetworkResource) bool { return resource.Status.ResourceID != "" },

@@ -21,7 +21,6 @@ import (
 	"github.com/netbird-operator/netbird-operator/internal/plan/expose"
 	"github.com/netbird-operator/netbird-operator/internal/plan/hostname"
 	"github.com/netbird-operator/netbird-operator/internal/plan/names"
-	"github.com/netbird-operator/netbird-operator/internal/plan/networkrouter"
 	"github.com/netbird-operator/netbird-operator/internal/plan/problem"
 	"github.com/netbird-operator/netbird-operator/internal/plan/proxyservice"
 )
@@ -254,31 +253,6 @@ func controllerPort(service *corev1.Service, audiences []v1alpha1.Access, target
 		return webPort{}, problem.Invalid("spec.access", "under PerHost the proxy needs the controller's web port, and none of the TCP ports of %s is plainly that", plan.Describe(service)).
 			WithFix("List it in ports, or give it the appProtocol http or https")
 	}
-}
-
-// warnOfOpenController looks at every resource that routes one of the controller's addresses, in whole or in part.
-func (r *resourcePlanner) warnOfOpenController(found target) {
-	view := r.p.View
-	routed := append(found.ownAddresses(), access.Addresses(loadBalancerAddresses(found.service)...)...)
-	for _, way := range access.OfService(found.service, r.p.Settings.ClusterDNS, routed).Ways(view, func(network account.Network, _ bool) bool { return r.isInCluster(network) }) {
-		place, _ := view.Children().Get(way.ID)
-		network, _ := view.Networks().Get(place.NetworkID)
-		if routers := plan.Find[*v1alpha1.NetworkRouter](r.p.Input.Cluster, plan.RoutersByNetwork, network.ID); len(routers) > 0 && networkrouter.KeepsOutOfCluster(routers[0], way.Address) {
-			continue
-		}
-		for _, policy := range access.PoliciesReaching(view.PoliciesOf(network), way.Resource) {
-			// Our own child's, from before PerHost, is on its way out.
-			if policy := (account.Policy{}).With(policy.PolicySettings); policy.Marker.Owner != r.childOwner() {
-				r.p.Warn(v1alpha1.ReasonControllerOpen, "the NetBird policy %q opens the controller itself, through resource %q. Its sources reach every host, and can forge the identity headers", policy.Name, way.Name).
-					WithFix("Remove that access").About(policy.Name)
-			}
-		}
-	}
-}
-
-func (r *resourcePlanner) isInCluster(network account.Network) bool {
-	return network.Marker.Cluster == r.p.Owner.Cluster && !slices.ContainsFunc(plan.Find[*v1alpha1.NetworkRouter](r.p.Input.Cluster, plan.RoutersByNetwork, network.ID),
-		func(router *v1alpha1.NetworkRouter) bool { return router.Spec.ExistingPeers != nil })
 }
 
 func (r *resourcePlanner) childOwner() account.Owner {
