@@ -79,8 +79,9 @@ var sharedWatches = []Watch{
 // AllNamespaces stands for every namespace, in RoutersByNamespace and in TrustedNamespaces.
 const AllNamespaces = "*"
 
-var sharedIndexes = []*Index{ResourcesByService,
+var sharedIndexes = []*Index{
 	PodsBySet, GroupsByName, GroupsByID, ProxiesByNamespace, RoutersByNamespace, RoutersByNetwork, ConnectedRouters, RoutersByDomain, ZonesByDomain, CustomSlices,
+	ResourcesByService,
 }
 
 // The indexes that the shared rules use, or several kinds.
