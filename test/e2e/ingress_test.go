@@ -125,7 +125,7 @@ var _ = DescribeTable("A thousand Ingresses", Label("soak"), func(access, domain
 	env := testenv.NewWithRouter(testenv.Options{KubeProxy: true, Operator: testenv.WithoutPolls})
 	Expect(env.NetBird.SetProxy(env.Ctx, netbirdserver.Proxy{Address: testenv.ProxyDomain, Connected: true, Private: true})).To(Succeed())
 	env.DeclareService("traefik")
-	env.Declare("NetworkResource", "traefik", forIngresses+", hostAccess: "+access)
+	env.Declare("NetworkResource", "traefik", forIngresses+", hostAccess: %s", access)
 	env.WaitAllReady()
 	env.WaitIdle()
 	env.Proxy.ResetRequests()

@@ -72,3 +72,21 @@ kind: PublishedRoute
 metadata: {name: payments-billing}
 spec: {}
 status: {services: [{hostname: billing.proxy.example.com, id: d1q2, enabled: true, access: Unchanged}]}
+---
+apiVersion: netbird.io/v1alpha1
+kind: NameserverGroup
+metadata: {name: head-office}
+spec:
+  domains: [corp.example.com, lab.example.com]
+  servers: [{address: 192.168.10.53}]
+  distributionGroups: [{name: staff}]
+status: {nameserverGroupID: d1q2}
+---
+apiVersion: netbird.io/v1alpha1
+kind: ReverseProxy
+metadata: {name: internal-apps}
+spec:
+  domain: apps.example.com
+  tlsSecretRef: {name: apps-tls}
+  public: {type: LoadBalancer}
+status: {readyReplicas: 3}
