@@ -78,7 +78,7 @@ type ReverseProxyStatus struct {
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name="Domain",type=string,JSONPath=`.spec.domain`
 // +kubebuilder:printcolumn:name="Connected",type=integer,JSONPath=`.status.readyReplicas`
-// +kubebuilder:printcolumn:name="Public",type=string,JSONPath=`.spec.public.type`
+// +kubebuilder:printcolumn:name="Public",type=string,priority=1,JSONPath=`.spec.public.type`
 // +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 type ReverseProxy struct {

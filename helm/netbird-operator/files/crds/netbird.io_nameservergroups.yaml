@@ -27,6 +27,7 @@ spec:
       type: string
     - jsonPath: .spec.domains
       name: Domains
+      priority: 1
       type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Message

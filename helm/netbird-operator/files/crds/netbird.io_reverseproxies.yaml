@@ -33,6 +33,7 @@ spec:
       type: integer
     - jsonPath: .spec.public.type
       name: Public
+      priority: 1
       type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Message
