@@ -85,16 +85,16 @@ var _ = Describe("A Service of one cluster", func() {
 	It("is used by another's pods through an egress", func() {
 		east := newSite(v1alpha1.RouterModePrivileged, 1)
 		defer east.reportIfFailed()
-		west := site{Env: bed.StartSecondCluster("west").NewEnv()}
-		defer west.reportIfFailed()
-		west.declare("Group", "west-pods", "name: west-pods")
-		west.declare("NetworkRouter", "prod", "networkName: west, workloadOverride: {replicas: 1}, egress: {groups: [{localRef: {name: west-pods}}], workloadOverride: {replicas: 1}}")
-		west.declare("NetworkEgress", "web", "%s, target: {fqdn: {hostname: %s}}, ports: [{name: http, port: 80}]", testenv.ViaProd, east.ServiceName("web"))
-		west.Egress("web").WaitReady()
-		app, local := testbed.InsidePod("app", west.runApp("app")), at(west.Service("web").Get().Spec.ClusterIP, 80)
+		north := site{Env: bed.StartSecondCluster("north").NewEnv()}
+		defer north.reportIfFailed()
+		north.declare("Group", "north-pods", "name: north-pods")
+		north.declare("NetworkRouter", "prod", "networkName: north, workloadOverride: {replicas: 1}, egress: {groups: [{localRef: {name: north-pods}}], workloadOverride: {replicas: 1}}")
+		north.declare("NetworkEgress", "web", "%s, target: {fqdn: {hostname: %s}}, ports: [{name: http, port: 80}]", testenv.ViaProd, east.ServiceName("web"))
+		north.Egress("web").WaitReady()
+		app, local := testbed.InsidePod("app", north.runApp("app")), at(north.Service("web").Get().Spec.ClusterIP, 80)
 		expectShut(fetching(app, local))
 
-		east.expose("web", "access: [{from: [{name: west-pods}], ports: [{port: 80}]}]")
+		east.expose("web", "access: [{from: [{name: north-pods}], ports: [{port: 80}]}]")
 		expectPage(app, local)
 	})
 })

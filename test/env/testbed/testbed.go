@@ -79,6 +79,7 @@ func Start() *Testbed {
 }
 
 // StartSecondCluster starts a cluster of one node, with the same Service range and NetBird account. It goes when the spec or its container ends.
+// Its control groups last for the whole run, so each needs a name of its own.
 func (b *Testbed) StartSecondCluster(name string) *Testbed {
 	GinkgoHelper()
 	second := &Testbed{NetBird: b.NetBird, Nodes: map[string]*Node{}, ctx: b.ctx, logs: b.logs, name: name, firstNode: 21, images: b.images}
