@@ -47,8 +47,7 @@ type publisher struct {
 }
 
 func (r *router) publishTables(ctx context.Context) {
-	changed := r.changed
-	p := &publisher{router: r, watcher: r.hub.NewWatcher(changed.wake), adding: rate.NewLimiter(rate.Every(addingPeriod), addingBurst)}
+	p := &publisher{router: r, watcher: r.hub.NewWatcher(r.changed.wake), adding: rate.NewLimiter(rate.Every(addingPeriod), addingBurst)}
 	defer p.watcher.Close()
 	for failures := 0; ctx.Err() == nil; {
 		again, err := p.publish(ctx)
@@ -61,9 +60,9 @@ func (r *router) publishTables(ctx context.Context) {
 		if failures >= failuresToWarn {
 			p.note(func() { r.failure = err.Error() })
 		}
-		changed.await(ctx, again)
+		r.changed.await(ctx, again)
 		newSignal().await(ctx, settleFor)
-		changed.await(ctx, 0)
+		r.changed.await(ctx, 0)
 	}
 }
 

@@ -193,3 +193,9 @@ func Canonical(text string) string {
 	}
 	return text
 }
+
+// WildcardOver is the name in a zone that answers for another which has no record.
+func WildcardOver(name string) string {
+	_, parent, _ := strings.Cut(name, ".")
+	return "*." + parent
+}

@@ -23,6 +23,11 @@ type Refusal struct {
 	Cause error
 }
 
+// IsHolder is false for the entry of a route that has a hostname and does not decide on it.
+func IsHolder(entry v1alpha1.HostnameStatus) bool {
+	return entry.Reason != v1alpha1.ReasonHostnameConflict && entry.Reason != v1alpha1.ReasonNotPermitted
+}
+
 // Hosts gives each hostname to the namespace that holds it now, for as long as that has a route for it, and else to that of the oldest route.
 // Those that are held come first, and then the oldest, so that a limit cuts off the newest.
 func Hosts(routes []Route, holds func(hostname, namespace string) bool, check func(hostname string, route Route) error) (hosts []Host) {

@@ -89,7 +89,7 @@ func holderPart(namespace string) string { return digest.Of(namespace)[:8] }
 func (r *resourcePlanner) holdersInForce() map[string]string {
 	holders := map[string]string{}
 	for _, entry := range r.resource.Status.Hostnames {
-		if entry.Reason != v1alpha1.ReasonHostnameConflict && entry.Reason != v1alpha1.ReasonNotPermitted {
+		if hostname.IsHolder(entry) {
 			holders[entry.Name] = holderPart(entry.Route.Namespace)
 		}
 	}
@@ -216,8 +216,7 @@ func (r *resourcePlanner) checkNoWildcardHas(host hostname.Host, zone account.Zo
 				record.HasTag() && record.TTL == r.ownTag())
 		})
 	}
-	_, parent, _ := strings.Cut(host.Name, ".")
-	if wildcard := "*." + parent; wildcard != host.Name && leads(wildcard, false) && !leads(host.Name, true) {
+	if wildcard := address.WildcardOver(host.Name); wildcard != host.Name && leads(wildcard, false) && !leads(host.Name, true) {
 		parsed, _ := address.Parse(host.Name)
 		allowed, _ := r.permissionsOf(host.Holders[0].Namespace)
 		if allowed.LimitUnlessTrusted(allowed.Limits.CheckAddress(false, parsed)) != nil {

@@ -77,11 +77,12 @@ func nextMembers(last []v1alpha1.Member, present []string, now time.Time) (membe
 // memberSets points <member>.<the Service's name in the zone> to each member's name in the cluster.
 func (r *resourcePlanner) memberSets(found target, wanted []dnsrecord.Name) (sets []dnsrecord.Set) {
 	status := &r.resource.Status
-	if !found.routesMembers || status.ServiceName != "" && status.ServiceName != found.service.Name {
-		status.Members = nil
-	}
 	if !found.routesMembers {
+		status.Members = nil
 		return nil
+	}
+	if status.ServiceName != "" && status.ServiceName != found.service.Name {
+		status.Members = nil
 	}
 	var next time.Time
 	status.Members, next = nextMembers(status.Members, found.members, r.p.Input.Now)

@@ -6,6 +6,7 @@ import (
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/plan"
 	"github.com/netbird-operator/netbird-operator/internal/plan/access"
+	"github.com/netbird-operator/netbird-operator/internal/plan/hostname"
 	"github.com/netbird-operator/netbird-operator/internal/simulate"
 )
 
@@ -44,7 +45,7 @@ func (l *lister) withHolder(entry Entry, resource *v1alpha1.NetworkResource, nam
 		}
 	}
 	for _, host := range l.routesOfHosts[resource][name] {
-		if host.Reason == v1alpha1.ReasonHostnameConflict || host.Reason == v1alpha1.ReasonNotPermitted {
+		if !hostname.IsHolder(host) {
 			continue
 		}
 		entry.Namespace, entry.origins = host.Route.Namespace, append(slices.Clip(entry.origins), keyOfRoute(host.Route))

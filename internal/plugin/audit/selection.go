@@ -84,8 +84,7 @@ func (s *selection) has(e Entry) bool {
 }
 
 func answersFor(name, asked string) bool {
-	_, parent, _ := strings.Cut(asked, ".")
-	return strings.EqualFold(name, asked) || name == "*."+parent
+	return strings.EqualFold(name, asked) || name == address.WildcardOver(asked)
 }
 
 // addController adds the ways to the controller of each route that picks takes. Whoever has one reaches its hosts.

@@ -160,7 +160,7 @@ func (s *survey) withoutRecord(ctx context.Context, host address.Address, resour
 	}) || s.account != nil && len(s.account.PeersAt(host))+len(s.account.ResourcesOverlapping(host)) > 0 {
 		return nil, nil
 	}
-	if found, err := s.servingHostname(ctx, func(entry v1alpha1.HostnameStatus) bool { return entry.Name == wildcardOver(name) }); found != nil || err != nil {
+	if found, err := s.servingHostname(ctx, func(entry v1alpha1.HostnameStatus) bool { return entry.Name == address.WildcardOver(name) }); found != nil || err != nil {
 		return found, err
 	}
 	return s.lookingUp(ctx, name)

@@ -3,7 +3,6 @@ package why
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/netbird-operator/netbird-operator/api/v1alpha1"
 	"github.com/netbird-operator/netbird-operator/internal/netbird/account"
@@ -22,24 +21,13 @@ type hostTarget struct {
 	host     v1alpha1.HostnameStatus
 }
 
-// isHolder leaves out the routes that have a hostname and do not decide on it.
-func isHolder(entry v1alpha1.HostnameStatus) bool {
-	return entry.Reason != v1alpha1.ReasonHostnameConflict && entry.Reason != v1alpha1.ReasonNotPermitted
-}
-
-// wildcardOver is the name that answers for another which has no record.
-func wildcardOver(name string) string {
-	_, parent, _ := strings.Cut(name, ".")
-	return "*." + parent
-}
-
 // servingHostname returns nil unless a resource has an entry that picks takes. One that is served comes first.
 func (s *survey) servingHostname(ctx context.Context, picks func(v1alpha1.HostnameStatus) bool) (destination, error) {
 	resources, err := kube.ListVisible[*v1alpha1.NetworkResource](ctx, s.cluster, s.namespaces...)
 	var best hostTarget
 	for _, resource := range resources.Items {
 		for _, entry := range resource.Status.Hostnames {
-			if picks(entry) && (best.resource == nil || !isHolder(best.host) && isHolder(entry) || best.host.Reason != "" && entry.Reason == "") {
+			if picks(entry) && (best.resource == nil || !hostname.IsHolder(best.host) && hostname.IsHolder(entry) || best.host.Reason != "" && entry.Reason == "") {
 				best.resource, best.host = resource, entry
 			}
 		}
@@ -74,7 +62,7 @@ func (s *survey) readPerHost(ctx context.Context, found hostTarget) (destination
 	if err := cmp.Or(s.readAlso(ctx, account.ProxyServices), t.readReverseProxy(ctx)); err != nil {
 		return nil, err
 	}
-	if s.account != nil && isHolder(found.host) {
+	if s.account != nil && hostname.IsHolder(found.host) {
 		for _, service := range s.account.ProxyServices().Find(account.AtDomain(found.host.Name)) {
 			t.service.ID = cmp.Or(t.service.ID, service.ID)
 		}
@@ -88,7 +76,7 @@ func (t *publishedTarget) declaredAudience() (groups []access.Group) {
 	resource := t.published.(*v1alpha1.NetworkResource)
 	var host hostname.Host
 	for _, entry := range resource.Status.Hostnames {
-		if entry.Name == t.perHost.Name && isHolder(entry) {
+		if entry.Name == t.perHost.Name && hostname.IsHolder(entry) {
 			host.Holders = append(host.Holders, hostname.Route{HasAudience: len(entry.AccessFrom) > 0, AccessFrom: entry.AccessFrom})
 		}
 	}
