@@ -3,7 +3,9 @@
 package real_test
 
 import (
+	"crypto/sha256"
 	"net/http"
+	"slices"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -66,8 +68,14 @@ var _ = Describe("An HTTPRoute, under NetBird's Default policy,", Ordered, Conti
 			service.Targets[0].Options.CustomHeaders = map[string]string{"X-Env": "prod"}
 		}))
 		stays, blocked, deleted, guest := addPerson("fay@example.com", "devs"), addPerson("gus@example.com", "devs"), addPerson("hal@example.com", "devs"), addPerson("ida@example.com", "guests")
-		seen := func() int { return len(s.Published("crm").Get().Status.Visitors[0].People) }
-		Eventually(seen).Should(BeNumerically(">=", 4*4), "the operator should have seen the four, with four bytes for each")
+		// Other specs leave people in these groups, so a count would not show that a poll has seen these.
+		seen := func() [][]byte {
+			return slices.Collect(slices.Chunk(s.Published("crm").Get().Status.Visitors[0].People, 4))
+		}
+		for _, person := range []netbirdserver.Person{stays, blocked, deleted, guest} {
+			digest := sha256.Sum256([]byte(person.ID))
+			Eventually(seen).Should(ContainElement(digest[:4]))
+		}
 
 		for _, loss := range []struct {
 			name   string
