@@ -31,6 +31,8 @@ type agent struct {
 	// inForce is the digest of the newest table, or empty if that is not in force.
 	inForce atomic.Pointer[string]
 	cutOff  atomic.Bool
+	// logging is set while the connection log gets the kernel's events.
+	logging atomic.Bool
 }
 
 // Run works until the context has ended and the client has stopped. If it ends sooner, its rules stay in the kernel.

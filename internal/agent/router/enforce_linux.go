@@ -83,7 +83,10 @@ func (e *enforcer) step(now time.Time) {
 		e.Log.Error("The table cannot be put in force, and will be tried again", "error", err)
 		return
 	}
-	e.inForce.Store(new(e.digest))
+	// Until the log listens, a connection would get no line for its start.
+	if !e.rules.Load().Log || e.logging.Load() {
+		e.inForce.Store(new(e.digest))
+	}
 	if err := e.save(); err != nil {
 		e.Log.Error("The state cannot be saved, so a restart would forget it", "error", err)
 	}

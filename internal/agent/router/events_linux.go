@@ -30,6 +30,8 @@ func (a *agent) logConnections(ctx context.Context) error {
 	if err := errors.Join(socket.SetReadBuffer(eventBufferSize), socket.SetOption(netlink.NoENOBUFS, true), a.listForLog(true)); err != nil {
 		return err
 	}
+	a.logging.Store(true)
+	defer a.logging.Store(false)
 
 	tasks, ctx := errgroup.WithContext(ctx)
 	context.AfterFunc(ctx, func() { _ = socket.SetReadDeadline(time.Now()) })
