@@ -23,18 +23,18 @@ func (w Write) String() string {
 	return w.Method + " " + path.Join(w.Namespace, w.Resource, w.Name, w.Subresource)
 }
 
-// IsEventFromBefore recognises an Event that happened earlier: they are sent from a queue, which lags on a busy machine.
-func (w Write) IsEventFromBefore(at time.Time) bool {
+// IsLateEvent recognises an Event that can be about something earlier. Events are sent from a queue, which lags on
+// a busy machine, and a repair gets another some polls later, with its author's name. One that repeats is not late.
+func (w Write) IsLateEvent(since time.Time) bool {
 	var event struct {
-		LastTimestamp time.Time `json:"lastTimestamp"`
+		Reason        string
+		Count         int
+		LastTimestamp time.Time
 	}
-	return w.Resource == "events" && json.Unmarshal([]byte(w.Body), &event) == nil && !event.LastTimestamp.IsZero() && event.LastTimestamp.Before(at)
-}
-
-// IsRepairEvent recognises the Event of a repair in NetBird, which is recorded again some polls later with the author's name.
-func (w Write) IsRepairEvent() bool {
-	var event struct{ Reason string }
-	return w.Resource == "events" && json.Unmarshal([]byte(w.Body), &event) == nil && event.Reason == "Repaired"
+	if w.Resource != "events" || json.Unmarshal([]byte(w.Body), &event) != nil || event.LastTimestamp.IsZero() {
+		return false
+	}
+	return event.LastTimestamp.Before(since) || event.Reason == "Repaired" && event.Count == 1
 }
 
 // StatusOf matches writes to the status of any object of a resource, such as networkrouters.

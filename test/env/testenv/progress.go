@@ -66,7 +66,7 @@ func (e *Env) ExpectRest() {
 		e.KubeProxy.ResetWrites()
 		e.WaitPolls(1)
 		// A repair during the rest shows as its write to NetBird.
-		writes := slices.DeleteFunc(e.KubeProxy.Writes(), func(write operator.Write) bool { return write.IsEventFromBefore(began) || write.IsRepairEvent() })
+		writes := slices.DeleteFunc(e.KubeProxy.Writes(), func(write operator.Write) bool { return write.IsLateEvent(began) })
 		Expect(writes).To(BeEmpty(), "a poll should write nothing to Kubernetes")
 	}
 	Expect(e.Proxy.Requests().Writes()[before:]).To(BeEmpty(), "a poll should write nothing to NetBird")
