@@ -28,7 +28,8 @@ type agent struct {
 	resets      resetQueue
 
 	rules atomic.Pointer[table.Rules]
-	// inForce is the digest of the newest table, or empty if that is not in force.
+	// inForce is the digest of the newest table, or empty if that cannot be put in force.
+	// It stays the previous one until a log that the table asks for listens.
 	inForce atomic.Pointer[string]
 	cutOff  atomic.Bool
 	// logging is set while the connection log gets the kernel's events.
